@@ -1,0 +1,1 @@
+"""Seed programs that ship with qfuzz, and their loading."""

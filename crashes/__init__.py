@@ -1,0 +1,1 @@
+"""Triage and export: from a failure to one small, confirmed finding."""

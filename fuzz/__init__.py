@@ -1,0 +1,1 @@
+"""Finds miscompilations and crashes in quantum compilers."""

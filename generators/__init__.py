@@ -1,0 +1,1 @@
+"""Sources of programs: grammar, templates and mutation."""

@@ -1,0 +1,31 @@
+"""What a generator is."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from qfuzz.program.features import Profile
+from qfuzz.program.form import Program
+
+
+@dataclass(frozen=True)
+class Request:
+    """What the program may use, and the seed programs that a mutating generator starts from."""
+
+    profile: Profile
+    seeds: Sequence[Program] = ()
+
+
+@dataclass(frozen=True)
+class Generator:
+    """`generate` returns a valid program within the profile, and takes all its randomness from its first argument.
+
+    `share` weighs the generator in the default campaign; 0 leaves it out.
+    """
+
+    name: str
+    summary: str
+    generate: Callable[[random.Random, Request], Program]
+    share: float = 1.0

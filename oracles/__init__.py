@@ -1,0 +1,1 @@
+"""Reference semantics and the checks that judge a compilation."""

@@ -1,0 +1,1 @@
+"""The neutral program form, the gate table, and OpenQASM."""

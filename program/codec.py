@@ -1,0 +1,76 @@
+"""The JSON form of programs, in which hosts answer and campaigns store them.
+
+A plain gate is `[name, qubits]` or `[name, qubits, params]`. Every other node is an object with its class's name in
+lower case under "is", and its fields by name; those at their default may be left out. `Data` is `{"is": "data",
+"items": {…}}`, and a run of complex numbers is `{"is": "complex", "parts": [re, im, re, im, …]}`.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from typing import Any
+
+from qfuzz.program import form
+from qfuzz.program.form import Block, Data, Gate, Op, Program
+
+_NODES: dict[str, Any] = {
+    node.__name__.lower(): node
+    for node in vars(form).values()
+    if isinstance(node, type) and dataclasses.is_dataclass(node)
+}
+_BLOCK_FIELDS = frozenset({"body", "orelse", "default"})
+
+
+def encode(value: Any) -> Any:
+    """A program, any part of one, or `Data`, as plain JSON values."""
+    if isinstance(value, tuple):
+        if value and all(isinstance(item, complex) for item in value):
+            return {"is": "complex", "parts": [part for item in value for part in (item.real, item.imag)]}
+        return [encode(item) for item in value]
+    if isinstance(value, Data):
+        return {"is": "data", "items": {key: encode(item) for key, item in value.items()}}
+    if isinstance(value, Gate) and not (value.modifiers or value.data or value.tags or value.style):
+        return [value.name, list(value.qubits), *([encode(value.params)] if value.params else [])]
+    if dataclasses.is_dataclass(value):
+        fields = ((field, getattr(value, field.name)) for field in dataclasses.fields(value) if field.init)
+        given = {field.name: encode(item) for field, item in fields if item != field.default}
+        return {"is": type(value).__name__.lower(), **given}
+    return value
+
+
+def decode(value: Any) -> Any:
+    if isinstance(value, list):
+        return tuple([decode(item) for item in value])
+    if not isinstance(value, dict):
+        return value
+    kind = value["is"]
+    if kind == "complex":
+        return tuple(map(complex, value["parts"][::2], value["parts"][1::2]))
+    if kind == "data":
+        return Data({key: decode(item) for key, item in value["items"].items()})
+    fields: dict[str, Any] = {}
+    for name, item in value.items():
+        if name in _BLOCK_FIELDS:
+            fields[name] = decode_block(item)
+        elif name == "cases":
+            fields[name] = tuple((tuple(values), decode_block(body)) for values, body in item)
+        elif name != "is":
+            fields[name] = decode(item)
+    return _NODES[kind](**fields)
+
+
+def decode_block(items: list[Any]) -> Block:
+    return tuple([_decode_op(item) for item in items])
+
+
+def _decode_op(item: Any) -> Op:
+    if isinstance(item, list):
+        return Gate(item[0], tuple(item[1]), decode(item[2]) if len(item) > 2 else ())
+    return decode(item)
+
+
+def decode_program(value: Any) -> Program:
+    program = decode(value)
+    if not isinstance(program, Program):
+        raise ValueError("this JSON value is not a program")
+    return program

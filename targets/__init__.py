@@ -1,0 +1,1 @@
+"""The compilers under test, their host processes and their environments."""

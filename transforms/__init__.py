@@ -1,0 +1,1 @@
+"""Metamorphic transformations, each with its output relation."""
