@@ -210,7 +210,7 @@ def mcmt(width: int, data: Data, params: Sequence[float]) -> Matrix:
 def qft(width: int, data: Data, params: Sequence[float]) -> Matrix:
     """The discrete Fourier transform: entry (j, k) is exp(2πi jk / N) / √N."""
     index = np.arange(1 << width)
-    return np.exp(2j * np.pi * np.outer(index, index) / (1 << width)) / math.sqrt(1 << width)
+    return np.exp(2j * np.pi * np.outer(index, index) / (1 << width)).astype(np.complex128) / math.sqrt(1 << width)
 
 
 @_object(num_params=1)

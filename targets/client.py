@@ -1,0 +1,204 @@
+"""Starting a host, and talking to it."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import select
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+MEMORY_LIMIT = 4 << 30
+START_SECONDS = 180.0
+_ENTRY_POINT = Path(__file__).parent / "host" / "main.py"
+_ENVIRONMENT = {
+    "RAYON_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+    "VECLIB_MAXIMUM_THREADS": "1",
+    "QISKIT_PARALLEL": "FALSE",
+    "QISKIT_IGNORE_USER_SETTINGS": "TRUE",
+    "PYTHONHASHSEED": "0",
+    "RUST_BACKTRACE": "0",
+    "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
+}
+_HIDDEN = ("QISKIT_SABRE_ALL_THREADS", "QISKIT_TRANSPILER_SEED", "QISKIT_FORCE_THREADS", "OPENAI_API_KEY")
+
+
+class TargetError(Exception):
+    """A target cannot be used. The message is one line, and says how to fix it."""
+
+
+def host_environment() -> dict[str, str]:
+    return {**{name: value for name, value in os.environ.items() if name not in _HIDDEN}, **_ENVIRONMENT}
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """`seconds` is the CPU time inside the call under test, and `cost` all that the host spent on the task."""
+
+    text: bytes
+    seconds: float
+    cost: float
+
+    @property
+    def value(self) -> dict[str, Any]:
+        return json.loads(self.text)
+
+
+class _Silence(Exception):
+    pass
+
+
+class Host:
+    """One warm compiler process. A task that kills it is answered with `{"died": status, "output": text}`."""
+
+    def __init__(self, python: str, adapter: str, folders: Sequence[str] = ()) -> None:
+        self._command = [python, str(_ENTRY_POINT), adapter, str(MEMORY_LIMIT), *folders]
+        self._process: subprocess.Popen[bytes] | None = None
+        self._lines: list[bytes] = []
+        self._partial = b""
+        self._child = 0
+        self._clock = 0.0
+        self._unanswered = 0
+        self.cpu_seconds = 0.0
+        self.generation = 0  # grows whenever a fresh process starts to serve
+        self.deadline = float("inf")  # on the monotonic clock; past it, waiting raises TimeoutError
+
+    def ask(self, action: str, tasks: Sequence[dict[str, Any]], limit: float, **shared: Any) -> Iterator[Reply]:
+        """A reply for each task, each of which may take `limit` CPU seconds."""
+        if self._unanswered:
+            self.close()
+        done = 0
+        while done < len(tasks):
+            self._send({"do": action, "tasks": tasks[done:], "limit": limit, "shared": shared})
+            self._unanswered = len(tasks) - done
+            while self._unanswered:
+                reply = self._await_reply(limit)
+                done += 1
+                self._unanswered = 0 if reply.text.startswith(b'{"died"') else self._unanswered - 1
+                yield reply
+
+    def ask_once(self, action: str, limit: float, **task: Any) -> dict[str, Any]:
+        return next(self.ask(action, [task], limit)).value
+
+    def refresh(self) -> None:
+        """Moves to a process that has compiled nothing."""
+        if self._unanswered:
+            self.close()
+        if self._process is not None:
+            self.ask_once("evaluate", 10, source="", expression="0")  # so that no earlier greeting is on its way
+            self._send({"do": "retire"})
+            self._await_greeting()
+
+    def close(self) -> None:
+        if self._process is not None:
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)
+            with contextlib.suppress(BrokenPipeError), self._process:
+                pass
+        self._process, self._lines, self._partial, self._clock, self._unanswered = None, [], b"", 0.0, 0
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        with tempfile.TemporaryFile() as errors:
+            try:
+                self._process = subprocess.Popen(
+                    self._command,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=errors,
+                    env=host_environment(),
+                    start_new_session=True,  # Ctrl-C is for the campaign to handle
+                )
+                self._await_greeting()
+            except (_Silence, EOFError) as failure:
+                self.close()
+                errors.seek(max(0, errors.seek(0, os.SEEK_END) - 4096))
+                said = errors.read().decode(errors="replace").strip().splitlines() or ["it said nothing"]
+                raise TargetError(f"the host in {self._command[0]} did not start: {said[-1]}") from failure
+            except TimeoutError:
+                raise
+            except OSError as failure:
+                raise TargetError(f"cannot run {self._command[0]}: {failure.strerror}") from failure
+        return self._process
+
+    def _send(self, request: dict[str, Any]) -> None:
+        if self._process is not None and self._process.poll() is not None:
+            self.close()
+        process = self._process or self._start()
+        assert process.stdin is not None
+        with contextlib.suppress(BrokenPipeError):  # shows up as the end of its replies
+            process.stdin.write(json.dumps(request).encode() + b"\n")
+            process.stdin.flush()
+
+    def _await_greeting(self) -> None:
+        generation = self.generation
+        while self.generation == generation:
+            self._next_message(START_SECONDS)
+
+    def _await_reply(self, limit: float) -> Reply:
+        # The host enforces the CPU limit itself. This catches deadlocks, with room for a busy machine.
+        patience, timed_out = 6 * limit + 5, False
+        while True:
+            try:
+                reply = self._next_message(patience)
+            except _Silence:
+                if not timed_out:
+                    timed_out = True
+                    with contextlib.suppress(ProcessLookupError):
+                        os.kill(self._child, signal.SIGKILL)
+                    continue
+                self.close()
+                return _death(-signal.SIGPROF, "no answer")
+            except EOFError:
+                self.close()
+                return _death(-signal.SIGKILL, "")
+            if reply is not None:
+                if timed_out and not reply.text.startswith(b'{"died"'):
+                    continue  # it answered just before the kill, whose notice follows
+                return _death(-signal.SIGPROF, "no answer", reply.cost) if timed_out else reply
+
+    def _next_message(self, patience: float) -> Reply | None:
+        """None for a greeting, and for a line that a dying process left unfinished."""
+        fields = self._next_line(patience).split(b" ", 2)
+        if len(fields) < 3 or not fields[2].endswith(b"}\r"):
+            return None
+        cost = max(0.0, float(fields[1]) - self._clock)
+        self._clock += cost
+        self.cpu_seconds += cost
+        text = fields[2][:-1]
+        if text.startswith(b'{"serving"'):
+            self._child = json.loads(text)["serving"]
+            self.generation += 1
+            return None
+        return Reply(text, cost if text.startswith(b'{"died"') else float(fields[0]), cost)
+
+    def _next_line(self, patience: float) -> bytes:
+        assert self._process is not None and self._process.stdout is not None
+        pipe, give_up = self._process.stdout.fileno(), time.monotonic() + patience
+        while not self._lines:
+            now = time.monotonic()
+            if now > self.deadline:
+                self.close()
+                raise TimeoutError
+            if now > give_up:
+                raise _Silence
+            if select.select([pipe], [], [], 0.1)[0]:
+                chunk = os.read(pipe, 1 << 20)
+                if not chunk:
+                    raise EOFError
+                *whole, self._partial = (self._partial + chunk).split(b"\n")
+                self._lines = whole[::-1]
+        return self._lines.pop()
+
+
+def _death(status: int, output: str, cost: float = 0.0) -> Reply:
+    return Reply(json.dumps({"died": status, "output": output}).encode(), cost, cost)

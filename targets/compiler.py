@@ -1,0 +1,181 @@
+"""What qfuzz needs to know about a compiler. A subclass writes Python source; it never imports its SDK.
+
+The source runs in a host, and is copied as it is into reproducers, so it must read as a person would write it. It
+needs no imports: it sees the public names of the adapter's `MODULES`, the toolkit's functions, `np` and `pi`.
+
+`render` gives statements that set
+    circuit   the SDK's circuit
+    qubits    its qubit objects, in the program's order
+    bits      a hashable SDK object (or key) for each of the program's bits, None for those of variables
+
+A recipe's `source` then sets `compiled`, and must leave `circuit` as it was. Its `layout` may set
+    initial, final   for each of `qubits`, the qubit object of `compiled` on which it starts and ends
+    final_bits       for each of `bits`, the object that holds it in `compiled`
+`initial` defaults to `qubits`, `final` to `initial`, and `final_bits` to `bits`.
+"""
+
+from __future__ import annotations
+
+import random
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar, Literal
+
+from packaging.version import Version
+
+from qfuzz.program.features import Profile
+from qfuzz.program.form import Program
+from qfuzz.targets.contract import Contract
+from qfuzz.targets.settings import Settings
+
+CONSTRUCTION = "circuit construction"
+
+
+class Declined(Exception):
+    """The SDK cannot express this program, or the settings' preconditions do not hold for it."""
+
+
+@dataclass(frozen=True)
+class HostInfo:
+    """What a host found in its environment. `names` holds those that rendered source may use."""
+
+    version: str
+    python: str
+    platform: str
+    passes: tuple[str, ...]
+    names: frozenset[str]
+    packages: Mapping[str, str]  # the versions of the adapter's `PACKAGES` that are installed
+
+
+@dataclass(frozen=True)
+class Subject:
+    """Something to test. A campaign shares a compiler's CPU time among its subjects in proportion to `share`."""
+
+    name: str
+    category: Literal["preset", "pass", "sequence", "operation", "synthesis", "format", "simulator"]
+    share: float = 1.0
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The source for one case.
+
+    `guard` is an expression on `circuit`, for preconditions that only the SDK can check; where it is false the case is
+    declined. `problems` is an expression that lists how `compiled` breaks what was asked of it (basis, connectivity,
+    postconditions), each as "rule: detail", where the rule is a few fixed words.
+
+    Where `compiled` is a string, it is OpenQASM, which qfuzz's own reader judges. `layout` then sets `initial`, `final`
+    and `final_bits` to places in the text's order of declaration (None for a wire that the text leaves out; by default
+    they keep their numbers), and may set `final_symbols` to the program's symbol for each `input` in order. `reload`
+    is for reproducers: statements that load the text with the SDK, and set `compiled` and the layout afresh.
+    """
+
+    source: str
+    contract: Contract
+    layout: str = ""
+    problems: str = ""
+    guard: str = ""
+    reload: str = ""
+
+
+@dataclass(frozen=True)
+class Refusal:
+    """An error that the compiler raises on purpose for input that it does not handle.
+
+    `exception` is a class name (bases count), and `message` a regular expression to search for. Where `steps` is
+    given, one of them must be in the case; `CONSTRUCTION` stands for building the circuit.
+    """
+
+    exception: str
+    message: str
+    steps: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class PassEntry:
+    name: str
+    status: Literal["fuzzed", "skipped", "unclassified"]
+    category: str
+    reason: str = ""
+
+
+class Compiler(ABC):
+    name: ClassVar[str]
+    title: ClassVar[str]  # as the project writes its own name
+    distribution: ClassVar[str]  # the package that `name==VERSION` installs
+    companions: ClassVar[tuple[str, ...]] = ()  # installed beside it
+    oldest: ClassVar[str]  # the oldest supported release
+    adapter: ClassVar[str]  # the module that a host loads; see `host.adapter.Adapter`
+    profile: ClassVar[Profile]
+    refusals: ClassVar[tuple[Refusal, ...]] = ()
+    # An unlisted exception of one of these classes is an `unexpected-refusal`; any other is a crash.
+    deliberate: ClassVar[tuple[str, ...]] = ()
+    skipped: ClassVar[Mapping[str, str]] = {}  # pass name: why it is not fuzzed
+    report_fields: ClassVar[tuple[str, str, str, str]] = ("Versions", "What happens", "Reproducer", "Expected")
+
+    def __init__(self, info: HostInfo) -> None:
+        self.info = info
+        self.version = Version(info.version)
+
+    def since(self, release: str) -> bool:
+        """Whether the compiler is this release or later; a development version counts as the release it leads to."""
+        return Version(self.version.base_version) >= Version(release)
+
+    @abstractmethod
+    def list_subjects(self) -> Iterator[Subject]:
+        """What this release offers. A pass's subject and its step have the pass's own name."""
+
+    @abstractmethod
+    def render(self, program: Program) -> str:
+        """Statements that build the program. Raises `Declined`."""
+
+    @abstractmethod
+    def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
+        """Random settings that test the subject on this program. Raises `Declined`, quickly, where none do."""
+
+    @abstractmethod
+    def recipe(self, program: Program, settings: Settings) -> Recipe:
+        """Raises `Declined` where a precondition fails.
+
+        Reduction calls this with steps, options and parts of the device left out, so it alone guards the contracts.
+        """
+
+    def traced(self, program: Program, settings: Settings) -> Recipe | None:
+        """For settings that hide several passes in one step: a recipe that shows the circuit after each.
+
+        Its source calls `snapshot(pass_name, circuit, initial, final)` after each inner pass that may change the circuit.
+        """
+        return None
+
+    def isolate(self, name: str, program: Program, settings: Settings) -> Iterator[Settings]:
+        """Settings that run one inner pass by itself, much as `settings` ran it; `program` is the input that it got."""
+        if name not in self.subjects:
+            return
+        for seed in range(8):
+            try:
+                drawn = self.draw(name, program, random.Random(seed))
+            except Declined:
+                continue
+            if drawn.device and settings.device:
+                yield replace(drawn, device=settings.device)
+            yield drawn
+
+    def simpler_settings(self, settings: Settings) -> Iterator[Settings]:
+        """Reductions beyond dropping steps, options and parts of the device, such as a lower optimisation level."""
+        return iter(())
+
+    @cached_property
+    def subjects(self) -> dict[str, Subject]:
+        return {subject.name: subject for subject in self.list_subjects()}
+
+    def catalogue(self) -> list[PassEntry]:
+        """Every subject, and every further pass of the installed release."""
+        entries = [PassEntry(name, "fuzzed", subject.category) for name, subject in self.subjects.items()]
+        for name in self.info.passes:
+            if name in self.skipped and name not in self.subjects:
+                entries.append(PassEntry(name, "skipped", "pass", self.skipped[name]))
+            elif name not in self.subjects:
+                entries.append(PassEntry(name, "unclassified", "pass", "qfuzz has no contract for it yet"))
+        return entries

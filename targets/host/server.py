@@ -1,0 +1,59 @@
+"""A host's side of the protocol, and its limits.
+
+A request is a line of JSON. A reply is a line of three fields: the CPU seconds spent in the call under test, those
+spent by the host so far, and a JSON object. A carriage return marks the line as whole.
+"""
+
+from __future__ import annotations
+
+import faulthandler
+import json
+import os
+import resource
+import signal
+import sys
+import time
+from typing import Any
+
+from qfuzz.targets.host.session import Session
+
+RETIRE_ABOVE_BYTES = 500 << 20
+
+
+class Server:
+    # Exit statuses that a compiler is unlikely to use.
+    CLOSED = 113
+    RETIRED = 114
+
+    def __init__(self, session: Session, requests: int, replies: int, spent: float, memory: int) -> None:
+        self.session, self.spent = session, spent
+        self.requests, self.replies = os.fdopen(requests, "rb"), os.fdopen(replies, "wb")
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if sys.platform == "linux":
+            hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+            resource.setrlimit(resource.RLIMIT_AS, (memory if hard < 0 else min(memory, hard), hard))
+        faulthandler.enable()
+        # The timer's signal ends the process even inside native code, after printing where it was.
+        faulthandler.register(signal.SIGPROF, chain=True)
+
+    def serve(self) -> None:
+        self.reply({"serving": os.getpid()})
+        for line in self.requests:
+            request = json.loads(line)
+            if request["do"] == "retire":
+                os._exit(self.RETIRED)
+            for task in request["tasks"]:
+                self.session.seconds = 0.0
+                signal.setitimer(signal.ITIMER_PROF, request["limit"])
+                answer = getattr(self.session, request["do"])(**request["shared"], **task)
+                signal.setitimer(signal.ITIMER_PROF, 0)
+                self.reply(answer)
+            peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+            if peak > RETIRE_ABOVE_BYTES:
+                os._exit(self.RETIRED)
+        os._exit(self.CLOSED)
+
+    def reply(self, answer: Any) -> None:
+        total = self.spent + time.process_time() + sum(os.times()[2:4])
+        self.replies.write(f"{self.session.seconds:.6f} {total:.4f} {json.dumps(answer)}\r\n".encode())
+        self.replies.flush()

@@ -1,0 +1,212 @@
+"""What a host can be asked to do: run rendered source, and read the result back."""
+
+from __future__ import annotations
+
+import builtins
+import contextlib
+import functools
+import importlib
+import io
+import math
+import os
+import platform
+import runpy
+import sys
+import tempfile
+import time
+import traceback
+from collections.abc import Iterator
+from importlib import metadata
+from types import CodeType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from qfuzz.targets.host.adapter import Unreadable
+
+SCRIPT_NAME = "<case>"
+MESSAGE_LIMIT = 2000
+
+
+@functools.lru_cache(maxsize=4096)
+def _code(source: str, mode: str = "exec") -> CodeType:
+    return compile(source, SCRIPT_NAME, mode)
+
+
+class Session:
+    def __init__(self, adapter: Any) -> None:
+        self.adapter, self.toolkit = adapter, adapter.toolkit
+        self.seconds = 0.0
+        self._stage = "build"
+        self._built: tuple[str, Any, dict[str, Any], Any] | None = None
+        self._origins = {"np": "import numpy as np", "pi": "from math import pi"}
+        self._names: dict[str, Any] = {"np": np, "pi": math.pi}
+        for module_name in adapter.MODULES:
+            with contextlib.suppress(ImportError):  # releases differ in the modules that they have
+                self._expose(importlib.import_module(module_name))
+        own = {name: value for name, value in vars(self.toolkit).items() if not name.startswith("_")}
+        self._names = {**self._names, **own, **vars(builtins)}
+
+    def _expose(self, module: ModuleType) -> None:
+        package = module.__name__.partition(".")[0]
+        self._names.setdefault(package, sys.modules[package])
+        self._origins.setdefault(package, f"import {package}")
+        for name, value in list(vars(module).items()):
+            if not name.startswith("_") and name not in self._names and not hasattr(builtins, name):
+                self._names[name], self._origins[name] = value, f"from {module.__name__} import {name}"
+
+    def describe(self) -> dict[str, Any]:
+        packages = {}
+        for name in self.adapter.PACKAGES:
+            with contextlib.suppress(metadata.PackageNotFoundError):
+                packages[name] = metadata.version(name)
+        return {
+            "version": packages[self.adapter.PACKAGES[0]] if self.adapter.PACKAGES else "0",
+            "python": platform.python_version(),
+            "platform": f"{platform.system()} {platform.machine()}",
+            "passes": sorted(self.adapter.passes()),
+            "packages": packages,
+            "imports": self._origins,
+            "toolkit": self.toolkit.__name__,
+        }
+
+    def compile(self, build: str, bindings: list[dict[str, float]], **recipe: str) -> dict[str, Any]:
+        """With no recipe, answers with the circuit as built."""
+        try:
+            scope, as_built = self._build(build, bindings)
+            return self._run(scope, bindings, as_built, **recipe) if recipe else as_built
+        except BaseException as error:  # Rust panics are not `Exception`s
+            return self._describe_error(error)
+
+    def evaluate(self, source: str, expression: str) -> dict[str, Any]:
+        scope = {"__builtins__": self._names, "draw": self.adapter.draw, "snapshot": lambda *_: None}
+        try:
+            self._stage = "compile"
+            exec(_code(source), scope)
+            return {"value": eval(_code(expression, "eval"), scope)}
+        except BaseException as error:
+            return self._describe_error(error)
+
+    def script(self, source: str) -> dict[str, Any]:
+        """Runs a whole reproducer, which sees nothing of the session."""
+        printed, status = io.StringIO(), 0
+        with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(printed):
+            path = os.path.join(folder, "repro.py")
+            with open(path, "w", encoding="utf-8") as file:
+                file.write(source)
+            arguments, sys.argv = sys.argv, [path]
+            try:
+                with contextlib.redirect_stderr(printed):
+                    runpy.run_path(path, run_name="__main__")
+            except SystemExit as stop:
+                status = stop.code if isinstance(stop.code, int) else 2 if stop.code else 0
+            except BaseException:
+                status = 2
+                printed.write(traceback.format_exc())
+            sys.argv = arguments
+        return {"status": status, "output": printed.getvalue().replace(path, "repro.py")[-4 * MESSAGE_LIMIT :]}
+
+    def _build(self, build: str, bindings: list[dict[str, float]]) -> tuple[dict[str, Any], Any]:
+        if self._built is None or self._built[:2] != (build, bindings):
+            scope: dict[str, Any] = {"__builtins__": self._names}
+            with self._timed("build"):
+                exec(compile(build, SCRIPT_NAME, "exec"), scope)
+            try:
+                as_built = self._read(scope["circuit"], scope, bindings)
+            except Unreadable as reason:
+                as_built = {"unreadable": str(reason)}
+            self._built = build, bindings, scope, as_built
+        return self._built[2:]
+
+    def _run(
+        self,
+        built: dict[str, Any],
+        bindings: list[dict[str, float]],
+        as_built: Any,
+        source: str,
+        layout: str,
+        problems: str,
+        guard: str,
+    ) -> dict[str, Any]:
+        self._stage = "read"
+        scope = {**built, "circuit": self.adapter.copy(built["circuit"])}
+        snapshots = []
+
+        def snapshot(name: str, circuit: Any, initial: Any = None, final: Any = None) -> None:
+            view = {**scope, "compiled": circuit, "initial": initial, "final": final}
+            try:
+                answer = self._read(circuit, view, bindings)
+                answer["problems"] = list(eval(_code(problems, "eval"), view)) if problems else []
+            except Exception as error:  # circuits between passes need not be whole; blame skips them
+                answer = {"unreadable": repr(error)}
+            snapshots.append([name, answer])
+            self._stage = "compile"
+
+        scope["snapshot"] = snapshot
+        self._stage = "guard"
+        if guard and not eval(_code(guard, "eval"), scope):
+            return {"declined": guard}
+        try:
+            with self._timed("compile"):
+                exec(_code(source), scope)
+            self._stage = "inspect"
+            exec(_code(layout), scope)
+            found = list(eval(_code(problems, "eval"), scope)) if problems else []
+            # A program that is wrong in form may have no meaning to read.
+            answer = {"problems": found[:5]} if found else self._read(scope["compiled"], scope, bindings)
+        except BaseException as error:
+            answer = self._describe_error(error)
+        if snapshots:
+            return {**answer, "snapshots": snapshots}
+        return {"unchanged": True} if answer == as_built and "bodies" in answer else answer
+
+    def _read(self, compiled: Any, scope: dict[str, Any], bindings: list[dict[str, float]]) -> dict[str, Any]:
+        initial, final, bits = scope.get("initial"), scope.get("final"), scope.get("final_bits")
+        if isinstance(compiled, str):
+            symbols = scope.get("final_symbols")
+            return {"qasm": compiled, "initial": initial, "final": final, "bits": bits, "symbols": symbols}
+        self._stage = "read"
+        initial = scope["qubits"] if initial is None else initial
+        final = initial if final is None else final
+        place = {
+            wire: index
+            for index, wire in enumerate(dict.fromkeys([*initial, *final, *self.toolkit.wires_of(compiled)]))
+        }
+        if not len(set(initial)) == len(set(final)) == len(initial) == len(final) == len(scope["qubits"]):
+            return {"problems": ["broken layout: it does not give each qubit a place of its own"]}
+        bodies, num_bits = [], 0
+        for values in bindings or [None]:  # type: ignore[list-item]
+            circuit = compiled
+            if values is not None:
+                with self._timed("bind"):
+                    circuit = self.toolkit.bind(compiled, values)
+            self._stage = "read"
+            body, num_bits = self.adapter.read(circuit, list(place), scope["bits"] if bits is None else bits)
+            bodies.append(body)
+        return {"bodies": bodies, "qubits": len(place), "bits": num_bits, "final": [place[wire] for wire in final]}
+
+    @contextlib.contextmanager
+    def _timed(self, stage: str) -> Iterator[None]:
+        self._stage, start = stage, time.process_time()
+        try:
+            yield
+        finally:
+            self.seconds += time.process_time() - start
+
+    def _describe_error(self, error: BaseException) -> dict[str, Any]:
+        if isinstance(error, Unreadable):
+            return {"unreadable": str(error)}
+        frames, component = [], None
+        for frame, line in traceback.walk_tb(error.__traceback__):
+            module = frame.f_globals.get("__name__", SCRIPT_NAME)
+            frames.append([module, frame.f_code.co_name, line])
+            component = self.adapter.running_pass(frame) or component
+        return {
+            "raised": {
+                "stage": self._stage,
+                "classes": [cls.__name__ for cls in type(error).__mro__[:-1]],
+                "message": str(error)[:MESSAGE_LIMIT],
+                "frames": frames[1:][-40:],
+                "component": component,
+            }
+        }

@@ -1,0 +1,29 @@
+"""The compilers that qfuzz knows: its own, and those that other packages register."""
+
+from __future__ import annotations
+
+from functools import cache
+from importlib import metadata
+
+from qfuzz.targets.compiler import Compiler
+
+_BUILT_IN = {
+    "qiskit": "qfuzz.targets.qiskit.compiler:Qiskit",
+    "tket": "qfuzz.targets.tket.compiler:Tket",
+    "cirq": "qfuzz.targets.cirq.compiler:Cirq",
+}
+DEFAULT_TARGETS = ("qiskit", "tket", "cirq")
+
+
+@cache
+def _entry_points() -> dict[str, metadata.EntryPoint]:
+    own = {name: metadata.EntryPoint(name, value, "qfuzz.targets") for name, value in _BUILT_IN.items()}
+    return own | {entry.name: entry for entry in metadata.entry_points(group="qfuzz.targets") if entry.name not in own}
+
+
+def compiler_names() -> list[str]:
+    return list(_entry_points())
+
+
+def compiler_class(name: str) -> type[Compiler]:
+    return _entry_points()[name].load()

@@ -1,0 +1,70 @@
+"""A case: a program, and the settings under which one compiler handles it. Campaigns store these."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from qfuzz.program import codec
+from qfuzz.program.form import NO_DATA, Data, Program
+
+
+@dataclass(frozen=True)
+class Step:
+    """One pass, preset, circuit operation, synthesis function or round trip.
+
+    Any option may be left out, which gives its plainest value; that is how reduction drops it.
+    """
+
+    name: str
+    options: Data = NO_DATA
+
+
+@dataclass(frozen=True)
+class Device:
+    """The hardware that all steps share. `edges` of None couples every pair, and an empty `basis` allows every gate.
+
+    `basis` holds the compiler's own gate names. `options` holds whatever else that compiler models, each optional.
+    """
+
+    num_qubits: int
+    edges: tuple[tuple[int, int], ...] | None = None
+    directed: bool = False
+    basis: tuple[str, ...] = ()
+    options: Data = NO_DATA
+
+
+@dataclass(frozen=True)
+class Settings:
+    """With no steps, the case tests only that the SDK builds the program correctly."""
+
+    steps: tuple[Step, ...] = ()
+    device: Device | None = None
+
+    def describe(self) -> str:
+        def call(step: Step) -> str:
+            options = ", ".join(f"{key}={value!r}" for key, value in step.options.items())
+            return f"{step.name}({options})" if options else step.name
+
+        return " → ".join(map(call, self.steps)) or "building the circuit"
+
+
+@dataclass(frozen=True)
+class Case:
+    program: Program
+    settings: Settings
+
+
+def encode_case(case: Case) -> dict[str, Any]:
+    device = case.settings.device
+    return {
+        "program": codec.encode(case.program),
+        "steps": [[step.name, codec.encode(step.options)] for step in case.settings.steps],
+        "device": device and {name: codec.encode(value) for name, value in vars(device).items()},
+    }
+
+
+def decode_case(value: dict[str, Any]) -> Case:
+    steps = tuple(Step(name, codec.decode(options)) for name, options in value["steps"])
+    device = value["device"] and Device(**{name: codec.decode(item) for name, item in value["device"].items()})
+    return Case(codec.decode_program(value["program"]), Settings(steps, device))

@@ -1,0 +1,146 @@
+"""A target: one compiler in one environment, with its host."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import re
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from types import TracebackType
+from typing import Any
+
+import numpy as np
+from packaging.version import InvalidVersion, Version
+
+from qfuzz.program.form import Gate, Program, per_program
+from qfuzz.program.gates import GATES
+from qfuzz.targets.client import Host, Reply, TargetError
+from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe
+from qfuzz.targets.environments import release_python
+from qfuzz.targets.registry import compiler_class, compiler_names
+
+
+@dataclass(frozen=True)
+class TargetSpec:
+    """`qiskit`, `qiskit==2.5.0` or `qiskit@PYTHON`."""
+
+    name: str
+    release: str | None = None
+    python: str | None = None
+
+    @staticmethod
+    def parse(text: str) -> TargetSpec:
+        name, separator, rest = [*re.split(r"(==|@)", text.strip(), maxsplit=1), "", ""][:3]
+        if name not in compiler_names():
+            close = difflib.get_close_matches(name.lower(), compiler_names(), n=1)
+            hint = f"did you mean {close[0]!r}? " if close else ""
+            raise TargetError(
+                f"unknown target {text!r}; {hint}use {', '.join(compiler_names())}, NAME==VERSION or NAME@PYTHON"
+            )
+        if separator == "@":
+            python = shutil.which(os.path.expanduser(rest))
+            if python is None:
+                raise TargetError(f"no interpreter at {rest!r}; give its path, as in {name}@.venv/bin/python")
+            return TargetSpec(name, python=os.path.abspath(python))
+        if separator == "==":
+            try:
+                return TargetSpec(name, release=str(Version(rest)))
+            except InvalidVersion:
+                raise TargetError(f"{rest!r} is not a version; write one as in qiskit==2.5.0") from None
+        return TargetSpec(name)
+
+    def __str__(self) -> str:
+        return self.name + (f"=={self.release}" if self.release else f"@{self.python}" if self.python else "")
+
+
+class Target:
+    def __init__(self, spec: TargetSpec | str, kind: type[Compiler] | None = None, folders: Sequence[str] = ()) -> None:
+        """`kind` overrides the registered compiler, and `folders` join the host's import path."""
+        self.spec = TargetSpec.parse(spec) if isinstance(spec, str) else spec
+        kind = kind or compiler_class(self.spec.name)
+        if self.spec.release:
+            _require_supported(kind, self.spec.release)
+        self.python = (
+            release_python(kind, self.spec.release) if self.spec.release else self.spec.python or sys.executable
+        )
+        self.host = Host(self.python, kind.adapter, folders)
+        try:
+            found = self._describe(kind)
+        except TargetError:
+            self.close()
+            raise
+        self.imports: dict[str, str] = found["imports"]
+        self.toolkit: str = found["toolkit"]
+        names = frozenset(self.imports)
+        info = HostInfo(
+            found["version"], found["python"], found["platform"], tuple(found["passes"]), names, found["packages"]
+        )
+        self.compiler = kind(info)
+        self.render = per_program(lambda program: self.compiler.render(program))
+
+    def _describe(self, kind: type[Compiler]) -> dict[str, Any]:
+        try:
+            found = self.host.ask_once("describe", 60)
+        except TargetError as error:
+            if "ModuleNotFoundError" not in str(error):
+                raise TargetError(f"{self.spec}: {error}") from error
+            fix = f"install {kind.distribution} there, or use {kind.name}==VERSION"
+            raise TargetError(f"{self.spec}: {error}; {fix}") from error
+        if "died" in found:
+            raise TargetError(f"{self.spec}: the host died on start: {found['output'].strip().rpartition(chr(10))[2]}")
+        _require_supported(kind, found["version"])
+        return found
+
+    @property
+    def version(self) -> str:
+        return self.compiler.info.version
+
+    def run(self, program: Program, recipes: Sequence[Recipe | None], limit: float) -> Iterator[Reply]:
+        """The host's reply to each recipe; None asks for the circuit as built."""
+        tasks = [
+            {"source": recipe.source, "layout": recipe.layout, "problems": recipe.problems, "guard": recipe.guard}
+            if recipe
+            else {}
+            for recipe in recipes
+        ]
+        bindings = [dict(values) for values in program.bindings]
+        return self.host.ask("compile", tasks, limit, build=self.render(program), bindings=bindings)
+
+    def evaluate(self, source: str, expression: str, limit: float = 30) -> dict[str, Any]:
+        """Runs statements, and answers `{"value": …}` with the expression's value, which must be JSON."""
+        return self.host.ask_once("evaluate", limit, source=source, expression=expression)
+
+    def check_gates(self) -> None:
+        """Compares the translation of each gate with the SDK's own matrix for it."""
+        for name in sorted(self.compiler.profile.gates & GATES.keys()):
+            spec = GATES[name]
+            params = tuple(0.3 + 0.4 * index for index in range(len(spec.params)))
+            width = max(1, spec.num_qubits)
+            try:
+                source = self.render(Program.of(width, [Gate(name, tuple(range(spec.num_qubits)), params)]))
+            except Declined:
+                continue
+            answer = self.evaluate(source, "np.array(unitary(circuit, qubits), complex).ravel().view(float).tolist()")
+            expected = spec.matrix(*params) * (1 if spec.num_qubits else np.eye(2))
+            if "value" not in answer or not np.allclose(np.array(answer["value"]).view(complex), expected.ravel()):
+                detail = answer.get("raised", {}).get("message", "the matrices differ")
+                raise TargetError(f"{self.spec} {self.version} does not define {name} as qfuzz does ({detail})")
+
+    def close(self) -> None:
+        self.host.close()
+
+    def __enter__(self) -> Target:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.close()
+
+
+def _require_supported(kind: type[Compiler], version: str) -> None:
+    if Version(Version(version).base_version) < Version(kind.oldest):
+        raise TargetError(f"{kind.title} {version} is too old; qfuzz supports {kind.oldest} and later")
