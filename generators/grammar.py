@@ -1,0 +1,87 @@
+"""The grammar generator: small, dense programs, each from its own few gates and features."""
+
+from __future__ import annotations
+
+import itertools
+import random
+
+from qfuzz.generators import classical, unitaries
+from qfuzz.generators.angles import draw_bindings
+from qfuzz.generators.base import Generator, Request
+from qfuzz.generators.rules import first_fitting
+from qfuzz.generators.scope import Scope
+from qfuzz.generators.statements import draw_block
+from qfuzz.generators.swarm import Swarm, draw_features, draw_swarm
+from qfuzz.program.features import Feature as F
+from qfuzz.program.features import Profile
+from qfuzz.program.form import Op, Program, Register, spans
+from qfuzz.program.walk import free_symbols
+
+_USING_BITS = frozenset({F.MEASURE, F.IF, F.SWITCH, F.ASSIGN})
+
+
+def _registers(swarm: Swarm, count: int, stems: tuple[str, ...]) -> tuple[Register, ...]:
+    rng = swarm.rng
+    parts = rng.randint(min(2, count), min(3, count)) if F.SEVERAL_REGISTERS in swarm.features else 1
+    if parts == 1 and F.LOOSE_WIRES not in swarm.features:
+        return (Register(swarm.namer.fresh(stems[0]), count),)
+    edges = [0, *sorted(rng.sample(range(1, count), parts - 1)), count]
+    registers = []
+    for start, end in itertools.pairwise(edges):  # their names are in no order, since some SDKs sort by name
+        loose = F.LOOSE_WIRES in swarm.features and rng.random() < 0.6
+        registers.append(Register(swarm.namer.fresh(rng.choice(stems)), end - start, "loose" if loose else "register"))
+    return tuple(registers)
+
+
+def _classical_registers(swarm: Swarm) -> tuple[Register, ...]:
+    rng = swarm.rng
+    if _USING_BITS.isdisjoint(swarm.features):
+        return ()
+    few = F.REWRITTEN_BITS in swarm.features
+    count = rng.choice((1, 1, 2, 2, 2, 2, 3, 3, 4)) if few else max(1, swarm.num_qubits + rng.choice((-1, 0, 0, 0, 1)))
+    registers = _registers(swarm, count, ("c", "cr", "flag"))
+    for _ in range(rng.randint(1, 2) if F.VARIABLES in swarm.features else 0):
+        size = rng.choice((1, 1, 2, 3))
+        registers += (Register(swarm.namer.fresh("var"), size, "bool" if size == 1 else "uint"),)
+    return registers
+
+
+def _symbols(swarm: Swarm) -> list[str]:
+    rng = swarm.rng
+    if F.SYMBOLS not in swarm.features:
+        return []
+    count = rng.choice((1, 1, 2, 2, 3))
+    if rng.random() < 0.25:  # two-digit indices sort differently as text
+        vector = swarm.namer.plain("v")
+        return [f"{vector}[{index}]" for index in rng.sample((0, 1, 2, 10), count)]
+    return [swarm.namer.fresh(stem) for stem in rng.sample(("theta", "phi", "alpha", "beta"), count)]
+
+
+def _draw(rng: random.Random, profile: Profile) -> Program:
+    swarm = draw_swarm(rng, profile, draw_features(rng, profile))
+    idle = rng.randint(1, 2) if F.IDLE_QUBITS in swarm.features and swarm.num_qubits < 7 else 0
+    qregs, cregs = _registers(swarm, swarm.num_qubits + idle, ("q", "qr", "anc")), _classical_registers(swarm)
+    scope = Scope(
+        swarm,
+        sorted(rng.sample(range(swarm.num_qubits + idle), swarm.num_qubits)) if idle else range(swarm.num_qubits),
+        [bits for register, bits in spans(cregs) if not register.is_variable],
+        [bits for register, bits in spans(cregs) if register.is_variable],
+        _symbols(swarm),
+    )
+    body: list[Op] = unitaries.opening_objects(scope)
+    if F.GLOBAL_PHASE in swarm.features and rng.random() < 0.6:
+        body += unitaries.global_phase(scope)
+    if not idle or rng.random() < 0.9:
+        body += draw_block(scope, swarm.size)
+    if F.MEASURE in swarm.features and (F.MID_MEASURE not in swarm.features or rng.random() < 0.35):
+        body += classical.final_measurements(scope)
+    bindings = draw_bindings(rng, free_symbols(tuple(body))) if scope.symbols else ()
+    return Program(qregs, cregs, tuple(body), bindings)
+
+
+def generate(rng: random.Random, request: Request) -> Program:
+    # The program without wires fits even a profile that has no gates.
+    return first_fitting(lambda: _draw(rng, request.profile), request.profile) or Program.of(0, ())
+
+
+GENERATOR = Generator("grammar", "Small, dense programs, each from its own few gates and features", generate, share=6.0)
