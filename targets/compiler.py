@@ -145,7 +145,7 @@ class Compiler(ABC):
     def traced(self, program: Program, settings: Settings) -> Recipe | None:
         """For settings that hide several passes in one step: a recipe that shows the circuit after each.
 
-        Its source calls `snapshot(pass_name, circuit, initial, final)` after each inner pass that may change the circuit.
+        Its source calls `snapshot(pass_name, circuit, initial, final)` after each inner transformation.
         """
         return None
 

@@ -1,0 +1,96 @@
+"""Judges the form of an output: the rules that its recipe checked, and whether exported text is OpenQASM at all."""
+
+from __future__ import annotations
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from qfuzz.oracles.crash import scrub
+from qfuzz.oracles.equivalence import Output
+from qfuzz.oracles.limits import Undecided
+from qfuzz.oracles.verdict import PASSED, Judgement, Kind, Verdict
+from qfuzz.program import form
+from qfuzz.program.form import Program
+from qfuzz.program.walk import bind, remap, walk_deep
+
+_SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "ps": 1e-12}
+UNREADABLE_TEXT = "invalid OpenQASM"
+CHANGED_DELAYS = "changed delays"
+
+
+class Nonconforming(Exception):
+    def __init__(self, judgement: Judgement) -> None:
+        self.judgement = judgement
+
+
+def judge_problems(problems: list[str]) -> Judgement:
+    return Judgement(Verdict.FAIL, Kind.INVALID_OUTPUT, "; ".join(problems), problems[0].partition(":")[0])
+
+
+def read_exported(answer: dict[str, Any], source: Program) -> list[Output]:
+    """The meaning of exported text, for each of the source's bindings."""
+    from qfuzz.program import qasm
+
+    try:
+        program = qasm.read_text(answer["qasm"], name="the export", strict=True)
+    except qasm.QasmUnsupported as error:
+        raise Undecided(str(error)) from error
+    except qasm.QasmError as error:
+        symptom = f"{UNREADABLE_TEXT}: {scrub(error.cause)}"
+        raise Nonconforming(Judgement(Verdict.FAIL, Kind.INVALID_OUTPUT, str(error), symptom)) from error
+    initial = _places(answer["initial"], source.num_qubits)
+    final = initial if answer["final"] is None else answer["final"]
+    qubits = _renumbering(initial, program.num_qubits)
+    bits = _renumbering(_places(answer["bits"], source.num_bits), program.num_bits)
+    body = remap(program.body, qubits, bits)
+    width, num_bits = (
+        max([count, *(new + 1 for new in places.values())])
+        for count, places in ((len(initial), qubits), (source.num_bits, bits))
+    )
+    ends = tuple(qubits.get(wire, qubit) for qubit, wire in enumerate(final))
+    inputs = list(program.bindings[0]) if program.bindings else []
+    names = answer["symbols"] or inputs
+    known = source.bindings[0] if source.bindings else {}
+    if len(names) != len(inputs) or not all(name in known for name in names) or len(set(ends)) < len(ends):
+        raise Nonconforming(
+            judge_problems([f"wrong declarations: the inputs are {inputs}, and the qubits end on {ends}"])
+        )
+    whole = Program.of(width, body, num_bits)
+    return [
+        Output(
+            replace(whole, body=bind(body, {new: values[old] for new, old in zip(inputs, names, strict=True)})), ends
+        )
+        for values in source.bindings or [{}]
+    ]
+
+
+def _places(given: list[int | None] | None, count: int) -> list[int | None]:
+    return list(range(count)) if given is None else given
+
+
+def _renumbering(places: list[int | None], count: int) -> dict[int | None, int]:
+    """Gives the text's wires the source's numbers, and the others the numbers after those."""
+    numbers: dict[int | None, int] = {
+        place: index for index, place in enumerate(places) if place is not None and place < count
+    }
+    others = [wire for wire in range(count) if wire not in numbers]
+    return numbers | {wire: len(places) + index for index, wire in enumerate(others)}
+
+
+def judge_delays(source: Program, output: Program) -> Judgement:
+    """A format that keeps delays at all must keep their lengths, though it may change their units."""
+    before, after = _delay_lengths(source), _delay_lengths(output)
+    if not after or all(any(_same_length(new, old) for old in before) for new in after):
+        return PASSED
+    written = [", ".join(f"{length:g} {unit}" for length, unit in sorted(side)) for side in (before, after)]
+    return Judgement(Verdict.FAIL, Kind.ROUNDTRIP, f"delays of {written[0]} became {written[1]}", CHANGED_DELAYS)
+
+
+def _delay_lengths(program: Program) -> set[tuple[float, str]]:
+    delays = (op for op in walk_deep(program.body) if isinstance(op, form.Delay))
+    return {(op.duration * _SECONDS[op.unit], "s") if op.unit in _SECONDS else (op.duration, op.unit) for op in delays}
+
+
+def _same_length(first: tuple[float, str], second: tuple[float, str]) -> bool:
+    return first[1] == second[1] and math.isclose(first[0], second[0], rel_tol=1e-6)

@@ -1,0 +1,83 @@
+"""Tells a compiler's internal errors, aborts and hangs from its documented refusals, and from qfuzz's own mistakes."""
+
+from __future__ import annotations
+
+import re
+import signal
+from typing import Any
+
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.targets.compiler import CONSTRUCTION, Compiler
+from qfuzz.targets.settings import Settings
+
+# Raised straight from rendered source, these mean that qfuzz wrote a wrong call.
+_MISUSE = {"NameError", "SyntaxError", "TypeError", "AttributeError", "ImportError"}
+_LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath")
+_SCRUBS = (
+    (r"0x[0-9a-fA-F]+", "N"),
+    (r"\b[0-9a-f]{8}-[0-9a-f-]{27}\b", "N"),
+    (r"\[\d{4}-\d\d-\d\d[^\]]*\]", ""),
+    (r"(?:/[\w.+-]+){2,}/", ""),
+    (r"(?<!\w)'[^']*'|\"[^\"]*\"", "…"),
+    (r"(?<![A-Za-z])[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?j?", "N"),
+)
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>")
+
+
+def scrub(message: str) -> str:
+    """The wording of a message, without the names, numbers and objects of the one case."""
+    text = message.strip().partition("\n")[0]
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" and " " in text:
+        text = text[1:-1]  # some exceptions print their whole message in quotes
+    for pattern, replacement in _SCRUBS:
+        text = re.sub(pattern, replacement, text)
+    while (shorter := _BRACKETS.sub("…", text)) != text:
+        text = shorter
+    text = re.sub(r"[\w.]*…[\w.…]*", "…", re.split(r"[(\[{]", text)[0])
+    head = re.match(r"(?:\S+\s+){2,}?\S*?(?=: )", text)  # after a sentence and a colon comes the offending object
+    return " ".join(re.sub(r"…(?:[\s,]+…)+", "…", head[0] if head else text).split()[:10])
+
+
+def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settings) -> Judgement:
+    classes, text, stage = raised["classes"], raised["message"], raised["stage"]
+    message = f"{classes[0]}: {text}".strip()
+    modules = [module for module, _, _ in raised["frames"]]
+    in_own_code = not modules or modules[-1] == "<case>" or modules[-1].startswith("qfuzz.")
+    if stage in ("read", "guard") or (in_own_code and _MISUSE.intersection(classes)):
+        where = " < ".join(f"{function}:{line}" for _, function, line in reversed(raised["frames"][-4:]))
+        return Judgement(Verdict.ERROR, message=f"{message} (while in the stage {stage!r}: {where})")
+    steps = {CONSTRUCTION} if stage == "build" else {step.name for step in settings.steps}
+    for refusal in compiler.refusals:
+        applies = not refusal.steps or steps.intersection(refusal.steps)
+        if applies and refusal.exception in classes and re.search(refusal.message, text, re.DOTALL):
+            return Judgement(Verdict.REFUSED, message=message)
+    # A compiler that rejects its own output, when qfuzz binds or inspects it, is not refusing an input.
+    deliberate = stage in ("build", "compile") and set(compiler.deliberate).intersection(classes)
+    sites = [
+        f"{module}.{function}"
+        for module, function, _ in raised["frames"]
+        if module != "<case>" and not module.startswith(("qfuzz.", *_LIBRARIES)) and not function.startswith("<")
+    ]
+    return Judgement(
+        Verdict.FAIL,
+        Kind.UNEXPECTED_REFUSAL if deliberate else Kind.CRASH,
+        message,
+        f"{classes[0]}: {scrub(text)}",
+        sites[-1] if sites else "",
+        raised["component"],
+    )
+
+
+def judge_death(status: int, output: str, limit: float) -> Judgement:
+    if status == -signal.SIGPROF:
+        return Judgement(Verdict.FAIL, Kind.HANG, f"no result after {limit:g} CPU seconds", "hang")
+    if status == -signal.SIGKILL:
+        return Judgement(Verdict.UNDECIDED, message="the host was killed from outside")
+    cause = signal.Signals(-status).name if -status in signal.valid_signals() else f"exit status {status}"
+    if status == 70 and "Traceback" in output:
+        return Judgement(Verdict.ERROR, message=f"the host failed: {output.strip()[-500:]}")
+    said = [line for line in output.partition("Fatal Python error")[0].splitlines() if line.strip()]
+    last_words = said[-1].strip()[:500] if said and status != -signal.SIGSEGV else ""
+    assertion = re.search(r"Assertion '(.*?)'", last_words)
+    symptom = f"{cause}: {assertion[1] if assertion else scrub(last_words)}".rstrip(": ")
+    return Judgement(Verdict.FAIL, Kind.CRASH, f"the process died with {cause}. {last_words}".strip(), symptom)

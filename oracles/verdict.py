@@ -1,0 +1,56 @@
+"""What a check concludes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    PASS = "pass"
+    FAIL = "fail"
+    REFUSED = "refused"  # as the compiler documents
+    UNDECIDED = "undecided"  # over a budget
+    ERROR = "error"  # qfuzz's own fault
+
+
+class Kind(StrEnum):
+    MISCOMPILE = "miscompile"
+    CRASH = "crash"
+    HANG = "hang"
+    INVALID_OUTPUT = "invalid-output"
+    ROUNDTRIP = "roundtrip"
+    GLOBAL_PHASE = "global-phase"
+    DISTRIBUTION = "distribution"
+    PRECISION = "precision"
+    UNEXPECTED_REFUSAL = "unexpected-refusal"
+    QUALITY = "quality"
+
+
+# Listed, but they fail a job only on request.
+ADVISORY = frozenset({Kind.PRECISION, Kind.UNEXPECTED_REFUSAL, Kind.QUALITY})
+WRONG_MEANING = frozenset({Kind.MISCOMPILE, Kind.GLOBAL_PHASE, Kind.PRECISION, Kind.ROUNDTRIP})
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """`symptom` is what stays the same between two cases of one failure: a scrubbed message, or a broken rule.
+
+    For a crash, `site` is the innermost frame of the compiler, and `component` the pass that was running.
+    """
+
+    verdict: Verdict
+    kind: Kind | None = None
+    message: str = ""
+    symptom: str = ""
+    site: str = ""
+    component: str | None = None
+    distance: float | None = None
+
+    def same_failure(self, other: Judgement) -> bool:
+        """The one test that confirmation, blame, reduction, replay and bisection share."""
+        both_fail = self.verdict is other.verdict is Verdict.FAIL
+        return both_fail and (self.kind, self.symptom) == (other.kind, other.symptom)
+
+
+PASSED = Judgement(Verdict.PASS)
