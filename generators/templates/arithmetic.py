@@ -70,7 +70,7 @@ def fourier_adder(sketch: Sketch, size: int) -> Answer:
 
 def multiplier(sketch: Sketch, size: int) -> Answer:
     """a, b, 0 → a, b, a · b, in full or cut to the size of a factor."""
-    whole = sketch.has_object("multiplier", 4 * size)
+    whole = size <= 2 and sketch.has_object("multiplier", 4 * size)  # a wider matrix is past the reference
     a, b = sketch.qubits(size), sketch.qubits(size)
     product = sketch.qubits(2 * size if whole or sketch.chance(0.3) else size)
     start = prepare(sketch, a + b)
