@@ -48,7 +48,8 @@ def teleportation(sketch: Sketch, size: int) -> Answer:
 def measured_wire(sketch: Sketch, size: int) -> Answer:
     """Moves a qubit along a chain by one-bit teleportations, and undoes the parity of their phase flips at the end."""
     chain = sketch.qubits(size + 1)
-    start, flips = prepare(sketch, chain[:1]), []
+    start = prepare(sketch, chain[:1])
+    flips: list[int] = []
     for holder, taker in itertools.pairwise(chain):
         sketch.add(Gate("cx", (holder, taker)), Gate("h", (holder,)))
         flips += sketch.measure([holder])
@@ -79,7 +80,8 @@ def iterative_phase_estimation(sketch: Sketch, size: int) -> Answer:
 def semiclassical_qft(sketch: Sketch, size: int) -> Answer:
     """Samples the Fourier transform with classical control in place of two-qubit gates."""
     qubits = sketch.qubits(size)
-    start, bits = prepare(sketch, qubits), []
+    start = prepare(sketch, qubits)
+    bits: list[int] = []
     for index, qubit in enumerate(qubits):
         sketch.gate("h", qubit)
         bits += sketch.measure([qubit])
@@ -99,7 +101,7 @@ def repeat_until_success(sketch: Sketch, size: int) -> Answer:
     gears = [*layer("ry", [helper], 2 * theta), Gate("sdg", (helper,)), *paulis, *layer("ry", [helper], -2 * theta)]
     gearbox, measure = sketch.routine(gears).call(), Measure((helper,), (failed,))
     undo, again = pauli_rotation(letters, data, pi / 2), equals([failed], 1)
-    recover = undo, Gate("x", (helper,))
+    recover: list[Op] = [undo, Gate("x", (helper,))]
     tries = sketch.rng.randint(2, 3)
     retries = [_when(failed, *recover, gearbox, measure)] * (tries - 1)
     forms: list[tuple[float, list[Op]]] = []  # each with its most attempts
@@ -114,7 +116,9 @@ def repeat_until_success(sketch: Sketch, size: int) -> Answer:
             forms.append((math.inf, [gearbox, measure, While(again, (undo, clean, gearbox, measure))]))
         if sketch.has(Feature.REPEAT_UNTIL):
             forms.append((math.inf, [While(again, (clean, gearbox, under([helper], [1], undo), measure), True)]))
-    most, ops = sketch.rng.choice(forms or [(1, [gearbox, measure, _when(failed, *recover)])])
+    if not forms:
+        forms.append((1, [gearbox, measure, _when(failed, *recover)]))
+    most, ops = sketch.rng.choice(forms)
     sketch.add(*ops)
 
     def turned() -> Vector:

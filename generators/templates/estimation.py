@@ -88,7 +88,7 @@ def swap_test(sketch: Sketch, size: int) -> Answer:
     left, right = sketch.qubits(size), sketch.qubits(size)
     a, b = prepare(sketch, left), prepare(sketch, right)
     swaps = [Gate("swap", pair) for pair in zip(left, right, strict=True)]
-    return _interfere(sketch, swaps, lambda: abs(np.vdot(a(), b())) ** 2, imaginary=False)
+    return _interfere(sketch, swaps, lambda: abs(complex(np.vdot(a(), b()))) ** 2, imaginary=False)
 
 
 def hadamard_test(sketch: Sketch, size: int) -> Answer:

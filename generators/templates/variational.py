@@ -111,7 +111,8 @@ def layered_ansatz(sketch: Sketch, size: int) -> Answer:
         [(axis, site, sketch.angle()) for axis in axes for site in range(size)] for _ in range(sketch.rng.randint(2, 3))
     ]
     for index, rotations in enumerate(layers):
-        sketch.add(*([ladder.call(), Barrier(qubits)] if index else []))
+        if index:
+            sketch.add(ladder.call(), Barrier(qubits))
         sketch.add(*(pauli_rotation(axis, [qubits[site]], sketch.symbol(theta)) for axis, site, theta in rotations))
 
     def rotated() -> Vector:

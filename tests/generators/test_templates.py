@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from qfuzz.generators.base import Request
-from qfuzz.generators.rules import fits, without_idle_qubits
+from qfuzz.generators.rules import fits
 from qfuzz.generators.templates import FAMILIES, GENERATOR, instance
 from qfuzz.generators.templates.answers import State
 from qfuzz.generators.templates.spelling import Speller, under
@@ -57,7 +57,7 @@ def test_family_gives_its_known_answer(name, growth):
     for seed, profile in enumerate([EVERYTHING] * 8 + [KEYED] * 2 + [BARE] * 2):
         program, answer = instance(family, min(family.sizes) + growth, random.Random(f"{name}{growth}{seed}"), profile)
         validate(program)
-        assert fits(without_idle_qubits(program), profile), seed
+        assert fits(program, replace(profile, features=profile.features | {Feature.IDLE_QUBITS})), seed
         assert distance_from(answer, first_binding(program)) < 1e-8, seed
 
 
