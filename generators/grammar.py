@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import random
+from collections.abc import Callable, Sequence
 
 from qfuzz.generators import classical, unitaries
 from qfuzz.generators.angles import draw_bindings
@@ -14,7 +15,7 @@ from qfuzz.generators.statements import draw_block
 from qfuzz.generators.swarm import Swarm, draw_features, draw_swarm
 from qfuzz.program.features import Feature as F
 from qfuzz.program.features import Profile
-from qfuzz.program.form import Op, Program, Register, spans
+from qfuzz.program.form import Op, Program, Register
 from qfuzz.program.walk import free_symbols
 
 _USING_BITS = frozenset({F.MEASURE, F.IF, F.SWITCH, F.ASSIGN})
@@ -57,26 +58,31 @@ def _symbols(swarm: Swarm) -> list[str]:
     return [swarm.namer.fresh(stem) for stem in rng.sample(("theta", "phi", "alpha", "beta"), count)]
 
 
-def _draw(rng: random.Random, profile: Profile) -> Program:
-    swarm = draw_swarm(rng, profile, draw_features(rng, profile))
+def build_program(swarm: Swarm, draw_body: Callable[[Scope], Sequence[Op]]) -> Program:
+    """Declares wires and symbols for the swarm's features, and closes the body with measurements and bindings."""
+    rng = swarm.rng
     idle = rng.randint(1, 2) if F.IDLE_QUBITS in swarm.features and swarm.num_qubits < 7 else 0
     qregs, cregs = _registers(swarm, swarm.num_qubits + idle, ("q", "qr", "anc")), _classical_registers(swarm)
-    scope = Scope(
-        swarm,
-        sorted(rng.sample(range(swarm.num_qubits + idle), swarm.num_qubits)) if idle else range(swarm.num_qubits),
-        [bits for register, bits in spans(cregs) if not register.is_variable],
-        [bits for register, bits in spans(cregs) if register.is_variable],
-        _symbols(swarm),
-    )
-    body: list[Op] = unitaries.opening_objects(scope)
-    if F.GLOBAL_PHASE in swarm.features and rng.random() < 0.6:
-        body += unitaries.global_phase(scope)
-    if not idle or rng.random() < 0.9:
-        body += draw_block(scope, swarm.size)
+    qubits = sorted(rng.sample(range(swarm.num_qubits + idle), swarm.num_qubits)) if idle else range(swarm.num_qubits)
+    scope = Scope.outermost(swarm, qubits, cregs, _symbols(swarm))
+    body = tuple(draw_body(scope))
     if F.MEASURE in swarm.features and (F.MID_MEASURE not in swarm.features or rng.random() < 0.35):
-        body += classical.final_measurements(scope)
-    bindings = draw_bindings(rng, free_symbols(tuple(body))) if scope.symbols else ()
-    return Program(qregs, cregs, tuple(body), bindings)
+        body += tuple(classical.final_measurements(scope))
+    return Program(qregs, cregs, body, draw_bindings(rng, free_symbols(body)) if scope.symbols else ())
+
+
+def _body(scope: Scope) -> list[Op]:
+    rng = scope.swarm.rng
+    ops = unitaries.opening_objects(scope)
+    if scope.has(F.GLOBAL_PHASE) and rng.random() < 0.6:
+        ops += unitaries.global_phase(scope)
+    if not scope.has(F.IDLE_QUBITS) or rng.random() < 0.9:
+        ops += draw_block(scope, scope.swarm.size)
+    return ops
+
+
+def _draw(rng: random.Random, profile: Profile) -> Program:
+    return build_program(draw_swarm(rng, profile, draw_features(rng, profile)), _body)
 
 
 def generate(rng: random.Random, request: Request) -> Program:

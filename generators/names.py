@@ -46,6 +46,9 @@ class Namer:
         odd = self._awkward and self._rng.random() < 0.5
         return self.plain(self._rng.choice(_AWKWARD_KINDS)(self._rng, stem) if odd else stem)
 
+    def reserve(self, name: str) -> None:
+        self._taken.add(name)
+
     def plain(self, stem: str) -> str:
         name, count = stem, 0
         while name in self._taken:

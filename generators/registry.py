@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import random
 
-from qfuzz.generators import grammar
+from qfuzz.generators import grammar, mutation, peephole, templates
 from qfuzz.generators.base import Generator, Request
 from qfuzz.program.form import Program
 
-GENERATORS: dict[str, Generator] = {generator.name: generator for generator in (grammar.GENERATOR,)}
+GENERATORS: dict[str, Generator] = {
+    generator.name: generator
+    for generator in (grammar.GENERATOR, peephole.GENERATOR, templates.GENERATOR, mutation.GENERATOR)
+}
 
 
 def nth_program(generator: Generator, request: Request, seed: int, index: int) -> Program:

@@ -3,13 +3,32 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 
+from qfuzz.generators.objects import PARTIAL
 from qfuzz.program.expressions import bits_in
 from qfuzz.program.features import Feature, Profile, features_of
-from qfuzz.program.form import Block, Box, Break, Call, Continue, For, Gate, If, Measure, Program, Switch, While
+from qfuzz.program.form import (
+    Block,
+    Box,
+    Break,
+    Call,
+    Continue,
+    For,
+    Gate,
+    If,
+    Inverse,
+    Measure,
+    Program,
+    Reset,
+    Switch,
+    While,
+)
+from qfuzz.program.library import LIBRARY
 from qfuzz.program.walk import blocks_of, keep_wires, qubits_of, value_of, walk, walk_deep
 
 _ATTEMPTS = 40
+_TYPICAL_ROUNDS = 3
 
 
 def fits(program: Program, profile: Profile) -> bool:
@@ -52,7 +71,38 @@ def _reads_only_measured(block: Block, measured: set[int]) -> bool:
     return True
 
 
-def without_idle_qubits(program: Program) -> Program:
+def count_branchings(block: Block) -> int:
+    """About how many qubits are measured or reset on a path through the block."""
+    count = 0
+    for op in block:
+        if isinstance(op, Measure | Reset) or (isinstance(op, Gate) and op.name == "initialize"):
+            count += len(op.qubits)
+        elif isinstance(op, Call):
+            count += count_branchings(op.definition.body)
+        elif inner := blocks_of(op):
+            rounds = len(op.values) if isinstance(op, For) else _TYPICAL_ROUNDS if isinstance(op, While) else 1
+            count += rounds * max(map(count_branchings, inner))
+    return count
+
+
+def partial_objects_are_defined(block: Block, zeroed: set[int]) -> bool:
+    """Each must find its operands in zero, or be an inverse straight after its object. `zeroed` start in zero."""
+    previous = None
+    for op in block:
+        if isinstance(op, Gate) and op.name in PARTIAL:
+            undoes = previous is not None and op.modifiers == (Inverse(),) and previous == replace(op, modifiers=())
+            needed = [op.qubits[place] for place in LIBRARY[op.name].zeroed(len(op.qubits))]
+            if not undoes and (op.modifiers or not zeroed.issuperset(needed)):
+                return False
+        inner = (op.definition.body,) if isinstance(op, Call) else blocks_of(op)
+        if not all(partial_objects_are_defined(body, set()) for body in inner):
+            return False
+        zeroed = zeroed | set(op.qubits) if isinstance(op, Reset) else zeroed - qubits_of([op])
+        previous = op
+    return True
+
+
+def _without_idle_qubits(program: Program) -> Program:
     used = qubits_of(program.body)
     return program if len(used) == program.num_qubits else keep_wires(program, used, range(program.num_bits))
 
@@ -62,7 +112,7 @@ def first_fitting(draw: Callable[[], Program | None], profile: Profile) -> Progr
     for _ in range(_ATTEMPTS):
         program = draw()
         if program is not None and Feature.IDLE_QUBITS not in profile.features:
-            program = without_idle_qubits(program)
+            program = _without_idle_qubits(program)
         if program is not None and (program.num_qubits or program.body) and fits(program, profile):
             return program
     return None

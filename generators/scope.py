@@ -9,7 +9,7 @@ from typing import Any
 from qfuzz.generators.angles import symbolic_angle
 from qfuzz.generators.swarm import Swarm, max_width
 from qfuzz.program.features import Feature
-from qfuzz.program.form import Angle
+from qfuzz.program.form import Angle, Register, spans
 
 
 @dataclass(slots=True)
@@ -28,6 +28,12 @@ class Scope:
     gates_only: bool = False  # the body of a custom gate
     conditional: bool = False
     jumps: tuple[type, ...] = ()  # which of break and continue may stand here
+
+    @staticmethod
+    def outermost(swarm: Swarm, qubits: Sequence[int], cregs: tuple[Register, ...], symbols: Sequence[str]) -> Scope:
+        registers = [bits for register, bits in spans(cregs) if not register.is_variable]
+        variables = [bits for register, bits in spans(cregs) if register.is_variable]
+        return Scope(swarm, qubits, registers, variables, symbols)
 
     def has(self, feature: Feature) -> bool:
         return feature in self.swarm.features

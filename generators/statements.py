@@ -8,11 +8,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from qfuzz.generators import classical, control_flow, unitaries
+from qfuzz.generators.rules import count_branchings
 from qfuzz.generators.scope import Scope
 from qfuzz.program import form
 from qfuzz.program.features import Feature as F
 from qfuzz.program.form import Block, Box, Call, Definition, Gate, Op
-from qfuzz.program.walk import free_symbols, is_unitary, qubits_of, walk_deep
+from qfuzz.program.walk import free_symbols, is_unitary, qubits_of
 
 _MAX_DEPTH = 3
 _DURATIONS = {"dt": (0, 1, 16, 100, 160, 333), "s": (1e-7, 2.5e-6), "ms": (0.001, 1), "ps": (500, 20000)}
@@ -86,19 +87,11 @@ def _definition(scope: Scope) -> Definition:
     return swarm.definitions[-1]
 
 
-def _branchings_of(definition: Definition) -> int:
-    """An upper bound: a loop that branches counts as too many."""
-    ops = list(walk_deep(definition.body))
-    count = sum(len(op.qubits) for op in ops if isinstance(op, form.Measure | form.Reset))
-    count += sum(len(op.qubits) for op in ops if isinstance(op, Gate) and op.name == "initialize")
-    return count * 100 if any(isinstance(op, form.For | form.While | Call) for op in ops) else count
-
-
 def _reusable(scope: Scope) -> Definition | None:
     definition = scope.swarm.rng.choice(scope.swarm.definitions)
     if definition.num_qubits > scope.max_width or definition.num_bits > len(scope.bits):
         return None
-    return definition if scope.spend_branchings(_branchings_of(definition)) else None
+    return definition if scope.spend_branchings(count_branchings(definition.body)) else None
 
 
 def _call(scope: Scope) -> list[Op]:
