@@ -1,0 +1,250 @@
+"""The names in scope, and the value of each expression."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from qfuzz.program.expressions import arith
+from qfuzz.program.form import Arith, Logic, Symbol
+from qfuzz.program.qasm import values
+from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
+from qfuzz.program.qasm.expression_parser import Node, Sized
+from qfuzz.program.qasm.limits import MAX_NESTING, MAX_OPERATIONS, MAX_WIRES
+from qfuzz.program.qasm.values import NeedsNumber, Wires, Word, as_angle, as_integer, as_number, is_run_time
+from qfuzz.program.qasm.vocabulary import CONSTANTS, FUNCTIONS, RESERVED
+
+_WIRES_PER_OPERATION = 8  # a wide operand counts against the limit on operations at this rate
+_FOREIGN_FUNCTIONS = ("popcount", "rotl", "rotr", "real", "imag", "sizeof", "mod")
+
+
+@dataclass
+class Variable:
+    """`depth` counts the run-time branches and loops round its declaration."""
+
+    value: Any
+    is_const: bool = False
+    kind: tuple[str, int | None] | None = None
+    depth: int = 0
+
+
+@dataclass
+class Scope:
+    """A `sealed` scope, a gate's or a subroutine's, sees only its own names and the global constants."""
+
+    sealed: bool = False
+    names: dict[str, Variable] = field(default_factory=dict)
+
+
+class Evaluator:
+    def __init__(self, version: int, strict: bool) -> None:
+        self.version, self.strict = version, strict
+        self.scopes = [Scope()]
+        self.counters: set[str] = set()  # the symbols of the loops that are kept whole
+        self._whole: dict[int, Arith] = {}  # by identity, the expressions of those symbols that have an integer type
+        self._operations = 0
+
+    def call(self, name: str, arguments: list[Node]) -> Any:
+        raise NotImplementedError
+
+    def physical(self, index: int) -> Wires:
+        raise NotImplementedError
+
+    def measured(self, operand: Node) -> Wires:
+        raise NotImplementedError
+
+    def without_effects(self, node: Node, place: str) -> Any:
+        raise NotImplementedError
+
+    def spend(self, operations: int, wires: int = 0) -> None:
+        self._operations += operations + wires // _WIRES_PER_OPERATION
+        if self._operations > MAX_OPERATIONS:
+            raise past_limit("operations", MAX_OPERATIONS)
+
+    @contextlib.contextmanager
+    def scope(self, sealed: bool = False) -> Iterator[None]:
+        if len(self.scopes) > MAX_NESTING:
+            raise past_limit("levels of nesting", MAX_NESTING)
+        self.scopes.append(Scope(sealed))
+        try:
+            yield
+        finally:
+            self.scopes.pop()
+
+    def check_name(self, name: str) -> None:
+        if self.strict and name in RESERVED[self.version]:
+            raise Invalid(f"{name!r} is built into the language, and cannot be declared")
+        if self.strict and self.version == 2 and not (name.isascii() and name[0].islower()):
+            raise Invalid(f"{name!r} is not an OpenQASM 2 name, which is ASCII and starts with a lower-case letter")
+
+    def define(self, name: str, variable: Variable) -> None:
+        self.check_name(name)
+        if name in self.scopes[-1].names:
+            raise Invalid(f"{name!r} is already declared")
+        self.scopes[-1].names[name] = variable
+
+    def variable(self, name: str) -> Variable:
+        for scope in reversed(self.scopes):
+            if name in scope.names:
+                return scope.names[name]
+            if scope.sealed:
+                break
+        outer = self.scopes[0].names.get(name)
+        if outer and outer.is_const:
+            return outer
+        if name in CONSTANTS and (self.version == 3 or name in ("pi", "π")):
+            return Variable(CONSTANTS[name], is_const=True)
+        if outer:
+            raise Invalid(f"{name!r} is not visible inside a definition")
+        if name == "JOB_shotnum":
+            raise unsupported(repr(name))
+        raise Invalid(f"{name!r} is not declared")
+
+    def evaluate(self, node: Node) -> Any:
+        match node[0]:
+            case "value":
+                return node[1]
+            case "name":
+                value = self.variable(node[1]).value
+                if isinstance(value, Wires):
+                    self.spend(0, len(value.indices))
+                return value
+            case "element":
+                return self._element(self.variable(node[1]).value, node[2], node[1])
+            case "binary":
+                return self._chain(node)
+            case "unary":
+                return values.unary(node[1], self.evaluate(node[2]), self.version)
+            case "index":
+                return self._index(node[1], node[2])
+            case "cast":
+                return values.cast(node[1][0], self.size(node[1][1]), self.evaluate(node[2]))
+            case "call":
+                return self.call(node[1], node[2])
+            case "physical":
+                return self.physical(node[1])
+            case "measure":
+                return self.measured(node[1])
+        return self._joined(node[1])
+
+    def size(self, node: Node | None) -> int | None:
+        if node is None:
+            return None
+        size = as_integer(self.evaluate(node), "a size")
+        if size < 0:
+            raise Invalid("a size cannot be negative")
+        if size > MAX_WIRES:
+            raise past_limit("qubits or bits", MAX_WIRES)
+        return size
+
+    def qubits(self, node: Node) -> Wires:
+        value = self.evaluate(node)
+        if not isinstance(value, Wires) or value.kind != "qubit":
+            raise Invalid(f"{_label(node)} is not a qubit")
+        return value
+
+    def integers(self, node: Node, length: int = 0) -> Sequence[int]:
+        """The members of a set or range. As a selection among `length` wires, a range may count from the end."""
+        if node[0] == "set":
+            return [as_integer(self.evaluate(item), "an index") for item in node[1]]
+        start, step, stop = (part and as_integer(self.evaluate(part), "a bound of a range") for part in node[1:])
+        if step == 0:
+            raise Invalid("a range cannot have a step of 0")
+        step = step or 1
+        first, last = (0, length - 1) if step > 0 else (length - 1, 0)
+        start = first if start is None else start + length * (start < 0)
+        stop = last if stop is None else stop + length * (stop < 0)
+        result = range(start, stop + (1 if step > 0 else -1), step)
+        if result[MAX_OPERATIONS:]:
+            raise past_limit("values in a range", MAX_OPERATIONS)
+        return result
+
+    def function(self, name: str, arguments: list[Any]) -> Any:
+        if name == "pow" and len(arguments) == 2:
+            return values.binary("**", arguments[0], arguments[1], self.version)
+        if len(arguments) == 1:
+            if name in FUNCTIONS:
+                return arith(FUNCTIONS[name], as_angle(arguments[0]))
+            if name in ("floor", "ceiling"):
+                number = as_number(arguments[0], f"the argument of {name!r}")
+                return float(math.floor(number) if name == "floor" else math.ceil(number))
+            if name in ("conj", "conjugate"):
+                return as_angle(arguments[0])
+            if name == "sign":
+                angle = as_angle(arguments[0])
+                return angle and arith("/", angle, arith("abs", angle))
+        if name in FUNCTIONS:
+            raise Invalid(f"{name!r} takes one argument")
+        if name in _FOREIGN_FUNCTIONS:
+            raise unsupported(f"the function {name!r}")
+        raise Invalid(f"the function {name!r} is not defined")
+
+    def _chain(self, node: Node) -> Any:
+        """Loops down the left side, so that a long sum needs no deep recursion."""
+        links = []
+        while node[0] == "binary":
+            links.append(node)
+            node = node[2]
+        left = self.evaluate(node)
+        for _, op, _, operand in reversed(links):
+            if op in ("&&", "||") and isinstance(left, int) and bool(left) == (op == "||"):
+                left = bool(left)
+                continue
+            lazy = op in ("&&", "||") and is_run_time(left)
+            right = self.without_effects(operand, f"after {op!r}") if lazy else self.evaluate(operand)
+            whole = bool(self.counters) and self._is_whole(left) and self._is_whole(right)
+            left = values.binary(op, left, right, self.version)
+            if whole and isinstance(left, Arith):
+                if op == "/":  # integers divide without a remainder, which an angle expression cannot say
+                    raise NeedsNumber("integer division of a symbol", left)
+                self._whole[id(left)] = left
+            if op == "++":
+                self.spend(0, len(left.indices))
+        return left
+
+    def _is_whole(self, value: Any) -> bool:
+        if isinstance(value, Arith):
+            return id(value) in self._whole or (value.op == "neg" and self._is_whole(value.args[0]))
+        return value.name in self.counters if isinstance(value, Symbol) else isinstance(value, int)
+
+    def _element(self, whole: Any, index: int, name: str) -> Any:
+        if isinstance(whole, Wires):
+            if not -len(whole.indices) <= index < len(whole.indices):
+                raise Invalid(f"the index {index} is outside {name!r}, which has size {len(whole.indices)}")
+            if whole.single and self.strict:
+                raise Invalid(f"{name!r} is not an array")
+            return Wires("qubit" if whole.kind == "qubit" else "bit", (whole.indices[index],), True)
+        if index < 0:
+            raise unsupported("a negative index into a number")
+        if isinstance(whole, Word):
+            return Word(Logic(">>", (whole.value, index)))
+        return Sized(as_integer(whole, "an array") >> index, 1)
+
+    def _index(self, base: Node, selector: Node) -> Any:
+        whole, name = self.evaluate(base), _label(base).strip("'")
+        if selector[0] in ("range", "set"):
+            if not isinstance(whole, Wires):
+                raise unsupported("a slice of a number")
+            chosen = self.integers(selector, len(whole.indices))
+            self.spend(0, len(chosen) * _WIRES_PER_OPERATION)
+            indices = tuple(self._element(whole, index, name).indices[0] for index in chosen)
+            return Wires("qubit" if whole.kind == "qubit" else "bit", indices)
+        index = self.evaluate(selector)
+        if is_run_time(index) and not (isinstance(whole, Wires) and whole.kind == "qubit"):
+            return Word(Logic(">>", (values.as_word(whole).value, values.as_word(index).value)))
+        return self._element(whole, as_integer(index, "an index"), name)
+
+    def _joined(self, items: list[Node]) -> Wires:
+        parts = [self.evaluate(item) for item in items]
+        if not all(isinstance(part, Wires) and part.kind == parts[0].kind for part in parts):
+            raise Invalid("an alias joins wires of one kind")
+        return Wires(parts[0].kind if parts else "bit", tuple(index for part in parts for index in part.indices))
+
+
+def _label(node: Node) -> str:
+    while node[0] == "index":
+        node = node[1]
+    return repr(node[1]) if node[0] in ("name", "element") else "the operand"

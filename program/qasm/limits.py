@@ -1,0 +1,12 @@
+"""The reader's limits; docs/openqasm.md lists them for users."""
+
+MAX_BYTES = 32 << 20  # of a file together with those that it includes
+MAX_INCLUDES = 1_000
+MAX_WIRES = 100_000  # qubits, and likewise bits
+MAX_NESTING = 100  # of blocks, brackets, gate definitions, subroutine calls and included files
+MAX_OPERATIONS = 1_000_000  # held in memory, after broadcasting and unrolling
+MAX_EXPANDED = 10_000_000  # operations run, with every gate definition and `for` loop expanded
+MAX_UNROLLED_TOKENS = 3_000_000  # read again to unroll loops and to inline subroutines
+MAX_EXPRESSION_DEPTH = 200  # of an expression that holds symbols or bits
+MAX_EXPRESSION_TERMS = 10_000
+MAX_INTEGER_BITS = 8_192

@@ -1,0 +1,285 @@
+"""Parses statements into tuples: the kind, the position of the first token, and then the parts."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from qfuzz.program.qasm.errors import Invalid, unsupported
+from qfuzz.program.qasm.expression_parser import ExpressionParser, Node
+from qfuzz.program.qasm.vocabulary import MODIFIERS, SCALAR_TYPES
+
+ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "**="})
+_FOREIGN = frozenset({"defcalgrammar", "defcal", "cal", "extern", "array", "complex", "stretch", "end"})
+_GLOBAL = frozenset({"include", "qreg", "qubit", "gate", "opaque", "def", "input", "output"})
+_VERSIONS = ("2", "2.0", "3", "3.0", "3.1")
+
+
+class Body(NamedTuple):
+    """`num_tokens` is the cost of reading the statements again."""
+
+    statements: list[Node]
+    num_tokens: int
+
+
+class Parser(ExpressionParser):
+    def program(self, needs_header: bool = False) -> Iterator[Node]:
+        """One statement at a time, so that a long file is never held as a tree."""
+        if self.accept("OPENQASM"):
+            version = self.peek()
+            if version not in _VERSIONS:
+                if version.replace(".", "", 1).isdigit():
+                    raise unsupported(f"OpenQASM {version}", self.base + self.at)
+                raise self.expected("a version number")
+            self.at += 1
+            self.expect(";")
+        elif needs_header:
+            raise self.expected("'OPENQASM'")
+        while self.tokens[self.at]:
+            if self.strict or not self.accept(";"):
+                yield self._statement()
+
+    def _statement(self) -> Node:
+        token, position = self.tokens[self.at], self.base + self.at
+        if token in self.keywords:
+            if token in _FOREIGN:
+                raise unsupported(repr(token), position)
+            if token in SCALAR_TYPES:
+                return self._declaration(position)
+            if token in _BY_KEYWORD:
+                self.at += 1
+                return _BY_KEYWORD[token](self, position)
+            if token not in MODIFIERS and token != "gphase":
+                raise self.expected("a statement")
+        elif token == "{" and self.version == 3:
+            return "scope", position, self._body()
+        elif not token.isidentifier():
+            raise self.expected("a statement")
+        elif (after := self.tokens[self.at + 1]) == "[" or after in ASSIGNMENTS:
+            return self._assignment(position)
+        elif self.version == 2 and (after == "," or (token == "extern" and after == "[")):
+            raise unsupported("a call of an external function", position)
+        return self._application(position)
+
+    def _body(self) -> Body:
+        self.descend()
+        start, statements = self.at, []
+        braced = self.accept("{")
+        while not (braced and self.accept("}")):
+            if self.peek() in _GLOBAL and self.peek() in self.keywords:
+                raise Invalid(f"{self.peek()!r} is allowed only at the top level", self.base + self.at)
+            statements.append(self._statement())
+            if not braced:
+                break
+        self.ascend()
+        return Body(statements, self.at - start)
+
+    def _braced(self) -> Body:
+        if self.peek() != "{":
+            raise self.expected("'{'")
+        return self._body()
+
+    def _end(self, *parts: object) -> Node:
+        self.expect(";")
+        return parts
+
+    def _operands(self) -> list[Node]:
+        operands = []
+        while self.tokens[self.at] != ";":
+            operands.append(self.operand())
+            if not self.accept(","):
+                break
+        self.expect(";")
+        return operands
+
+    def _names(self, closer: str) -> list[str]:
+        names = []
+        while self.peek() != closer:
+            names.append(self.name())
+            if not self.accept(","):
+                break
+        return names
+
+    def _application(self, position: int) -> Node:
+        modifiers = []
+        while self.version == 3 and self.tokens[self.at] in MODIFIERS:
+            word = self.take()
+            has_argument = word == "pow" or (word != "inv" and self.peek() == "(")
+            modifiers.append((word, self.bracketed() if has_argument else None))
+            self.expect("@")
+        name = "gphase" if self.accept("gphase") else self.name()
+        angles = self.angles() if self.accept("(") else []
+        return "apply", position, name, angles, modifiers, self._operands()
+
+    def _value(self) -> Node:
+        return ("measure", self.operand()) if self.accept("measure") else self.expression()
+
+    def _assignment(self, position: int) -> Node:
+        target = self.operand()
+        if self.peek() not in ASSIGNMENTS:
+            raise self.expected("'='")
+        op = self.take()[:-1]
+        value = self._value()
+        return self._end("assign", position, target, ("binary", op, target, value) if op else value)
+
+    def _declaration(self, position: int) -> Node:
+        kind, name = self.scalar_type(), self.name()
+        return self._end("declare", position, kind, name, self._value() if self.accept("=") else None)
+
+    def _const(self, position: int) -> Node:
+        kind, name = self.scalar_type(), self.name()
+        self.expect("=")
+        return self._end("const", position, kind, name, self.expression())
+
+    def _input(self, position: int) -> Node:
+        return self._end("input", position, self.scalar_type(), self.name())
+
+    def _output(self, position: int) -> Node:
+        return self._end("declare", position, self.scalar_type(), self.name(), None)
+
+    def _qubit(self, position: int) -> Node:
+        size = self.size()
+        return self._end("qubits", position, self.name(), size)
+
+    def _qreg(self, position: int) -> Node:
+        return self._end("qubits", position, self.name(), self.size())
+
+    def _creg(self, position: int) -> Node:
+        name = self.name()
+        return self._end("declare", position, ("bit", self.size()), name, None)
+
+    def _include(self, position: int) -> Node:
+        if len(self.peek()) < 2 or self.peek()[0] not in "\"'":
+            raise self.expected("a file name in quotes")
+        return self._end("include", position, self.take()[1:-1])
+
+    def _let(self, position: int) -> Node:
+        name = self.name()
+        self.expect("=")
+        return self._end("let", position, name, self.selector() if self.peek() == "{" else self.expression())
+
+    def _signature(self, closer: str) -> tuple[str, list[str], list[str]]:
+        name, params = self.name(), []
+        if self.accept("("):
+            params = self._names(")")
+            self.expect(")")
+        return name, params, self._names(closer)
+
+    def _gate(self, position: int) -> Node:
+        return "gate", position, *self._signature("{"), self._braced()
+
+    def _opaque(self, position: int) -> Node:
+        return self._end("gate", position, *self._signature(";"), None)
+
+    def _def(self, position: int) -> Node:
+        name, arguments = self.name(), []
+        self.expect("(")
+        while self.peek() != ")":
+            arguments.append(self._argument())
+            if not self.accept(","):
+                break
+        self.expect(")")
+        result = self.scalar_type() if self.accept("->") else None
+        return "def", position, name, arguments, result, self._braced()
+
+    def _argument(self) -> tuple[tuple[str, Node | None], str]:
+        if self.peek() in ("readonly", "mutable"):
+            raise unsupported("the type 'array'", self.base + self.at)
+        if self.peek() in ("qreg", "creg"):
+            kind, name = "qubit" if self.take() == "qreg" else "bit", self.name()
+            return (kind, self.size()), name
+        return ("qubit", self.size()) if self.accept("qubit") else self.scalar_type(), self.name()
+
+    def _return(self, position: int) -> Node:
+        return self._end("return", position, None if self.peek() == ";" else self._value())
+
+    def _measure(self, position: int) -> Node:
+        value = "measure", self.operand()
+        if self.version == 3 and self.accept(";"):
+            return "discard", position, value
+        self.expect("->")
+        return self._end("assign", position, self.operand(), value)
+
+    def _reset(self, position: int) -> Node:
+        return self._end("reset", position, self.operand())
+
+    def _barrier(self, position: int) -> Node:
+        return "barrier", position, self._operands()
+
+    def _delay(self, position: int) -> Node:
+        return "delay", position, self.bracketed("[", "]"), self._operands()
+
+    def _box(self, position: int) -> Node:
+        self.size()
+        return "box", position, self._braced()
+
+    def _if(self, position: int) -> Node:
+        condition = self.bracketed()
+        if self.strict and self.version == 2 and self.peek() in ("{", "if"):
+            raise self.expected("one operation")
+        body = self._body()
+        return "if", position, condition, body, self._body() if self.version == 3 and self.accept("else") else None
+
+    def _while(self, position: int) -> Node:
+        return "while", position, self.bracketed(), self._body()
+
+    def _for(self, position: int) -> Node:
+        # Drafts of the language, and the exporters that followed them, gave the variable no type.
+        kind = "int" if self.tokens[self.at + 1] == "in" and not self.strict else self.scalar_type()[0]
+        name = self.name()
+        self.expect("in")
+        if self.accept("["):
+            values = self.selector()
+            if values[0] != "range" or not values[1] or not values[3]:
+                raise Invalid("a loop's range needs a start and an end", position)
+            self.expect("]")
+        else:
+            values = self.selector() if self.peek() == "{" else self.expression()
+        return "for", position, kind, name, values, self._body()
+
+    def _break(self, position: int) -> Node:
+        return self._end("jump", position, "break")
+
+    def _continue(self, position: int) -> Node:
+        return self._end("jump", position, "continue")
+
+    def _switch(self, position: int) -> Node:
+        subject, cases, default = self.bracketed(), [], None
+        self.expect("{")
+        while not self.accept("}"):
+            if default is None and self.accept("default"):
+                default = self._braced()
+                continue
+            self.expect("case")
+            labels = [self.expression()]
+            while self.accept(",") and self.peek() != "{":
+                labels.append(self.expression())
+            cases.append((labels, self._braced()))
+        return "switch", position, subject, cases, default
+
+
+_BY_KEYWORD: dict[str, Callable[[Parser, int], Node]] = {
+    "barrier": Parser._barrier,
+    "box": Parser._box,
+    "break": Parser._break,
+    "const": Parser._const,
+    "continue": Parser._continue,
+    "creg": Parser._creg,
+    "def": Parser._def,
+    "delay": Parser._delay,
+    "for": Parser._for,
+    "gate": Parser._gate,
+    "if": Parser._if,
+    "include": Parser._include,
+    "input": Parser._input,
+    "let": Parser._let,
+    "measure": Parser._measure,
+    "opaque": Parser._opaque,
+    "output": Parser._output,
+    "qreg": Parser._qreg,
+    "qubit": Parser._qubit,
+    "reset": Parser._reset,
+    "return": Parser._return,
+    "switch": Parser._switch,
+    "while": Parser._while,
+}

@@ -1,0 +1,94 @@
+"""From the bytes of a file to text, and from text to tokens."""
+
+from __future__ import annotations
+
+import codecs
+import itertools
+import re
+from pathlib import Path
+
+from qfuzz.program.qasm.errors import QasmError, QasmUnsupported
+from qfuzz.program.qasm.limits import MAX_BYTES
+
+TOO_LARGE = f"past the size limit of {MAX_BYTES >> 20} MB"
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+
+def read_source(path: Path | str) -> str:
+    """A file's text with plain newlines, from UTF-8, UTF-16, UTF-32 or, failing those, Latin-1."""
+    try:
+        with open(path, "rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise QasmError(str(path), 0, f"cannot read the file: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise QasmUnsupported(str(path), 0, TOO_LARGE)
+    encoding = _encoding(data)
+    try:
+        text = data.decode(encoding)
+    except UnicodeDecodeError as error:
+        if encoding != "utf-8":
+            raise QasmError(str(path), 0, f"broken {encoding.upper()} text at byte {error.start}") from None
+        text = data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
+    return normalised(text)
+
+
+def _encoding(data: bytes) -> str:
+    for mark, encoding in _MARKS:
+        if data.startswith(mark):
+            return encoding
+    if len(data) > 1 and (data[0] == 0) != (data[1] == 0):
+        return "utf-16-le" if data[0] else "utf-16-be"
+    return "utf-8"
+
+
+def normalised(text: str) -> str:
+    """Without byte-order marks and the end-of-file marks of old editors, and with plain newlines."""
+    return text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _lexer(skipped: str) -> re.Pattern[str]:
+    """Matches what is skipped and then one token. A stray character is a token, and so is the empty end."""
+    return re.compile(
+        rf"""(?: {skipped} | //[^\n]* | /\*.*?\*/ )*+
+        ( [^\W\d]\w* | [][(){{}},;] | 0[xX]\w* | \.?\d(?:[eE][+-]\d|[\w.])*+ | \$\d+ | "[^"\n]*" | '[^'\n]*' | /\*.*
+        | -> | \+\+ | && | \|\| | (?:\*\*|<<|>>|[-+*/%&|^<>=!])=? | . | \Z )""",
+        re.VERBOSE | re.DOTALL | re.MULTILINE,
+    )
+
+
+_PLAIN = _lexer(r"\s+")
+_WITH_DIRECTIVES = _lexer(r"^[ \t]*+(?:@[^\W\d]|\#?pragma\b)[^\n]* | [^\S\n]+ | \n")
+_ONLY_IN_3 = frozenset({"qubit", '"stdgates.inc"', "@", "gphase"})
+
+
+class Source:
+    """The tokens of one file, which end with empty ones. Positions are unique across files: they start at `base`."""
+
+    def __init__(self, name: str, text: str, base: int = 0, version: int | None = None) -> None:
+        self.name, self.text, self.base, self._lexer = name, text, base, _PLAIN
+        self.tokens: list[str] = _PLAIN.findall(text)
+        self.version = version or self._version()
+        if self.version == 3 and ("@" in text or "pragma" in text):
+            self._lexer = _WITH_DIRECTIVES
+            self.tokens = _WITH_DIRECTIVES.findall(text)
+        self.tokens += [""] * 4
+
+    def _version(self) -> int:
+        if self.tokens[0] == "OPENQASM":
+            return 2 if self.tokens[1].startswith("2") else 3
+        return 2 if "qreg" in self.tokens and _ONLY_IN_3.isdisjoint(self.tokens) else 3
+
+    def line(self, position: int) -> int:
+        """Only errors need a line, so it is found by scanning again."""
+        offset = 0
+        for match in itertools.islice(self._lexer.finditer(self.text), position - self.base + 1):
+            if match[1]:
+                offset = match.start(1)
+        return self.text.count("\n", 0, offset) + 1

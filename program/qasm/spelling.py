@@ -1,0 +1,116 @@
+"""The choices among texts that mean the same. Without a seed, each is the plainest."""
+
+from __future__ import annotations
+
+import random
+import re
+from collections.abc import Mapping
+
+from qfuzz.program.expressions import format_radians
+from qfuzz.program.form import Angle, Arith, Symbol
+from qfuzz.program.qasm.dialects import Construct
+from qfuzz.program.qasm.errors import Unwritable
+
+_COMMENTS = (
+    "",
+    " x q[0];",
+    ' include "none.inc";',
+    " gate g a { }",
+    " OPENQASM 2.0;",
+    "/ /* ",
+    " θ ≈ π/2, déjà vu",
+    " }",
+)
+_SEPARATOR = re.compile(r", | ")
+_FUNCTION_NAMES = {2: {"log": "ln"}, 3: {"asin": "arcsin", "acos": "arccos", "atan": "arctan"}}
+
+
+class Spelling:
+    def __init__(self, seed: int | None, version: int, constructs: frozenset[Construct]) -> None:
+        self._rng = random.Random(f"spelling {seed}")
+        self._version, self._constructs = version, constructs
+        # Each text has its own habits, so that one oddity that an importer refuses does not hide the others.
+        self._habits: dict[str, float] | None = None if seed is None else {}
+
+    def varies(self, habit: str) -> bool:
+        if self._habits is None:
+            return False
+        if habit not in self._habits:
+            self._habits[habit] = self._rng.choice((0.0, 0.0, 0.2, 0.7))
+        return self._rng.random() < self._habits[habit]
+
+    def angle(self, angle: Angle, names: Mapping[str, str]) -> str:
+        if isinstance(angle, Symbol):
+            return names[angle.name]
+        if not isinstance(angle, Arith):
+            return self._varied(float(angle)) if self.varies("expression") else _number(angle)
+        op, args = angle.op, [self.angle(arg, names) for arg in angle.args]
+        if op == "neg":
+            return "-" + _bracketed(args[0])
+        if op == "/" and self._version == 3 and not any(isinstance(arg, float) for arg in angle.args):
+            return f"1.0 * {_bracketed(args[0])} / {_bracketed(args[1])}"  # loop variables would divide as integers
+        if op in ("+", "-", "*", "/"):
+            return f" {op} ".join(map(_bracketed, args))
+        if op == "**":
+            if Construct.POWERS in self._constructs:
+                return (" ^ " if self._version == 2 else " ** ").join(map(_bracketed, args))
+            if isinstance(exponent := angle.args[1], float) and exponent in (2, 3, 4):
+                return " * ".join([_bracketed(args[0])] * int(exponent))
+        elif Construct.FUNCTIONS in self._constructs:
+            if op == "abs":
+                return f"sqrt({_bracketed(args[0])} * {_bracketed(args[0])})"
+            if self._version == 3 or op not in _FUNCTION_NAMES[3]:
+                return f"{_FUNCTION_NAMES[self._version].get(op, op)}({args[0]})"
+        raise Unwritable(f"this version or dialect of OpenQASM lacks {op!r} in an angle")
+
+    def _varied(self, value: float) -> str:
+        """An expression whose value differs from this one by rounding at most."""
+        text, whole = _bracketed(_number(value)), float(self._rng.randint(1, 4))
+        forms = [
+            f"({_number(value)})",
+            f"-({_number(-value)})",
+            f"{value:.17e}",
+            f"{_number(value * 4)} / 2 / 2",
+            f"2 * {_bracketed(_number(value / 2))}",
+            f"{_number(value + whole + 1)} - {whole} - 1",
+            f"{_number(value - 2 * whole)} + {whole} * 2",
+            f"{_number(-value)} * -1",
+        ]
+        if Construct.FUNCTIONS in self._constructs:
+            forms += [f"{text} * cos(0)", f"sqrt(4.0) * {text} / 2", f"{text} + sin(0.0)"]
+        if Construct.POWERS in self._constructs:
+            power = "^" if self._version == 2 else "**"
+            forms += [f"{text} * 2{power}2 / 4", f"-2{power}2 + {_bracketed(_number(value + 4))}"]
+        return self._rng.choice(forms)
+
+    def lay_out(self, lines: list[str]) -> str:
+        """Joins statements, each of which may have its spacing changed and a comment added."""
+        if self._habits is None:
+            return "\n".join(lines) + "\n"
+        parts = [self._comment() + "\n"] if self.varies("leading comment") else []
+        for line in lines:
+            if not line.startswith(("OPENQASM", "include")) and self.varies("spacing"):
+                line = _SEPARATOR.sub(self._space, line.strip())
+            if Construct.BLOCK_COMMENTS in self._constructs and self.varies("block comment"):
+                line += " /* x q;\n // */"
+            if self.varies("comment"):
+                parts.append(f"{line} {self._comment()}\n")
+            else:
+                parts.append(line + (self._rng.choice((" ", "\n\n", "\t\n")) if self.varies("line end") else "\n"))
+        text = "".join(parts)
+        return text.rstrip() if self.varies("no final newline") else text
+
+    def _comment(self) -> str:
+        return "//" + self._rng.choice(_COMMENTS)
+
+    def _space(self, match: re.Match[str]) -> str:
+        return self._rng.choice((",", " , ", ",\n  ") if match[0] == ", " else (" ", " ", "  ", "\t"))
+
+
+def _number(value: float) -> str:
+    text = format_radians(float(value))
+    return text.replace("e", ".0e") if "e" in text and "." not in text else text  # OpenQASM 2 needs the point
+
+
+def _bracketed(text: str) -> str:
+    return text if text.replace(".", "0").replace("_", "0").isalnum() else f"({text})"
