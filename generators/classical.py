@@ -87,7 +87,14 @@ def draw_condition(scope: Scope) -> Value:
     if scope.has(F.EXPRESSIONS) and rng.random() < 0.7:
         return expression(scope, 1, rng.choice((1, 1, 2, 3)))
     bits = tested_bits(scope)
-    return Bits(bits) if len(bits) == 1 and rng.random() < 0.15 else equals(bits, rng.getrandbits(len(bits)))
+    return Bits(bits) if len(bits) == 1 and rng.random() < 0.15 else equals(bits, likely_value(scope, bits))
+
+
+def likely_value(scope: Scope, bits: Sequence[int]) -> int:
+    """Mostly one that the bits can hold here, since a fault in a branch that never runs cannot show."""
+    value = scope.swarm.rng.getrandbits(len(bits))
+    writable = sum(1 << place for place, bit in enumerate(bits) if bit in scope.written)
+    return value & writable if scope.swarm.rng.random() < 0.85 else value
 
 
 def expression(scope: Scope, width: int, depth: int) -> Value:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from qfuzz.generators import classical, unitaries
 from qfuzz.generators.scope import Scope
-from qfuzz.program.expressions import equals, width_of
+from qfuzz.program.expressions import equals
 from qfuzz.program.features import Feature as F
 from qfuzz.program.form import (
     Assign,
@@ -80,11 +80,9 @@ def switch(scope: Scope, fill: Fill) -> list[Op]:
     rng, ops = scope.swarm.rng, _prelude(scope)
     if not classical.can_read(scope):
         return ops
-    subject: Value = Bits(classical.tested_bits(scope, word_chance=0.7))
-    if scope.has(F.EXPRESSIONS) and width_of(subject) == 1:
-        subject = classical.expression(scope, 1, 1)
-    count = 1 << width_of(subject)
-    labels = rng.sample(range(count), rng.randint(1, min(count, 4)))
+    tested = classical.tested_bits(scope, word_chance=0.7)
+    subject = classical.expression(scope, 1, 1) if scope.has(F.EXPRESSIONS) and len(tested) == 1 else Bits(tested)
+    labels = list(dict.fromkeys(classical.likely_value(scope, tested) for _ in range(rng.randint(1, 6))))
     cases = []
     while labels:
         taken = rng.choice((1, 1, 2))

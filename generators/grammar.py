@@ -90,4 +90,6 @@ def generate(rng: random.Random, request: Request) -> Program:
     return first_fitting(lambda: _draw(rng, request.profile), request.profile) or Program.of(0, ())
 
 
-GENERATOR = Generator("grammar", "Small, dense programs, each from its own few gates and features", generate, share=6.0)
+GENERATOR = Generator(
+    "grammar", "Small, dense programs, each from its own few gates and features", generate, share=0.55
+)

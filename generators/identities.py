@@ -39,7 +39,7 @@ _TABLE = """
     cx 01; z 1; cx 01 = z 0; z 1
     cz 01; x 0; cz 01 = x 0; z 1
     cx 01; s 1; cx 01 = s 0; s 1; cz 01
-    cx 01; cz 01 = sdg 0; cy 01
+    cx 01; cz 01 = s 0; cy 01
     s 0; s 1; cz 01; swap 01 = iswap 01
     iswap 01; iswap 01 = z 0; z 1
     cs 01; cs 10 = cz 01 = cp 01 4

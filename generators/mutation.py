@@ -58,7 +58,7 @@ def insert(scope: Scope, block: Block) -> Block:
         new: Block = (unitaries.relative(scope, previous),)
     else:
         measured = [bit for op in block[:place] if isinstance(op, Measure) for bit in op.bits]
-        new = draw_block(replace(scope, measured=measured), 1)
+        new = draw_block(replace(scope, measured=measured, written=set(measured)), 1)
     return block[:place] + new + block[place:]
 
 
@@ -167,10 +167,9 @@ def _scope_for(rng: random.Random, profile: Profile, program: Program) -> Scope:
     swarm = draw_swarm(rng, profile, features & profile.features, program.num_qubits)
     swarm.branchings = 2
     symbols = list(program.bindings[0]) if program.bindings else []
-    for owner in (*program.qregs, *program.cregs, *_definitions(program)):
-        swarm.namer.reserve(owner.name)
-    for name in symbols:
-        swarm.namer.reserve(name)
+    swarm.namer.reserve(symbols)
+    swarm.namer.reserve(register.name for register in program.qregs + program.cregs)
+    swarm.namer.reserve(definition.name for definition in _definitions(program))
     return Scope.outermost(swarm, range(program.num_qubits), program.cregs, symbols)
 
 
@@ -204,4 +203,4 @@ def generate(rng: random.Random, request: Request) -> Program:
     return mutant or grammar.generate(rng, request)
 
 
-GENERATOR = Generator("mutation", "Small edits and splices of the corpus's programs", generate, share=1.0)
+GENERATOR = Generator("mutation", "Small edits and splices of the corpus's programs", generate, share=0.1)

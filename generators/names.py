@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import keyword
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from qfuzz.program.expressions import ARITHMETIC
 from qfuzz.program.gates import GATES
@@ -46,8 +46,8 @@ class Namer:
         odd = self._awkward and self._rng.random() < 0.5
         return self.plain(self._rng.choice(_AWKWARD_KINDS)(self._rng, stem) if odd else stem)
 
-    def reserve(self, name: str) -> None:
-        self._taken.add(name)
+    def reserve(self, names: Iterable[str]) -> None:
+        self._taken.update(names)
 
     def plain(self, stem: str) -> str:
         name, count = stem, 0

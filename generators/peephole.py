@@ -61,4 +61,4 @@ def generate(rng: random.Random, request: Request) -> Program:
     return first_fitting(lambda: _draw(rng, request.profile), request.profile) or grammar.generate(rng, request)
 
 
-GENERATOR = Generator("peephole", "The patterns that optimisers rewrite, and their near misses", generate, share=2.0)
+GENERATOR = Generator("peephole", "The patterns that optimisers rewrite, and their near misses", generate, share=0.2)
