@@ -1,0 +1,1 @@
+"""The part of the Cirq target that runs inside a host."""

@@ -1,0 +1,63 @@
+"""What a host needs to know about Cirq."""
+
+from __future__ import annotations
+
+import inspect
+from typing import Any
+
+import cirq
+
+from qfuzz.targets.cirq.hosted import toolkit
+from qfuzz.targets.cirq.hosted.readback import read
+
+__all__ = ["MODULES", "PACKAGES", "copy", "draw", "passes", "read", "running_pass", "toolkit"]
+
+MODULES = (
+    "cirq",
+    "cirq.transformers",
+    "cirq.transformers.gauge_compiling",
+    "cirq.contrib.qasm_import",
+    "cirq.contrib.paulistring",
+    # Small modules, listed for the names of their packages.
+    "sympy.release",
+    "networkx.exception",
+    "pickle",
+)
+PACKAGES = ("cirq-core", "sympy", "numpy")
+
+
+def _takes_circuit(value: Any) -> bool:
+    if not callable(value):
+        return False
+    try:
+        parameters = inspect.signature(value.__call__ if inspect.isclass(value) else value).parameters
+    except (TypeError, ValueError):
+        return False
+    return "circuit" in parameters
+
+
+_PASSES = frozenset(
+    name
+    for module in (cirq.transformers, cirq.transformers.gauge_compiling)
+    for name, value in vars(module).items()
+    if not name.startswith("_") and _takes_circuit(value)
+)
+
+
+def passes() -> list[str]:
+    return sorted(_PASSES)
+
+
+def copy(circuit: Any) -> Any:
+    return circuit.copy()
+
+
+def draw(circuit: Any) -> str:
+    return str(circuit)
+
+
+def running_pass(frame: Any) -> str | None:
+    module, function = frame.f_globals.get("__name__", ""), frame.f_code.co_name
+    if not module.startswith("cirq.transformers.") or module.endswith("transformer_primitives"):
+        return None  # a primitive works for the transformer that called it
+    return "RouteCQC" if function == "route_circuit" else function if function in _PASSES else None

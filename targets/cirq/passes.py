@@ -1,0 +1,511 @@
+"""Cirq's transformers, target gate sets and routing."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+from qfuzz.program.features import Feature
+from qfuzz.program.form import Program
+from qfuzz.targets.cirq.entry import (
+    CONTEXT,
+    FLAG,
+    OFF,
+    RARE_FLAG,
+    TOLERANCES,
+    Choice,
+    Entry,
+    Use,
+    maybe_deep,
+    measures,
+    nested,
+    numeric,
+    seeds,
+    some_tags,
+    tags_of,
+    unconditional,
+    unitary,
+    unrollable,
+    width,
+)
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.contract import DISTRIBUTION, EXACT, NO_MEANING, UP_TO_PHASE, Contract
+
+PRESET = "optimize_for_target_gateset"
+ROUTER = "RouteCQC"
+NUMERICAL = Contract(tolerance=3e-7)
+
+SKIPPED = {
+    "TRANSFORMER": "a protocol, not a transformer",
+    "GaugeTransformer": "a base class; each gauge transformer is fuzzed",
+    "MultiMomentGaugeTransformer": "a base class; CPhaseGaugeTransformerMM is fuzzed",
+    "routed_circuit_with_mapping": "a helper for drawing and testing routed circuits",
+}
+
+Steps = list[tuple[str, dict[str, Any]]]
+
+
+def _transformer(name: str, options: dict[str, Choice] | None = None, /, **fields: Any) -> Entry:
+    """A transformer whose options are its keyword arguments."""
+    own = options or {}
+    prefix = fields.pop("prefix", "cirq")
+    fields.setdefault("source", lambda use: f"compiled = {prefix}.{name}(compiled{use.keywords(*own)}{use.context()})")
+    return Entry(name, "pass", options={**fields.pop("context", CONTEXT), **own}, requires=name, **fields)
+
+
+def _primitive(name: str, arguments: str, **fields: Any) -> Entry:
+    def source(use: Use) -> str:
+        return f"compiled = cirq.{name}(compiled, {arguments}{use.keywords(*CONTEXT)})"
+
+    return Entry(name, "pass", source, fields.pop("contract", EXACT), CONTEXT, requires=name, **fields)
+
+
+def _sometimes(*steps: tuple[str, dict[str, Any]], chance: float = 0.3) -> Callable[[random.Random, Program], Steps]:
+    return lambda rng, program: [rng.choice(steps)] if rng.random() < chance else []
+
+
+_TO_PHASED = _sometimes(("merge_single_qubit_gates_to_phxz", {}), ("merge_single_qubit_gates_to_phased_x_and_z", {}))
+_GATESETS = {
+    "CZTargetGateset": ("allow_partial_czs", "preserve_moment_structure", "reorder_operations"),
+    "SqrtIswapTargetGateset": ("required_sqrt_iswap_count", "use_sqrt_iswap_inv"),
+}
+GATESET_SHARES = {"CZTargetGateset": 0.5, "SqrtIswapTargetGateset": 0.3}
+
+
+def foreign_options(gateset: str) -> tuple[str, ...]:
+    """The options that belong to other gate sets."""
+    return tuple(option for name, options in _GATESETS.items() if name != gateset for option in options)
+
+
+def _optimize(use: Use) -> str:
+    name = use.options.get("gateset", "CZTargetGateset")
+    if "reorder_operations" in use.options and not (
+        use.compiler.since("1.5") and use.options.get("preserve_moment_structure") is False
+    ):
+        raise Declined("reordering needs Cirq 1.5, and gives up the moment structure")
+    if use.options.get("ignore_failures") is False and not (unitary(use) and numeric(use)):
+        raise Declined("only numeric unitary operations are sure to be converted")
+    arguments = use.keywords("atol", *_GATESETS[name])
+    if "additional_gates" in use.options:
+        arguments += f", additional_gates=[{', '.join('cirq.' + gate for gate in use.options['additional_gates'])}]"
+    options = use.keywords("ignore_failures", "max_num_passes").replace("'until stable'", "None")
+    return (
+        f"gateset = cirq.{name}({arguments[2:]})\n"
+        f"compiled = cirq.{PRESET}(compiled, gateset=gateset{options}{use.context()})"
+    )
+
+
+def _additional_gates(rng: random.Random, program: Program) -> list[str] | None:
+    gates = (
+        "XPowGate",
+        "ZPowGate",
+        "H",
+        "CNOT",
+        "SWAP",
+        "ISwapPowGate",
+        "CCZ",
+        "ZZPowGate",
+        "FSimGate",
+        "ResetChannel",
+    )
+    return rng.sample(gates, rng.randint(1, 3)) if rng.random() < 0.25 else None
+
+
+PRESETS = [
+    Entry(
+        PRESET,
+        "preset",
+        _optimize,
+        # Reordering trusts an approximate test of commutation.
+        lambda use: Contract(tolerance=1e-5) if "reorder_operations" in use.options else NUMERICAL,
+        {
+            **CONTEXT,
+            "gateset": (None, "SqrtIswapTargetGateset"),
+            "atol": (None, None, None, 1e-7),
+            "additional_gates": _additional_gates,
+            "allow_partial_czs": FLAG,
+            "preserve_moment_structure": OFF,
+            "reorder_operations": RARE_FLAG,
+            "required_sqrt_iswap_count": (None, None, None, None, 3),
+            "use_sqrt_iswap_inv": FLAG,
+            "ignore_failures": (None, None, False),
+            "max_num_passes": (None, None, None, None, 2, "until stable"),
+        },
+        problems=lambda use: f"outside_gateset(compiled, gateset, {use.options.get('tags_to_ignore', ())!r})",
+    )
+]
+
+
+def _route(use: Use) -> str:
+    device = use.device
+    if device is None or device.edges is None or device.num_qubits < use.program.num_qubits:
+        raise Declined("routing needs a coupled device with room for the circuit")
+    reached = {0}
+    for _ in range(device.num_qubits):
+        reached.update(*(edge for edge in device.edges if not reached.isdisjoint(edge)))
+    if len(reached) < device.num_qubits or not device.edges:
+        raise Declined("routing needs a connected device")
+    if device.directed and not use.compiler.since("1.7"):
+        raise Declined("this release routes on undirected graphs only")
+    lines = [
+        f"edges = {list(device.edges)}",
+        f"graph = networkx.{'Di' * device.directed}Graph([(cirq.q(a), cirq.q(b)) for a, b in edges])",
+    ]
+    arguments = use.keywords("lookahead_radius", "tag_inserted_swaps") + use.context()
+    if "placement_seed" in use.options:
+        nodes = random.Random(use.options["placement_seed"]).sample(range(device.num_qubits), device.num_qubits)
+        spare = device.num_qubits - use.program.num_qubits
+        logical = f"qubits + cirq.NamedQubit.range({spare}, prefix='spare ')" if spare else "qubits"
+        lines.append(f"mapper = cirq.HardCodedInitialMapper(dict(zip({logical}, map(cirq.q, {nodes}))))")
+        arguments += ", initial_mapper=mapper"
+    return "\n".join([*lines, f"compiled, placement, swaps = cirq.RouteCQC(graph).route_circuit(compiled{arguments})"])
+
+
+def _before_routing(rng: random.Random, program: Program) -> Steps:
+    return [("expand_composite", {"keep_width": 2})] if program.num_qubits > 2 else []
+
+
+def _expand(use: Use) -> str:
+    most = use.options.get("keep_width")
+    keep = f", no_decomp=lambda op: len(op.qubits) <= {most}" if most else ""
+    return f"compiled = cirq.expand_composite(compiled{keep}{use.context()})"
+
+
+_CATEGORIES = ("cirq.X", "cirq.ZPowGate", "cirq.CZPowGate", "cirq.MeasurementGate", "cirq.H", "cirq.GateOperation")
+
+
+def _stratify(use: Use) -> str:
+    known = {text[5:]: text for text in _CATEGORIES} | {"one-qubit": "lambda op: len(op.qubits) == 1"}
+    categories = ", ".join(known[name] for name in use.options.get("categories", ()))
+    return f"compiled = cirq.stratified_circuit(compiled{f', categories=[{categories}]' * bool(categories)}{use.context()})"
+
+
+def _categories(rng: random.Random, program: Program) -> list[str] | None:
+    return rng.sample([*(text[5:] for text in _CATEGORIES), "one-qubit"], rng.randrange(4)) or None
+
+
+def _gauge(name: str, *preparations: tuple[str, dict[str, Any]], module: str = "") -> Entry:
+    def source(use: Use) -> str:
+        generator = f"np.random.default_rng({use.options.get('seed', 0)})"
+        return f"compiled = cirq.transformers{module}.{name}(compiled, prng={generator}{use.context()})"
+
+    return _transformer(
+        name,
+        {"seed": seeds},
+        source=source,
+        context={"tags_to_ignore": some_tags},
+        contract=UP_TO_PHASE,
+        before=_sometimes(*preparations, chance=0.3) if preparations else None,
+        share=0.6,
+    )
+
+
+def _decouple(use: Use) -> str:
+    options = use.keywords("schema", "single_qubit_gate_moments_only")
+    if "single_qubit_gate_moments_only" in use.options and not use.compiler.since("1.5"):
+        raise Declined("this release has no such option")
+    return f"compiled = cirq.add_dynamical_decoupling(compiled{options}{use.context()})"
+
+
+def _symbolized(use: Use) -> str:
+    """Compiles for a sweep over the program's first binding, and binds."""
+    if len(use.program.bindings) != 1:
+        raise Declined("the sweep stands for one binding")
+    points = ", ".join(f"cirq.Points({name!r}, [{value!r}])" for name, value in use.program.bindings[0].items())
+    return (
+        f"compiled, sweep = cirq.merge_single_qubit_gates_to_phxz_symbolized(compiled, sweep=cirq.Zip({points}))\n"
+        "compiled = cirq.resolve_parameters(compiled, sweep[0])"
+    )
+
+
+def _unroller(name: str) -> Entry:
+    return Entry(
+        name,
+        "pass",
+        lambda use: f"compiled = cirq.{name}(compiled, tags_to_check=None{use.keywords('deep')})",
+        EXACT,
+        {"deep": FLAG},
+        needs=[unrollable],
+        before=lambda rng, program: (
+            [("merge_k_qubit_unitaries_to_circuit_op", {"k": rng.randint(1, 3)})] if rng.random() < 0.2 else []
+        ),
+        wants=nested,
+        problems=lambda use: (
+            "offenders(compiled, 'subcircuit left', lambda op: isinstance(op.untagged, cirq.CircuitOperation))"
+            if "deep" in use.options
+            else ""
+        ),
+    )
+
+
+def _borrow(use: Use) -> str:
+    """Copies a qubit onto a temporary one twice, which leaves both as they were."""
+    kind = "BorrowableQubit" if "borrow" in use.options else "CleanQubit"
+    return (
+        f"copies = [cirq.CNOT(qubits[-1], cirq.ops.{kind}(0))] * 2\n"
+        f"cut = {use.cut('at', 'len(compiled)')}\n"
+        "compiled = cirq.map_clean_and_borrowable_qubits(compiled[:cut] + cirq.Circuit(copies) + compiled[cut:])"
+    )
+
+
+def _tags(rng: random.Random, program: Program) -> list[str] | None:
+    return tags_of(program)[: rng.randint(1, 2)] or None
+
+
+def _retag(name: str) -> Entry:
+    return _transformer(
+        name,
+        {"target_tags": _tags},
+        source=lambda use: (
+            f"compiled = cirq.{name}(compiled, target_tags=set({list(use.options.get('target_tags', ()))}){use.context()})"
+        ),
+        context={"deep": maybe_deep},
+        contract=EXACT,
+        wants=lambda use: use.has(Feature.TAGS),
+        share=0.3,
+    )
+
+
+_TO_CZ = (PRESET, {})
+_MERGE_PAIRS = (
+    "lambda first, second: cirq.CircuitOperation(cirq.FrozenCircuit(first, second))"
+    " if cirq.has_unitary(first) and cirq.has_unitary(second) else None"
+)
+_MERGE_DISJOINT = (
+    "lambda first, second: None if first.qubits & second.qubits or cirq.is_measurement(first)"
+    " or cirq.is_measurement(second) else first + second"
+)
+
+PASSES = [
+    _transformer("align_left", contract=EXACT),
+    _transformer("align_right", contract=EXACT),
+    _transformer("stratified_circuit", {"categories": _categories}, source=_stratify, contract=EXACT, share=2),
+    _transformer(
+        "drop_empty_moments",
+        contract=EXACT,
+        problems="['empty moment: it was not dropped' for moment in compiled if not moment]",
+        share=0.2,
+    ),
+    _transformer("drop_negligible_operations", {"atol": TOLERANCES}, contract=NUMERICAL),
+    _transformer(
+        "expand_composite",
+        {"keep_width": (None, 1, 2)},
+        source=_expand,
+        contract=Contract(phase=True, tolerance=NUMERICAL.tolerance),
+        share=3,
+    ),
+    _transformer(
+        "eject_z",
+        {"atol": TOLERANCES, "eject_parameterized": FLAG},
+        contract=NUMERICAL,
+        before=_TO_PHASED,
+        share=3,
+    ),
+    _transformer(
+        "eject_phased_paulis",
+        {"atol": TOLERANCES, "eject_parameterized": FLAG},
+        # A flip before a terminal measurement becomes an invert mask, which leaves the qubit in the other state.
+        contract=lambda use: NUMERICAL & DISTRIBUTION if measures(use) else NUMERICAL,
+        before=_TO_PHASED,
+        share=3,
+    ),
+    _transformer("drop_diagonal_before_measurement", prefix="cirq.transformers", wants=measures, share=2),
+    _transformer("merge_single_qubit_gates_to_phxz", {"atol": TOLERANCES}, contract=NUMERICAL, share=1.5),
+    _transformer("merge_single_qubit_gates_to_phased_x_and_z", {"atol": TOLERANCES}, contract=NUMERICAL, share=1.5),
+    _transformer("merge_single_qubit_moments_to_phxz", {"atol": TOLERANCES}, contract=NUMERICAL, share=1.5),
+    _transformer(
+        "merge_single_qubit_gates_to_phxz_symbolized", source=_symbolized, context={}, contract=NUMERICAL, first=True
+    ),
+    _transformer(
+        "merge_k_qubit_unitaries",
+        {"k": (1, 2, 2, 3)},
+        source=lambda use: (
+            f"compiled = cirq.merge_k_qubit_unitaries(compiled, k={use.options.get('k', 1)}{use.context()})"
+        ),
+        contract=EXACT,
+        share=2,
+    ),
+    _transformer(
+        "synchronize_terminal_measurements", {"after_other_operations": OFF}, contract=EXACT, wants=measures, share=1.5
+    ),
+    _transformer(
+        "defer_measurements",
+        context={},
+        contract=DISTRIBUTION,
+        needs=[unrollable, width(1, 6)],
+        wants=lambda use: use.has(Feature.MID_MEASURE),
+        problems="offenders(compiled, 'classical control left', cirq.control_keys)",
+        share=2.5,
+    ),
+    _transformer(
+        "dephase_measurements",
+        context={},
+        contract=NO_MEANING,
+        needs=[unconditional],
+        wants=measures,
+        problems="offenders(compiled, 'measurement left', lambda op: isinstance(op.gate, cirq.MeasurementGate))",
+        keeps_records=False,
+        last=True,
+        share=0.3,
+    ),
+    _transformer(
+        "drop_terminal_measurements",
+        context={},
+        contract=lambda use: NO_MEANING if measures(use) else EXACT,
+        needs=[unconditional],
+        guard="circuit.are_all_measurements_terminal()",
+        before=_sometimes(("add_qutrit", {})),
+        problems="offenders(compiled, 'measurement left', cirq.is_measurement)",
+        keeps_records=False,
+        last=True,
+        share=0.4,
+    ),
+    _transformer("lightcone_filter", prefix="cirq.transformers", context={}, contract=DISTRIBUTION, wants=measures),
+    _transformer(
+        "insertion_sort_transformer",
+        prefix="cirq.transformers",
+        context={"deep": maybe_deep},
+        contract=Contract(phase=True, tolerance=1e-5),  # its test of commutation is approximate
+        share=2.5,
+    ),
+    _transformer(
+        "add_dynamical_decoupling",
+        {
+            "schema": (None, "XX_PAIR", "X_XINV", "YY_PAIR", "Y_YINV"),
+            "single_qubit_gate_moments_only": OFF,
+        },
+        source=_decouple,
+        context={},
+        contract=NUMERICAL,
+        before=_sometimes(("stratified_circuit", {"categories": ["one-qubit"]}), ("align_right", {}), chance=0.5),
+        share=2.5,
+    ),
+    _gauge("CZGaugeTransformer", _TO_CZ),
+    _gauge("SqrtCZGaugeTransformer"),
+    _gauge("CPhaseGaugeTransformer", (PRESET, {"allow_partial_czs": True}), module=".gauge_compiling"),
+    _gauge("ISWAPGaugeTransformer"),
+    _gauge("SqrtISWAPGaugeTransformer", (PRESET, {"gateset": "SqrtIswapTargetGateset"})),
+    _gauge("SpinInversionGaugeTransformer"),
+    _transformer(
+        "CPhaseGaugeTransformerMM",
+        {"seed": seeds},
+        source=lambda use: (
+            "compiled = cirq.transformers.CPhaseGaugeTransformerMM()"
+            f"(compiled, rng_or_seed={use.options.get('seed', 0)}{use.context()})"
+        ),
+        context={"tags_to_ignore": some_tags},
+        before=_sometimes(("stratified_circuit", {"categories": ["CZPowGate"]}), chance=0.5),
+    ),
+    _transformer(
+        "IdleMomentsGauge",
+        {
+            "seed": seeds,
+            "min_length": (None, None, 2, 3),
+            "gauges": (None, "pauli", "inv_clifford"),
+            "gauge_beginning": FLAG,
+            "gauge_ending": FLAG,
+        },
+        source=lambda use: (
+            f"gauge = cirq.transformers.gauge_compiling.IdleMomentsGauge({use.options.get('min_length', 1)}"
+            f"{use.keywords('gauges', 'gauge_beginning', 'gauge_ending')})\n"
+            f"compiled = gauge(compiled, rng_or_seed={use.options.get('seed', 0)}{use.context()})"
+        ),
+        context={"tags_to_ignore": some_tags},
+    ),
+    _transformer(
+        "RandomizedMeasurements",
+        {"seed": seeds, "unitary_ensemble": (None, "clifford", "cue")},
+        source=lambda use: (
+            "compiled = cirq.transformers.RandomizedMeasurements()"
+            f"(compiled, rng=np.random.default_rng({use.options.get('seed', 0)}){use.keywords('unitary_ensemble')})"
+        ),
+        context={},
+        contract=NO_MEANING,
+        needs=[unitary],
+        guard="circuit.all_qubits()",
+        first=True,
+        last=True,
+        keeps_records=False,
+        share=0.1,
+    ),
+    _retag("index_tags"),
+    _retag("remove_tags"),
+    _transformer(
+        "symbolize_single_qubit_gates_by_indexed_tags",
+        source=(
+            "tagged = lambda op, _: op.with_tags('TO-PHXZ') if isinstance(op.gate, cirq.PhasedXZGate) else op\n"
+            "compiled = cirq.index_tags(cirq.map_operations(compiled, tagged), target_tags={'TO-PHXZ'})\n"
+            "values = {}\n"
+            "for op in compiled.all_operations():\n"
+            "    for index in [tag[8:] for tag in op.tags if tag.startswith('TO-PHXZ_')]:\n"
+            "        values['x' + index], values['z' + index] = op.gate.x_exponent, op.gate.z_exponent\n"
+            "        values['a' + index] = op.gate.axis_phase_exponent\n"
+            "compiled = cirq.resolve_parameters(cirq.symbolize_single_qubit_gates_by_indexed_tags(compiled), values)"
+        ),
+        context={},
+        needs=[numeric],
+        before=lambda rng, program: [("merge_single_qubit_gates_to_phxz", {})],
+        share=0.2,
+    ),
+    Entry(
+        ROUTER,
+        "pass",
+        _route,
+        EXACT,
+        {"lookahead_radius": (None, None, 1, 2, 20), "tag_inserted_swaps": FLAG, "placement_seed": (None, 0, 1, 2, 3)},
+        needs=[width(1, 127)],
+        before=_before_routing,
+        layout=(
+            "initial = [placement.get(qubit, cirq.NamedQubit(f'idle {qubit!r}')) for qubit in qubits]\n"
+            "final = [swaps.get(qubit, qubit) for qubit in initial]"
+        ),
+        problems="off_device(compiled, graph)",
+        share=4,
+    ),
+    Entry(
+        "map_clean_and_borrowable_qubits",
+        "pass",
+        _borrow,
+        EXACT,
+        {"borrow": FLAG, "at": range(11)},
+        needs=[width(1, 127)],
+        problems=(
+            "offenders(compiled, 'temporary qubit left', "
+            "lambda op: {type(qubit) for qubit in op.qubits} & {cirq.ops.CleanQubit, cirq.ops.BorrowableQubit})"
+        ),
+        first=True,
+        last=True,
+        share=0.4,
+    ),
+    _primitive("map_operations", "lambda op, _: cirq.decompose_once(op, [op])", needs=[unrollable], share=0.5),
+    _primitive("map_operations_and_unroll", "lambda op, _: cirq.decompose_once(op, [op])", needs=[unrollable]),
+    _primitive("map_moments", "lambda moment, _: [cirq.Moment(op) for op in moment]", share=0.3),
+    _primitive("merge_operations", _MERGE_PAIRS),
+    _primitive("merge_moments", _MERGE_DISJOINT, share=0.4),
+    _primitive("merge_operations_to_circuit_op", "lambda first, second: True", share=1.5),
+    Entry(
+        "merge_k_qubit_unitaries_to_circuit_op",
+        "pass",
+        lambda use: (
+            "compiled = cirq.merge_k_qubit_unitaries_to_circuit_op"
+            f"(compiled, k={use.options.get('k', 1)}{use.keywords(*CONTEXT)})"
+        ),
+        EXACT,
+        {**CONTEXT, "k": (1, 2, 3)},
+        share=0.5,
+    ),
+    Entry(
+        "toggle_tags",
+        "pass",
+        lambda use: (
+            f"compiled = cirq.toggle_tags(compiled, {use.options.get('tags', ('tag',))!r}{use.keywords('deep')})"
+        ),
+        EXACT,
+        {"deep": maybe_deep, "tags": some_tags},
+        share=0.3,
+    ),
+    _unroller("unroll_circuit_op"),
+    _unroller("unroll_circuit_op_greedy_earliest"),
+    _unroller("unroll_circuit_op_greedy_frontier"),
+]
