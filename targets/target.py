@@ -66,6 +66,7 @@ class Target:
         self.python = (
             release_python(kind, self.spec.release) if self.spec.release else self.spec.python or sys.executable
         )
+        self.folders = tuple(folders)
         self.host = Host(self.python, kind.adapter, folders)
         try:
             found = self._describe(kind)
