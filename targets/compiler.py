@@ -47,6 +47,7 @@ class HostInfo:
     passes: tuple[str, ...]
     names: frozenset[str]
     packages: Mapping[str, str]  # the versions of the adapter's `PACKAGES` that are installed
+    offers: frozenset[str] = frozenset()  # what the adapter's optional `offers()` found in this release
 
 
 @dataclass(frozen=True)

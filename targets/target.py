@@ -77,7 +77,13 @@ class Target:
         self.toolkit: str = found["toolkit"]
         names = frozenset(self.imports)
         info = HostInfo(
-            found["version"], found["python"], found["platform"], tuple(found["passes"]), names, found["packages"]
+            found["version"],
+            found["python"],
+            found["platform"],
+            tuple(found["passes"]),
+            names,
+            found["packages"],
+            frozenset(found["offers"]),
         )
         self.compiler = kind(info)
         self.render = per_program(lambda program: self.compiler.render(program))
