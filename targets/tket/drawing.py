@@ -1,0 +1,94 @@
+"""Random settings for a subject: its options, and the steps that make the circuit fit for it."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+from typing import Any
+
+from qfuzz.program.form import Data
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.settings import Step
+from qfuzz.targets.tket.entry import Entry, Trait
+from qfuzz.targets.tket.pipeline import Pipeline
+
+_REMEDIES = {
+    Trait.BOXES: ("DecomposeBoxes",),
+    Trait.BARRIERS: ("RemoveBarriers",),
+    Trait.BITS: ("Circuit.remove_blank_wires",),
+    Trait.WIDE_GATES: ("DecomposeMultiQubitsCX", "DecomposeMultiQubitsCX", "RebaseTket"),
+    Trait.WIRE_SWAPS: ("RemoveImplicitQubitPermutation",),
+    Trait.UNROUTED: ("RoutingPass",),
+    Trait.UNNORMALISED: ("NormaliseTK2",),
+}
+# How often a pass meets a circuit that a user built in one of the rarer ways.
+_UNUSUAL_INPUTS = (("Circuit.replace_SWAPs", 0.12), ("Circuit.qubit_create", 0.03), ("Circuit.qubit_discard", 0.03))
+_UNPREPARED = 0.03  # the share of cases in which a pass gets what it is expected to refuse
+_SERIALISED = 0.03
+
+
+def draw_step(pipeline: Pipeline, entry: Entry, rng: random.Random) -> Step:
+    options: dict[str, Any] = {
+        **{key: rng.choice(choices) for key, choices in entry.keywords.items() if pipeline.offers_keyword(entry, key)},
+        **{key: rng.choice(choices) for key, choices in entry.options.items()},
+        **(entry.draw(rng) if entry.draw else {}),
+    }
+    if "delay_measures" in options and Trait.MID_MEASUREMENTS in pipeline.state.traits and rng.random() < 0.9:
+        options["delay_measures"] = False
+    if options.get("header") and pipeline.state.traits & {Trait.CLASSICAL, Trait.CONDITIONS} and rng.random() < 0.9:
+        options["header"] = "hqslib1"
+    if entry.kind == "pass" and entry.serialisable and rng.random() < _SERIALISED:
+        options["serialised"] = True
+    defaults = Data(entry.defaults())
+    return Step(entry.name, Data({key: value for key, value in Data(options).items() if value != defaults.get(key)}))
+
+
+def add_subject(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:
+    """Adds a step with random options, after some that give it work."""
+    if hopeless := entry.rejects & pipeline.state.traits - _REMEDIES.keys():
+        raise Declined(f"{entry.name} does not take a circuit with {min(hopeless)}")
+    for name in rng.choice(entry.lead_ins) if entry.lead_ins else ():
+        if name in pipeline.entries:
+            _add_lead_in(pipeline, pipeline.entries[name], rng)
+    step = draw_step(pipeline, entry, rng)
+    if entry.name == "AutoSquash" and pipeline.steps and "gateset" in pipeline.steps[-1].options:
+        step = Step(entry.name, Data(singleqs=[name for name in pipeline.state.gates or ("TK1",) if name in _SINGLES]))
+    if entry.kind != "pass" or rng.random() > _UNPREPARED:
+        prepare(pipeline, entry, rng)
+    if entry.kind != "statements":
+        for name, chance in _UNUSUAL_INPUTS:
+            unusual = pipeline.entries[name]
+            if rng.random() < chance and not unusual.adds & entry.rejects and Trait.UNROUTED not in entry.rejects:
+                _add_lead_in(pipeline, unusual, rng)
+    prepare(pipeline, entry, rng, entry.rejects)
+    pipeline.add(step)
+
+
+_SINGLES = frozenset(
+    {"H", "X", "Z", "S", "T", "V", "SX", "Rx", "Ry", "Rz", "U1", "U3", "PhasedX", "TK1", "GPI", "GPI2"}
+)
+
+
+def _add_lead_in(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:
+    with contextlib.suppress(Declined):  # the subject may still have work without it
+        prepare(pipeline, entry, rng)
+        step = draw_step(pipeline, entry, rng)
+        pipeline.add(Step(step.name, step.options.without("serialised").without("excluded_types")))
+
+
+def prepare(pipeline: Pipeline, entry: Entry, rng: random.Random, only: frozenset[Trait] | None = None) -> None:
+    """Adds the steps that remove what the entry does not take."""
+    unwanted = set(entry.rejects | entry.dislikes if only is None else only)
+    needs_rebase = only is None and not pipeline.within(entry)
+    if Trait.UNROUTED in unwanted & pipeline.state.traits:
+        unwanted.add(Trait.WIDE_GATES)
+    if needs_rebase or unwanted & pipeline.state.traits & {Trait.WIDE_GATES, Trait.BARRIERS, Trait.BITS}:
+        unwanted.add(Trait.BOXES)
+    for trait, names in _REMEDIES.items():
+        if trait in unwanted and trait in pipeline.state.traits:
+            pipeline.add(Step(rng.choice(names)))
+    if only is None and entry.accepts and not pipeline.within(entry):
+        usable = sorted(name for name in entry.accepts if not name.endswith(("Box", "Gadget")))
+        needed = {"CX", "TK1"} if "TK1" in usable else {"CX", "Rz", "Rx"}
+        kept = usable if rng.random() < 0.7 else rng.sample(usable, len(usable) // 2)
+        pipeline.add(Step("AutoRebase", Data(gateset=sorted({*needed, *kept}))))

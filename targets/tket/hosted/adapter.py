@@ -1,0 +1,87 @@
+"""What a host needs to know about pytket; see `host.adapter.Adapter`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pytket.passes
+from pytket.circuit import Circuit, OpType
+from pytket.transform import Transform
+
+from qfuzz.targets.tket.hosted import toolkit  # noqa: F401
+from qfuzz.targets.tket.hosted.readback import read  # noqa: F401
+
+MODULES = (
+    "pytket.circuit",
+    "pytket.circuit.logic_exp",
+    "pytket.passes",
+    "pytket.transform",
+    "pytket.architecture",
+    "pytket.placement",
+    "pytket.mapping",
+    "pytket.predicates",
+    "pytket.partition",
+    "pytket.pauli",
+    "pytket.tableau",
+    "pytket.qasm",
+    "pytket.circuit_library",
+    "pytket.utils",
+    "pytket.zx",
+    "json",
+    "pickle",
+    "sympy",
+)
+PACKAGES = ("pytket", "sympy", "numpy")
+_NOT_PASSES = ("BasePass", "CNotSynthType", "SafetyMode", "Transform.apply")
+
+
+def _factories() -> Iterator[tuple[str, Any]]:
+    for prefix, owner in (("", pytket.passes), ("Transform.", Transform)):
+        for name in dir(owner):
+            if not name.startswith("_") and callable(getattr(owner, name)) and prefix + name not in _NOT_PASSES:
+                yield prefix + name, getattr(owner, name)
+
+
+def passes() -> list[str]:
+    return [name for name, _ in _factories()]
+
+
+def offers() -> Iterator[str]:
+    """Operation types, circuit methods and passes' keywords, which come and go between releases."""
+    yield from (f"OpType.{name}" for name in OpType.__members__)
+    yield from (f"Circuit.{name}" for name in dir(Circuit))
+    for name, factory in _factories():
+        signatures = " ".join(line for line in (factory.__doc__ or "").splitlines() if ") -> " in line)
+        yield from (f"{name}({keyword})" for keyword in re.findall(r"(\w+): ", signatures))
+        if "**kwargs" in signatures:
+            yield f"{name}(kwargs)"
+
+
+def copy(circuit: Any) -> Any:
+    # Copies share the Python expression inside a ClassicalExpBox, and renaming bits changes it in place.
+    if hasattr(OpType, "ClassicalExpBox") and circuit.n_bits and "ClassicalExpBox" in str(circuit.get_commands()):
+        symbols = {str(symbol) for symbol in circuit.free_symbols()}
+        if all(map(str.isidentifier, symbols)):
+            return Circuit.from_dict(circuit.to_dict())
+    return circuit.copy()
+
+
+def draw(circuit: Any) -> str:
+    """pytket draws only in a browser, so this lists the commands."""
+    lines = [str(command) for command in circuit.get_commands()]
+    if circuit.phase != 0:
+        lines.append(f"global phase: {circuit.phase}")
+    if toolkit.moved_wires(circuit):
+        lines.append(f"implicit permutation: {toolkit.moved_wires(circuit)}")
+    return "\n".join(lines) or "(no commands)"
+
+
+def running_pass(frame: Any) -> str | None:
+    """Most passes are native code and have no frames. These are written in Python."""
+    return {
+        "pytket.circuit.decompose_classical": "DecomposeClassicalExp",
+        "pytket.passes.combinecondpass": "CombineCondPass",
+        "pytket.passes.resizeregpass": "scratch_reg_resize_pass",
+    }.get(frame.f_globals.get("__name__"))

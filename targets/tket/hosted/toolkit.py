@@ -1,0 +1,157 @@
+"""The functions that rendered source may call, and that reproducers carry.
+
+A circuit's implicit qubit permutation is part of its meaning, as it is for `Circuit.get_unitary`.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from pytket.circuit import Bit, Circuit, OpType, Qubit
+
+from qfuzz.targets.host.branches import apply, outcomes
+from qfuzz.targets.tket.hosted.conformance import (  # noqa: F401
+    boxes_left,
+    left_over,
+    malformed,
+    not_transposed,
+    outside_basis,
+    too_wide,
+    uncoupled,
+    unmet,
+)
+from qfuzz.targets.tket.hosted.logic import assignments, value_of
+
+
+def moved_wires(circuit: Any) -> dict[Any, Any]:
+    """For each wire that the implicit permutation moves, the output at which it ends."""
+    return {wire: end for wire, end in circuit.implicit_qubit_permutation().items() if wire != end}
+
+
+def wires_of(circuit: Any) -> list[Any]:
+    used = set(moved_wires(circuit))
+    for command in circuit.get_commands():
+        if command.op.type != OpType.Barrier:
+            used.update(command.qubits)
+    return sorted(used)
+
+
+def bind(circuit: Any, values: Mapping[str, float]) -> Any:
+    """The values are in radians, and TKET's symbols in half-turns."""
+    from sympy import Symbol
+
+    bound = circuit.copy()
+    bound.symbol_substitution({Symbol(name): value / np.pi for name, value in values.items()})
+    return bound
+
+
+def permuted(circuit: Any, axis_of: Mapping[Any, int], state: Any) -> Any:
+    moved = moved_wires(circuit)
+    return np.moveaxis(state, [axis_of[wire] for wire in moved], [axis_of[end] for end in moved.values()])
+
+
+def unitary(circuit: Any, wires: Sequence[Any]) -> Any:
+    axis_of = {wire: axis for axis, wire in enumerate(wires)}
+    narrow = Circuit(len(wires), circuit.n_bits).add_phase(circuit.phase)
+    renamed = {**dict(zip(wires, narrow.qubits)), **dict(zip(circuit.bits, narrow.bits))}
+    for command in circuit.get_commands():
+        if command.op.type != OpType.Barrier:
+            narrow.add_gate(command.op, [renamed[unit] for unit in command.args])
+    columns = narrow.get_unitary().reshape((2,) * len(wires) + (-1,))
+    return permuted(circuit, axis_of, columns).reshape(2 ** len(wires), -1)
+
+
+def simulate(circuit: Any, wires: Sequence[Any], state: Any) -> list[tuple[dict[Any, int], Any]]:
+    place = {**{wire: axis for axis, wire in enumerate(wires)}, **{bit: bit for bit in circuit.bits}}
+    return run_circuit(circuit, place, {}, state)
+
+
+def run_circuit(circuit: Any, place: Mapping[Any, Any], record: dict[Any, int], state: Any) -> list[Any]:
+    """`place` gives each qubit's axis in the state, and each bit's key in the record."""
+    branches = [(record, state * np.exp(1j * np.pi * float(circuit.phase)))]
+    for command in circuit.get_commands():
+        branches = [after for branch in branches for after in run_op(command.op, command.args, place, *branch)]
+    return [(record, permuted(circuit, place, state)) for record, state in branches]
+
+
+def run_op(op: Any, args: list[Any], place: Mapping[Any, Any], record: dict[Any, int], state: Any) -> list[Any]:
+    values = {bit: record.get(place[bit], 0) for bit in args if isinstance(bit, Bit)}
+    if op.type == OpType.Conditional:
+        holds = value_of(args[: op.width], values) == op.value
+        return run_op(op.op, args[op.width :], place, record, state) if holds else [(record, state)]
+    if op.type == OpType.Barrier:
+        return [(record, state)]
+    if op.type == OpType.Measure:
+        return [({**record, place[args[1]]: outcome}, part) for outcome, part in outcomes(place[args[0]], state)]
+    if op.type == OpType.Reset:
+        return [(record, part) for _, part in outcomes(place[args[0]], state, reset=True)]
+    if op.type in (OpType.CircBox, OpType.CustomGate, OpType.StatePreparationBox):
+        inner = op.get_circuit()
+        return run_circuit(
+            inner, {unit: place[arg] for unit, arg in zip(inner.qubits + inner.bits, args)}, record, state
+        )
+    if not values:
+        return [(record, apply(op.get_unitary(), [place[qubit] for qubit in args], state))]
+    for targets, expression in assignments(op, args):
+        result = value_of(expression, values)
+        values.update({bit: result >> position & 1 for position, bit in enumerate(targets)})
+    return [({**record, **{place[bit]: value for bit, value in values.items()}}, state)]
+
+
+def followed(units: Sequence[Any], *maps: Mapping[Any, Any]) -> list[Any]:
+    """Where qubits or bits are after each renaming in turn. One that was removed as idle gets a name of its own."""
+    for renaming in maps:
+        units = [
+            renaming.get(unit, type(unit)("removed", index)) if unit is not None else None
+            for index, unit in enumerate(units)
+        ]
+    return list(units)
+
+
+def declared_places(text: str, units: Sequence[Any]) -> list[int | None]:
+    """The number of each qubit or bit in OpenQASM text, counted in the order of declaration."""
+    numbers = {}
+    for keyword, kind in (("qreg", Qubit), ("creg", Bit)):
+        registers = re.findall(rf"^{keyword} (\w+)\[(\d+)\];", text, re.MULTILINE)
+        declared = [kind(name, index) for name, size in registers for index in range(int(size))]
+        numbers.update({unit: number for number, unit in enumerate(declared)})
+    return [numbers.get(unit) for unit in units]
+
+
+def blank_like(circuit: Any) -> Any:
+    """An empty circuit on the same qubits and bits."""
+    blank = Circuit()
+    for qubit in circuit.qubits:
+        blank.add_qubit(qubit)
+    for bit in circuit.bits:
+        blank.add_bit(bit)
+    return blank
+
+
+def flattened(circuit: Any) -> Any:
+    """A copy on the default registers."""
+    copy = circuit.copy()
+    copy.flatten_registers()
+    return copy
+
+
+def hermitian_logarithm(matrix: Any) -> Any:
+    """A Hermitian A for which exp(iA) is this unitary matrix."""
+    from scipy.linalg import schur
+
+    diagonal, vectors = schur(matrix, output="complex")
+    return vectors @ np.diag(np.angle(np.diag(diagonal))) @ vectors.conj().T
+
+
+def z_gadgets(matrix: Any) -> list[tuple[list[Any], float]]:
+    """The rotations about products of Z, in half-turns, that make up a diagonal unitary matrix."""
+    from pytket.pauli import Pauli
+    from scipy.linalg import hadamard
+
+    size = len(matrix)
+    angles = hadamard(size) @ np.angle(np.diag(matrix)) * -2 / (np.pi * size)
+    strings = [f"{index:0{size.bit_length() - 1}b}" for index in range(size)]
+    return [([Pauli.Z if z == "1" else Pauli.I for z in string], float(t)) for string, t in zip(strings, angles)]

@@ -1,0 +1,293 @@
+"""The optimisation and decomposition passes of `pytket.passes`, each with its contract."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from qfuzz.targets.contract import DISTRIBUTION, EXACT, FROM_ZERO, NO_MEANING, UP_TO_PHASE
+from qfuzz.targets.tket.entry import (
+    CX_CONFIGS,
+    DYNAMIC,
+    NOT_UNITARY,
+    OFF_ON,
+    ON_OFF,
+    STRATEGIES,
+    TWO_QUBIT_TARGETS,
+    Entry,
+    Gates,
+    Site,
+    Trait,
+    gates,
+    same_gates,
+    traits,
+)
+
+# Two- and three-qubit synthesis is numerical, and loses half the digits next to degenerate cases.
+NUMERICAL = replace(EXACT, tolerance=1e-7)
+BOXES, WIDE, SWAPS = traits(Trait.BOXES), traits(Trait.WIDE_GATES), traits(Trait.WIRE_SWAPS)
+CX_TK1, TK2_TK1 = gates("CX TK1"), gates("TK2 TK1")
+PAULI_GATES = gates("Z X Y S Sdg V Vdg H CX CY CZ SWAP Rz Rx Ry T Tdg ZZMax ZZPhase XXPhase YYPhase")
+PAULI_GRAPH_GATES = PAULI_GATES | {"PhaseGadget", "PauliExpBox"}
+GREEDY_GATES = PAULI_GRAPH_GATES | gates("PhasedX PauliExpPairBox PauliExpCommutingSetBox")
+SINGLE_QUBIT_GATES = gates("Z X Y S Sdg T Tdg V Vdg SX SXdg H Rx Ry Rz U1 U2 U3 TK1 PhasedX noop")
+PAULI_KEYWORDS = {"strat": STRATEGIES, "cx_config": CX_CONFIGS}
+GREEDY_KEYWORDS = {
+    "discount_rate": (0.7, 0.7, 0.1, 1.0),
+    "depth_weight": (0.3, 0.3, 0.0, 2.0),
+    "max_lookahead": (500, 500, 1, 3),
+    "max_tqe_candidates": (500, 500, 1, 3),
+    "seed": (0, 1, 2, 3),
+    "allow_zzphase": OFF_ON,
+    "trials": (1, 1, 1, 2),
+}
+TK2_KEYWORDS = {
+    "allow_swaps": ON_OFF,
+    "CX_fidelity": (None, None, 1.0),
+    "ZZMax_fidelity": (None, 1.0),
+    "ZZPhase_fidelity": (None, None, 1.0),
+}
+_CREATE, _DISCARD = "Circuit.qubit_create", "Circuit.qubit_discard"
+_XCIRC = (None, None, "SX SX", "H Z H")
+_SOME_BOXES = ((), (), (), (), ("CircBox",), ("PauliExpBox", "QControlBox"), ("CustomGate",))
+
+
+def target_gates(site: Site) -> Gates:
+    return frozenset({site["target_2qb_gate"], "TK1"})
+
+
+def _gone(*names: str) -> str:
+    return f"left_over(compiled, [{', '.join(f'OpType.{name}' for name in names)}])"
+
+
+def _resynthesis(name: str, **more: object) -> Entry:
+    return replace(
+        Entry(
+            name, contract=UP_TO_PHASE, keywords=PAULI_KEYWORDS, accepts=PAULI_GRAPH_GATES, adds=BOXES | WIDE | SWAPS
+        ),
+        rejects=DYNAMIC,
+        dislikes=traits(Trait.BARRIERS),
+        **more,  # type: ignore[arg-type]
+    )
+
+
+PASSES = (
+    Entry(
+        "FullPeepholeOptimise",
+        category="preset",
+        share=6,
+        contract=NUMERICAL,
+        keywords={"allow_swaps": ON_OFF, "target_2qb_gate": TWO_QUBIT_TARGETS},
+        dislikes=BOXES,
+        removes=WIDE,
+        gives=target_gates,
+    ),
+    Entry(
+        "PeepholeOptimise2Q",
+        share=2,
+        contract=NUMERICAL,
+        keywords={"allow_swaps": ON_OFF},
+        dislikes=BOXES,
+        removes=WIDE,
+        gives=CX_TK1,
+    ),
+    Entry("SynthesiseTket", share=2, dislikes=BOXES, removes=WIDE, gives=CX_TK1, keeps_coupling=True),
+    Entry("SynthesiseTK", share=2, contract=NUMERICAL, dislikes=BOXES, removes=WIDE, gives=TK2_TK1),
+    Entry("SynthesiseUMD", dislikes=BOXES, removes=WIDE, gives=gates("XXPhase PhasedX Rz")),
+    Entry("RebaseTket", dislikes=BOXES, removes=WIDE, gives=CX_TK1, keeps_coupling=True),
+    Entry(
+        "KAKDecomposition",
+        share=4,
+        contract=NUMERICAL,
+        keywords={"target_2qb_gate": TWO_QUBIT_TARGETS, "allow_swaps": ON_OFF},
+        lead_ins=((), (), ("DecomposeBoxes", "DecomposeMultiQubitsCX")),
+    ),
+    Entry(
+        "ThreeQubitSquash",
+        share=2,
+        contract=NUMERICAL,
+        keywords={"allow_swaps": ON_OFF},
+        accepts=SINGLE_QUBIT_GATES | {"CX"},
+        dislikes=traits(Trait.BARRIERS),
+    ),
+    Entry(
+        "CliffordSimp",
+        share=4,
+        contract=NUMERICAL,
+        keywords={"allow_swaps": ON_OFF, "target_2qb_gate": TWO_QUBIT_TARGETS},
+        dislikes=BOXES,
+    ),
+    Entry("CliffordResynthesis", share=3, contract=UP_TO_PHASE, keywords={"allow_swaps": ON_OFF}, serialisable=False),
+    Entry("CliffordPushThroughMeasures", share=3, contract=DISTRIBUTION, adds=traits(Trait.CLASSICAL, Trait.BITS)),
+    Entry("RemoveRedundancies", share=3, gives=same_gates, keeps_coupling=True),
+    Entry("CommuteThroughMultis", share=2, gives=same_gates, keeps_coupling=True),
+    Entry("SquashTK1", share=1.5, keeps_coupling=True),
+    Entry("SquashRzPhasedX", share=2.5, lead_ins=((), (), ("AutoRebase",)), keeps_coupling=True),
+    Entry("GlobalisePhasedX", keywords={"squash": ON_OFF}, dislikes=BOXES, adds=WIDE),
+    Entry(
+        "NormaliseTK2",
+        lead_ins=((), ("SynthesiseTK",)),
+        removes=traits(Trait.UNNORMALISED),
+        keeps_coupling=True,
+    ),
+    Entry(
+        "DecomposeTK2",
+        share=2.5,
+        contract=replace(EXACT, tolerance=1e-5),  # it compares fidelities, which are quadratic in the error
+        keywords=TK2_KEYWORDS,
+        lead_ins=((), ("SynthesiseTK",), ("SynthesiseTK",)),
+        rejects=traits(Trait.UNNORMALISED),
+    ),
+    Entry("ZZPhaseToRz", share=0.5, lead_ins=((), ("AutoRebase",)), keeps_coupling=True),
+    Entry("RxFromSX", share=0.3, keeps_coupling=True),
+    Entry("DecomposeArbitrarilyControlledGates", problems=_gone("CCX", "CnX", "CnY", "CnZ", "CnRy")),
+    Entry("CnXPairwiseDecomposition"),
+    Entry("DecomposeMultiQubitsCX", dislikes=BOXES, removes=WIDE, problems="too_wide(compiled)"),
+    Entry("DecomposeSingleQubitsTK1", share=0.5, keeps_coupling=True),
+    Entry(
+        "DecomposeBoxes",
+        share=4,
+        keywords={"excluded_types": _SOME_BOXES},
+        lead_ins=((), (), (), ("CircBox",), ("CombineCondPass",)),
+        removes=BOXES,
+        adds=SWAPS,
+        problems=lambda site: "" if site["excluded_types"] else "boxes_left(compiled)",
+    ),
+    Entry("DecomposeClassicalExp", share=2, gives=same_gates, keeps_coupling=True, serialisable=False),
+    Entry("CombineCondPass", share=1.5, adds=BOXES | WIDE, serialisable=False),
+    Entry(
+        "scratch_reg_resize_pass",
+        lambda site: str(site["max_size"]),
+        share=0.2,
+        options={"max_size": (1, 2)},
+        lead_ins=((), ("DecomposeClassicalExp",)),
+        serialisable=False,
+    ),
+    Entry(
+        "DecomposeSwapsToCircuit",
+        lambda site: f"SWAP_using_CX_{site['variant']}()",
+        share=0.3,
+        options={"variant": (0, 1)},
+    ),
+    Entry(
+        "OptimisePhaseGadgets",
+        share=2,
+        keywords={"cx_config": CX_CONFIGS},
+        rejects=traits(Trait.CONDITIONS),
+        dislikes=BOXES | SWAPS,
+        removes=WIDE,
+        gives=CX_TK1,
+    ),
+    _resynthesis("PauliSimp", share=3),
+    _resynthesis("PauliExponentials", share=1.5),
+    _resynthesis("PauliSquash", category="preset", share=1.5, contract=replace(NUMERICAL, phase=False)),
+    Entry(
+        "GuidedPauliSimp",
+        share=1.5,
+        contract=UP_TO_PHASE,
+        keywords=PAULI_KEYWORDS,
+        lead_ins=((), ("DecomposeBoxes", "Transform.RebaseToProjectQ", "Transform.RebaseToPyZX", "CircBox")),
+        rejects=DYNAMIC,
+        adds=WIDE | SWAPS,
+    ),
+    Entry(
+        "GreedyPauliSimp",
+        share=6,
+        contract=UP_TO_PHASE,
+        keywords={**GREEDY_KEYWORDS, "only_reduce": (False, False, False, True)},
+        accepts=GREEDY_GATES,
+        dislikes=traits(Trait.BARRIERS),
+        adds=SWAPS,
+    ),
+    Entry(
+        "ZXGraphlikeOptimisation",
+        share=4,
+        contract=UP_TO_PHASE,
+        keywords={"allow_swaps": ON_OFF},
+        accepts=gates("CX CZ Rx Rz H X Z SWAP"),
+        rejects=NOT_UNITARY | {Trait.MARKED_QUBITS},
+        dislikes=traits(Trait.BARRIERS, Trait.BITS),
+        adds=SWAPS,
+    ),
+    Entry(
+        "ComposePhasePolyBoxes",
+        share=1.5,
+        keywords={"min_size": (0, 0, 1, 3)},
+        rejects=traits(Trait.CONDITIONS, Trait.CLASSICAL),
+        dislikes=BOXES,
+        adds=BOXES | WIDE,
+    ),
+    Entry(
+        "SimplifyInitial",
+        share=2.5,
+        contract=lambda options: FROM_ZERO if options["create_all_qubits"] else UP_TO_PHASE,
+        keywords={
+            "allow_classical": ON_OFF,
+            "create_all_qubits": OFF_ON,
+            "remove_redundancies": ON_OFF,
+            "xcirc": _XCIRC,
+        },
+        lead_ins=((), (_CREATE,)),
+        adds=traits(Trait.CLASSICAL, Trait.MARKED_QUBITS),
+    ),
+    Entry("SimplifyMeasured", share=2, lead_ins=((_DISCARD,),), adds=traits(Trait.CLASSICAL)),
+    Entry("RemoveDiscarded", lead_ins=((_DISCARD,),), gives=same_gates),
+    Entry(
+        "ContextSimp",
+        category="preset",
+        share=1.5,
+        contract=UP_TO_PHASE,
+        keywords={"allow_classical": ON_OFF, "xcirc": _XCIRC},
+        lead_ins=((_CREATE, _DISCARD), (_CREATE, _DISCARD), (_CREATE,), (_DISCARD,)),
+        adds=traits(Trait.CLASSICAL),
+    ),
+    Entry("DelayMeasures", share=2, keywords={"allow_partial": (True, True, True, False)}, gives=same_gates),
+    Entry(
+        "RemoveBarriers",
+        share=0.3,
+        removes=traits(Trait.BARRIERS),
+        gives=same_gates,
+        keeps_coupling=True,
+    ),
+    Entry("RemovePhaseOps", share=0.3, contract=UP_TO_PHASE, problems=_gone("Phase"), keeps_coupling=True),
+    Entry(
+        "RemoveImplicitQubitPermutation",
+        share=0.5,
+        lead_ins=(("Circuit.replace_SWAPs",),),
+        removes=SWAPS,
+        adds=traits(Trait.MID_MEASUREMENTS),
+    ),
+    Entry(
+        "RoundAngles",
+        lambda site: str(site["n"]),
+        share=0.5,
+        contract=lambda options: replace(EXACT, tolerance=1e-7) if options["n"] > 28 else NO_MEANING,
+        keywords={"only_zeros": OFF_ON},
+        options={"n": (31, 30, 3, 0)},
+        rejects=traits(Trait.SYMBOLS),
+    ),
+    Entry("FlattenRegisters", share=0.7, removes=traits(Trait.REGISTERS), gives=same_gates, maps="unit"),
+    Entry("FlattenRelabelRegistersPass", share=0.7, keywords={"label": ("q", "flat")}, gives=same_gates, maps="unit"),
+    Entry(
+        "RenameQubitsPass",
+        lambda site: f"dict(zip(compiled.qubits, {_NEW_NAMES[site['names']]}))",
+        share=0.5,
+        options={"names": ("reversed", "rotated", "grid")},
+        adds=traits(Trait.REGISTERS),
+        gives=same_gates,
+        maps="unit",
+    ),
+)
+_NEW_NAMES = {
+    "reversed": "compiled.qubits[::-1]",
+    "rotated": "compiled.qubits[1:] + compiled.qubits[:1]",
+    "grid": "[Qubit('grid', index % 2, index // 2) for index in range(compiled.n_qubits)]",
+}
+
+SKIPPED = {
+    "CustomPass": "it only runs the caller's function; CombineCondPass is one",
+    "CustomPassMap": "it only runs the caller's function",
+    "compilation_pass_from_script": "it only names other passes",
+    "auto_rebase_pass": "an earlier name of AutoRebase",
+    "auto_squash_pass": "an earlier name of AutoSquash",
+    "Transform.while_repeat": "it need not end, and only applies other transforms",
+}
