@@ -25,6 +25,7 @@ class Construct(StrEnum):
     CLASSICAL = "classical variables, assignments and expressions"
     FUNCTIONS = "functions in an angle"
     POWERS = "powers in an angle"
+    PRODUCTS = "products and quotients of a gate's parameters"  # OpenQASM 3 types them as angles, which have none
     BLOCK_COMMENTS = "block comments"
 
 
@@ -52,12 +53,12 @@ _IN_2 = frozenset(
         Construct.CONDITIONAL_MEASURE,
         Construct.FUNCTIONS,
         Construct.POWERS,
+        Construct.PRODUCTS,
     }
 )
-_IN_3 = _ALL - {Construct.OPAQUE, Construct.BARRIER_IN_GATE}
+_IN_3 = _ALL - {Construct.OPAQUE, Construct.BARRIER_IN_GATE, Construct.PRODUCTS}
 _EXTENDED = QELIB1 | QELIB1_ADDITIONS
 _CIRQ_GATES = _EXTENDED - {"cu"} | words("iswap r ryy")  # its `cu` takes three angles
-_IN_CIRQ = frozenset({Construct.FUNCTIONS, Construct.BIT_CONDITION})
 
 STANDARD = Dialect("standard", Language(QELIB1, _IN_2), Language(STDGATES, _IN_3))
 
@@ -71,12 +72,12 @@ TKET = Dialect(
     "tket",
     Language(
         _EXTENDED | words("cs csdg"),
-        frozenset({Construct.BARRIER, Construct.CONDITIONAL_MEASURE, Construct.BIT_CONDITION, Construct.FUNCTIONS}),
+        _IN_2 - {Construct.BARRIER_IN_GATE, Construct.OPAQUE, Construct.POWERS} | {Construct.BIT_CONDITION},
     ),
     None,
 )
 CIRQ = Dialect(
     "cirq",
-    Language(_CIRQ_GATES, _IN_CIRQ - {Construct.BIT_CONDITION} | {Construct.POWERS}),
-    Language(_CIRQ_GATES, _IN_CIRQ | {Construct.INPUT}),
+    Language(_CIRQ_GATES, frozenset({Construct.FUNCTIONS, Construct.POWERS, Construct.PRODUCTS})),
+    Language(_CIRQ_GATES, frozenset({Construct.BIT_CONDITION, Construct.INPUT})),
 )

@@ -12,7 +12,7 @@ import re
 from typing import Any, NamedTuple, TypeAlias
 
 from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
-from qfuzz.program.qasm.limits import MAX_INTEGER_BITS, MAX_NESTING
+from qfuzz.program.qasm.limits import MAX_INTEGER_BITS, MAX_NESTING, MAX_STATEMENT_TOKENS
 from qfuzz.program.qasm.source import Source
 from qfuzz.program.qasm.vocabulary import KEYWORDS, SCALAR_TYPES
 
@@ -53,6 +53,7 @@ class ExpressionParser:
         self.tokens, self.base, self.version, self.strict = source.tokens, source.base, source.version, strict
         self.keywords = KEYWORDS[self.version]
         self.at = 0
+        self.statement_start = 0
         self._depth = 0
         self._precedence = _PRECEDENCE
 
@@ -90,7 +91,12 @@ class ExpressionParser:
         self.at += 1
         return token
 
+    def check_length(self) -> None:
+        if self.at - self.statement_start > MAX_STATEMENT_TOKENS:
+            raise past_limit("tokens in one statement", MAX_STATEMENT_TOKENS, self.base + self.statement_start)
+
     def descend(self) -> None:
+        self.check_length()
         self._depth += 1
         if self._depth > MAX_NESTING:
             raise past_limit("levels of nesting", MAX_NESTING, self.base + self.at)

@@ -1,6 +1,8 @@
 """The reader's limits; docs/openqasm.md lists them for users."""
 
 MAX_BYTES = 32 << 20  # of a file together with those that it includes
+MAX_TOKENS = 10_000_000  # in one file
+MAX_STATEMENT_TOKENS = 3_000_000  # in one top-level statement, with its body
 MAX_INCLUDES = 1_000
 MAX_WIRES = 100_000  # qubits, and likewise bits
 MAX_NESTING = 100  # of blocks, brackets, gate definitions, subroutine calls and included files

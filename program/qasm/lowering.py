@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from qfuzz.program import form, walk
-from qfuzz.program.expressions import as_equality, bits_in, equals
+from qfuzz.program.expressions import as_equality, bits_in, equals, is_symbolic
 from qfuzz.program.form import Block, Call, Data, Definition, Gate, If, Logic, Op, Program, Value, spans
 from qfuzz.program.library import LIBRARY
 from qfuzz.program.qasm.constructions import construction
@@ -103,7 +103,12 @@ class Lowering:
             kept = (Gate, Call, form.Barrier) if Construct.BARRIER_IN_GATE in self._constructs else (Gate, Call)
             body = tuple(op for op in self.block(walk.unrolled(definition.body), exact) if isinstance(op, kept))
             self._definitions[id(definition), exact] = definition, replace(definition, body=body)
-        return [replace(call, definition=self._definitions[id(definition), exact][1])]
+        lowered = replace(call, definition=self._definitions[id(definition), exact][1])
+        if Construct.PRODUCTS not in self._constructs and definition.params:
+            angles = (angle for op in lowered.definition.body if isinstance(op, Gate | Call) for angle in op.params)
+            if not all(map(_is_linear, angles)) and (body := walk.inline(call)) is not None:
+                return self.block(body, exact)
+        return [lowered]
 
     def _inlined(self, call: Call, exact: bool) -> Block:
         body = walk.inline(call)
@@ -184,6 +189,14 @@ def _exposes_phase(op: Gate | Call) -> bool:
         isinstance(modifier, form.Control) or (isinstance(modifier, form.Power) and math.modf(modifier.exponent)[0])
         for modifier in op.modifiers
     )
+
+
+def _is_linear(angle: form.Angle) -> bool:
+    if not isinstance(angle, form.Arith):
+        return True
+    symbolic = [is_symbolic(arg) for arg in angle.args]
+    scales = (angle.op == "*" and not all(symbolic)) or (angle.op == "/" and not symbolic[1])
+    return (scales or angle.op in ("+", "-", "neg")) and all(map(_is_linear, angle.args))
 
 
 def _single_measurements(op: form.Measure) -> Iterator[Op]:

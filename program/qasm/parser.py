@@ -36,6 +36,7 @@ class Parser(ExpressionParser):
         elif needs_header:
             raise self.expected("'OPENQASM'")
         while self.tokens[self.at]:
+            self.statement_start = self.at
             if self.strict or not self.accept(";"):
                 yield self._statement()
 
@@ -69,6 +70,7 @@ class Parser(ExpressionParser):
             if self.peek() in _GLOBAL and self.peek() in self.keywords:
                 raise Invalid(f"{self.peek()!r} is allowed only at the top level", self.base + self.at)
             statements.append(self._statement())
+            self.check_length()
             if not braced:
                 break
         self.ascend()
@@ -248,14 +250,25 @@ class Parser(ExpressionParser):
         self.expect("{")
         while not self.accept("}"):
             if default is None and self.accept("default"):
-                default = self._braced()
+                default = self._case_body()
                 continue
             self.expect("case")
             labels = [self.expression()]
             while self.accept(",") and self.peek() != "{":
                 labels.append(self.expression())
-            cases.append((labels, self._braced()))
+            while self.tokens[self.at : self.at + 2] == [":", "case"]:
+                self.at += 2
+                labels.append(self.expression())
+            cases.append((labels, self._case_body()))
         return "switch", position, subject, cases, default
+
+    def _case_body(self) -> Body:
+        """Also in the draft form, `case 0: { … } break;`, which Qiskit writes on request."""
+        is_draft, body = self.accept(":"), self._braced()
+        if is_draft:
+            self.expect("break")
+            self.expect(";")
+        return body
 
 
 _BY_KEYWORD: dict[str, Callable[[Parser, int], Node]] = {

@@ -8,7 +8,7 @@ import re
 from pathlib import Path
 
 from qfuzz.program.qasm.errors import QasmError, QasmUnsupported
-from qfuzz.program.qasm.limits import MAX_BYTES
+from qfuzz.program.qasm.limits import MAX_BYTES, MAX_TOKENS
 
 TOO_LARGE = f"past the size limit of {MAX_BYTES >> 20} MB"
 
@@ -74,6 +74,8 @@ class Source:
     def __init__(self, name: str, text: str, base: int = 0, version: int | None = None) -> None:
         self.name, self.text, self.base, self._lexer = name, text, base, _PLAIN
         self.tokens: list[str] = _PLAIN.findall(text)
+        if len(self.tokens) > MAX_TOKENS:
+            raise QasmUnsupported(name, 0, f"past the limit of {MAX_TOKENS:,} tokens")
         self.version = version or self._version()
         if self.version == 3 and ("@" in text or "pragma" in text):
             self._lexer = _WITH_DIRECTIVES

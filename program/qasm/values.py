@@ -1,6 +1,6 @@
 """What expressions evaluate to while a file is read, and the operators on those values.
 
-A value is a Python number, a `Duration`, `Wires`, a symbolic angle, or a `Word` that is known only when the program runs.
+A value is a Python number, a `Duration`, `Wires`, a symbolic angle, or a `Word` that only a run can know.
 """
 
 from __future__ import annotations

@@ -86,7 +86,12 @@ class _Writer:
         if id(definition) not in self._defined:
             name = self._namer.fresh(definition.name)
             local: set[str] = set()
-            params = {param: self._namer.fresh(param, local) for param in definition.params}
+            # Plain names sort in their own order, as Qiskit's OpenQASM 3 importer binds parameters by sorted name.
+            keep, digits = self._spelling.varies("parameter names"), len(str(len(definition.params)))
+            params = {
+                param: self._namer.fresh(param if keep else f"p{index:0{digits}}", local)
+                for index, param in enumerate(definition.params)
+            }
             qubits = [self._namer.fresh(f"q{index}", local) for index in range(definition.num_qubits)]
             head = f"{name}({', '.join(params.values())})" if params else name
             head += " " + ", ".join(qubits)
