@@ -1,0 +1,1 @@
+"""Qiskit as a target."""

@@ -1,0 +1,143 @@
+"""Devices for Qiskit: drawing them, and writing them as a basis, a coupling map or a Target.
+
+A device's options are those of the toolkit's `make_target`, and count only where `target` is among them.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import pi
+from typing import Any
+
+from qfuzz.program.form import Data
+from qfuzz.program.gates import GATES
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.devices import draw_device
+from qfuzz.targets.qiskit.gates import BASIC
+from qfuzz.targets.settings import Device
+
+_EULER_SETS = (
+    *[("rz", "sx", "x")] * 4,
+    *[("u",), ("rz", "sx"), ("rz", "rx"), ("rz", "sx", "rx", "x")] * 2,
+    ("rz", "ry"),
+    ("rx", "ry"),
+    ("rx", "ry", "rz"),
+    ("p", "sx"),
+    ("u3",),
+    ("u1", "u2", "u3"),
+    ("r",),
+    ("rz", "h"),
+    ("u1", "rx"),
+)
+_ENTANGLERS = ("cx", "cx", "cx", "cx", "cz", "cz", "cz", "ecr", "ecr", "rzz", "rxx", "iswap", "rzx", "ryy", "cp", "crx")
+_ORIENTABLE = ("cx", "cz", "ecr")
+_ONE_QUBIT, _TWO_QUBIT, _THREE_QUBIT = (
+    tuple(sorted(name for name in BASIC if GATES[name].num_qubits == width)) for width in (1, 2, 3)
+)
+_ERRORS = (0.0, 1e-9, 1e-4, 1e-3, 0.01, 0.03, 0.2, 0.75, 1.0)
+_TARGET_OPTIONS = ("one_gate_per_edge", "fixed_angles", "errors", "durations", "pulse_alignment", "acquire_alignment")
+_LISTED_WIDTH = 12  # a target without edges lists every pair only up to here
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """The chances that a drawn device has each trait. `bases` replaces the random universal bases."""
+
+    coupled: float = 0.0
+    directed: float = 0.0
+    disconnected: float = 0.0
+    target: float = 0.0
+    timed: float = 0.0
+    fixed_angles: float = 0.15
+    bases: tuple[tuple[str, ...], ...] = ()
+
+
+def is_target(device: Device | None) -> bool:
+    return device is not None and bool(device.basis) and "target" in device.options
+
+
+def is_timed(device: Device | None) -> bool:
+    return is_target(device) and device is not None and bool(device.options.get("durations"))
+
+
+def fixed_angles(device: Device) -> dict[str, float]:
+    listed = device.options.get("fixed_angles", {}) if is_target(device) else {}
+    return {name: angle for name, angle in listed.items() if name in device.basis}
+
+
+def draw_basis(rng: random.Random, own: Sequence[str], coupled: bool, directed: bool) -> tuple[str, ...]:
+    """A universal basis, often with more gates than it needs, among them the program's `own`."""
+    entanglers = _ORIENTABLE if directed else _ENTANGLERS
+    names = [*rng.choice(_EULER_SETS), rng.choice(entanglers)]
+    if rng.random() < 0.25:
+        names.append(rng.choice(entanglers))
+    if rng.random() < 0.35:
+        names += rng.sample(_ONE_QUBIT, rng.randint(1, 3))
+    if not directed and rng.random() < 0.15:
+        names.append(rng.choice(_TWO_QUBIT if coupled else _TWO_QUBIT + _THREE_QUBIT))
+    if rng.random() < 0.25:
+        names += [name for name in own if GATES[name].num_qubits <= (1 if directed else 2 if coupled else 3)]
+    return tuple(dict.fromkeys(names))
+
+
+def draw_hardware(rng: random.Random, wanted: Hardware, width: int, own: Sequence[str]) -> Device:
+    timed, coupled = rng.random() < wanted.timed, rng.random() < wanted.coupled
+    device = Device(max(1, width))
+    if coupled or (timed and width > _LISTED_WIDTH):
+        directed, disconnected = rng.random() < wanted.directed, rng.random() < wanted.disconnected
+        device = draw_device(rng, width, directed=directed, disconnected=disconnected)
+    edges = device.edges is not None
+    basis = rng.choice(wanted.bases) if wanted.bases else draw_basis(rng, own, edges or timed, device.directed)
+    if not (timed or rng.random() < wanted.target):
+        return replace(device, basis=basis)
+    options: dict[str, Any] = {"target": True}
+    two_qubit = [name for name in basis if name in _TWO_QUBIT]
+    if edges and not wanted.bases and rng.random() < 0.4 and set(two_qubit) <= set(_ENTANGLERS):
+        basis = tuple(dict.fromkeys((*basis, *rng.sample(_ORIENTABLE, 2))))
+        options["one_gate_per_edge"] = True
+    if not wanted.bases and not device.directed and rng.random() < wanted.fixed_angles:
+        name = rng.choice(("rx", "rx", "ry", "rzx", "rxx", "rzz"))
+        basis = tuple(dict.fromkeys((*basis, "rz", "sx", "cx", name)))
+        options["fixed_angles"] = {name: rng.choice((pi / 2, pi / 2, pi / 4, -pi / 2, pi))}
+    if (edges or width <= 6) and rng.random() < 0.6:
+        options["errors"] = rng.choices(_ERRORS, k=rng.choice((1, 3, 5, 7)))
+    if timed:
+        basis = tuple(dict.fromkeys((*basis, "x", "y")))
+        grid = rng.choice((1, 1, 8, 16))
+        options["durations"] = [grid * rng.choice((1, 2, 3, 5, 10, 20, 45)) for _ in range(rng.choice((1, 3, 5)))]
+        if rng.random() < 0.7:
+            options.update(pulse_alignment=grid, acquire_alignment=grid * rng.choice((1, 2, 16)))
+    return replace(device, basis=basis, options=Data(options))
+
+
+def directed_edges(device: Device) -> list[tuple[int, int]]:
+    edges = list(device.edges or ())
+    return edges if device.directed else list(dict.fromkeys(edges + [(second, first) for first, second in edges]))
+
+
+def plain(value: Any) -> Any:
+    """A stored option as the lists and dictionaries that a person would write."""
+    if isinstance(value, Data):
+        return {key: plain(item) for key, item in value.items()}
+    return [plain(item) for item in value] if isinstance(value, tuple) else value
+
+
+def declare(device: Device, used: str, control_flow: Sequence[str]) -> list[str]:
+    """Statements that define those of `basis`, `edges`, `coupling_map` and `target` that the source `used` names."""
+    lines = []
+    has_target = is_target(device) and "target" in used
+    if device.basis and (has_target or "basis" in used):
+        if not BASIC.issuperset(device.basis):
+            raise Declined("the basis names a gate that Qiskit does not have")
+        lines.append(f"basis = {[*device.basis, *control_flow]!r}")
+    if device.edges is not None and (has_target or "edges" in used or "coupling_map" in used):
+        lines.append(f"edges = {directed_edges(device)!r}")
+        if "coupling_map" in used:
+            lines.append("coupling_map = CouplingMap(edges)")
+    if has_target:
+        options = {key: plain(device.options[key]) for key in _TARGET_OPTIONS if key in device.options}
+        arguments = [str(device.num_qubits), "basis", *["edges"] * (device.edges is not None)]
+        lines.append(f"target = make_target({', '.join(arguments + [f'{k}={v!r}' for k, v in options.items()])})")
+    return lines

@@ -1,0 +1,62 @@
+"""What a host needs from Qiskit."""
+
+from __future__ import annotations
+
+import inspect
+from importlib import metadata
+from typing import Any
+
+from qiskit.transpiler import passes as builtin_passes
+from qiskit.transpiler.basepasses import BasePass
+
+from qfuzz.targets.qiskit.hosted import toolkit
+from qfuzz.targets.qiskit.hosted.readback import read
+
+__all__ = ["MODULES", "PACKAGES", "copy", "draw", "passes", "read", "running_pass", "toolkit"]
+
+MODULES = (
+    "qiskit",
+    "qiskit.circuit",
+    "qiskit.circuit.classical",
+    "qiskit.circuit.library",
+    "qiskit.circuit.library.templates",
+    "qiskit.circuit.equivalence_library",
+    "qiskit.converters",
+    "qiskit.quantum_info",
+    "qiskit.synthesis",
+    "qiskit.transpiler",
+    "qiskit.transpiler.passes",
+    "qiskit.transpiler.passes.routing.commuting_2q_gate_routing",
+    "qiskit.transpiler.preset_passmanagers",
+    "qiskit.passmanager",
+    "qiskit.qasm2",
+    "qiskit.qasm3",
+    "qiskit.qpy",
+    "copy",
+    "io",
+    "pickle",
+)
+PACKAGES = ("qiskit", "qiskit-aer", "qiskit-qasm3-import", "sympy", "z3-solver", "python-constraint")
+_PLUGIN_GROUPS = {"qiskit.synthesis": "", "qiskit.unitary_synthesis": "unitary."}
+
+
+def passes() -> list[str]:
+    """Passes by their class's name, and synthesis plug-ins as `object.method`."""
+    found = [
+        name for name, kind in vars(builtin_passes).items() if inspect.isclass(kind) and issubclass(kind, BasePass)
+    ]
+    entries = metadata.distribution("qiskit").entry_points
+    return found + [_PLUGIN_GROUPS[entry.group] + entry.name for entry in entries if entry.group in _PLUGIN_GROUPS]
+
+
+def copy(circuit: Any) -> Any:
+    return circuit.copy()
+
+
+def draw(circuit: Any) -> str:
+    return str(circuit.draw("text", fold=120))
+
+
+def running_pass(frame: Any) -> str | None:
+    owner = frame.f_locals.get("self")
+    return type(owner).__name__ if isinstance(owner, BasePass) else None

@@ -1,0 +1,109 @@
+"""How a compiled circuit breaks what was asked of it. Reproducers carry copies of these functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from qiskit.circuit import ClassicalRegister, Clbit, ControlFlowOp, Store, SwitchCaseOp
+from qiskit.circuit.classical import expr
+
+ALWAYS_ALLOWED = ("barrier", "store", "measure", "reset", "delay", "break_loop", "continue_loop")
+
+
+def leaves(circuit: Any, places: Sequence[int] | None = None) -> Iterator[tuple[Any, tuple[int, ...]]]:
+    """Each instruction with the indices of its qubits in the whole circuit, looking inside control flow."""
+    index = dict(zip(circuit.qubits, range(circuit.num_qubits) if places is None else places))
+    for item in circuit.data:
+        qubits = tuple([index[qubit] for qubit in item.qubits])
+        if item.is_control_flow() and isinstance(item.operation, ControlFlowOp):
+            for block in item.operation.blocks:
+                yield from leaves(block, qubits)
+        else:
+            yield item, qubits
+
+
+def names_in(circuit: Any) -> set[str]:
+    names = set(circuit.count_ops())
+    if names.isdisjoint(("if_else", "switch_case", "for_loop", "while_loop", "box")):
+        return names
+    return {item.name for item, _ in leaves(circuit)}
+
+
+def outside_basis(circuit: Any, basis: Sequence[str]) -> list[str]:
+    return [f"outside the basis: {name}" for name in sorted(names_in(circuit).difference(basis, ALWAYS_ALLOWED))]
+
+
+def left_over(circuit: Any, names: Sequence[str]) -> list[str]:
+    return [f"not removed: {name}" for name in sorted(names_in(circuit).intersection(names))]
+
+
+def too_wide(circuit: Any) -> list[str]:
+    wide = (item.name for item, qubits in leaves(circuit) if len(qubits) > 2)
+    return [f"more than two qubits: {name}" for name in wide if name not in ALWAYS_ALLOWED]
+
+
+def uncoupled(circuit: Any, edges: Sequence[tuple[int, int]], directed: bool = False) -> list[str]:
+    found, allowed = [], set(edges)
+    for item, qubits in leaves(circuit):
+        if len(qubits) > 1 and qubits not in allowed and item.name not in ALWAYS_ALLOWED:
+            if qubits[::-1] not in allowed:
+                found.append(f"not coupled: {item.name} on {qubits}")
+            elif directed:
+                found.append(f"wrong direction: {item.name} on {qubits}")
+    return found
+
+
+def unsupported(circuit: Any, target: Any) -> list[str]:
+    used = {(item.name, qubits) for item, qubits in leaves(circuit) if item.name not in ALWAYS_ALLOWED}
+    missing = sorted(use for use in used if not target.instruction_supported(*use))
+    return [f"not in the target: {name} on {qubits}" for name, qubits in missing]
+
+
+def wrong_angles(circuit: Any, name: str, angle: float) -> list[str]:
+    """Uses of a gate that the target has at one angle only."""
+    angles = (item.params[0] for item, _ in leaves(circuit) if item.name == name)
+    return [f"not the fixed angle: {name}({other})" for other in angles if other != angle]
+
+
+def mistimed(circuit: Any, target: Any, aligned: bool = False) -> list[str]:
+    """In a padded circuit, delays alone bring the qubits of each instruction to the same time."""
+    found, clocks = [], [0] * circuit.num_qubits
+    for item, qubits in leaves(circuit):
+        starts = {clocks[qubit] for qubit in qubits}
+        if len(starts) > 1:
+            found.append(f"idle time is not padded: before {item.name} on {qubits}")
+        start, duration = max(starts, default=0), 0
+        if item.name == "delay":
+            duration = item.params[0]
+        elif qubits and item.name != "barrier":
+            duration = round(target[item.name][qubits].duration / target.dt)
+            grid = target.acquire_alignment if item.name in ("measure", "reset") else target.pulse_alignment
+            if aligned and start % grid:
+                found.append(f"not aligned: {item.name} on {qubits} starts at {start}")
+        for qubit in qubits:
+            clocks[qubit] = start + duration
+    return found
+
+
+def malformed(circuit: Any) -> list[str]:
+    """Control flow and stores that do not fit the circuit that holds them."""
+    found = []
+    for item in circuit.data:
+        op, values = None if item.is_standard_gate() else item.operation, []
+        if isinstance(op, Store):
+            values = [op.lvalue, op.rvalue]
+        elif isinstance(op, ControlFlowOp):
+            value = op.target if isinstance(op, SwitchCaseOp) else getattr(op, "condition", None)
+            values = [] if value is None else [expr.lift(value[0] if isinstance(value, tuple) else value)]
+            for block in op.blocks:
+                if (block.num_qubits, block.num_clbits) != (len(item.qubits), len(item.clbits)):
+                    found.append(f"a block does not fit its operands: {op.name}")
+                values += block.iter_captured_vars()
+                found += malformed(block)
+        for variable in (variable for value in values for variable in expr.iter_vars(value)):
+            held = variable.var
+            bits = [held] if isinstance(held, Clbit) else held if isinstance(held, ClassicalRegister) else None
+            if not (circuit.has_var(variable) if bits is None else set(bits) <= set(circuit.clbits)):
+                found.append(f"undeclared classical value: in {item.name}")
+    return found

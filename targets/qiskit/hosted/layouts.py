@@ -1,0 +1,53 @@
+"""Following qubits and bits through Qiskit's layouts. Reproducers carry copies of these functions."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from qiskit.transpiler import PassManager, TransformationPass
+
+
+def placement(compiled: Any, width: int, *layouts: Any) -> tuple[list[Any], list[Any]]:
+    """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
+    starts = ends = list(range(width))
+    for layout in layouts:
+        if layout is not None:
+            initial, final = layout.initial_index_layout(filter_ancillas=True), layout.final_index_layout()
+            starts, ends = [initial[index] for index in starts], [final[index] for index in ends]
+    qubits = compiled.qubits
+    return [qubits[index] for index in starts], [qubits[index] for index in ends]
+
+
+def bits_by_position(compiled: Any, bits: Sequence[Any]) -> list[Any]:
+    clbits = iter(compiled.clbits)
+    return [None if bit is None else next(clbits, None) for bit in bits]
+
+
+class _Restore(TransformationPass):
+    """Has a pass manager turn the state in the middle of another one's run into a circuit with a layout."""
+
+    def __init__(self, dag: Any, properties: dict[str, Any]) -> None:
+        super().__init__()
+        self.dag, self.properties = dag, properties
+
+    def run(self, dag: Any) -> Any:
+        self.property_set.update(self.properties)
+        return self.dag
+
+
+def tracer(snapshot: Callable[..., None], circuit: Any, width: int, *layouts: Any) -> Callable[..., None]:
+    """A callback for compiling `circuit` that takes a snapshot after each pass that may change it."""
+    keys = ["virtual_permutation_layout"]
+
+    def after_pass(pass_: Any, dag: Any, property_set: Any, **_: Any) -> None:
+        name = type(pass_).__name__
+        if name == "ApplyLayout" or (name == "SabreLayout" and not pass_.skip_routing):
+            keys.extend(("layout", "final_layout", "original_qubit_indices"))
+        if pass_.is_transformation_pass and name != "EnlargeWithAncilla":
+            properties = {key: property_set[key].copy() for key in keys if property_set[key] is not None}
+            current = PassManager([_Restore(copy.deepcopy(dag), properties)]).run(circuit)
+            snapshot(name, current, *placement(current, width, *layouts, current.layout))
+
+    return after_pass

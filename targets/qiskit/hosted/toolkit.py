@@ -1,0 +1,36 @@
+"""The functions that source rendered for Qiskit may call."""
+
+from qfuzz.targets.qiskit.hosted.building import custom_gate, make_target, resynthesise
+from qfuzz.targets.qiskit.hosted.conformance import (
+    left_over,
+    malformed,
+    mistimed,
+    outside_basis,
+    too_wide,
+    uncoupled,
+    unsupported,
+    wrong_angles,
+)
+from qfuzz.targets.qiskit.hosted.layouts import bits_by_position, placement, tracer
+from qfuzz.targets.qiskit.hosted.simulation import bind, simulate, unitary, wires_of
+
+__all__ = [
+    "bind",
+    "bits_by_position",
+    "custom_gate",
+    "left_over",
+    "make_target",
+    "malformed",
+    "mistimed",
+    "outside_basis",
+    "placement",
+    "resynthesise",
+    "simulate",
+    "too_wide",
+    "tracer",
+    "uncoupled",
+    "unitary",
+    "unsupported",
+    "wires_of",
+    "wrong_angles",
+]

@@ -1,0 +1,316 @@
+"""Qiskit's layout, routing and scheduling passes."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+from qfuzz.program.features import Feature
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.contract import UP_TO_PHASE
+from qfuzz.targets.devices import line, ring, star
+from qfuzz.targets.qiskit.entry import OFF, ON, SEED, Entry, Option, Use, Writer, on_device, one_of
+from qfuzz.targets.qiskit.hardware import Hardware, is_target, is_timed
+from qfuzz.targets.qiskit.state import RESTRUCTURES, REWRITES, TIMING, Fact
+
+CHIP = Hardware(coupled=1, directed=0.2, target=0.3)
+_SPLIT_CHIP = Hardware(coupled=1, directed=0.2, disconnected=0.2, target=0.3)
+_TIMED = Hardware(coupled=1, timed=1, fixed_angles=0)
+_EMBED = "FullAncillaAllocation(coupling_map), EnlargeWithAncilla(), ApplyLayout()"
+_SHAPES = {"line": line, "ring": ring, "star": star}
+_ENTANGLING = one_of("entangling")
+_SEQUENCES = {
+    "XX": "[XGate(), XGate()]",
+    "XY4": "[XGate(), YGate(), XGate(), YGate()]",
+    "YY": "[YGate(), YGate()]",
+}
+_READY = Fact.FLAT | Fact.NO_STORES | Fact.ROUTED | Fact.TRANSLATED | Fact.DIRECTED
+_coupled = on_device(None, "coupling_map", "target")
+
+
+def device_width(use: Use) -> int:
+    device = use.device
+    return device.num_qubits if device and device.edges else use.state.width
+
+
+def draw_layout(rng: random.Random, use: Use) -> list[int] | None:
+    return rng.sample(range(device_width(use)), use.state.width) if use.device and use.device.edges else None
+
+
+def checked_layout(use: Use, key: str) -> list[int]:
+    """Reduction removes qubits from under a stored layout, which is then cut to fit."""
+    size, width = device_width(use), use.state.width
+    places = [place for place in use.options.get(key, ()) if place < size]
+    return list(dict.fromkeys([*places, *range(size)]))[:width]
+
+
+def _layout(name: str, choose: Writer, needs: int = 0, **fields: Any) -> Entry:
+    def write(use: Use) -> str:
+        if not (use.device and use.device.edges):
+            raise Declined("a layout needs a coupling map")
+        return f"{choose(use)}, {_EMBED}"
+
+    fields = {"hardware": CHIP, "gives": Fact.LAID_OUT, "breaks": TIMING | Fact.VIRTUAL | Fact.ROUTED, **fields}
+    return Entry(name, write, needs=Fact.VIRTUAL | needs, moves=True, width=device_width, **fields)
+
+
+def _sabre_layout(use: Use) -> str:
+    device = "target" if is_target(use.device) else "coupling_map"
+    if not (use.device and use.device.edges):
+        raise Declined("a layout needs a coupling map")
+    seed = f"seed={use.options.get('seed', 0)!r}"
+    if use.entry.name == "SabrePreLayout":
+        return f"SabrePreLayout({use.keywords(device)}), SabreLayout({device}, {seed}, swap_trials=1, layout_trials=1)"
+    trials = [f"{key}=1" for key in ("swap_trials", "layout_trials") if key not in use.options]
+    main = f"SabreLayout({use.keywords(device, seed, *trials)})"
+    return f"{main}, {_EMBED}" if use.options.get("skip_routing") else main
+
+
+def _router(name: str, extra: Callable[[Use], str] = lambda use: "", needs: int = 0, **fields: Any) -> Entry:
+    """With `detour` it routes for a graph other than the device's, which leaves work for a second router."""
+
+    def write(use: Use) -> str:
+        if not (use.device and use.device.edges):
+            raise Declined("routing needs a coupling map")
+        device = "target" if is_target(use.device) else "coupling_map"
+        if "detour" in use.options:
+            edges = _SHAPES[use.options["detour"]](use.device.num_qubits)
+            device = f"CouplingMap({edges + [edge[::-1] for edge in edges]!r})"
+        seed = f"seed={use.options.get('seed', 0)!r}" if "seed" in use.entry.options else ""
+        return f"{name}({use.keywords(device, seed, extra(use))})"
+
+    options = {**fields.pop("options", {}), "detour": Option(tuple(_SHAPES), chance=0.15, keyword=False)}
+    return Entry(
+        name,
+        write,
+        options=options,
+        needs=Fact.NARROW | Fact.LAID_OUT | needs,
+        gives=lambda use: 0 if "detour" in use.options else Fact.ROUTED,
+        breaks=REWRITES & ~Fact.OWN_ANGLES | Fact.ROUTED,
+        hardware=CHIP,
+        likes=_ENTANGLING,
+        moves=True,
+        **fields,
+    )
+
+
+def _post_layout(use: Use) -> str:
+    main = on_device(None, None, "target")(use)
+    return f"{main}, ConditionalController([ApplyLayout()], condition=lambda found: found['post_layout'] is not None)"
+
+
+def _layout_transformation(use: Use) -> str:
+    """There and back again, which changes nothing."""
+    if not (use.device and use.device.edges):
+        raise Declined("it needs a coupling map")
+    size = use.device.num_qubits
+    start, other = (
+        f"Layout.from_intlist({places}, QuantumRegister({size}, 'q'))"
+        for places in (list(range(size)), checked_layout(use, "to_layout"))
+    )
+    seed = f"seed={use.options.get('seed', 0)!r}"
+    return ", ".join(
+        f"LayoutTransformation(coupling_map, {a}, {b}, {seed})" for a, b in ((start, other), (other, start))
+    )
+
+
+def _timed(template: str) -> Writer:
+    def write(use: Use) -> str:
+        if not is_timed(use.device):
+            raise Declined("scheduling needs durations")
+        if "DynamicalDecoupling" in template and use.device and not {"x", "y"} <= set(use.device.basis):
+            raise Declined("the target lacks the gates of the sequence")
+        options = use.device.options if use.device else {}
+        return template.format(
+            arguments=use.keywords("target=target"),
+            sequence=use.value("sequence", "XX") if "sequence" in use.entry.options else "",
+            acquire=int(options.get("acquire_alignment", 1)),
+            pulse=int(options.get("pulse_alignment", 1)),
+        )
+
+    return write
+
+
+MAPPING = (
+    _layout("TrivialLayout", _coupled, share=0.3),
+    _layout(
+        "SetLayout",
+        lambda use: f"SetLayout({checked_layout(use, 'layout')})",
+        share=0.5,
+        options={"layout": Option(draw_layout, chance=1, keyword=False)},
+    ),
+    _layout("DenseLayout", on_device(None, "coupling_map", "target=target"), share=0.5, hardware=_SPLIT_CHIP),
+    _layout(
+        "VF2Layout",
+        lambda use: f"TrivialLayout(coupling_map), {on_device(None, 'coupling_map', 'target=target')(use)}",
+        needs=Fact.NARROW,
+        options={
+            "seed": SEED,
+            "strict_direction": ON,
+            "call_limit": Option((1000, 30000), chance=1),
+            "max_trials": Option((1, 10), chance=1),
+        },
+        hardware=_SPLIT_CHIP,
+    ),
+    _layout(
+        "CSPLayout",
+        lambda use: f"TrivialLayout(coupling_map), {on_device(None, 'coupling_map')(use)}",
+        needs=Fact.NARROW,
+        share=0.3,
+        options={"seed": SEED, "strict_direction": ON},
+        requires="python-constraint",
+    ),
+    Entry(
+        "SabreLayout",
+        _sabre_layout,
+        share=2.5,
+        options={
+            "seed": SEED,
+            "max_iterations": Option((1, 2, 4)),
+            "swap_trials": Option((2, 4)),
+            "layout_trials": Option((2, 4)),
+            "skip_routing": Option((True,), chance=0.15),
+        },
+        needs=Fact.VIRTUAL | Fact.NARROW,
+        gives=lambda use: Fact.LAID_OUT | (0 if use.options.get("skip_routing") else Fact.ROUTED),
+        breaks=REWRITES | Fact.VIRTUAL | Fact.ROUTED,
+        hardware=_SPLIT_CHIP,
+        likes=_ENTANGLING,
+        before=((), (), (), ("ElidePermutations",)),
+        moves=True,
+        width=device_width,
+    ),
+    Entry(
+        "SabrePreLayout",
+        _sabre_layout,
+        share=0.4,
+        options={
+            "seed": SEED,
+            "max_distance": Option((1, 3)),
+            "improve_layout": OFF,
+            "call_limit_vf2": Option((1000,), 1),
+        },
+        needs=Fact.VIRTUAL | Fact.NARROW,
+        gives=Fact.LAID_OUT | Fact.ROUTED,
+        breaks=REWRITES | Fact.VIRTUAL,
+        hardware=CHIP,
+        likes=_ENTANGLING,
+        moves=True,
+        width=device_width,
+        max_width=8,
+        max_size=80,
+    ),
+    Entry(
+        "VF2PostLayout",
+        _post_layout,
+        options={"seed": SEED, "strict_direction": OFF, "call_limit": Option((1000, 30000), chance=1)},
+        needs=Fact.LAID_OUT | Fact.ROUTED | Fact.TRANSLATED,
+        breaks=TIMING | Fact.TRANSLATED | Fact.DIRECTED,
+        hardware=Hardware(coupled=1, target=1),
+        moves=True,
+    ),
+    _router(
+        "SabreSwap",
+        lambda use: "" if "trials" in use.options else "trials=1",
+        share=2.5,
+        options={"seed": SEED, "heuristic": Option(("lookahead", "decay"), chance=0.7), "trials": Option((2, 4))},
+    ),
+    _router("BasicSwap", needs=Fact.FLAT),
+    _router(
+        "LookaheadSwap",
+        needs=Fact.FLAT,
+        share=0.7,
+        options={"search_depth": Option((1, 2), chance=1), "search_width": Option((1, 2, 3), chance=1)},
+        max_width=12,
+    ),
+    _router("StochasticSwap", options={"seed": SEED, "trials": Option((5, 10))}),
+    Entry(
+        "StarPreRouting",
+        on_device(""),
+        needs=Fact.VIRTUAL | Fact.NARROW,
+        breaks=RESTRUCTURES & ~Fact.NARROW,
+        likes=_ENTANGLING,
+        moves=True,
+    ),
+    Entry(
+        "LayoutTransformation",
+        _layout_transformation,
+        share=0.3,
+        options={"seed": SEED, "to_layout": Option(draw_layout, chance=1, keyword=False)},
+        needs=Fact.LAID_OUT,
+        hardware=CHIP,
+    ),
+    Entry(
+        "GateDirection",
+        on_device(None, "coupling_map", "coupling_map, target"),
+        share=1.5,
+        needs=lambda use: Fact.ROUTED | (Fact.TRANSLATED if is_target(use.device) else 0),
+        gives=Fact.DIRECTED,
+        hardware=Hardware(coupled=1, directed=1, target=0.4),
+        likes=_ENTANGLING,
+        before=((), ("BasisTranslator",)),
+    ),
+    Entry(
+        "TimeUnitConversion",
+        _timed("TimeUnitConversion({arguments})"),
+        share=0.3,
+        breaks=TIMING,
+        hardware=_TIMED,
+        likes=one_of(Feature.DELAY),
+    ),
+    *(
+        Entry(
+            name,
+            _timed(f"TimeUnitConversion(target=target), {name}({{arguments}})"),
+            share=0.5,
+            needs=_READY,
+            gives=Fact.SCHEDULED,
+            breaks=TIMING,
+            hardware=_TIMED,
+            after=(("PadDelay",),),
+        )
+        for name in ("ALAPScheduleAnalysis", "ASAPScheduleAnalysis")
+    ),
+    Entry(
+        "ConstrainedReschedule",
+        _timed("ConstrainedReschedule({acquire}, {pulse}, {arguments})"),
+        needs=Fact.SCHEDULED,
+        gives=Fact.ALIGNED,
+        breaks=0,
+        hardware=_TIMED,
+        after=(("PadDelay",),),
+    ),
+    Entry(
+        "PadDelay",
+        _timed("PadDelay({arguments})"),
+        share=0.5,
+        options={"fill_very_end": OFF},
+        needs=Fact.SCHEDULED,
+        gives=Fact.PADDED,
+        breaks=Fact.SCHEDULED,
+        hardware=_TIMED,
+    ),
+    Entry(
+        "PadDynamicalDecoupling",
+        _timed("PadDynamicalDecoupling(dd_sequence={sequence}, pulse_alignment={pulse}, {arguments})"),
+        options={
+            "sequence": Option(_SEQUENCES, keyword=False),
+            "skip_reset_qubits": OFF,
+            "extra_slack_distribution": Option(("edges",)),
+        },
+        needs=Fact.SCHEDULED,
+        gives=Fact.PADDED,
+        breaks=Fact.SCHEDULED | Fact.ALIGNED,
+        hardware=_TIMED,
+    ),
+    Entry(
+        "ContextAwareDynamicalDecoupling",
+        _timed("ContextAwareDynamicalDecoupling({arguments})"),
+        contract=UP_TO_PHASE,
+        options={"skip_reset_qubits": OFF, "min_duration": Option((0, 16, 100))},
+        needs=Fact.SCHEDULED,
+        breaks=TIMING,
+        hardware=_TIMED,
+    ),
+)

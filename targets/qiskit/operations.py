@@ -1,0 +1,226 @@
+"""Qiskit's circuit operations, each written so that the whole leaves the circuit's meaning as it was."""
+
+from __future__ import annotations
+
+import random
+from typing import Any
+
+from qfuzz.program.features import Feature
+from qfuzz.targets.contract import NO_MEANING
+from qfuzz.targets.qiskit.entry import ON, TWO_QUBIT_SYNTHESIS, Entry, Option, Use, Writer, one_of
+from qfuzz.targets.qiskit.state import GROUPS, RESTRUCTURES, TIMING, Fact
+
+_WRAPPABLE = Fact.FLAT | Fact.NO_STORES
+_REBINDINGS = {
+    "shift": "{p: p + 0.5 for p in CIRCUIT.parameters}).assign_parameters({p: p - 0.5 for p in CIRCUIT.parameters}",
+    "scale": "{p: -2 * p for p in CIRCUIT.parameters}).assign_parameters({p: -p / 2 for p in CIRCUIT.parameters}",
+    "exchange": "CIRCUIT.parameters[::-1]).assign_parameters(CIRCUIT.parameters[::-1]",
+}
+
+
+def _operation(name: str, source: str | Writer, share: float = 0.3, **fields: Any) -> Entry:
+    """In a `source` that is text, `KEYWORDS` stands for the options."""
+
+    def write(use: Use) -> str:
+        return source(use) if callable(source) else source.replace("KEYWORDS", use.keywords()).replace(", )", ")")
+
+    return Entry(name, write, "operation", share, **{"breaks": RESTRUCTURES, **fields})
+
+
+def _controls(use: Use) -> str:
+    return use.options.get("ctrl_state", "1")
+
+
+def _control(use: Use) -> str:
+    """The controls are further qubits, which hold the control state for one use and another state for a second."""
+    state, width = _controls(use), use.state.width
+    controls = list(range(width, width + len(state)))
+    raised = [qubit for qubit, digit in zip(controls, reversed(state), strict=True) if digit == "1"]
+    flips = [f"compiled.x({raised})"] if raised else []
+    apply = f"compiled.compose(controlled, {controls + list(range(width))}, inplace=True)"
+    annotated = bool(use.options.get("annotated"))
+    return "\n".join(
+        [
+            f"controlled = CIRCUIT.control({len(state)}, ctrl_state={state!r}, annotated={annotated})",
+            f"compiled = QuantumCircuit({width + len(state)})",
+            *flips,
+            *[apply, f"compiled.x({width})"] * 2,
+            *flips,
+        ]
+    )
+
+
+def _power(use: Use) -> str:
+    exponent = use.options.get("exponent", 2)
+    first, second = (f"CIRCUIT.power({use.keywords(repr(value))})" for value in (exponent, 1 - exponent))
+    return f"compiled = {first}.compose({second})"
+
+
+def _shuffle(rng: random.Random, use: Use) -> list[int]:
+    return rng.sample(range(use.state.width), use.state.width)
+
+
+def _compose(use: Use) -> str:
+    width = use.state.width
+    there = list(dict.fromkeys([*(qubit for qubit in use.options.get("qubits", ()) if qubit < width), *range(width)]))
+    back = [there.index(qubit) for qubit in range(width)]
+    empty = "QuantumCircuit(CIRCUIT.num_qubits, CIRCUIT.num_clbits)"
+    return (
+        f"moved = {empty}.compose({use.keywords('CIRCUIT', str(there), 'range(CIRCUIT.num_clbits)[::-1]')})\n"
+        f"compiled = {empty}.compose(moved, {back}, range(CIRCUIT.num_clbits)[::-1])"
+    )
+
+
+def _tensor(use: Use) -> str:
+    register = f"QuantumRegister({use.value('spare', 1)}, 'spare{use.state.width}')"
+    return f"compiled = QuantumCircuit({register}).tensor(CIRCUIT)"
+
+
+def _wrapped(conversion: str) -> str:
+    return (
+        f"whole = CIRCUIT.{conversion}()\n"
+        "compiled = QuantumCircuit(CIRCUIT.num_qubits, CIRCUIT.num_clbits)\n"
+        "compiled.append(whole, compiled.qubits, compiled.clbits)"
+    )
+
+
+OPERATIONS = (
+    _operation(
+        "QuantumCircuit.inverse",
+        "compiled = CIRCUIT.compose(CIRCUIT.inverse(KEYWORDS)).compose(CIRCUIT)",
+        share=1.2,
+        contract=TWO_QUBIT_SYNTHESIS,
+        options={"annotated": Option((True,), chance=0.25)},
+        needs=lambda use: Fact.INVERTIBLE | (Fact.GATES_ONLY if use.options.get("annotated") else 0),
+    ),
+    _operation(
+        "QuantumCircuit.control",
+        _control,
+        share=1.2,
+        contract=TWO_QUBIT_SYNTHESIS,
+        options={"ctrl_state": Option(("0", "0", "11", "01", "10")), "annotated": Option((True,), chance=0.3)},
+        needs=Fact.GATES_ONLY | Fact.HONEST_NAMES,
+        width=lambda use: use.state.width + len(_controls(use)),
+        max_width=5,
+        after=((), (), ("HighLevelSynthesis",), ("OptimizeAnnotated",)),
+    ),
+    _operation(
+        "QuantumCircuit.power",
+        _power,
+        share=0.5,
+        contract=TWO_QUBIT_SYNTHESIS,
+        options={
+            "exponent": Option((3, 0, -1, 0.5, 0.25), chance=0.8, keyword=False),
+            "matrix_power": Option((True,), chance=0.2),
+            "annotated": Option((True,), chance=0.3),
+        },
+        needs=Fact.GATES_ONLY | Fact.BOUND,
+        max_width=5,
+    ),
+    _operation(
+        "QuantumCircuit.repeat",
+        "compiled = CIRCUIT.repeat(2).compose(CIRCUIT.inverse())",
+        contract=TWO_QUBIT_SYNTHESIS,
+        needs=Fact.INVERTIBLE,
+    ),
+    _operation(
+        "QuantumCircuit.compose",
+        _compose,
+        share=0.7,
+        options={
+            "qubits": Option(_shuffle, chance=0.9, keyword=False),
+            "front": ON,
+            "wrap": Option((True,), chance=0.2),
+        },
+        needs=lambda use: _WRAPPABLE if use.options.get("wrap") else 0,
+    ),
+    _operation(
+        "QuantumCircuit.tensor",
+        _tensor,
+        options={"spare": Option((2, 3))},
+        breaks=TIMING | Fact.ROUTED | Fact.DIRECTED | Fact.TRANSLATED,
+        width=lambda use: use.state.width + use.options.get("spare", 1),
+    ),
+    _operation(
+        "QuantumCircuit.decompose",
+        "compiled = CIRCUIT.decompose(KEYWORDS)",
+        share=0.7,
+        contract=TWO_QUBIT_SYNTHESIS,
+        options={"reps": Option((2, 3))},
+        breaks=GROUPS,
+    ),
+    _operation(
+        "QuantumCircuit.assign_parameters",
+        lambda use: f"compiled = CIRCUIT.assign_parameters({use.value('rebinding', 'shift')})",
+        share=0.7,
+        options={"rebinding": Option(_REBINDINGS, chance=0.8, keyword=False)},
+        breaks=TIMING,
+        likes=one_of(Feature.SYMBOLS),
+    ),
+    _operation("QuantumCircuit.reverse_bits", "compiled = CIRCUIT.reverse_bits().reverse_bits()", breaks=TIMING),
+    _operation("QuantumCircuit.reverse_ops", "compiled = CIRCUIT.reverse_ops().reverse_ops()", needs=Fact.NO_STORES),
+    _operation("QuantumCircuit.to_gate", _wrapped("to_gate"), needs=Fact.GATES_ONLY),
+    _operation("QuantumCircuit.to_instruction", _wrapped("to_instruction"), needs=_WRAPPABLE),
+    _operation(
+        "QuantumCircuit.copy",
+        "compiled = CIRCUIT.copy()\nCIRCUIT.copy().clear()",
+        share=0.1,
+        breaks=TIMING,
+    ),
+    _operation("copy.deepcopy", "compiled = copy.deepcopy(CIRCUIT)", share=0.15, breaks=TIMING),
+    _operation("pickle.dumps", "compiled = pickle.loads(pickle.dumps(CIRCUIT))", breaks=TIMING),
+    _operation(
+        "QuantumCircuit.remove_final_measurements",
+        "compiled = CIRCUIT.remove_final_measurements(inplace=False)",
+        share=0.15,
+        contract=NO_MEANING,
+        likes=one_of(Feature.MEASURE),
+    ),
+    _operation(
+        "QuantumCircuit.depth",
+        "compiled = CIRCUIT\n"
+        "compiled.depth(), compiled.size(), compiled.num_nonlocal_gates(), compiled.num_connected_components()",
+        share=0.15,
+        breaks=0,
+    ),
+    _operation("QuantumCircuit.draw", "compiled = CIRCUIT\nstr(compiled.draw('text'))", breaks=0, max_width=12),
+    _operation("circuit_to_dag", "compiled = dag_to_circuit(circuit_to_dag(CIRCUIT))", share=0.2, breaks=TIMING),
+    _operation(
+        "circuit_to_dagdependency",
+        "compiled = dagdependency_to_circuit(circuit_to_dagdependency(CIRCUIT))",
+        share=0.5,
+        needs=_WRAPPABLE,
+        breaks=TIMING,
+    ),
+    _operation(
+        "dag_to_dagdependency",
+        "compiled = dag_to_circuit(dagdependency_to_dag(dag_to_dagdependency(circuit_to_dag(CIRCUIT))))",
+        needs=_WRAPPABLE,
+        breaks=TIMING,
+    ),
+    _operation(
+        "DAGCircuit.layers",
+        "dag = circuit_to_dag(CIRCUIT)\n"
+        "rebuilt = dag.copy_empty_like()\n"
+        "for layer in dag.layers():\n"
+        "    for node in layer['graph'].op_nodes():\n"
+        "        rebuilt.apply_operation_back(node.op, node.qargs, node.cargs)\n"
+        "compiled = dag_to_circuit(rebuilt)",
+        share=0.2,
+        breaks=TIMING,
+    ),
+    _operation(
+        "DAGCircuit.compose",
+        "dag = circuit_to_dag(QuantumCircuit(CIRCUIT.num_qubits, CIRCUIT.num_clbits))\n"
+        "dag.compose(circuit_to_dag(CIRCUIT))\n"
+        "compiled = dag_to_circuit(dag)",
+        share=0.2,
+        breaks=TIMING,
+    ),
+    _operation(
+        "DAGCircuit.__deepcopy__",
+        "compiled = dag_to_circuit(pickle.loads(pickle.dumps(copy.deepcopy(circuit_to_dag(CIRCUIT)))))",
+        share=0.2,
+        breaks=TIMING,
+    ),
+)

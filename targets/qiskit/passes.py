@@ -1,0 +1,469 @@
+"""Qiskit's optimisation, translation and synthesis passes."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import replace
+from typing import Any
+
+from qfuzz.program.features import Feature
+from qfuzz.program.library import LIBRARY
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.contract import DISTRIBUTION, EXACT, NO_MEANING, UP_TO_PHASE, Contract
+from qfuzz.targets.qiskit.entry import (
+    DROPS_SMALL_ANGLES,
+    DROPS_TINY_ANGLES,
+    OFF,
+    ON,
+    TWO_QUBIT_SYNTHESIS,
+    Entry,
+    Option,
+    Use,
+    Writer,
+    on_device,
+    one_of,
+)
+from qfuzz.targets.qiskit.gates import CLASSES, CLIFFORD
+from qfuzz.targets.qiskit.hardware import Hardware, is_target
+from qfuzz.targets.qiskit.state import GROUPS, REMOVES, RESTRUCTURES, REWRITES, TIMING, Fact, contents
+
+BASIS = Hardware(target=0.3)
+BASIS_OR_CHIP = Hardware(coupled=0.25, directed=0.3, target=0.5)
+TARGET = Hardware(coupled=0.4, target=1)
+CLIFFORD_T = ("h", "s", "sdg", "t", "tdg", "x", "z", "sx", "cx")
+_CLIFFORD_RZ = Hardware(bases=(("h", "s", "x", "rz", "cx"), (*CLIFFORD, "t", "tdg", "rz")))
+OBJECTS = frozenset({*LIBRARY, Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, Feature.CONTROL, Feature.INVERSE}) | one_of(
+    Feature.POWER, Feature.FRACTIONAL_POWER, "c3x", "c4x", "c3sx", "rc3x"
+)
+_MODIFIED = one_of(Feature.CONTROL, Feature.INVERSE, Feature.POWER, Feature.FRACTIONAL_POWER, "mcrx", "mcry", "mcz")
+_BLOCKS = one_of(Feature.IF, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.BOX)
+_ENTANGLING, _MEASURED = one_of("entangling"), one_of(Feature.MEASURE)
+_OFTEN_TRANSLATED = ((), (), (), ("BasisTranslator",))
+_COLLECTING = {
+    "do_commutative_analysis": ON,
+    "split_blocks": OFF,
+    "min_block_size": Option((1, 1, 3)),
+    "split_layers": Option((True,), chance=0.25),
+    "collect_from_back": ON,
+    "max_block_width": Option((1, 2, 3), chance=0.3, since="2.0"),
+}
+_INVERSE_PAIRS = {
+    "self-inverse": "[HGate(), XGate(), YGate(), ZGate(), CXGate(), CZGate(), SwapGate(), ECRGate(), CCXGate()]",
+    "pairs": "[(TGate(), TdgGate()), (SGate(), SdgGate()), (SXGate(), SXdgGate()), (CSGate(), CSdgGate())]",
+    "rotations": "[(RXGate(pi / 4), RXGate(-pi / 4)), (PhaseGate(pi / 2), PhaseGate(-pi / 2)), PhaseGate(pi)]",
+    "open controls": "[CXGate(ctrl_state=0), CZGate(ctrl_state=0), CHGate(), CYGate(), CCXGate(ctrl_state=1)]",
+}
+_TEMPLATES = {
+    "reversible": "[template_nct_2a_1(), template_nct_2a_2(), template_nct_4a_3(), template_nct_5a_3()]",
+    "clifford": "[clifford_2_1(), clifford_2_2(), clifford_2_3(), clifford_2_4(), clifford_3_1(), clifford_4_2()]",
+    "longer clifford": "[clifford_4_1(), clifford_4_3(), clifford_4_4(), clifford_5_1(), clifford_6_2()]",
+}
+_KAK_GATES = {"cx": "CXGate()", "cz": "CZGate()", "ecr": "ECRGate()", "iswap": "iSwapGate()"}
+
+
+def _pass(name: str, write: Writer | None = None, **fields: Any) -> Entry:
+    return Entry(name, write or on_device(""), **fields)
+
+
+def placed_if_chip(use: Use) -> int:
+    """A Target with edges describes physical qubits, so a pass that consults one needs a routed circuit."""
+    return Fact.ROUTED if is_target(use.device) and use.device and use.device.edges else 0
+
+
+def _knows_coupling(use: Use) -> bool:
+    return bool(use.device and use.device.edges and use.state.has(Fact.ROUTED))
+
+
+def _high_level_synthesis(use: Use) -> str:
+    library = "equivalence_library=SessionEquivalenceLibrary"
+    placed = use.state.has(Fact.LAID_OUT)
+    arguments = ["use_qubit_indices=True"] * placed
+    if "methods" in use.options:
+        arguments.append(hls_config(use))
+    if is_target(use.device):
+        arguments += ["target=target", library]
+    elif use.device:
+        arguments += ["coupling_map=coupling_map"] * bool(use.device.edges and placed)
+        arguments += ["basis_gates=basis", library] * bool(use.device.basis)
+    return f"HighLevelSynthesis({use.keywords(*arguments)})"
+
+
+def hls_config(use: Use) -> str:
+    """`methods` lists plug-ins as `object.method`, each with its own options."""
+    chosen: dict[str, list[Any]] = {}
+    for plugin, options in use.options["methods"]:
+        if plugin not in use.compiler.info.passes:
+            raise Declined(f"this release has no plug-in {plugin}")
+        kind, _, method = plugin.partition(".")
+        chosen.setdefault(kind, []).append((method, dict(options)) if options else method)
+    return f"hls_config=HLSConfig({', '.join(f'{kind}={methods!r}' for kind, methods in chosen.items())})"
+
+
+def assumes_zeros(use: Use) -> bool:
+    return use.compiler.since("1.3") and use.options.get("qubits_initially_zero", True)
+
+
+def _some_names(rng: random.Random, use: Use) -> list[str] | None:
+    names = sorted(contents(use.program) & CLASSES.keys())
+    return rng.sample(names, rng.randint(1, len(names))) if names else None
+
+
+def _unitary_synthesis(use: Use) -> str:
+    coupled = ", coupling_map=coupling_map" if _knows_coupling(use) else ""
+    if is_target(use.device):
+        return f"UnitarySynthesis({use.keywords('target=target' + coupled)})"
+    if not (use.device and use.device.basis):
+        raise Declined("UnitarySynthesis needs a basis")
+    return f"UnitarySynthesis({use.keywords('basis' + coupled)})"
+
+
+def _consolidate(use: Use) -> str:
+    collector = use.value("collector", "none")
+    main = on_device("", "basis_gates=basis", "target=target")(use)
+    return f"{collector}, {main}" if collector else main if use.compiler.since("1.3") else f"Collect2qBlocks(), {main}"
+
+
+def _inverse_cancellation(use: Use) -> str:
+    if "gates_to_cancel" not in use.options and not use.compiler.since("2.2"):
+        return f"InverseCancellation({_INVERSE_PAIRS['self-inverse']})"
+    return on_device("")(use)
+
+
+def _fixed_angles_kept(use: Use) -> str:
+    angles = use.device.options.get("fixed_angles", {}) if use.device and is_target(use.device) else {}
+    checks = (
+        f"([] if wrong_angles(circuit, {name!r}, {angle!r}) else wrong_angles(compiled, {name!r}, {angle!r}))"
+        for name, angle in angles.items()
+    )
+    return " + ".join(checks) if use.state.has(Fact.OWN_ANGLES | Fact.LOWERED) else ""
+
+
+PASSES = (
+    _pass(
+        "BasisTranslator",
+        on_device(None, "SessionEquivalenceLibrary, basis", "SessionEquivalenceLibrary, basis, target=target"),
+        share=3,
+        needs=lambda use: Fact.LOWERED | placed_if_chip(use),
+        gives=Fact.TRANSLATED,
+        hardware=BASIS_OR_CHIP,
+    ),
+    _pass(
+        "HighLevelSynthesis",
+        _high_level_synthesis,
+        share=4,
+        contract=lambda use: replace(TWO_QUBIT_SYNTHESIS, zero_inputs=assumes_zeros(use)),
+        options={
+            "qubits_initially_zero": Option((False,), since="1.3"),
+            "optimization_metric": Option({"T count": "OptimizationMetric.COUNT_T"}, chance=0.2, since="2.2"),
+            "optimization_level": Option((0, 1, 3), chance=0.3, since="2.6"),
+            "methods": Option((), chance=0, keyword=False),
+        },
+        gives=lambda use: Fact.LOWERED if use.device and use.device.basis else 0,
+        hardware=BASIS,
+        likes=OBJECTS,
+        before=((), (), ("QuantumCircuit.tensor",)),
+    ),
+    _pass(
+        "UnitarySynthesis",
+        _unitary_synthesis,
+        share=4,
+        contract=TWO_QUBIT_SYNTHESIS,
+        options={
+            "pulse_optimize": Option((False,), chance=0.2),
+            "natural_direction": Option((False,), chance=0.2),
+            "synth_gates": Option((("unitary", "swap"), ("unitary", "cx", "cz", "rzz", "h")), chance=0.2),
+            "min_qubits": Option((2, 3), chance=0.1),
+        },
+        needs=placed_if_chip,
+        breaks=REWRITES,
+        hardware=BASIS_OR_CHIP,
+        before=((), ("ConsolidateBlocks",), ("ConsolidateBlocks",)),
+    ),
+    _pass(
+        "UnrollCustomDefinitions",
+        on_device(None, "SessionEquivalenceLibrary, basis", "SessionEquivalenceLibrary, target=target"),
+        contract=TWO_QUBIT_SYNTHESIS,
+        hardware=BASIS,
+        likes=OBJECTS,
+    ),
+    _pass(
+        "Unroll3qOrMore",
+        on_device(""),
+        contract=TWO_QUBIT_SYNTHESIS,
+        needs=Fact.LOWERED,
+        gives=Fact.NARROW,
+        likes=one_of(Feature.WIDE_GATES),
+    ),
+    _pass(
+        "Decompose",
+        contract=TWO_QUBIT_SYNTHESIS,
+        options={
+            "gates_to_decompose": Option(_some_names, chance=0.3),
+            "apply_synthesis": Option((True,), since="1.3"),
+        },
+        breaks=GROUPS,
+    ),
+    _pass(
+        "TranslateParameterizedGates",
+        on_device(
+            None, "basis, SessionEquivalenceLibrary", "equivalence_library=SessionEquivalenceLibrary, target=target"
+        ),
+        contract=TWO_QUBIT_SYNTHESIS,
+        hardware=BASIS,
+        likes=one_of(Feature.SYMBOLS),
+    ),
+    _pass(
+        "CommutativeCancellation",
+        on_device("", "basis", "target=target"),
+        share=4,
+        contract=DROPS_SMALL_ANGLES,
+        hardware=BASIS,
+        before=_OFTEN_TRANSLATED,
+    ),
+    _pass(
+        "CommutativeInverseCancellation",
+        share=4,
+        contract=DROPS_TINY_ANGLES,
+        options={"matrix_based": ON, "max_qubits": Option((1, 2, 3), chance=0.2)},
+        breaks=REMOVES,
+    ),
+    _pass(
+        "CommutativeOptimization",
+        share=4,
+        contract=DROPS_TINY_ANGLES,
+        options={"matrix_max_num_qubits": Option((1, 2, 3, 4))},
+        breaks=GROUPS,
+    ),
+    _pass(
+        "InverseCancellation",
+        _inverse_cancellation,
+        share=1.5,
+        options={"gates_to_cancel": Option(_INVERSE_PAIRS, chance=0.7), "run_default": Option((True,), since="2.3")},
+        breaks=REMOVES,
+    ),
+    _pass("CXCancellation", share=0.3, breaks=REMOVES, likes=one_of("cx")),
+    _pass(
+        "RemoveIdentityEquivalent",
+        on_device("", None, "target=target"),
+        share=2,
+        contract=DROPS_TINY_ANGLES,
+        breaks=REMOVES,
+        hardware=BASIS,
+        before=((), (), (), ("ConsolidateBlocks",)),
+    ),
+    _pass(
+        "Optimize1qGates",
+        options={"basis": Option((("u",), ("u3",), ("p", "u"), ("u1", "u2", "u3")), chance=0.6)},
+        contract=DROPS_TINY_ANGLES,
+        hardware=Hardware(bases=(("u1", "u2", "u3", "cx"), ("p", "u", "cx"), ("u", "cz"))),
+        before=((), ("BasisTranslator",), ("BasisTranslator",)),
+    ),
+    _pass(
+        "Optimize1qGatesDecomposition",
+        on_device("", "basis", "target=target"),
+        share=3,
+        problems=_fixed_angles_kept,
+        hardware=Hardware(target=0.5, fixed_angles=0.3),
+        before=_OFTEN_TRANSLATED,
+    ),
+    _pass(
+        "Optimize1qGatesSimpleCommutation",
+        on_device(None, "basis", "target=target"),
+        share=1.5,
+        options={"run_to_completion": ON},
+        hardware=BASIS,
+        likes=_ENTANGLING,
+        before=((), ("BasisTranslator",)),
+    ),
+    _pass(
+        "ConsolidateBlocks",
+        _consolidate,
+        share=3,
+        options={
+            "collector": Option(
+                {
+                    "none": "",
+                    "1q": "Collect1qRuns()",
+                    "2q": "Collect2qBlocks()",
+                    "1q and 2q": "Collect1qRuns(), Collect2qBlocks()",
+                    "multi": "CollectMultiQBlocks()",
+                    "3q": "CollectMultiQBlocks(max_block_size=3)",
+                },
+                keyword=False,
+            ),
+            "force_consolidate": Option((True,), chance=0.6),
+            "kak_basis_gate": Option(_KAK_GATES, chance=0.15),
+        },
+        contract=DROPS_TINY_ANGLES,
+        breaks=RESTRUCTURES,
+        hardware=BASIS,
+    ),
+    _pass(
+        "Split2QUnitaries",
+        share=2,
+        contract=TWO_QUBIT_SYNTHESIS,
+        options={"split_swap": Option((True,), since="2.0")},
+        needs=lambda use: Fact.VIRTUAL if use.options.get("split_swap") else 0,
+        breaks=RESTRUCTURES,
+        likes=_ENTANGLING,
+        before=((), ("ConsolidateBlocks",), ("ConsolidateBlocks",)),
+        moves=True,
+    ),
+    _pass(
+        "TwoQubitPeepholeOptimization",
+        on_device(None, None, "target"),
+        share=3,
+        contract=TWO_QUBIT_SYNTHESIS,
+        needs=placed_if_chip,
+        hardware=TARGET,
+        likes=_ENTANGLING,
+        before=((), ("BasisTranslator",)),
+    ),
+    _pass(
+        "CollectCliffords",
+        share=1.5,
+        contract=replace(UP_TO_PHASE, tolerance=1e-4),
+        options={**_COLLECTING, "matrix_based": Option((True,), chance=0.3, since="1.3")},
+        breaks=RESTRUCTURES,
+        max_size=300,
+        likes=one_of(*CLIFFORD, "clifford", "linear_function", "permutation", "pauli"),
+        after=((), ("HighLevelSynthesis",)),
+    ),
+    _pass(
+        "OptimizeCliffords",
+        contract=UP_TO_PHASE,
+        breaks=RESTRUCTURES,
+        likes=one_of(*CLIFFORD, "clifford"),
+        before=((), ("CollectCliffords",), ("CollectCliffords",)),
+    ),
+    _pass(
+        "CollectLinearFunctions",
+        options=_COLLECTING,
+        breaks=RESTRUCTURES,
+        likes=one_of("cx", "swap"),
+        after=((), ("HighLevelSynthesis",)),
+    ),
+    _pass(
+        "LinearFunctionsToPermutations",
+        share=0.4,
+        breaks=RESTRUCTURES,
+        likes=one_of("swap", "linear_function"),
+        before=(("CollectLinearFunctions",),),
+    ),
+    _pass(
+        "OptimizeAnnotated",
+        on_device(
+            "",
+            "equivalence_library=SessionEquivalenceLibrary, basis_gates=basis",
+            "target, SessionEquivalenceLibrary",
+        ),
+        share=2,
+        contract=TWO_QUBIT_SYNTHESIS,
+        options={"recurse": Option((False,), chance=0.2), "do_conjugate_reduction": Option((False,), chance=0.2)},
+        breaks=GROUPS,
+        hardware=BASIS,
+        likes=_MODIFIED,
+    ),
+    _pass(
+        "TemplateOptimization",
+        options={"template_list": Option(_TEMPLATES, chance=0.8)},
+        needs=Fact.FLAT | Fact.NO_STORES,
+        breaks=RESTRUCTURES,
+        likes=one_of("x", "cx", "ccx", "h", "cz", "s", "sdg", "z", "swap"),
+        max_width=5,
+        max_size=40,
+        requires="sympy",
+    ),
+    _pass(
+        "HoareOptimizer",
+        contract=Contract(zero_inputs=True),
+        options={"size": Option((0, 2, 5))},
+        needs=Fact.FLAT | Fact.LOWERED | Fact.BOUND,
+        requires="z3-solver",
+    ),
+    _pass("ElidePermutations", share=2, needs=Fact.VIRTUAL, likes=one_of("swap", "permutation"), moves=True),
+    _pass(
+        "OptimizeSwapBeforeMeasure",
+        contract=DISTRIBUTION,
+        breaks=REMOVES,
+        likes=one_of("swap"),
+    ),
+    _pass("RemoveDiagonalGatesBeforeMeasure", breaks=REMOVES, likes=_MEASURED),
+    _pass(
+        "RemoveResetInZeroState",
+        share=0.5,
+        contract=replace(EXACT, zero_inputs=True),
+        breaks=REMOVES,
+        likes=one_of(Feature.RESET),
+    ),
+    _pass("RemoveFinalReset", share=0.5, contract=DISTRIBUTION, breaks=REMOVES, likes=one_of(Feature.RESET)),
+    _pass("ResetAfterMeasureSimplification", breaks=REWRITES | Fact.FLAT, likes=one_of(Feature.RESET)),
+    _pass("RemoveFinalMeasurements", share=0.3, contract=NO_MEANING, breaks=REMOVES, likes=_MEASURED),
+    _pass("LightCone", contract=DISTRIBUTION, breaks=REMOVES, likes=_MEASURED),
+    _pass(
+        "RemoveBarriers",
+        share=0.3,
+        breaks=REMOVES,
+        problems="left_over(compiled, ['barrier'])",
+        likes=one_of(Feature.BARRIER),
+    ),
+    _pass("MergeAdjacentBarriers", share=0.5, breaks=REMOVES, likes=one_of("barriers")),
+    _pass("BarrierBeforeFinalMeasurements", share=0.7, breaks=REMOVES, likes=_MEASURED),
+    _pass(
+        "FilterOpNodes",
+        on_device("lambda node: node.name != 'barrier'"),
+        share=0.2,
+        breaks=REMOVES,
+        problems="left_over(compiled, ['barrier'])",
+        likes=one_of(Feature.BARRIER),
+    ),
+    _pass(
+        "UnrollForLoops",
+        options={"max_target_depth": Option((1, 4, 10), chance=0.3)},
+        breaks=TIMING,
+        likes=one_of(Feature.FOR),
+    ),
+    _pass("ContractIdleWiresInControlFlow", breaks=REMOVES, likes=_BLOCKS),
+    _pass("ConvertConditionsToIfOps", share=0.5, likes=one_of(Feature.IF)),
+    _pass(
+        "ConvertToPauliRotations",
+        share=1.5,
+        needs=Fact.LOWERED,
+        breaks=RESTRUCTURES,
+        hardware=BASIS,
+        after=((), (), ("CommutativeOptimization",), ("RemoveIdentityEquivalent",), ("HighLevelSynthesis",)),
+    ),
+    _pass(
+        "LitinskiTransformation",
+        share=2,
+        contract=lambda use: DROPS_TINY_ANGLES if use.options.get("fix_clifford", True) else DISTRIBUTION,
+        options={"fix_clifford": Option((False,), chance=0.2), "insert_barrier": ON, "use_ppr": Option((True, False))},
+        needs=Fact.FLAT | Fact.NO_STORES,
+        breaks=RESTRUCTURES,
+        accepts=one_of(*CLIFFORD, "t", "tdg", "rz", "rx", "ry", "p", "u1"),
+        hardware=_CLIFFORD_RZ,
+    ),
+    _pass("SubstitutePi4Rotations", share=1.5, contract=DROPS_TINY_ANGLES),
+    _pass(
+        "OptimizeCliffordT",
+        share=1.5,
+        before=((), ("SubstitutePi4Rotations",)),
+    ),
+    _pass(
+        "SynthesizeRZRotations",
+        share=0.5,
+        contract=DROPS_SMALL_ANGLES,
+        options={"approximation_degree": Option((1 - 1e-8, 1 - 1e-10))},
+        likes=one_of("rz"),
+        max_size=100,
+        after=((), ("OptimizeCliffordT",)),
+    ),
+    _pass(
+        "SolovayKitaev",
+        share=0.3,
+        contract=Contract(phase=True, tolerance=0.05),
+        options={"recursion_degree": Option((3,), chance=1)},
+        needs=Fact.BOUND,
+        max_size=20,
+    ),
+)

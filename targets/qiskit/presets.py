@@ -1,0 +1,170 @@
+"""Qiskit's preset pipelines."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import replace
+
+from qfuzz.program.features import Feature, features_of
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.contract import EXACT, Contract
+from qfuzz.targets.qiskit.entry import SEED, TWO_QUBIT_SYNTHESIS, Entry, Option, Use
+from qfuzz.targets.qiskit.gates import CLIFFORD
+from qfuzz.targets.qiskit.hardware import Hardware, is_target, is_timed
+from qfuzz.targets.qiskit.mapping import checked_layout, device_width, draw_layout
+from qfuzz.targets.qiskit.passes import CLIFFORD_T, assumes_zeros, hls_config
+from qfuzz.targets.qiskit.state import RESTRUCTURES, Fact, lowered_size
+from qfuzz.targets.qiskit.synthesis import draw_plugins
+
+_APPROXIMATE = Contract(phase=True, tolerance=0.02)  # rotations in a discrete basis
+_DISCRETE = frozenset((*CLIFFORD, "t", "tdg"))
+
+
+def _coupled(use: Use) -> bool:
+    return bool(use.device and use.device.edges)
+
+
+def _layout_method(rng: random.Random, use: Use) -> str | None:
+    return rng.choice(("trivial", "dense", "sabre")) if _coupled(use) else None
+
+
+def _routing_method(rng: random.Random, use: Use) -> str | None:
+    methods = ["sabre"] + ["stochastic"] * (not use.compiler.since("2.0"))
+    if use.state.has(Fact.FLAT):
+        methods += ["basic", "basic"] + ["lookahead"] * (device_width(use) <= 5 and lowered_size(use.program) < 30)
+    return rng.choice(methods) if _coupled(use) else None
+
+
+def _scheduling_method(rng: random.Random, use: Use) -> str | None:
+    return rng.choice(("alap", "asap")) if is_timed(use.device) and use.state.has(Fact.FLAT | Fact.NO_STORES) else None
+
+
+def _arguments(use: Use, *leading: str) -> str:
+    device, options = use.device, use.options
+    arguments = [*leading, f"optimization_level={options.get('optimization_level', 0)!r}"]
+    if is_target(device):
+        arguments.append("target=target")
+    elif device:
+        if device.basis and Feature.BREAK in features_of(use.program):
+            raise Declined("only a Target can list break and continue")
+        arguments += ["basis_gates=basis"] * bool(device.basis) + ["coupling_map=coupling_map"] * bool(device.edges)
+    if "scheduling_method" in options and not is_timed(device):
+        raise Declined("scheduling needs durations")
+    if "initial_layout" in options and _coupled(use):
+        arguments.append(f"initial_layout={checked_layout(use, 'initial_layout')}")
+    if "methods" in options:
+        arguments.append(hls_config(use))
+    return use.keywords(*arguments, f"seed_transpiler={options.get('seed', 0)!r}")
+
+
+def _transpile(use: Use) -> str:
+    return f"compiled = transpile({_arguments(use, 'CIRCUIT')}CALLBACK)"
+
+
+def _pass_manager(use: Use) -> str:
+    if "pbc" in use.entry.name:
+        use = replace(use, device=None)
+    if "clifford_t" in use.entry.name and not (use.device and "t" in use.device.basis):
+        raise Declined("it needs a Clifford+T basis")
+    lines = [f"manager = {use.entry.name}({_arguments(use)})"]
+    if "repeated_stage" in use.options:
+        stage = "manager." + use.value("repeated_stage", "")
+        lines += [f"if {stage} is not None:", f"    {stage} += {stage}"]
+    if use.options.get("reused"):
+        lines.append("manager.run(CIRCUIT)")
+    return "\n".join([*lines, "compiled = manager.run(CIRCUITCALLBACK)"])
+
+
+def _contract(use: Use) -> Contract:
+    exact = use.options.get("optimization_level", 0) < 2 and use.state.has(Fact.LOWERED)
+    contract = EXACT if exact and "translation_method" not in use.options else TWO_QUBIT_SYNTHESIS
+    if use.device and "t" in use.device.basis and _DISCRETE.issuperset(use.device.basis):
+        contract = _APPROXIMATE
+    if "pbc" in use.entry.name:
+        contract = TWO_QUBIT_SYNTHESIS
+    return replace(contract, zero_inputs=assumes_zeros(use))
+
+
+def _needs(use: Use) -> int:
+    flat = "scheduling_method" in use.options or use.options.get("routing_method") in ("basic", "lookahead")
+    return Fact.HONEST_NAMES | (Fact.FLAT if flat else 0)
+
+
+def _gives(use: Use) -> int:
+    facts = Fact.TRANSLATED | Fact.LOWERED if use.device and use.device.basis else 0
+    if _coupled(use):
+        facts |= Fact.NARROW | Fact.ROUTED | Fact.DIRECTED
+    return facts | (Fact.PADDED | Fact.ALIGNED if "scheduling_method" in use.options else 0)
+
+
+_COMMON = {
+    "optimization_level": Option((1, 2, 2, 3), chance=0.85, keyword=False),
+    "seed": SEED,
+    "qubits_initially_zero": Option((False,), chance=0.6, since="1.3"),
+    "methods": Option(draw_plugins, chance=0.3, keyword=False),
+}
+_PLACED = {**_COMMON, "initial_layout": Option(draw_layout, chance=0.2, keyword=False)}
+_METHODS = {
+    **_PLACED,
+    "layout_method": Option(_layout_method, chance=0.35),
+    "routing_method": Option(_routing_method, chance=0.35),
+    "translation_method": Option(("synthesis",), chance=0.12),
+    "scheduling_method": Option(_scheduling_method, chance=0.9),
+}
+_STAGES = {stage: stage for stage in ("init", "routing", "translation", "optimization")}
+
+TRANSPILE = Entry(
+    "transpile",
+    _transpile,
+    "preset",
+    share=0,  # the subjects are its levels
+    contract=_contract,
+    options=_METHODS,
+    needs=_needs,
+    gives=_gives,
+    breaks=RESTRUCTURES,
+    hardware=Hardware(coupled=0.55, directed=0.3, disconnected=0.12, target=0.4, timed=0.1),
+    moves=True,
+    width=device_width,
+    max_size=4000,
+)
+LEVEL_SHARES = {0: 2.0, 1: 3.0, 2: 7.0, 3: 6.0}
+PRESETS = (
+    TRANSPILE,
+    replace(
+        TRANSPILE,
+        name="generate_preset_pass_manager",
+        write=_pass_manager,
+        share=4,
+        options={
+            **_METHODS,
+            "repeated_stage": Option(_STAGES, chance=0.7, keyword=False),
+            "reused": Option((True,), chance=0.25, keyword=False),
+        },
+    ),
+    replace(
+        TRANSPILE,
+        name="generate_preset_clifford_t_pass_manager",
+        write=_pass_manager,
+        share=1.5,
+        options=_PLACED,
+        needs=Fact.HONEST_NAMES | Fact.BOUND,
+        hardware=Hardware(
+            coupled=0.3, target=0.3, bases=(CLIFFORD_T, ("h", "t", "tdg", "s", "cx"), (*CLIFFORD, "t", "tdg"))
+        ),
+        max_width=6,
+        max_size=60,
+        requires="generate_preset_clifford_t_pass_manager",
+    ),
+    replace(
+        TRANSPILE,
+        name="generate_preset_pbc_pass_manager",
+        write=_pass_manager,
+        share=1.5,
+        options=_COMMON,
+        gives=0,
+        hardware=None,
+        width=None,
+        requires="generate_preset_pbc_pass_manager",
+    ),
+)

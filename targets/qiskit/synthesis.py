@@ -1,0 +1,206 @@
+"""Qiskit's synthesis functions and plug-ins.
+
+A function is tested by replacing each suitable run of a circuit's gates with what it makes of their matrix or tableau.
+A plug-in is tested by having `HighLevelSynthesis` choose it.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from qfuzz.program.features import Feature
+from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract
+from qfuzz.targets.qiskit.entry import OFF, TWO_QUBIT_SYNTHESIS, Entry, Option, Use, one_of
+from qfuzz.targets.qiskit.gates import CLIFFORD
+from qfuzz.targets.qiskit.state import RESTRUCTURES, contents
+
+
+@dataclass(frozen=True)
+class Family:
+    """The plug-ins for one kind of object. `collector` is a pass that makes such objects out of `collected` gates."""
+
+    objects: frozenset[str]
+    options: Mapping[str, Mapping[str, Sequence[Any]]] = field(default_factory=dict)  # by method
+    collector: str = ""
+    collected: frozenset[str] = frozenset()
+
+
+_ORIENTATION = {"use_inverted": (True,), "use_transposed": (True,)}
+FAMILIES = {
+    "mcx": Family(one_of("mcx", "c3x", "c4x")),
+    "mcmt": Family(one_of("mcmt")),
+    "clifford": Family(one_of("clifford"), {}, "CollectCliffords", one_of(*CLIFFORD)),
+    "linear_function": Family(
+        one_of("linear_function"),
+        {"kms": _ORIENTATION, "pmh": {**_ORIENTATION, "section_size": (1, 2)}},
+        "CollectLinearFunctions",
+        one_of("cx", "swap"),
+    ),
+    "permutation": Family(one_of("permutation"), {"token_swapper": {"trials": (1, 3)}}),
+    "qft": Family(one_of("qft"), {"full": {"insert_barriers": (True,)}}),
+    "PauliEvolution": Family(one_of("pauli_evolution", "pauli_rotation"), {"rustiq": {"optimize_count": (False,)}}),
+    "ModularAdder": Family(one_of("modular_adder")),
+    "HalfAdder": Family(one_of("half_adder")),
+    "Multiplier": Family(one_of("multiplier")),
+    "IntComp": Family(one_of("comparator")),
+    "annotated": Family(one_of(Feature.CONTROL, Feature.INVERSE, Feature.POWER, Feature.FRACTIONAL_POWER)),
+}
+
+
+def plugin_with_options(rng: random.Random, plugin: str) -> tuple[str, dict[str, Any]]:
+    kind, _, method = plugin.partition(".")
+    choices = FAMILIES[kind].options.get(method, {})
+    options = {key: rng.choice(values) for key, values in choices.items() if rng.random() < 0.5}
+    return plugin, options | ({"seed": rng.randrange(100)} if method == "token_swapper" else {})
+
+
+def draw_plugins(rng: random.Random, use: Use) -> list[tuple[str, dict[str, Any]]] | None:
+    """A plug-in for each kind of object in the program, with the default one behind it."""
+    chosen = []
+    for kind, family in FAMILIES.items():
+        if not family.objects.isdisjoint(contents(use.program)):
+            offered = [name for name in use.compiler.info.passes if name.startswith(kind + ".")]
+            if f"{kind}.default" in offered:
+                chosen += [plugin_with_options(rng, rng.choice(offered)), (f"{kind}.default", {})]
+    return chosen or None
+
+
+def _function(
+    name: str,
+    call: str,
+    widths: range,
+    names: Sequence[str] = (),
+    contract: Contract = EXACT,
+    share: float = 0.3,
+    **options: Option,
+) -> Entry:
+    """`call` makes a circuit from `run`. In it, `{}` stands for the keywords, and `{gate}` for that option."""
+
+    def write(use: Use) -> str:
+        positional = {
+            key: use.value(key, next(iter(option.values))) for key, option in options.items() if not option.keyword
+        }  # type: ignore[arg-type]
+        made = call.format(use.keywords(), **positional).replace(", )", ")")
+        return f"compiled = resynthesise(CIRCUIT, lambda run: {made}, {widths}{f', {list(names)}' if names else ''})"
+
+    likes = one_of(*names) if names else one_of("entangling") if widths[0] > 1 else one_of()
+    return Entry(
+        name,
+        write,
+        "synthesis",
+        share,
+        contract,
+        options,
+        breaks=RESTRUCTURES,
+        max_size=200,
+        likes=likes,
+        requires=name.split(".")[0],
+    )
+
+
+_EULER = ("U3", "U321", "U", "PSX", "U1X", "RR", "ZYZ", "ZXZ", "XYX", "XZX", "ZSX", "ZSXX")
+_ONE, _TWO, _ANY = range(1, 2), range(2, 3), range(1, 17)
+_MATRIX, _LINEAR = "Operator(run).data", "LinearFunction(run).linear"
+_DIHEDRAL = ("x", "z", "s", "sdg", "t", "tdg", "cx", "cz", "cs", "csdg", "swap", "ccz")
+
+
+def _gates(*sources: str) -> Option:
+    return Option({source: source for source in sources}, chance=0.8, keyword=False)
+
+
+FUNCTIONS = (
+    _function(
+        "OneQubitEulerDecomposer",
+        f"OneQubitEulerDecomposer({{}})({_MATRIX})",
+        _ONE,
+        share=0.6,
+        basis=Option(_EULER, chance=0.95),
+    ),
+    _function(
+        "TwoQubitBasisDecomposer",
+        f"TwoQubitBasisDecomposer({{gate}}, {{}})({_MATRIX})",
+        _TWO,
+        contract=TWO_QUBIT_SYNTHESIS,
+        share=1,
+        gate=_gates("CXGate()", "CZGate()", "ECRGate()", "iSwapGate()", "RXXGate(pi / 2)", "CHGate()", "DCXGate()"),
+        euler_basis=Option(_EULER, chance=0.8),
+        pulse_optimize=OFF,
+    ),
+    _function(
+        "TwoQubitWeylDecomposition",
+        f"TwoQubitWeylDecomposition({_MATRIX}).circuit({{}})",
+        _TWO,
+        contract=TWO_QUBIT_SYNTHESIS,
+        share=0.6,
+        euler_basis=Option(_EULER),
+        simplify=Option((True,)),
+    ),
+    _function(
+        "TwoQubitControlledUDecomposer",
+        f"TwoQubitControlledUDecomposer({{gate}}, {{}})({_MATRIX})",
+        _TWO,
+        contract=TWO_QUBIT_SYNTHESIS,
+        share=0.6,
+        gate=_gates("RXXGate", "RZZGate", "RYYGate", "RZXGate", "CPhaseGate", "CRXGate", "CRYGate", "CRZGate"),
+        euler_basis=Option(_EULER, since="2.0"),
+    ),
+    _function(
+        "XXDecomposer",
+        f"XXDecomposer({{}})({_MATRIX}, approximate=False)",
+        _TWO,
+        contract=TWO_QUBIT_SYNTHESIS,
+        euler_basis=Option(("U", "ZSX", "ZYZ")),
+    ),
+    _function(
+        "qs_decomposition",
+        f"qs_decomposition({_MATRIX}, {{}})",
+        range(2, 5),
+        contract=TWO_QUBIT_SYNTHESIS,
+        share=0.8,
+        opt_a1=Option((True, False)),
+        opt_a2=Option((True, False)),
+    ),
+    _function("Isometry", f"Isometry({_MATRIX}, 0, 0).definition", range(1, 4), contract=TWO_QUBIT_SYNTHESIS),
+    _function(
+        "gridsynth_unitary",
+        f"gridsynth_unitary({_MATRIX}, 1e-6)",
+        _ONE,
+        contract=Contract(True, tolerance=1e-5),
+        share=0.2,
+    ),
+    *(
+        _function(name, f"{name}(Clifford(run))", widths, CLIFFORD, UP_TO_PHASE, share=0.15)
+        for name, widths in (
+            ("synth_clifford_full", _ANY),
+            ("synth_clifford_ag", _ANY),
+            ("synth_clifford_bm", range(1, 4)),
+            ("synth_clifford_greedy", _ANY),
+            ("synth_clifford_layers", _ANY),
+            ("synth_clifford_depth_lnn", _ANY),
+        )
+    ),
+    *(
+        _function(name, f"{name}(CNOTDihedral(run))", widths, _DIHEDRAL, UP_TO_PHASE, share=0.15)
+        for name, widths in (
+            ("synth_cnotdihedral_full", range(1, 6)),
+            ("synth_cnotdihedral_general", range(1, 6)),
+            ("synth_cnotdihedral_two_qubits", range(1, 3)),
+        )
+    ),
+    _function(
+        "synth_cnot_count_full_pmh",
+        f"synth_cnot_count_full_pmh({_LINEAR}, {{}})",
+        _ANY,
+        ("cx", "swap"),
+        share=0.15,
+        section_size=Option((1, 2)),
+    ),
+    _function("synth_cnot_depth_line_kms", f"synth_cnot_depth_line_kms({_LINEAR})", _ANY, ("cx", "swap"), share=0.15),
+    *(
+        _function(name, f"{name}(LinearFunction(run).permutation_pattern())", _ANY, ("swap",), share=0.1)
+        for name in ("synth_permutation_basic", "synth_permutation_acg", "synth_permutation_depth_lnn_kms")
+    ),
+)
