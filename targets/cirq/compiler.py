@@ -14,7 +14,7 @@ from qfuzz.program.form import Data, Program, per_program
 from qfuzz.targets.cirq.entry import Entry, Use, is_unitary_program, measures, narrow_gates, text_of, unconditional
 from qfuzz.targets.cirq.formats import FORMATS
 from qfuzz.targets.cirq.gates import PROFILE_GATES
-from qfuzz.targets.cirq.operations import OPERATIONS, PREPARATIONS
+from qfuzz.targets.cirq.operations import FOR_QUDITS, OPERATIONS, PREPARATIONS
 from qfuzz.targets.cirq.passes import GATESET_SHARES, PASSES, PRESET, PRESETS, ROUTER, SKIPPED, foreign_options
 from qfuzz.targets.cirq.refusals import REFUSALS
 from qfuzz.targets.cirq.render import render
@@ -31,7 +31,7 @@ _ABSENT = {Feature.WHILE, Feature.BREAK, Feature.ASSIGN, Feature.VARIABLES, Feat
 # Now and then, a pass gets its circuit in another form first.
 _VARIATIONS = (
     ("Circuit.freeze", 0.04),
-    ("add_qutrit", 0.02),
+    ("add_qutrit", 0.1),
     ("measure_single_paulistring", 0.06),
     ("ControlledOperation", 0.02),
     ("inverse", 0.02),
@@ -89,7 +89,10 @@ class Cirq(Compiler):
         if all(step.name != ROUTER for step in steps):
             return Settings(tuple(steps))
         directed = self.since("1.7") and rng.random() < 0.25
-        return Settings(tuple(steps), draw_device(rng, program.num_qubits, directed=directed))
+        device = draw_device(rng, program.num_qubits, directed=directed)
+        if device.num_qubits > program.num_qubits + 4:  # scattered qubits would draw in too many others to simulate
+            steps = [replace(step, options=step.options.without("placement_seed")) for step in steps]
+        return Settings(tuple(steps), device)
 
     def _draw_alone(self, subject: str, program: Program, rng: random.Random) -> list[Step]:
         entry = self._entries[PRESET if subject in GATESET_SHARES else subject]
@@ -148,8 +151,9 @@ class Cirq(Compiler):
             any(entry.last for entry in entries[:-1])
             or any(entry.first for entry in entries[1:])
             or sum(bool(entry.layout) for entry in entries) > 1
+            or ("add_qutrit" in names and not names <= FOR_QUDITS)
             # These two need every wire to be one of the program's.
-            or (names & {ROUTER, "Circuit.to_qasm"} and names & {"add_qutrit", "controlled_by", "defer_measurements"})
+            or (names & {ROUTER, "Circuit.to_qasm"} and names & {"controlled_by", "defer_measurements"})
         )
 
     def _use(self, step: Step, program: Program, settings: Settings, logger: str = "") -> Use:
@@ -168,13 +172,15 @@ class Cirq(Compiler):
             raise Declined("this release lacks one of the steps")
         if not self._can_chain(settings.steps):
             raise Declined("these steps cannot follow each other")
-        lines, contract, problems, guards = ["compiled = circuit.copy()"], EXACT, [], []
+        lines, contract, problems, guards = [], EXACT, [], []
         layout = reload = ""
         for index, step in enumerate(settings.steps, 1):
             entry = self._entries[step.name]
             use = self._use(step, program, settings, "StageLogger(snapshot)" if trace and entry in PRESETS else "")
             if not narrow_gates(use) or not all(need(use) for need in entry.needs):
                 raise Declined(f"a precondition of {step.name} does not hold")
+            if index == 1 and entry.reads_circuit:
+                lines.append("compiled = circuit.copy()")
             lines.append(text_of(entry.source, use))
             if trace and not entry.layout:
                 lines.append(f"snapshot({step.name!r}, compiled)")
@@ -187,7 +193,7 @@ class Cirq(Compiler):
         if settings.steps and not reload and contract.keeps is not Keeps.NOTHING:
             problems = [*self._well_formedness(use, settings), *problems]
         return Recipe(
-            "\n".join(lines),
+            "\n".join(lines) or "compiled = circuit",
             contract,
             layout,
             " + ".join(filter(None, problems)),

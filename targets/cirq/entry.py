@@ -74,6 +74,7 @@ class Entry:
     last: bool = False
     first: bool = False
     keeps_records: bool = True
+    reads_circuit: bool = True
     requires: str = ""  # a name that only some releases have
     share: float = 1.0
 

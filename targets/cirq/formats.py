@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
-from qfuzz.targets.cirq.entry import Entry, Use, library_gates_only, numeric, unrollable
+from dataclasses import replace
+
+from qfuzz.program import qasm
+from qfuzz.program.features import gate_names
+from qfuzz.program.qasm.dialects import Construct, Dialect, Language
+from qfuzz.program.qasm.vocabulary import words
+from qfuzz.targets.cirq.entry import Entry, Need, Use, library_gates_only, numeric, seeds, unrollable
 from qfuzz.targets.cirq.keys import LATEST
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, Contract
+
+_TEXT = Contract(tolerance=3e-7)
+_EARLY_GATES = words("id x y z h s sdg t tdg sx sxdg rx ry rz u1 u2 u3 r cx cy cz ch swap cswap ccx")
 
 
 def _export(use: Use) -> str:
@@ -16,35 +25,58 @@ def _export(use: Use) -> str:
     return f"exported = compiled\ncompiled = exported.to_qasm(qubit_order=qubits{use.keywords('version', 'precision')})"
 
 
+def _dialect(use: Use) -> Dialect:
+    """What this release's importer understands."""
+    if use.compiler.since("1.7"):
+        return qasm.CIRQ
+    version2 = qasm.CIRQ.version2
+    assert version2 is not None
+    if not use.compiler.since("1.6"):
+        version2 = replace(version2, gates=_EARLY_GATES)
+    version3 = Language(version2.gates, frozenset({Construct.BIT_CONDITION}))
+    return Dialect("cirq", version2, version3 if use.compiler.since("1.5") else None)
+
+
+def _import(use: Use) -> str:
+    version, spelling = use.options.get("version", 2), use.options.get("spelling")
+    try:
+        text = qasm.write(use.program, version, spelling=spelling, dialect=_dialect(use))
+    except qasm.Unwritable as reason:
+        raise Declined(str(reason)) from reason
+    if not use.compiler.since("1.6") and not {"gate", "reset"}.isdisjoint(text.replace(";", " ").split()):
+        raise Declined("this release imports neither definitions nor resets")
+    lines = "".join(f"    {line!r}\n" for line in text.splitlines(keepends=True))
+    source = f"compiled = circuit_from_qasm(\n{lines})"
+    symbols = qasm.declared_names(use.program, version, spelling).symbols
+    renamed = ", ".join(f"{new!r}: sympy.Symbol({old!r})" for old, new in symbols.items() if new != old)
+    return f"{source}\ncompiled = cirq.resolve_parameters_once(compiled, {{{renamed}}})" if renamed else source
+
+
+def _imported_layout(use: Use) -> str:
+    names = qasm.declared_names(use.program, use.options.get("version", 2), use.options.get("spelling"))
+    qubits, bits = ([f"{register}_{index}" for register, index in wires] for wires in (names.qubits, names.bits))
+    return f"initial = [cirq.NamedQubit(name) for name in {qubits}]\nfinal_bits = [(key, -1, 0) for key in {bits}]"
+
+
+def _round_trip(name: str, expression: str, share: float, *needs: Need) -> Entry:
+    return Entry(name, "format", f"compiled = {expression}", EXACT, needs=[library_gates_only, *needs], share=share)
+
+
 FORMATS = [
-    Entry(
-        "to_json",
-        "format",
-        "compiled = cirq.read_json(json_text=cirq.to_json(compiled))",
-        EXACT,
-        needs=[library_gates_only],
-        share=2.5,
-    ),
-    Entry(
+    _round_trip("to_json", "cirq.read_json(json_text=cirq.to_json(compiled))", 2.5),
+    _round_trip("pickle", "pickle.loads(pickle.dumps(compiled))", 0.3),
+    _round_trip(
         "repr",
-        "format",
-        "compiled = eval(repr(compiled), {'cirq': cirq, 'np': np, 'sympy': sympy})",
-        EXACT,
-        needs=[library_gates_only],
-    ),
-    Entry(
-        "pickle",
-        "format",
-        "compiled = pickle.loads(pickle.dumps(compiled))",
-        EXACT,
-        needs=[library_gates_only],
-        share=0.3,
+        "eval(repr(compiled), {**vars(sympy), 'cirq': cirq, 'np': np, 'sympy': sympy})",
+        1,
+        numeric,
+        lambda use: "clifford" not in gate_names(use.program),  # its `repr` is a table for people to read
     ),
     Entry(
         "Circuit.to_qasm",
         "format",
         _export,
-        Contract(tolerance=3e-7),
+        _TEXT,
         {"version": (None, "3.0"), "precision": (None, None, 14)},
         needs=[numeric, unrollable, lambda use: use.program.num_qubits],
         layout="final_bits = [number for number, _ in qasm_bits(exported, compiled, bits)]",
@@ -54,6 +86,19 @@ FORMATS = [
             "compiled = circuit_from_qasm(compiled)"
         ),
         last=True,
+        share=4,
+    ),
+    Entry(
+        "circuit_from_qasm",
+        "format",
+        _import,
+        _TEXT,
+        {"version": (None, 3), "spelling": lambda rng, program: seeds(rng, program) if rng.random() < 0.8 else None},
+        layout=_imported_layout,
+        first=True,
+        last=True,
+        keeps_records=False,
+        reads_circuit=False,
         share=4,
     ),
 ]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -119,6 +120,16 @@ def _evolution(gate: Gate) -> list[Gate]:
         Gate("pauli_rotation", gate.qubits, (arith("*", 2.0 * weight, gate.params[0]),), data=Data(letters=letters))
         for letters, weight in gate.data["terms"]
     ]
+
+
+def without_identities(rotation: Gate) -> Gate:
+    """A Pauli rotation on only the qubits that it turns, as Cirq's sparse strings have it."""
+    letters = rotation.data["letters"]
+    controls, operands = rotation.qubits[: -len(letters)], rotation.qubits[-len(letters) :]
+    turned = tuple(qubit for qubit, letter in zip(operands, letters, strict=True) if letter != "I")
+    if not turned:
+        return Gate("gphase", controls, (arith("/", rotation.params[0], -2.0),), rotation.modifiers)
+    return replace(rotation, qubits=controls + turned, data=Data(letters=letters.replace("I", "")))
 
 
 # Gates that Cirq writes as several.

@@ -148,6 +148,8 @@ class ConditionWriter:
 
     def _record_test(self, digits: list[tuple[Place, int]], equal: bool, style: int) -> str:
         place = digits[0][0]
+        if len(digits) == 1 and not equal:
+            digits, equal = [(place, 1 - digits[0][1])], True
         mask = sum(digit.weight for digit, _ in digits)
         target = sum(digit.weight * value for digit, value in digits)
         whole, latest = len(digits) == place.width, place.record == LATEST

@@ -100,7 +100,7 @@ def _phase_by(use: Use) -> str:
     return (
         "def conjugated(op):\n"
         f"    index = {use.cut('operand', '(len(op.qubits) - 1)')}\n"
-        f"    phased = cirq.phase_by(op, {turns}, index, default=None) if op.qubits and cirq.has_unitary(op) else None\n"
+        f"    phased = cirq.phase_by(op, {turns}, index, None) if op.qubits and cirq.has_unitary(op) else None\n"
         "    if phased is None:\n"
         "        return op\n"
         f"    return cirq.Z(op.qubits[index]) ** {2 * turns}, phased, cirq.Z(op.qubits[index]) ** {-2 * turns}\n"
@@ -156,6 +156,26 @@ _QUTRIT = """\
 qutrit = cirq.NamedQid('qutrit', dimension=3)
 shift, clock = cirq.XPowGate(dimension=3), cirq.ZPowGate(dimension=3)
 compiled = compiled + cirq.Circuit(shift(qutrit), clock(qutrit), shift(qutrit), cirq.measure(qutrit, key='trit'))"""
+
+# The steps that are not written for two-level systems alone.
+FOR_QUDITS = frozenset(
+    {
+        "add_qutrit",
+        "align_left",
+        "align_right",
+        "stratified_circuit",
+        "drop_empty_moments",
+        "drop_negligible_operations",
+        "expand_composite",
+        "synchronize_terminal_measurements",
+        "drop_terminal_measurements",
+        "insertion_sort_transformer",
+        "decompose",
+        "to_json",
+        "repr",
+        "pickle",
+    }
+)
 
 # Steps that only put the circuit in a form that the neutral one lacks.
 PREPARATIONS = [
@@ -262,8 +282,11 @@ OPERATIONS = [
         "with_key_path_prefix",
         "compiled = cirq.with_key_path_prefix(compiled, ('outer',))",
         layout="final_bits = [('outer:' + key, record, digit) for key, record, digit in bits]",
+        # It does not promise to rebind the keys that a subcircuit reads from outside.
+        needs=[lambda use: unconditional(use) or "cirq.CircuitOperation(" not in use.rendering.source],
         wants=measures,
         keeps_records=False,
+        first=True,
         share=0.5,
     ),
     _operation(

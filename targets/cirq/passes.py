@@ -8,6 +8,7 @@ from typing import Any
 
 from qfuzz.program.features import Feature
 from qfuzz.program.form import Program
+from qfuzz.program.walk import count_ops
 from qfuzz.targets.cirq.entry import (
     CONTEXT,
     FLAG,
@@ -84,8 +85,6 @@ def _optimize(use: Use) -> str:
         use.compiler.since("1.5") and use.options.get("preserve_moment_structure") is False
     ):
         raise Declined("reordering needs Cirq 1.5, and gives up the moment structure")
-    if use.options.get("ignore_failures") is False and not (unitary(use) and numeric(use)):
-        raise Declined("only numeric unitary operations are sure to be converted")
     arguments = use.keywords("atol", *_GATESETS[name])
     if "additional_gates" in use.options:
         arguments += f", additional_gates=[{', '.join('cirq.' + gate for gate in use.options['additional_gates'])}]"
@@ -178,7 +177,8 @@ _CATEGORIES = ("cirq.X", "cirq.ZPowGate", "cirq.CZPowGate", "cirq.MeasurementGat
 def _stratify(use: Use) -> str:
     known = {text[5:]: text for text in _CATEGORIES} | {"one-qubit": "lambda op: len(op.qubits) == 1"}
     categories = ", ".join(known[name] for name in use.options.get("categories", ()))
-    return f"compiled = cirq.stratified_circuit(compiled{f', categories=[{categories}]' * bool(categories)}{use.context()})"
+    argument = f", categories=[{categories}]" if categories else ""
+    return f"compiled = cirq.stratified_circuit(compiled{argument}{use.context()})"
 
 
 def _categories(rng: random.Random, program: Program) -> list[str] | None:
@@ -208,15 +208,18 @@ def _decouple(use: Use) -> str:
     return f"compiled = cirq.add_dynamical_decoupling(compiled{options}{use.context()})"
 
 
-def _symbolized(use: Use) -> str:
-    """Compiles for a sweep over the program's first binding, and binds."""
-    if len(use.program.bindings) != 1:
-        raise Declined("the sweep stands for one binding")
-    points = ", ".join(f"cirq.Points({name!r}, [{value!r}])" for name, value in use.program.bindings[0].items())
-    return (
-        f"compiled, sweep = cirq.merge_single_qubit_gates_to_phxz_symbolized(compiled, sweep=cirq.Zip({points}))\n"
-        "compiled = cirq.resolve_parameters(compiled, sweep[0])"
-    )
+# Turns exponents into symbols, compiles for a sweep whose last point holds their values, and binds that point.
+_SYMBOLIZED = """\
+points = []
+def symbolize(op, _):
+    for kind in (cirq.XPowGate, cirq.YPowGate, cirq.ZPowGate):
+        if isinstance(op.gate, kind):
+            points.append(cirq.Points(f't{len(points)}', [0.3, op.gate.exponent]))
+            return kind(exponent=sympy.Symbol(points[-1].key)).on(*op.qubits)
+    return op
+compiled = cirq.map_operations(compiled, symbolize)
+compiled, sweep = cirq.merge_single_qubit_gates_to_phxz_symbolized(compiled, sweep=cirq.Zip(*points))
+compiled = cirq.resolve_parameters(compiled, list(sweep)[-1] if len(sweep) else {})"""
 
 
 def _unroller(name: str) -> Entry:
@@ -232,7 +235,8 @@ def _unroller(name: str) -> Entry:
         ),
         wants=nested,
         problems=lambda use: (
-            "offenders(compiled, 'subcircuit left', lambda op: isinstance(op.untagged, cirq.CircuitOperation))"
+            "offenders(compiled, 'subcircuit left', "
+            "lambda op: op.qubits and isinstance(op.untagged, cirq.CircuitOperation))"
             if "deep" in use.options
             else ""
         ),
@@ -258,7 +262,8 @@ def _retag(name: str) -> Entry:
         name,
         {"target_tags": _tags},
         source=lambda use: (
-            f"compiled = cirq.{name}(compiled, target_tags=set({list(use.options.get('target_tags', ()))}){use.context()})"
+            f"tags = {list(use.options.get('target_tags', ()))}\n"
+            f"compiled = cirq.{name}(compiled, target_tags=set(tags){use.context()})"
         ),
         context={"deep": maybe_deep},
         contract=EXACT,
@@ -315,7 +320,13 @@ PASSES = [
     _transformer("merge_single_qubit_gates_to_phased_x_and_z", {"atol": TOLERANCES}, contract=NUMERICAL, share=1.5),
     _transformer("merge_single_qubit_moments_to_phxz", {"atol": TOLERANCES}, contract=NUMERICAL, share=1.5),
     _transformer(
-        "merge_single_qubit_gates_to_phxz_symbolized", source=_symbolized, context={}, contract=NUMERICAL, first=True
+        "merge_single_qubit_gates_to_phxz_symbolized",
+        source=_SYMBOLIZED,
+        needs=[numeric],
+        guard="any(isinstance(op.gate, (cirq.XPowGate, cirq.ZPowGate)) for op in circuit.all_operations())",
+        context={},
+        contract=NUMERICAL,
+        first=True,
     ),
     _transformer(
         "merge_k_qubit_unitaries",
@@ -331,6 +342,7 @@ PASSES = [
     ),
     _transformer(
         "defer_measurements",
+        source="compiled = cirq.defer_measurements(compiled)\nsorted(compiled.all_qubits())  # as each simulator does",
         context={},
         contract=DISTRIBUTION,
         needs=[unrollable, width(1, 6)],
@@ -428,6 +440,16 @@ PASSES = [
         last=True,
         keeps_records=False,
         share=0.1,
+    ),
+    Entry(
+        "optimized_circuit",
+        "pass",
+        "compiled = optimized_circuit(compiled, repeat=2)",
+        Contract(tolerance=1e-6),
+        needs=[unitary, numeric, width(1, 4), lambda use: count_ops(use.program) <= 8 and not nested(use)],
+        guard="all(1 <= len(op.qubits) <= 2 for op in circuit.all_operations())",
+        first=True,
+        share=0.5,
     ),
     _retag("index_tags"),
     _retag("remove_tags"),

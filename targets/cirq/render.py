@@ -11,7 +11,7 @@ from qfuzz.program.expressions import bits_in
 from qfuzz.program.features import is_plain_name
 from qfuzz.program.form import Block, Call, Definition, Gate, Op, Program, Value, spans
 from qfuzz.program.walk import bits_of, is_unitary, num_controls, qubits_of, remap, walk, walk_deep
-from qfuzz.targets.cirq.gates import EXPANSIONS, POWERABLE, GateWriter, controlled
+from qfuzz.targets.cirq.gates import EXPANSIONS, POWERABLE, GateWriter, controlled, without_identities
 from qfuzz.targets.cirq.keys import ConditionWriter, Place, can_end_loop, constant_truth, negation, place_bits
 from qfuzz.targets.compiler import Declined
 
@@ -173,6 +173,8 @@ class _Writer:
         if gate.name in EXPANSIONS:
             ops = self._block(tuple(EXPANSIONS[gate.name](bare)), scope)
             return [self._modified(_subcircuit(ops), gate, scope, True)] if gate.modifiers else ops
+        if gate.name == "pauli_rotation" and "I" in gate.data["letters"] and gate.style % 4 != 3:
+            return self._gate(without_identities(gate), scope)
         if gate.name == "pauli" and gate.style % 2 and not gate.modifiers:
             factors = zip(gate.data["letters"], gate.qubits, strict=True)
             return [f"cirq.PauliString({', '.join(f'cirq.{p}({scope.operands([qubit])})' for p, qubit in factors)})"]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from qfuzz.program.features import gate_names
-from qfuzz.targets.cirq.entry import FLAG, OFF, TENTHS, Choice, Entry, Use, numeric, unitary, width
+from qfuzz.targets.cirq.entry import FLAG, OFF, TENTHS, Choice, Entry, Need, Use, numeric, unitary, width
 from qfuzz.targets.contract import Contract
 
 _UP_TO_PHASE = Contract(tolerance=1e-6)
@@ -26,7 +26,7 @@ def _from_matrix(
     defaults: Mapping[str, Any] | None = None,
     **fields: Any,
 ) -> Entry:
-    """The last line of `template` gives the operations. It holds `{call}`, and `{options}` for the keyword arguments."""
+    """The last line of `template` gives the operations. `{options}` stands for the keyword arguments."""
 
     def source(use: Use) -> str:
         given = {**(defaults or {}), **use.options}
@@ -83,7 +83,7 @@ def _multi_controlled_rotation(use: Use) -> str:
     )
 
 
-def _uses(*names: str) -> Any:
+def _uses(*names: str) -> Need:
     return lambda use: not gate_names(use.program).isdisjoint(names)
 
 
@@ -225,9 +225,10 @@ SYNTHESIS = [
     ),
     _rewrite(
         "parameterized_2q_op_to_sqrt_iswap_operations",
-        "isinstance(op.gate, (cirq.CZPowGate, cirq.SwapPowGate, cirq.ISwapPowGate, cirq.FSimGate))",
+        "isinstance(op.gate, (cirq.CZPowGate, cirq.SwapPowGate, cirq.ISwapPowGate, cirq.FSimGate))"
+        " and cirq.is_parameterized(op)",
         "{call}(op{options})",
         options={"use_sqrt_iswap_inv": FLAG},
-        wants=_uses("cz", "cp", "cu1", "czpow", "swap", "swappow", "iswap", "iswappow", "fsim"),
+        wants=lambda use: not numeric(use) and _uses("cp", "cu1", "czpow", "swappow", "iswappow", "fsim")(use),
     ),
 ]

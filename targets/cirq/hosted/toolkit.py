@@ -16,7 +16,7 @@ from qfuzz.targets.host.branches import apply, outcomes
 
 
 def wires_of(circuit: Any) -> list[Any]:
-    return sorted(qubit for qubit in circuit.all_qubits() if qubit.dimension == 2)
+    return sorted((qubit for qubit in circuit.all_qubits() if qubit.dimension == 2), key=repr)
 
 
 def bind(circuit: Any, values: Mapping[str, float]) -> Any:
@@ -139,7 +139,8 @@ def outside_gateset(circuit: Any, gateset: Any, ignored: Sequence[str] = ()) -> 
         if isinstance(op.untagged, cirq.CircuitOperation):
             problems += outside_gateset(op.untagged.circuit, gateset, ignored)
         elif op.gate is not None and cirq.has_unitary(op) and op not in gateset:
-            problems.append(f"gate outside the gate set: {op!r}")
+            convertible = len(op.qubits) <= 2 or cirq.decompose_once(op, None) is not None
+            problems += [f"gate outside the gate set: {op!r}"] * convertible
     return problems
 
 
