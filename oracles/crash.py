@@ -50,6 +50,8 @@ def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settin
     for refusal in compiler.refusals:
         applies = not refusal.steps or steps.intersection(refusal.steps)
         if applies and refusal.exception in classes and re.search(refusal.message, text, re.DOTALL):
+            if refusal.undocumented:
+                return Judgement(Verdict.FAIL, Kind.UNEXPECTED_REFUSAL, message, f"{classes[0]}: {scrub(text)}")
             return Judgement(Verdict.REFUSED, message=message)
     # A compiler that rejects its own output, when qfuzz binds or inspects it, is not refusing an input.
     deliberate = stage in ("build", "compile") and set(compiler.deliberate).intersection(classes)

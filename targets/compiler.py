@@ -86,12 +86,14 @@ class Refusal:
     """An error that the compiler raises on purpose for input that it does not handle.
 
     `exception` is a class name (bases count), and `message` a regular expression to search for. Where `steps` is
-    given, one of them must be in the case; `CONSTRUCTION` stands for building the circuit.
+    given, one of them must be in the case; `CONSTRUCTION` stands for building the circuit. An `undocumented` one
+    refuses input that the documentation allows, which makes it an `unexpected-refusal`.
     """
 
     exception: str
     message: str
     steps: tuple[str, ...] = ()
+    undocumented: bool = False
 
 
 @dataclass(frozen=True)
