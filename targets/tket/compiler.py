@@ -117,10 +117,11 @@ class Tket(Compiler):
             for member in members:
                 entry = self.entries[member.name]
                 _, site = pipeline.site(last)
-                call = pipeline.call(entry, replace(site, options=Data({**entry.defaults(), **member.options})))
+                options = Data({**entry.defaults(), **member.options})
+                call = pipeline.call(replace(entry, arguments=""), replace(site, options=options))
                 pipeline.lines += [f"{call}.apply(staged)", f"snapshot({member.name!r}, staged, {initial}, {final})"]
         pipeline.add(last)
-        return replace(whole, source=pipeline.source(), problems="malformed(compiled)")
+        return replace(whole, source=pipeline.source())
 
     def isolate(self, name: str, program: Program, settings: Settings) -> Iterator[Settings]:
         for step in settings.steps[-1:]:

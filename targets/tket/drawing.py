@@ -10,12 +10,12 @@ from qfuzz.program.form import Data
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.settings import Step
 from qfuzz.targets.tket.entry import Entry, Trait
+from qfuzz.targets.tket.passes import TK2_TK1
 from qfuzz.targets.tket.pipeline import Pipeline
 
 _REMEDIES = {
     Trait.BOXES: ("DecomposeBoxes",),
     Trait.BARRIERS: ("RemoveBarriers",),
-    Trait.BITS: ("Circuit.remove_blank_wires",),
     Trait.WIDE_GATES: ("DecomposeMultiQubitsCX", "DecomposeMultiQubitsCX", "RebaseTket"),
     Trait.WIRE_SWAPS: ("RemoveImplicitQubitPermutation",),
     Trait.UNROUTED: ("RoutingPass",),
@@ -24,7 +24,9 @@ _REMEDIES = {
 # How often a pass meets a circuit that a user built in one of the rarer ways.
 _UNUSUAL_INPUTS = (("Circuit.replace_SWAPs", 0.12), ("Circuit.qubit_create", 0.03), ("Circuit.qubit_discard", 0.03))
 _UNPREPARED = 0.03  # the share of cases in which a pass gets what it is expected to refuse
+_UNPREPARED_ROUTING = 0.002  # a router that cannot handle a box may search until the time limit
 _SERIALISED = 0.03
+_VERIFIED = 0.15  # a broken postcondition hides a wrong result, so most cases leave them out
 
 
 def draw_step(pipeline: Pipeline, entry: Entry, rng: random.Random) -> Step:
@@ -39,6 +41,10 @@ def draw_step(pipeline: Pipeline, entry: Entry, rng: random.Random) -> Step:
         options["header"] = "hqslib1"
     if entry.kind == "pass" and entry.serialisable and rng.random() < _SERIALISED:
         options["serialised"] = True
+    if entry.kind == "pass" and rng.random() < _VERIFIED:
+        options["verified"] = True
+    if entry.name == "Transform.ThreeQubitSquash":
+        options["target_2qb_gate"] = "TK2" if pipeline.state.gates == TK2_TK1 else "CX"
     defaults = Data(entry.defaults())
     return Step(entry.name, Data({key: value for key, value in Data(options).items() if value != defaults.get(key)}))
 
@@ -53,7 +59,8 @@ def add_subject(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:
     step = draw_step(pipeline, entry, rng)
     if entry.name == "AutoSquash" and pipeline.steps and "gateset" in pipeline.steps[-1].options:
         step = Step(entry.name, Data(singleqs=[name for name in pipeline.state.gates or ("TK1",) if name in _SINGLES]))
-    if entry.kind != "pass" or rng.random() > _UNPREPARED:
+    unprepared = 0.0 if entry.kind != "pass" else _UNPREPARED_ROUTING if entry.on_device else _UNPREPARED
+    if step.options.get("methods") != "boxes" and rng.random() >= unprepared:
         prepare(pipeline, entry, rng)
     if entry.kind != "statements":
         for name, chance in _UNUSUAL_INPUTS:
@@ -73,7 +80,8 @@ def _add_lead_in(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:
     with contextlib.suppress(Declined):  # the subject may still have work without it
         prepare(pipeline, entry, rng)
         step = draw_step(pipeline, entry, rng)
-        pipeline.add(Step(step.name, step.options.without("serialised").without("excluded_types")))
+        plain = step.options.without("serialised").without("verified").without("excluded_types")
+        pipeline.add(Step(step.name, plain))
 
 
 def prepare(pipeline: Pipeline, entry: Entry, rng: random.Random, only: frozenset[Trait] | None = None) -> None:
@@ -81,8 +89,8 @@ def prepare(pipeline: Pipeline, entry: Entry, rng: random.Random, only: frozense
     unwanted = set(entry.rejects | entry.dislikes if only is None else only)
     needs_rebase = only is None and not pipeline.within(entry)
     if Trait.UNROUTED in unwanted & pipeline.state.traits:
-        unwanted.add(Trait.WIDE_GATES)
-    if needs_rebase or unwanted & pipeline.state.traits & {Trait.WIDE_GATES, Trait.BARRIERS, Trait.BITS}:
+        unwanted |= {Trait.WIDE_GATES, Trait.BOXES}
+    if needs_rebase or unwanted & pipeline.state.traits & {Trait.WIDE_GATES, Trait.BARRIERS}:
         unwanted.add(Trait.BOXES)
     for trait, names in _REMEDIES.items():
         if trait in unwanted and trait in pipeline.state.traits:

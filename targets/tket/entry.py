@@ -30,8 +30,7 @@ class Trait(StrEnum):
     CLASSICAL = "classical operations"
     WIRE_SWAPS = "an implicit permutation"
     MARKED_QUBITS = "created or discarded qubits"
-    OPGROUPS = "named operations"
-    REGISTERS = "registers other than the default ones"
+    FEWER_QUBITS = "its idle qubits removed"
     UNROUTED = "gates off the device's couplings"
     UNNORMALISED = "TK2 gates outside the Weyl chamber"
 
@@ -93,8 +92,10 @@ Text: TypeAlias = str | Callable[[Site], str]
 class Entry:
     """One step.
 
-    A `pass` or `transform` is made by calling `name` with `arguments` and the `keywords` that are set. For `statements`,
-    `arguments` is the source itself. The first choice of each keyword and option is what leaving it out means.
+    A `pass` or `transform` is made by calling `name` with `arguments` and the `keywords` that are set. For
+    `statements`, `arguments` is the source itself. Leaving out a keyword or option gives its first choice. Every pass
+    also takes `serialised`, which sends it through its dictionary form, and `verified`, which checks the postconditions
+    that it declares.
 
     A step is declined on the traits that it `rejects`. Those that it `dislikes`, and gates outside `accepts`, are
     usually removed by earlier steps; a pass checks them itself. One of the `lead_ins` runs first, to give it work.

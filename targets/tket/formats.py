@@ -10,7 +10,7 @@ from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import UP_TO_PHASE
 from qfuzz.targets.tket.entry import Entry, Site, Text, Trait, same_gates, traits
 
-EXPORT, IMPORT = "circuit_to_qasm_str", "circuit_from_qasm_str"
+EXPORT, IMPORT, ROUND_TRIP = "circuit_to_qasm_str", "circuit_from_qasm_str", "qasm-round-trip"
 # The exporter's documentation says that it leaves out the implicit permutation.
 _NOT_IN_QASM = traits(Trait.WIRE_SWAPS, Trait.SYMBOLS)
 _HEADERS = ("hqslib1", "qelib1")
@@ -43,7 +43,8 @@ def _import(site: Site) -> str:
     units = [f"Qubit({name!r}, {index})" for name, index in names.qubits]
     units += [f"Bit({name!r}, {index})" for name, index in names.bits]
     lines = "".join(f"    {line!r}\n" for line in text.splitlines(keepends=True))
-    return f"compiled = circuit_from_qasm_str(\n{lines})\nrenamed{site.number} = dict(zip(qubits + bits, [{', '.join(units)}]))"
+    renaming = f"renamed{site.number} = dict(zip(qubits + bits, [{', '.join(units)}]))"
+    return f"compiled = circuit_from_qasm_str(\n{lines})\n{renaming}"
 
 
 def _draw_spelling(rng: random.Random) -> dict[str, Any]:
@@ -72,7 +73,7 @@ FORMATS = (
         reload="compiled = circuit_from_qasm_str(compiled)",
     ),
     _format(
-        "QASM round trip",
+        ROUND_TRIP,
         lambda site: f"compiled = circuit_from_qasm_str({_export(site)})",
         2,
         contract=UP_TO_PHASE,
@@ -89,7 +90,7 @@ FORMATS = (
         contract=UP_TO_PHASE,
         options={"spelling": (None,)},
         draw=_draw_spelling,
-        adds=traits(Trait.BOXES, Trait.REGISTERS, Trait.WIDE_GATES),
+        adds=traits(Trait.BOXES, Trait.WIDE_GATES),
         maps="renamed",
     ),
 )

@@ -50,12 +50,12 @@ def _node_errors(site: Site) -> str:
 
 
 def _placement(name: str, arguments: Any, **more: Any) -> Entry:
-    return Entry(name, arguments, maps="unit", on_device=True, adds=traits(Trait.REGISTERS), gives=same_gates, **more)
+    return Entry(name, arguments, maps="unit", on_device=True, gives=same_gates, **more)
 
 
 def _routing(name: str, arguments: Any = "architecture", **more: Any) -> Entry:
-    entry = Entry(name, arguments, maps="unit", on_device=True, rejects=WIDE, removes=UNROUTED)
-    return replace(entry, adds=traits(Trait.REGISTERS, Trait.WIDE_GATES, Trait.MID_MEASUREMENTS), **more)
+    entry = Entry(name, arguments, maps="unit", on_device=True, rejects=WIDE, dislikes=BOXES, removes=UNROUTED)
+    return replace(entry, adds=traits(Trait.WIDE_GATES, Trait.MID_MEASUREMENTS), **more)
 
 
 def _after_routing(name: str, arguments: Any = "architecture", **more: Any) -> Entry:
@@ -88,7 +88,6 @@ MAPPING = (
         share=2.5,
         keywords={"directed_cx": OFF_ON, "delay_measures": ON_OFF},
         options={"placer": _PLACERS},
-        dislikes=BOXES,
         problems=lambda site: _DIRECTED if site["directed_cx"] else "",
     ),
     _routing(
@@ -98,6 +97,7 @@ MAPPING = (
         keywords={"lookahead": (1, 1, 2), "cnotsynthtype": ("Rec", "Rec", "SWAP", "SWAP", "HamPath")},
         rejects=traits(Trait.CONDITIONS, Trait.CLASSICAL),
         dislikes=BOXES | SWAPS,
+        lead_ins=((), ("FlattenRegisters",)),
         widest=8,
         serialisable=False,
     ),

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.contract import DISTRIBUTION, EXACT, FROM_ZERO, UP_TO_PHASE
+from qfuzz.targets.contract import DISTRIBUTION, FROM_ZERO, UP_TO_PHASE
 from qfuzz.targets.tket.entry import (
     CX_CONFIGS,
     NOT_UNITARY,
@@ -17,13 +17,12 @@ from qfuzz.targets.tket.entry import (
     Text,
     Trait,
     gates,
-    require_name,
     same_gates,
     traits,
 )
 from qfuzz.targets.tket.passes import BOXES, NUMERICAL, SWAPS, WIDE
 
-_PURE = NOT_UNITARY | {Trait.BITS, Trait.MARKED_QUBITS}
+_PURE = NOT_UNITARY | {Trait.BITS, Trait.MARKED_QUBITS, Trait.FEWER_QUBITS}
 _NUMERIC = _PURE | {Trait.SYMBOLS}
 _WHICH = {"all": "", "even": "[::2]", "odd": "[1::2]", "first": "[:1]"}
 _QUERIES = (
@@ -74,7 +73,7 @@ def _marking(method: str) -> Callable[[Site], str]:
 def _replace_swaps(site: Site) -> str:
     """Further swaps at the end, which the layout accounts for, give any circuit an implicit permutation."""
     count, lines = site["cycle"], []
-    if count > site.program.num_qubits:
+    if count > site.program.num_qubits or (count and Trait.FEWER_QUBITS in site.state.traits):
         raise Declined("too few qubits for the cycle")
     if count:
         lines.append(f"cycle = compiled.qubits[:{count}]")
@@ -143,7 +142,7 @@ def _state_box(site: Site) -> str:
 
 
 def _term_sequence(site: Site) -> str:
-    require_name(site, "TermSequenceBox")
+
     options = f"PauliSynthStrat.{site['strat']}, cx_config_type=CXConfigType.{site['cx_config']}"
     return f"box = TermSequenceBox(z_gadgets(compiled.get_unitary()), {options})"
 
@@ -230,7 +229,7 @@ OPERATIONS = (
         "compiled.remove_blank_wires()",
         0.3,
         lead_ins=((), ("Circuit.replace_SWAPs",)),
-        removes=traits(Trait.BITS),
+        adds=traits(Trait.FEWER_QUBITS),
         gives=same_gates,
     ),
     _operation(
@@ -240,7 +239,6 @@ OPERATIONS = (
             f"renamed{site.number}.update(compiled.flatten_registers())"
         ),
         0.3,
-        removes=traits(Trait.REGISTERS),
         gives=same_gates,
         maps="renamed",
     ),
@@ -292,7 +290,7 @@ OPERATIONS = (
         "CircBox",
         lambda site: "box = CircBox(flattened(compiled))",
         0.4,
-        rejects=traits(Trait.MARKED_QUBITS),
+        rejects=traits(Trait.MARKED_QUBITS, Trait.FEWER_QUBITS),
         lead_ins=((), ("Circuit.replace_SWAPs",)),
     ),
     _boxing("CustomGate", _custom_gate, 0.4),
@@ -305,7 +303,7 @@ OPERATIONS = (
         lead_ins=((), (), (), ("ConjugationBox",), ("Circuit.replace_SWAPs",)),
         rejects=_PURE | {Trait.BARRIERS},
         widest=5,
-        adds=BOXES | WIDE | {Trait.REGISTERS},
+        adds=BOXES | WIDE,
     ),
     _synthesis("Unitary3qBox", _matrix_box, 2, widest=3),
     _synthesis("ExpBox", _exp_box, 0.3, widest=2),
@@ -321,7 +319,7 @@ OPERATIONS = (
         "TermSequenceBox",
         _term_sequence,
         0.5,
-        contract=lambda options: UP_TO_PHASE if options["strat"] == "Greedy" else EXACT,
+        contract=UP_TO_PHASE,
         options={"strat": ("Sets", "Greedy", "Greedy", "Pairwise"), "cx_config": CX_CONFIGS},
         guard=_IS_DIAGONAL,
     ),

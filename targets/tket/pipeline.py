@@ -26,13 +26,12 @@ _TRAIT_OF = {
     Feature.ASSIGN: Trait.CLASSICAL,
     Feature.EXPRESSIONS: Trait.CLASSICAL,
     Feature.ELSE: Trait.CLASSICAL,
-    Feature.TAGS: Trait.OPGROUPS,
 }
 _WIDE_TYPES = frozenset({"CCX", "CSWAP", "BRIDGE", "XXPhase3", "CnX", "PhaseGadget"})
 
 
 def initial_state(program: Program, rendering: Rendering) -> State:
-    found = {Trait.UNROUTED, Trait.REGISTERS, *(_TRAIT_OF[each] for each in features_of(program) & _TRAIT_OF.keys())}
+    found = {Trait.UNROUTED, *(_TRAIT_OF[each] for each in features_of(program) & _TRAIT_OF.keys())}
     if program.num_bits:
         found.add(Trait.BITS)
     if rendering.has_boxes:
@@ -57,6 +56,7 @@ class Pipeline:
         self._problems: list[str] = []
         self._unit = self._guard = ""
         self._last: Entry | None = None
+        self._verified = False
 
     def offers_keyword(self, entry: Entry, keyword: str) -> bool:
         inspected = "." in entry.name or entry.category != "sequence"  # classes do not show their signatures
@@ -95,10 +95,11 @@ class Pipeline:
 
     def add(self, step: Step) -> None:
         entry, site = self.site(step)
-        problems = [text_of(entry.problems, site)]
+        problems, self._verified = [text_of(entry.problems, site)], False
         if entry.kind == "pass":
             self._apply_pass(entry, site)
-            problems.append("unmet(compiled, tested)")
+            self._verified = bool(site.options.get("verified")) and Trait.BOXES not in site.state.traits
+            problems += ["unmet(compiled, tested)"] * self._verified
         else:
             call = text_of(entry.arguments, site) if entry.kind == "statements" else self.call(entry, site)
             self.lines.append(call if entry.kind == "statements" else f"{call}.apply(compiled)")
@@ -135,10 +136,10 @@ class Pipeline:
         return _followed("qubits", starts), _followed("qubits", ends), _followed("bits", starts)
 
     def source(self) -> str:
-        """Only the last pass needs a name, for its postconditions."""
+        """A pass keeps its name only where its postconditions are checked."""
         lines = list(self.lines)
         named = [at for at, line in enumerate(lines) if line.startswith("tested = ")]
-        for at in reversed(named[:-1] if self._last and self._last.kind == "pass" else named):
+        for at in reversed(named[:-1] if self._verified else named):
             use = next(later for later in range(at, len(lines)) if lines[later].startswith("tested.apply"))
             lines[use] = lines[use].replace("tested", lines[at].removeprefix("tested = "), 1)
             del lines[at]

@@ -46,7 +46,7 @@ def _all_to_all(rng: random.Random) -> Iterator[Step]:
     yield _step("RemoveRedundancies")
     yield _step("AutoSquash", singleqs=["PhasedX", "Rz"])
     yield _step("RemoveRedundancies")
-    yield _step("FlattenRelabelRegistersPass")
+    yield _step("FlattenRelabelRegistersPass", label="flat")
 
 
 PIPELINES: dict[str, Callable[[random.Random], Iterator[Step]]] = {

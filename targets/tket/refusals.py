@@ -2,12 +2,37 @@
 
 from __future__ import annotations
 
-from qfuzz.targets.compiler import Refusal
+from qfuzz.targets.compiler import CONSTRUCTION, Refusal
+from qfuzz.targets.tket.formats import EXPORT, ROUND_TRIP
+
+_EXPORTS = (EXPORT, ROUND_TRIP)
+_BOX_CONTENTS = ("GuidedPauliSimp", "Transform.UCCSynthesis")
+_REVERSALS = ("Circuit.dagger", "Circuit.transpose", "QControlBox", "ConjugationBox")
+_NOT_IN_QASM = (
+    "Cannot print command of type",
+    "Circuit contains (an invalid classical register|a classical register larger|classical expressions on registers)",
+    "Classical gate .* not supported",
+    "Complex classical gates not supported with qelib1",
+    "Invalid register name",
+    r"(OpenQASM|hqslib1 QASM|RangePredicate) conditions must be",
+    "CnX with n > 4",
+    "Gate of type .* is not defined in header",
+)
 
 REFUSALS = (
     Refusal("RuntimeError", r"^Predicate requirements are not satisfied"),
     Refusal("RuntimeError", r"^Cannot compose these Compiler Passes"),
     Refusal("RuntimeError", r"No known decomposition"),
-    Refusal("RuntimeError", r"^Can only build replacement circuits for basic gates"),
-    Refusal("QASMUnsupportedError", r""),
+    Refusal("RuntimeError", r"^Can only build replacement circuits for basic gates: \w*(Box|CustomGate)"),
+    Refusal("RuntimeError", r"^(Named op groups|Name collision) in inserted circuit"),
+    Refusal("RuntimeError", r"^(Can only make a PauliGraph from|Cannot add gate to PauliGraph)", _BOX_CONTENTS),
+    Refusal("RuntimeError", r"^No RoutingMethod suitable to map given subcircuit"),
+    Refusal("DecomposeClassicalError", r"cannot be decomposed to TKET primitives|non-register-aligned"),
+    Refusal("QASMUnsupportedError", f"^({'|'.join(_NOT_IN_QASM)})", _EXPORTS),
+    Refusal(
+        "RuntimeError",
+        r"^Cannot (compute transpose|dagger or transpose op)|^Bad operation type: \w+Box",
+        (*_REVERSALS, CONSTRUCTION),
+        undocumented=True,
+    ),
 )

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
+from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, UP_TO_PHASE
 from qfuzz.targets.tket.entry import (
     CX_CONFIGS,
@@ -13,11 +14,22 @@ from qfuzz.targets.tket.entry import (
     STRATEGIES,
     TWO_QUBIT_TARGETS,
     Entry,
+    Site,
     Trait,
     gates,
     traits,
 )
-from qfuzz.targets.tket.passes import BOXES, CX_TK1, NUMERICAL, PASSES, PAULI_GRAPH_GATES, SWAPS, TK2_TK1, WIDE
+from qfuzz.targets.tket.passes import (
+    BOXES,
+    CX_TK1,
+    NUMERICAL,
+    PASSES,
+    PAULI_GRAPH_GATES,
+    SINGLE_QUBIT_GATES,
+    SWAPS,
+    TK2_TK1,
+    WIDE,
+)
 
 _BY_NAME = {entry.name: entry for entry in PASSES}
 _SYNTHESIS_KEYWORDS = {"synth_strat": STRATEGIES, "cx_config": CX_CONFIGS}
@@ -35,6 +47,12 @@ def _behind(name: str, compiler_pass: str = "", **more: Any) -> Entry:
 
 def _rebase(name: str, gateset: str) -> Entry:
     return _transform(name, dislikes=BOXES, removes=WIDE, gives=gates(gateset))
+
+
+def _one_entangler(site: Site) -> str:
+    if site.state.gates is None or not site.state.gates <= SINGLE_QUBIT_GATES | {site["target_2qb_gate"]}:
+        raise Declined("the transform takes no other gate on two qubits than its target")
+    return ""
 
 
 TRANSFORMS = (
@@ -66,7 +84,8 @@ TRANSFORMS = (
         1.0,
         contract=NUMERICAL,
         keywords={"target_2qb_gate": TWO_QUBIT_TARGETS},
-        accepts=gates("CX TK1"),
+        arguments=_one_entangler,
+        lead_ins=(("RebaseTket",), ("SynthesiseTK",)),
     ),
     _transform(
         "SynthesisePauliGraph",

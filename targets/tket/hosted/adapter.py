@@ -10,7 +10,7 @@ import pytket.passes
 from pytket.circuit import Circuit, OpType
 from pytket.transform import Transform
 
-from qfuzz.targets.tket.hosted import toolkit  # noqa: F401
+from qfuzz.targets.tket.hosted import toolkit
 from qfuzz.targets.tket.hosted.readback import read  # noqa: F401
 
 MODULES = (

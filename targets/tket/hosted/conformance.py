@@ -62,10 +62,13 @@ def uncoupled(circuit: Any, architecture: Any, directed: bool = False) -> list[s
 
 def unmet(circuit: Any, compiler_pass: Any) -> list[str]:
     """The postconditions that the pass itself declares; early releases do not show them."""
-    promised = compiler_pass.get_postconditions() if hasattr(compiler_pass, "get_postconditions") else []
-    return [
-        f"{type(each).__name__} does not hold: the pass declares it" for each in promised if not each.verify(circuit)
-    ]
+    problems = []
+    for promise in compiler_pass.get_postconditions() if hasattr(compiler_pass, "get_postconditions") else []:
+        if hasattr(promise, "gate_set"):  # passes are documented to allow more than their predicate lists
+            problems += outside_basis(circuit, promise.gate_set)
+        elif not promise.verify(circuit):
+            problems.append(f"{type(promise).__name__} does not hold: the pass declares it")
+    return problems
 
 
 def not_transposed(transposed: Any, original: Any) -> list[str]:

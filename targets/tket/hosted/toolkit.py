@@ -45,6 +45,8 @@ def bind(circuit: Any, values: Mapping[str, float]) -> Any:
 
     bound = circuit.copy()
     bound.symbol_substitution({Symbol(name): value / np.pi for name, value in values.items()})
+    if any(conditional.op is None for conditional in bound.ops_of_type(OpType.Conditional)):
+        raise RuntimeError("symbol_substitution left a condition without its operation")
     return bound
 
 
@@ -147,11 +149,11 @@ def hermitian_logarithm(matrix: Any) -> Any:
 
 
 def z_gadgets(matrix: Any) -> list[tuple[list[Any], float]]:
-    """The rotations about products of Z, in half-turns, that make up a diagonal unitary matrix."""
+    """The rotations about products of Z, in half-turns, that make up a diagonal unitary, up to phase."""
     from pytket.pauli import Pauli
     from scipy.linalg import hadamard
 
     size = len(matrix)
     angles = hadamard(size) @ np.angle(np.diag(matrix)) * -2 / (np.pi * size)
     strings = [f"{index:0{size.bit_length() - 1}b}" for index in range(size)]
-    return [([Pauli.Z if z == "1" else Pauli.I for z in string], float(t)) for string, t in zip(strings, angles)]
+    return [([Pauli.Z if z == "1" else Pauli.I for z in string], float(t)) for string, t in zip(strings, angles)][1:]
