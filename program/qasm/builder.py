@@ -250,10 +250,10 @@ class Builder(Evaluator):
         custom = self.gates.get(name)
         if not custom and name not in self.built_in:
             raise self._unknown_gate(name)
-        params = tuple([self._angle(angle) for angle in angles])
-        modifiers = tuple([self._modifier(*prefix) for prefix in prefixes])
-        controls = sum([len(modifier.values) for modifier in modifiers if isinstance(modifier, Control)])
-        wires = [self.qubits(operand) for operand in operands]
+        params = tuple(map(self._angle, angles))
+        modifiers = tuple([self._modifier(*prefix) for prefix in prefixes]) if prefixes else ()
+        controls = sum(len(item.values) for item in modifiers if isinstance(item, Control)) if prefixes else 0
+        wires = list(map(self.qubits, operands))
         if custom:
             definition = custom.definition
             _check_counts(name, len(params), len(definition.params), len(wires), definition.num_qubits + controls)
@@ -316,6 +316,9 @@ def _check_counts(name: str, params: int, wanted_params: int, qubits: int, wante
 
 
 def _broadcast(name: str, operands: list[Wires]) -> Sequence[tuple[int, ...]]:
+    row = tuple([wires.indices[0] for wires in operands if wires.single])
+    if len(set(row)) == len(operands):  # by far the commonest case
+        return [row]
     sizes = {len(wires.indices) for wires in operands if not wires.single}
     if len(sizes) > 1:
         raise Invalid(f"{name!r} is applied to registers of different sizes")

@@ -106,8 +106,8 @@ class Lowering:
         lowered = replace(call, definition=self._definitions[id(definition), exact][1])
         if Construct.PRODUCTS not in self._constructs and definition.params:
             angles = (angle for op in lowered.definition.body if isinstance(op, Gate | Call) for angle in op.params)
-            if not all(map(_is_linear, angles)) and (body := walk.inline(call)) is not None:
-                return self.block(body, exact)
+            if not all(map(_is_linear, angles)) and (inlined := walk.inline(call)) is not None:
+                return self.block(inlined, exact)
         return [lowered]
 
     def _inlined(self, call: Call, exact: bool) -> Block:
@@ -201,8 +201,8 @@ def _is_linear(angle: form.Angle) -> bool:
 
 def _single_measurements(op: form.Measure) -> Iterator[Op]:
     for qubit, bit in zip(op.qubits, op.bits, strict=True):
-        flip = [Gate("x", (qubit,))] if bit in op.inverted else []
-        yield from (*flip, form.Measure((qubit,), (bit,)), *flip)
+        flip: list[Op] = [Gate("x", (qubit,))] if bit in op.inverted else []
+        yield from [*flip, form.Measure((qubit,), (bit,)), *flip]
 
 
 def _simplified(condition: Value) -> Value:
