@@ -11,6 +11,7 @@ from typing import Any
 from qfuzz.program import form
 from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Data, Program, per_program
+from qfuzz.program.walk import count_ops
 from qfuzz.targets.cirq.entry import Entry, Use, is_unitary_program, measures, narrow_gates, text_of, unconditional
 from qfuzz.targets.cirq.formats import FORMATS
 from qfuzz.targets.cirq.gates import PROFILE_GATES
@@ -136,6 +137,8 @@ class Cirq(Compiler):
             drawn.update(dict.fromkeys(foreign_options(drawn["gateset"] or "CZTargetGateset")))
             if drawn["preserve_moment_structure"] is None or not self.since("1.5"):
                 drawn["reorder_operations"] = None
+            if count_ops(program) > 25:
+                drawn["max_num_passes"] = None
             if program.bindings or not is_unitary_program(program):
                 drawn["ignore_failures"] = None
         return Step(entry.name, Data({name: value for name, value in drawn.items() if value is not None}))

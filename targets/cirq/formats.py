@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from qfuzz.program import qasm
@@ -58,12 +59,16 @@ def _imported_layout(use: Use) -> str:
     return f"initial = [cirq.NamedQubit(name) for name in {qubits}]\nfinal_bits = [(key, -1, 0) for key in {bits}]"
 
 
+def _json_has_its_conditions(use: Use) -> bool:
+    return use.compiler.since("1.5") or not re.search(r"sympy\.(And|Or|Not)\(", use.rendering.source)
+
+
 def _round_trip(name: str, expression: str, share: float, *needs: Need) -> Entry:
     return Entry(name, "format", f"compiled = {expression}", EXACT, needs=[library_gates_only, *needs], share=share)
 
 
 FORMATS = [
-    _round_trip("to_json", "cirq.read_json(json_text=cirq.to_json(compiled))", 2.5),
+    _round_trip("to_json", "cirq.read_json(json_text=cirq.to_json(compiled))", 2.5, _json_has_its_conditions),
     _round_trip("pickle", "pickle.loads(pickle.dumps(compiled))", 0.3),
     _round_trip(
         "repr",

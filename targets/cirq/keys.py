@@ -17,6 +17,7 @@ from qfuzz.targets.compiler import Declined
 
 LATEST = -1
 MOST_TABULATED_BITS = 6
+MOST_TERMS = 8  # SymPy takes seconds to build longer formulas
 _RELATIONS = dict(zip(COMPARISONS, ("Eq", "Ne", "Lt", "Le", "Gt", "Ge"), strict=True))
 
 
@@ -102,6 +103,10 @@ def _truth_table(condition: Value) -> tuple[list[int], list[tuple[int, ...]]]:
     ]
 
 
+def _joined(connective: str, terms: Sequence[str]) -> str:
+    return terms[0] if len(terms) == 1 else f"sympy.{connective}({', '.join(terms)})"
+
+
 def constant_truth(condition: Value) -> bool | None:
     if len(set(bits_in(condition))) > MOST_TABULATED_BITS:
         return None
@@ -158,7 +163,7 @@ class ConditionWriter:
             return f"cirq.KeyCondition(cirq.MeasurementKey({place.key!r}), index={place.record})"
         if any_set and style % 4 < 2:
             return repr(place.key)
-        if self._modern and (not latest or style % 4 == 3 or (not whole and style % 4 == 0)):
+        if self._modern and (not latest or style % 4 == 3 or (not whole and style % 4 == 2)):
             arguments = [repr(place.key), f"target_value={target}", f"equal_target={equal}"]
             arguments += [] if whole else [f"bitmask={mask}"]
             arguments += [] if latest else [f"index={place.record}"]
@@ -177,16 +182,24 @@ class ConditionWriter:
                 return f"sympy.{op.title()}({', '.join(self._truth(arg, style) for arg in args)})"
             case Logic(op, (Bits() | int() as left, Bits() | int() as right)) if op in _RELATIONS:
                 return f"sympy.{_RELATIONS[op]}({self._number(left, style)}, {self._number(right, style)})"
+        return self._tabulated(value, style)
+
+    def _tabulated(self, value: Value, style: int) -> str:
         bits, rows = _truth_table(value)
+        if len(rows) > MOST_TERMS:
+            if (1 << len(bits)) - len(rows) > MOST_TERMS:
+                raise Declined("the condition needs too long a formula")
+            return f"sympy.Not({self._tabulated(negation(value), style)})"
         digits = [self._digit(bit, style) for bit in bits]
-        terms = (", ".join(f"sympy.Eq({digit}, {on})" for digit, on in zip(digits, row, strict=True)) for row in rows)
-        return f"sympy.Or({', '.join(f'sympy.And({term})' for term in terms)})"
+        terms = [[f"sympy.Eq({digit}, {on})" for digit, on in zip(digits, row, strict=True)] for row in rows]
+        return _joined("Or", [_joined("And", term) for term in terms])
 
     def _number(self, value: Bits | int, style: int) -> str:
         if isinstance(value, int):
             return str(int(value))
         places = [self._places[bit] for bit in value.bits]
-        if places == [Place(places[0].key, position, len(places)) for position in reversed(range(len(places)))]:
+        whole = [Place(places[0].key, position, len(places)) for position in reversed(range(len(places)))]
+        if places == whole and not self._indexes(style):
             return f"sympy.Symbol({places[0].key!r})"
         digits = (self._digit(bit, style) for bit in value.bits)
         return " + ".join(f"{1 << index} * {digit}" if index else digit for index, digit in enumerate(digits))
@@ -198,6 +211,11 @@ class ConditionWriter:
         symbol = f"sympy.Symbol({place.key!r})"
         if place.width == 1:
             return symbol
-        if self._modern and style % 2:
+        if self._indexes(style):
             return f"sympy.IndexedBase({place.key!r})[{place.position}]"
-        return f"sympy.Mod(sympy.floor({symbol} / {place.weight}), 2)"
+        shifted = f"sympy.floor({symbol} / {place.weight})" if place.weight > 1 else symbol
+        return f"sympy.Mod({shifted}, 2, evaluate=False)" if place.position else shifted
+
+    def _indexes(self, style: int) -> bool:
+        """One expression cannot read a key both as a number and by its digits."""
+        return self._modern and style % 2 == 1

@@ -59,7 +59,7 @@ def _primitive(name: str, arguments: str, **fields: Any) -> Entry:
     def source(use: Use) -> str:
         return f"compiled = cirq.{name}(compiled, {arguments}{use.keywords(*CONTEXT)})"
 
-    return Entry(name, "pass", source, fields.pop("contract", EXACT), CONTEXT, requires=name, **fields)
+    return Entry(name, "pass", source, UP_TO_PHASE, CONTEXT, requires=name, **fields)
 
 
 def _sometimes(*steps: tuple[str, dict[str, Any]], chance: float = 0.3) -> Callable[[random.Random, Program], Steps]:
@@ -227,7 +227,7 @@ def _unroller(name: str) -> Entry:
         name,
         "pass",
         lambda use: f"compiled = cirq.{name}(compiled, tags_to_check=None{use.keywords('deep')})",
-        EXACT,
+        UP_TO_PHASE,
         {"deep": FLAG},
         needs=[unrollable],
         before=lambda rng, program: (
@@ -273,6 +273,7 @@ def _retag(name: str) -> Entry:
 
 
 _TO_CZ = (PRESET, {})
+_DELAY = "lambda op, _: [cirq.I.on_each(*op.qubits), op] if len(op.qubits) % 2 else op"
 _MERGE_PAIRS = (
     "lambda first, second: cirq.CircuitOperation(cirq.FrozenCircuit(first, second))"
     " if cirq.has_unitary(first) and cirq.has_unitary(second) else None"
@@ -285,7 +286,7 @@ _MERGE_DISJOINT = (
 PASSES = [
     _transformer("align_left", contract=EXACT),
     _transformer("align_right", contract=EXACT),
-    _transformer("stratified_circuit", {"categories": _categories}, source=_stratify, contract=EXACT, share=2),
+    _transformer("stratified_circuit", {"categories": _categories}, source=_stratify, share=2),
     _transformer(
         "drop_empty_moments",
         contract=EXACT,
@@ -334,7 +335,6 @@ PASSES = [
         source=lambda use: (
             f"compiled = cirq.merge_k_qubit_unitaries(compiled, k={use.options.get('k', 1)}{use.context()})"
         ),
-        contract=EXACT,
         share=2,
     ),
     _transformer(
@@ -378,7 +378,7 @@ PASSES = [
         "insertion_sort_transformer",
         prefix="cirq.transformers",
         context={"deep": maybe_deep},
-        contract=Contract(phase=True, tolerance=1e-5),  # its test of commutation is approximate
+        contract=Contract(tolerance=1e-5),  # its test of commutation is approximate
         share=2.5,
     ),
     _transformer(
@@ -474,7 +474,7 @@ PASSES = [
         ROUTER,
         "pass",
         _route,
-        EXACT,
+        UP_TO_PHASE,
         {"lookahead_radius": (None, None, 1, 2, 20), "tag_inserted_swaps": FLAG, "placement_seed": (None, 0, 1, 2, 3)},
         needs=[width(1, 127)],
         before=_before_routing,
@@ -489,7 +489,7 @@ PASSES = [
         "map_clean_and_borrowable_qubits",
         "pass",
         _borrow,
-        EXACT,
+        UP_TO_PHASE,
         {"borrow": FLAG, "at": range(11)},
         needs=[width(1, 127)],
         problems=(
@@ -500,8 +500,8 @@ PASSES = [
         last=True,
         share=0.4,
     ),
-    _primitive("map_operations", "lambda op, _: cirq.decompose_once(op, [op])", needs=[unrollable], share=0.5),
-    _primitive("map_operations_and_unroll", "lambda op, _: cirq.decompose_once(op, [op])", needs=[unrollable]),
+    _primitive("map_operations", _DELAY, share=0.5),
+    _primitive("map_operations_and_unroll", _DELAY),
     _primitive("map_moments", "lambda moment, _: [cirq.Moment(op) for op in moment]", share=0.3),
     _primitive("merge_operations", _MERGE_PAIRS),
     _primitive("merge_moments", _MERGE_DISJOINT, share=0.4),
@@ -513,7 +513,7 @@ PASSES = [
             "compiled = cirq.merge_k_qubit_unitaries_to_circuit_op"
             f"(compiled, k={use.options.get('k', 1)}{use.keywords(*CONTEXT)})"
         ),
-        EXACT,
+        UP_TO_PHASE,
         {**CONTEXT, "k": (1, 2, 3)},
         share=0.5,
     ),
@@ -523,7 +523,7 @@ PASSES = [
         lambda use: (
             f"compiled = cirq.toggle_tags(compiled, {use.options.get('tags', ('tag',))!r}{use.keywords('deep')})"
         ),
-        EXACT,
+        UP_TO_PHASE,
         {"deep": maybe_deep, "tags": some_tags},
         share=0.3,
     ),

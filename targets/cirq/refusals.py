@@ -18,5 +18,5 @@ REFUSALS = (
     Refusal("TypeError", rf"Object of type ({_SYMPY_FUNCTIONS}) is not JSON serializable", ("to_json",)),
     Refusal("ValueError", r"Cannot output operation as QASM", _EXPORT),
     Refusal("NotImplementedError", r"^$", _EXPORT),  # a bit-mask condition
-    Refusal("ValueError", r"QASM is defined only for|QASM 2.0 does not support multiple", _EXPORT),
+    Refusal("ValueError", r"QASM is defined only for|QASM (2.0 )?does not support multiple", _EXPORT),
 )

@@ -160,7 +160,8 @@ class _Writer:
             case form.For():
                 return self._for(op, scope)
             case form.While(body_first=True) if can_end_loop(op.condition, op.body):
-                until = ConditionWriter(scope.places, self._modern).until(negation(op.condition), len(op.body))
+                style = sum(inner.style for inner in op.body if isinstance(inner, Gate))  # a loop has none of its own
+                until = ConditionWriter(scope.places, self._modern).until(negation(op.condition), style)
                 return [_subcircuit(self._block(op.body, scope), "use_repetition_ids=False", f"repeat_until={until}")]
             case form.Box(kind="moment"):
                 return [f"cirq.Moment({', '.join(self._one((member,), scope) for member in op.body)})"]

@@ -34,7 +34,7 @@ def _from_matrix(
         *lines, ops = template.format(call=f"cirq.{name}", options=keywords, fsim=_fsim(use)).split("\n")
         return "\n".join(["matrix = unitary(compiled, qubits)", *lines, f"compiled = cirq.Circuit({ops})"])
 
-    problems = "" if most is None else f"too_many_interactions(compiled, {most})"
+    problems = "not_finite(compiled)" + ("" if most is None else f" + too_many_interactions(compiled, {most})")
     needs = [unitary, numeric, width(*widths)]
     return Entry(name, "synthesis", source, contract, options or {}, needs, problems=problems, first=True, **fields)
 

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import functools
+import math
+import operator
 from collections.abc import Iterable, Sequence
 from math import pi
 from typing import Any
@@ -52,6 +54,23 @@ _FIXED = {
 }
 
 
+_FUNCTIONS = {
+    sympy.Add: lambda *terms: sum(terms),
+    sympy.Mul: lambda *factors: math.prod(factors),
+    sympy.Mod: operator.mod,
+    sympy.floor: math.floor,
+    sympy.And: lambda *terms: all(terms),
+    sympy.Or: lambda *terms: any(terms),
+    sympy.Not: operator.not_,
+    sympy.Eq: operator.eq,
+    sympy.Ne: operator.ne,
+    sympy.Lt: operator.lt,
+    sympy.Le: operator.le,
+    sympy.Gt: operator.gt,
+    sympy.Ge: operator.ge,
+}
+
+
 def read(circuit: Any, wires: Sequence[Any], bits: Sequence[Any]) -> tuple[list[Any], int]:
     reader = _Reader(wires, bits)
     body = reader.block(circuit.all_operations())
@@ -65,14 +84,30 @@ def _real(value: Any) -> float:
         raise Unreadable(f"the parameter {value}") from error
 
 
+def _evaluate(expression: Any, records: dict[str, tuple[int, ...]]) -> Any:
+    """As `SympyCondition.resolve`, which is a thousand times slower."""
+    if isinstance(expression, sympy.Indexed):
+        return records[expression.base.name][int(expression.indices[0])]
+    if expression.is_Symbol:
+        return cirq.big_endian_bits_to_int(records[expression.name])
+    if not expression.args:
+        return float(expression) if expression.is_number else bool(expression)
+    if expression.func not in _FUNCTIONS:
+        raise Unreadable(f"the condition {expression}")
+    return _FUNCTIONS[expression.func](*(_evaluate(argument, records) for argument in expression.args))
+
+
 @functools.lru_cache(maxsize=1024)
 def _table(condition: Any, keys: tuple[Any, ...], widths: tuple[int, ...], count: int) -> list[int]:
-    """What Cirq makes of the condition for each value of the digits, the first being the least significant."""
+    """Whether the condition holds for each value of the digits, the first being the least significant."""
     table = []
     for value in range(1 << sum(widths)):
         digits = iter([value >> index & 1 for index in range(sum(widths))])
-        records = {key: [tuple(next(digits) for _ in range(width))] * count for key, width in zip(keys, widths)}
-        table.append(int(holds([condition], records)))
+        rows = {key: tuple(next(digits) for _ in range(width)) for key, width in zip(keys, widths)}
+        if isinstance(condition, cirq.SympyCondition):
+            table.append(int(bool(_evaluate(condition.expr, {str(key): row for key, row in rows.items()}))))
+        else:
+            table.append(int(holds([condition], {key: [row] * count for key, row in rows.items()})))
     return table
 
 

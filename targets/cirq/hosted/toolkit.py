@@ -158,6 +158,10 @@ def too_many_interactions(circuit: Any, most: int) -> list[str]:
     return [f"too many two-qubit gates: {count}, where {most} are promised"] if count > most else []
 
 
+def not_finite(circuit: Any) -> list[str]:
+    return offenders(circuit, "angle not finite", lambda op: re.search(r"\b(nan|inf)\b", repr(op.gate)))
+
+
 def qasm_bits(circuit: Any, text: str, bits: Sequence[Any]) -> list[Any]:
     """For each bit, its number among those that the exported text declares and its key once imported, or None."""
     registers = re.findall(r"^(?:creg (\w+)\[(\d+)\]|bit\[(\d+)\] (\w+));", text, re.MULTILINE)
