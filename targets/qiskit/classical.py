@@ -63,7 +63,7 @@ class Classical:
         return f"{place[0]}, {number}" if place and (place[1] or number < 2) else None
 
     def condition(self, value: Value, style: int = 0) -> str:
-        plain = self.plain_condition(value, whole=style % 2 == 1) if style < 2 else None
+        plain = self.plain_condition(value, whole=style == 0) if style < 2 else None
         if plain:
             return f"({plain})"
         bits, number = as_equality(value) or ((), 0)

@@ -14,6 +14,7 @@ from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Subject
 from qfuzz.targets.contract import NO_MEANING
 from qfuzz.targets.qiskit.drawing import Plan, has_work
 from qfuzz.targets.qiskit.entry import Entry
+from qfuzz.targets.qiskit.formats import FORMATS
 from qfuzz.targets.qiskit.gates import CLASSES
 from qfuzz.targets.qiskit.hardware import Hardware
 from qfuzz.targets.qiskit.library import SPELLINGS
@@ -60,10 +61,8 @@ class Qiskit(Compiler):
         offered = {"", *self.info.names, *self.info.packages}
         return {
             entry.name: entry
-            for entry in (*PRESETS, *PASSES, *MAPPING, *OPERATIONS, *FUNCTIONS)
-            if entry.requires in offered
-            and self.since(entry.since)
-            and (entry.category != "pass" or entry.name in self.info.passes)
+            for entry in (*PRESETS, *PASSES, *MAPPING, *OPERATIONS, *FUNCTIONS, *FORMATS)
+            if entry.requires in offered and (entry.category != "pass" or entry.name in self.info.passes)
         }
 
     @cached_property

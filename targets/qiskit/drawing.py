@@ -50,6 +50,8 @@ class Plan:
             if Feature.BREAK in features_of(self.program):
                 wanted = replace(wanted, target=1)
             own = sorted(gate_names(self.program) & BASIC)
+            if wanted.own_basis and not self.state.has(Fact.LOWERED):
+                wanted = replace(wanted, own_basis=0)
             self.device = draw_hardware(self.rng, wanted, self.state.width, own)
 
     def add_subject(self, entry: Entry, **given: Any) -> None:

@@ -14,6 +14,9 @@ from qfuzz.targets.qiskit.hardware import Hardware, is_target, plain
 from qfuzz.targets.qiskit.state import REWRITES, State
 from qfuzz.targets.settings import Device
 
+# Stand-ins in a step's source for the circuit that it gets, and for a tracing argument. No `repr` holds them.
+INPUT, CALLBACK = "\x01", "\x02"
+
 # The errors that Qiskit allows itself for each gate.
 TWO_QUBIT_SYNTHESIS = Contract(phase=True, tolerance=3e-4)
 DROPS_SMALL_ANGLES = Contract(phase=True, tolerance=1e-4)
@@ -67,11 +70,19 @@ Writer: TypeAlias = Callable[[Use], str]
 
 
 @dataclass(frozen=True)
+class Export:
+    """Of a step that sets `exported` to the circuit and `compiled` to its OpenQASM, and so must come last."""
+
+    loose_first: bool  # whether bits outside registers are declared before the registers
+    reload: str  # an expression that loads the text with Qiskit
+
+
+@dataclass(frozen=True)
 class Entry:
     """One kind of step.
 
     For a pass, `write` gives the members that it adds to a pass manager. For any other step it gives statements that
-    set `compiled` from `CIRCUIT`. `needs`, `gives` and `breaks` are sets of `state.Fact`.
+    set `compiled` from `INPUT`. `needs`, `gives` and `breaks` are sets of `state.Fact`.
     """
 
     name: str
@@ -94,7 +105,7 @@ class Entry:
     max_width: int = 1 << 16
     max_size: int = 20_000  # by `state.lowered_size`; larger programs take it seconds
     requires: str = ""  # a name that the release must export, or a package that must be installed
-    since: str = "1.2"
+    export: Export | None = None
 
 
 def on_device(bare: str | None = None, loose: str | None = None, targeted: str | None = None) -> Writer:

@@ -5,6 +5,7 @@ A device's options are those of the toolkit's `make_target`, and count only wher
 
 from __future__ import annotations
 
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -21,7 +22,6 @@ from qfuzz.targets.settings import Device
 _EULER_SETS = (
     *[("rz", "sx", "x")] * 4,
     *[("u",), ("rz", "sx"), ("rz", "rx"), ("rz", "sx", "rx", "x")] * 2,
-    ("rz", "ry"),
     ("rx", "ry"),
     ("rx", "ry", "rz"),
     ("p", "sx"),
@@ -51,6 +51,7 @@ class Hardware:
     target: float = 0.0
     timed: float = 0.0
     fixed_angles: float = 0.15
+    own_basis: float = 0.0  # just the gates of the program, which need not be universal
     bases: tuple[tuple[str, ...], ...] = ()
 
 
@@ -62,9 +63,17 @@ def is_timed(device: Device | None) -> bool:
     return is_target(device) and device is not None and bool(device.options.get("durations"))
 
 
-def fixed_angles(device: Device) -> dict[str, float]:
-    listed = device.options.get("fixed_angles", {}) if is_target(device) else {}
-    return {name: angle for name, angle in listed.items() if name in device.basis}
+def gates_fit_grid(device: Device) -> bool:
+    """Qiskit aligns instructions on the assumption that only delays can put them off the grid."""
+    grid = math.lcm(device.options.get("pulse_alignment", 1), device.options.get("acquire_alignment", 1))
+    return all(duration % grid == 0 for duration in device.options.get("durations", ()))
+
+
+def is_reachable(basis: Sequence[str], entangling: bool, by_synthesis: bool = False) -> bool:
+    """Whether Qiskit has the rules, or the decomposers, to write any circuit in this basis."""
+    names = set(basis)
+    rotations = any(names.issuperset(euler) for euler in _EULER_SETS if not (by_synthesis and "h" in euler))
+    return rotations and not (entangling and names.isdisjoint(_ORIENTABLE if by_synthesis else _ENTANGLERS))
 
 
 def draw_basis(rng: random.Random, own: Sequence[str], coupled: bool, directed: bool) -> tuple[str, ...]:
@@ -83,6 +92,8 @@ def draw_basis(rng: random.Random, own: Sequence[str], coupled: bool, directed: 
 
 
 def draw_hardware(rng: random.Random, wanted: Hardware, width: int, own: Sequence[str]) -> Device:
+    if own and rng.random() < wanted.own_basis:
+        return Device(width, basis=tuple(own))
     timed, coupled = rng.random() < wanted.timed, rng.random() < wanted.coupled
     device = Device(max(1, width))
     if coupled or (timed and width > _LISTED_WIDTH):
@@ -105,10 +116,10 @@ def draw_hardware(rng: random.Random, wanted: Hardware, width: int, own: Sequenc
         options["errors"] = rng.choices(_ERRORS, k=rng.choice((1, 3, 5, 7)))
     if timed:
         basis = tuple(dict.fromkeys((*basis, "x", "y")))
-        grid = rng.choice((1, 1, 8, 16))
+        grid = rng.choice((2, 8, 16))
         options["durations"] = [grid * rng.choice((1, 2, 3, 5, 10, 20, 45)) for _ in range(rng.choice((1, 3, 5)))]
         if rng.random() < 0.7:
-            options.update(pulse_alignment=grid, acquire_alignment=grid * rng.choice((1, 2, 16)))
+            options.update(pulse_alignment=rng.choice((grid, grid // 2, 1)), acquire_alignment=grid)
     return replace(device, basis=basis, options=Data(options))
 
 

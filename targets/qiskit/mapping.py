@@ -239,6 +239,7 @@ MAPPING = (
         share=0.3,
         options={"seed": SEED, "to_layout": Option(draw_layout, chance=1, keyword=False)},
         needs=Fact.LAID_OUT,
+        max_width=10,
         hardware=CHIP,
     ),
     Entry(

@@ -7,7 +7,7 @@ from typing import Any
 
 from qfuzz.program.features import Feature
 from qfuzz.targets.contract import NO_MEANING
-from qfuzz.targets.qiskit.entry import ON, TWO_QUBIT_SYNTHESIS, Entry, Option, Use, Writer, one_of
+from qfuzz.targets.qiskit.entry import INPUT, ON, TWO_QUBIT_SYNTHESIS, Entry, Option, Use, Writer, one_of
 from qfuzz.targets.qiskit.state import GROUPS, RESTRUCTURES, TIMING, Fact
 
 _WRAPPABLE = Fact.FLAT | Fact.NO_STORES
@@ -19,10 +19,11 @@ _REBINDINGS = {
 
 
 def _operation(name: str, source: str | Writer, share: float = 0.3, **fields: Any) -> Entry:
-    """In a `source` that is text, `KEYWORDS` stands for the options."""
+    """In the source, `CIRCUIT` stands for the input and `KEYWORDS` for the options."""
 
     def write(use: Use) -> str:
-        return source(use) if callable(source) else source.replace("KEYWORDS", use.keywords()).replace(", )", ")")
+        text = source(use) if callable(source) else source
+        return text.replace("CIRCUIT", INPUT).replace("KEYWORDS", use.keywords())
 
     return Entry(name, write, "operation", share, **{"breaks": RESTRUCTURES, **fields})
 

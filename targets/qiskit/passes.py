@@ -45,12 +45,12 @@ _COLLECTING = {
     "min_block_size": Option((1, 1, 3)),
     "split_layers": Option((True,), chance=0.25),
     "collect_from_back": ON,
-    "max_block_width": Option((1, 2, 3), chance=0.3, since="2.0"),
+    "max_block_width": Option((2, 3, 4), chance=0.1, since="2.0"),
 }
 _INVERSE_PAIRS = {
     "self-inverse": "[HGate(), XGate(), YGate(), ZGate(), CXGate(), CZGate(), SwapGate(), ECRGate(), CCXGate()]",
     "pairs": "[(TGate(), TdgGate()), (SGate(), SdgGate()), (SXGate(), SXdgGate()), (CSGate(), CSdgGate())]",
-    "rotations": "[(RXGate(pi / 4), RXGate(-pi / 4)), (PhaseGate(pi / 2), PhaseGate(-pi / 2)), PhaseGate(pi)]",
+    "rotations": "[(RXGate(pi / 4), RXGate(-pi / 4)), (PhaseGate(pi / 2), PhaseGate(-pi / 2))]",
     "open controls": "[CXGate(ctrl_state=0), CZGate(ctrl_state=0), CHGate(), CYGate(), CCXGate(ctrl_state=1)]",
 }
 _TEMPLATES = {
@@ -255,6 +255,7 @@ PASSES = (
         "Optimize1qGates",
         options={"basis": Option((("u",), ("u3",), ("p", "u"), ("u1", "u2", "u3")), chance=0.6)},
         contract=DROPS_TINY_ANGLES,
+        problems="['a gate without a name'] * ('' in compiled.count_ops())",
         hardware=Hardware(bases=(("u1", "u2", "u3", "cx"), ("p", "u", "cx"), ("u", "cz"))),
         before=((), ("BasisTranslator",), ("BasisTranslator",)),
     ),

@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import functools
+import itertools
+import operator
 from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program
 from qfuzz.targets.compiler import Compiler, Declined, Recipe
-from qfuzz.targets.contract import EXACT, Keeps
-from qfuzz.targets.qiskit.entry import Entry, Use
+from qfuzz.targets.contract import Contract, Keeps
+from qfuzz.targets.qiskit.entry import CALLBACK, INPUT, Entry, Export, Use
 from qfuzz.targets.qiskit.gates import CONTROL_FLOW, JUMPS
-from qfuzz.targets.qiskit.hardware import declare, is_target
+from qfuzz.targets.qiskit.hardware import declare, gates_fit_grid, is_reachable, is_target
 from qfuzz.targets.qiskit.state import Fact, State, initial_state, lowered_size
 from qfuzz.targets.settings import Device, Settings
 
@@ -35,6 +38,18 @@ def accepts(use: Use) -> bool:
     return allowed is None or (names is not None and names <= allowed)
 
 
+def _can_translate(use: Use) -> bool:
+    device, names = use.device, use.state.names
+    if not (device and device.basis):
+        return False
+    by_synthesis = use.options.get("translation_method") == "synthesis"
+    if names is not None and names.issubset(device.basis) and not device.edges and not by_synthesis:
+        return True
+    if "clifford_t" in use.entry.name:
+        return {"h", "t", "tdg", "s", "cx"}.issubset(device.basis)
+    return is_reachable(device.basis, use.state.width > 1 or bool(device.edges), by_synthesis)
+
+
 def advance(use: Use) -> State:
     """What holds after the step. Raises `Declined` where its preconditions do not hold before it."""
     entry, state, device = use.entry, use.state, use.device
@@ -45,7 +60,9 @@ def advance(use: Use) -> State:
     if device and entry.hardware and state.width > device.num_qubits and (device.edges or is_target(device)):
         raise Declined("the device is too small")
     gives = resolve(entry.gives, use)
-    facts = with_implied(state.facts & ~entry.breaks | gives, device)
+    if gives & (Fact.TRANSLATED | Fact.LOWERED) and not _can_translate(use):
+        raise Declined("the circuit cannot be written in this basis")
+    facts = with_implied(state.facts & ~(entry.breaks | Fact.UNTOUCHED) | gives, device)
     if entry.category != "pass":  # it ends the pass manager, whose layout goes with it
         facts = facts & ~(Fact.LAID_OUT | Fact.SCHEDULED) | Fact.VIRTUAL
     names = None if entry.breaks & Fact.TRANSLATED else state.names
@@ -78,8 +95,9 @@ def _postconditions(last: Use, state: State) -> list[str]:
         by_site = is_target(device) and state.has(Fact.ROUTED | Fact.DIRECTED) and "one_gate_per_edge" in device.options
         checks.append("unsupported(compiled, target)" if by_site else "outside_basis(compiled, basis)")
         if state.has(Fact.PADDED):
-            checks.append(f"mistimed(compiled, target{', aligned=True' if state.has(Fact.ALIGNED) else ''})")
-    return [check for check in checks if check]
+            aligned = ", aligned=True" if state.has(Fact.ALIGNED) and gates_fit_grid(device) else ""
+            checks.append(f"mistimed(compiled, target{aligned})")
+    return [check for check in dict.fromkeys(checks) if check]
 
 
 def uses_of(
@@ -99,41 +117,65 @@ def uses_of(
     return uses, state
 
 
-def write_recipe(uses: list[Use], state: State, traced: bool = False) -> Recipe:
-    """Consecutive passes share a pass manager, so that each sees the properties that earlier ones set."""
-    last, contract = uses[-1], EXACT
-    width = last.program.num_qubits
+def _statements(uses: list[Use], traced: bool) -> tuple[list[str], list[str]]:
+    """The source, and expressions for the layouts that it reports.
+
+    Consecutive passes share a pass manager, so that each sees the properties that earlier ones set.
+    """
     lines: list[str] = []
-    members: list[str] = []
     layouts: list[str] = []
-    moves = False
-    for index, use in enumerate(uses):
-        contract &= resolve(use.entry.contract, use)
-        text, moves = use.entry.write(use), moves or use.entry.moves
-        if use.entry.category == "pass":
-            members.append(text)
-            if use is not last and uses[index + 1].entry.category == "pass":
-                continue
-            listed = members[0] if len(members) == 1 else "\n" + "".join(f"    {member},\n" for member in members)
-            text, members = f"compiled = PassManager([{listed}]).run(CIRCUITCALLBACK)", []
-        source = "compiled" if lines else "circuit"
-        if lines and "CIRCUIT" in text.partition("compiled = ")[2].partition("\n")[2]:
-            source = "previous"
-            lines.append("previous = compiled")
-        callback = f", callback=tracer({', '.join(['snapshot', source, str(width), *layouts])})" if traced else ""
-        lines.append(text.replace("CALLBACK", callback).replace("CIRCUIT", source))
-        if moves:
-            layouts.append("compiled.layout" if use is last else f"layout{len(layouts) + 1}")
-            lines += [f"{layouts[-1]} = compiled.layout"] * (use is not last)
-        moves = False
-    problems = " + ".join(_postconditions(last, state))
+    for is_pass, run in itertools.groupby(uses, lambda use: use.entry.category == "pass"):
+        for group in [list(run)] if is_pass else [[use] for use in run]:
+            texts = [use.entry.write(use) for use in group]
+            text, source = texts[0], "compiled" if lines else "circuit"
+            if is_pass:
+                listed = text if len(texts) == 1 else "\n" + "".join(f"    {member},\n" for member in texts)
+                text = f"compiled = PassManager([{listed}]).run({INPUT}{CALLBACK})"
+            elif lines and INPUT in text.partition("compiled = ")[2].partition("\n")[2]:
+                source = "previous"
+                lines.append("previous = compiled")
+            tracing = ", ".join(["snapshot", source, str(uses[0].state.width), *layouts])
+            lines.append(text.replace(CALLBACK, f", callback=tracer({tracing})" * traced).replace(INPUT, source))
+            if any(use.entry.moves for use in group):
+                is_last = group[-1] is uses[-1]
+                layouts.append("compiled.layout" if is_last else f"layout{len(layouts) + 1}")
+                lines += [f"{layouts[-1]} = compiled.layout"] * (not is_last)
+    return lines, layouts
+
+
+def _exported(source: str, contract: Contract, export: Export, placing: str) -> Recipe:
+    layout = (
+        f"initial, final = (\n    declared_places(wires, exported.qubits, exported.qregs, {export.loose_first})\n"
+        f"    for wires in placement(exported, {placing})\n)\n"
+        "final_bits = bits_by_position(exported, bits)\n"
+        f"final_bits = declared_places(final_bits, exported.clbits, exported.cregs, {export.loose_first})\n"
+        "final_symbols = [symbol.name for symbol in exported.parameters]\n"
+    )
+    reload = (
+        f"compiled = {export.reload}\n"
+        "compiled.add_bits([Qubit() for _ in range(exported.num_qubits - compiled.num_qubits)])\n"
+        "initial, final = ([compiled.qubits[place] for place in places] for places in (initial, final))\n"
+        "final_bits = [None if place is None else compiled.clbits[place] for place in final_bits]\n"
+    )
+    return Recipe(source, contract, layout, reload=reload)
+
+
+def write_recipe(uses: list[Use], state: State, traced: bool = False) -> Recipe:
+    last, program = uses[-1], uses[-1].program
+    if any(use.entry.export for use in uses[:-1]):
+        raise Declined("nothing follows an export")
+    contract = functools.reduce(operator.and_, [resolve(use.entry.contract, use) for use in uses])
+    lines, layouts = _statements(uses, traced)
+    problems = "" if last.entry.export else " + ".join(_postconditions(last, state))
     if last.device:
-        known = CONTROL_FLOW + ("box",) * last.compiler.since("2.0")
-        known += JUMPS * (Feature.BREAK in features_of(last.program))
-        flat = state.has(Fact.FLAT) and uses[0].state.has(Fact.FLAT)
+        known = CONTROL_FLOW + ("box",) * last.compiler.since("2.0") + JUMPS * (Feature.BREAK in features_of(program))
+        flat = all(use.state.has(Fact.FLAT) for use in uses) and state.has(Fact.FLAT)
         lines[:0] = declare(last.device, " ".join([*lines, problems]), () if flat else known)
-    layout = ""
-    if contract.keeps is not Keeps.NOTHING:
-        layout = f"initial, final = placement({', '.join(['compiled', str(width), *layouts])})\n"
-        layout += "final_bits = bits_by_position(compiled, bits)\n" * bool(last.program.num_bits)
-    return Recipe("\n".join(lines) + "\n", contract, layout, problems)
+    source, placing = "\n".join(lines) + "\n", ", ".join([str(program.num_qubits), *layouts])
+    if contract.keeps is Keeps.NOTHING:
+        return Recipe(source, contract, problems=problems)
+    if last.entry.export:
+        return _exported(source, contract, last.entry.export, placing)
+    layout = f"initial, final = placement(compiled, {placing})\n"
+    layout += "final_bits = bits_by_position(compiled, bits)\n" * bool(program.num_bits)
+    return Recipe(source, contract, layout, problems)

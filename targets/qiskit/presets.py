@@ -8,7 +8,7 @@ from dataclasses import replace
 from qfuzz.program.features import Feature, features_of
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, Contract
-from qfuzz.targets.qiskit.entry import SEED, TWO_QUBIT_SYNTHESIS, Entry, Option, Use
+from qfuzz.targets.qiskit.entry import CALLBACK, INPUT, SEED, TWO_QUBIT_SYNTHESIS, Entry, Option, Use
 from qfuzz.targets.qiskit.gates import CLIFFORD
 from qfuzz.targets.qiskit.hardware import Hardware, is_target, is_timed
 from qfuzz.targets.qiskit.mapping import checked_layout, device_width, draw_layout
@@ -58,7 +58,7 @@ def _arguments(use: Use, *leading: str) -> str:
 
 
 def _transpile(use: Use) -> str:
-    return f"compiled = transpile({_arguments(use, 'CIRCUIT')}CALLBACK)"
+    return f"compiled = transpile({_arguments(use, INPUT)}{CALLBACK})"
 
 
 def _pass_manager(use: Use) -> str:
@@ -71,8 +71,8 @@ def _pass_manager(use: Use) -> str:
         stage = "manager." + use.value("repeated_stage", "")
         lines += [f"if {stage} is not None:", f"    {stage} += {stage}"]
     if use.options.get("reused"):
-        lines.append("manager.run(CIRCUIT)")
-    return "\n".join([*lines, "compiled = manager.run(CIRCUITCALLBACK)"])
+        lines.append(f"manager.run({INPUT})")
+    return "\n".join([*lines, f"compiled = manager.run({INPUT}{CALLBACK})"])
 
 
 def _contract(use: Use) -> Contract:
@@ -123,7 +123,7 @@ TRANSPILE = Entry(
     needs=_needs,
     gives=_gives,
     breaks=RESTRUCTURES,
-    hardware=Hardware(coupled=0.55, directed=0.3, disconnected=0.12, target=0.4, timed=0.1),
+    hardware=Hardware(coupled=0.55, directed=0.3, disconnected=0.12, target=0.4, timed=0.1, own_basis=0.04),
     moves=True,
     width=device_width,
     max_size=4000,

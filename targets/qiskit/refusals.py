@@ -1,10 +1,23 @@
-"""The errors that Qiskit raises on purpose for input that it does not handle."""
+"""The errors that Qiskit raises on purpose for input that it does not handle.
+
+"Unable to translate" is not among them: a step that translates gets only bases that Qiskit can reach.
+"""
 
 from __future__ import annotations
 
 from qfuzz.targets.compiler import Refusal
 
 REFUSALS = (
-    Refusal("TranspilerError", r"Unable to translate the operations in the circuit"),
     Refusal("MissingOptionalLibraryError", r"library is required"),
+    Refusal("TranspilerError", r"connected component of the DAGCircuit is too large"),
+    Refusal("TranspilerError", r"invalid layout as two qubits need to interact in disconnected components"),
+    Refusal("TranspilerError", r"^.?'?(?!(cx|cz|ecr|swap|rzx|rxx|ryy|rzz)\b)\w+'? would be supported on .* direction"),
+    Refusal("TranspilerError", r"instructions not supported by the pass: \[(.(barrier|reset|delay).(, )?)+\]"),
+    Refusal("TranspilerError", r"OptimizeAnnotated was unable to optimize"),
+    Refusal("QiskitError", r"Cannot unroll the circuit .* no rule found to expand", ("UnrollCustomDefinitions",)),
+    Refusal("CircuitError", r"Cannot raise a parameterized circuit to a non-positive power"),
+    Refusal("QASM2ExportError", r"OpenQASM 2 (only supports|does not support|cannot represent)"),
+    Refusal("QASM3ExporterError", r"non-unitary subroutine calls are not yet supported"),
+    Refusal("QiskitError", r"Failed to get definition|[Nn]on-unitary subroutine", ("qasm3.dumps_experimental",)),
+    Refusal("QASM3ImporterError", r"not yet handled|unhandled expression", ("qasm3.loads_experimental",)),
 )

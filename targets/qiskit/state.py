@@ -33,7 +33,8 @@ class Fact(IntEnum):
     SCHEDULED = 1 << 13
     ALIGNED = 1 << 14
     PADDED = 1 << 15
-    OWN_ANGLES = 1 << 16  # no step has made rotations without regard to the target's fixed angles
+    UNTOUCHED = 1 << 16  # no step has run
+    OWN_ANGLES = 1 << 17  # no step has made rotations without regard to the target's fixed angles
 
 
 TIMING = Fact.SCHEDULED | Fact.ALIGNED | Fact.PADDED
@@ -79,7 +80,7 @@ def initial_state(program: Program) -> State:
         Fact.LOWERED: lowered,
         Fact.NARROW: not any(len(op.qubits) > 2 for op in ops if isinstance(op, Gate | Call)),
     }
-    facts = Fact.VIRTUAL | Fact.OWN_ANGLES | sum(fact for fact, true in holds.items() if true)
+    facts = Fact.VIRTUAL | Fact.OWN_ANGLES | Fact.UNTOUCHED | sum(fact for fact, true in holds.items() if true)
     known = (names - {"gphase"} | ({"global_phase"} if phase_gates else set())) if lowered else None
     return State(facts, program.num_qubits, None if known is None else frozenset(known))
 

@@ -13,7 +13,7 @@ from typing import Any
 
 from qfuzz.program.features import Feature
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract
-from qfuzz.targets.qiskit.entry import OFF, TWO_QUBIT_SYNTHESIS, Entry, Option, Use, one_of
+from qfuzz.targets.qiskit.entry import INPUT, OFF, TWO_QUBIT_SYNTHESIS, Entry, Option, Use, one_of
 from qfuzz.targets.qiskit.gates import CLIFFORD
 from qfuzz.targets.qiskit.state import RESTRUCTURES, contents
 
@@ -84,7 +84,7 @@ def _function(
             key: use.value(key, next(iter(option.values))) for key, option in options.items() if not option.keyword
         }  # type: ignore[arg-type]
         made = call.format(use.keywords(), **positional).replace(", )", ")")
-        return f"compiled = resynthesise(CIRCUIT, lambda run: {made}, {widths}{f', {list(names)}' if names else ''})"
+        return f"compiled = resynthesise({INPUT}, lambda run: {made}, {widths}{f', {list(names)}' if names else ''})"
 
     likes = one_of(*names) if names else one_of("entangling") if widths[0] > 1 else one_of()
     return Entry(

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from qiskit.circuit import Parameter
 from qiskit.transpiler import PassManager, TransformationPass
 
 
@@ -51,3 +53,24 @@ def tracer(snapshot: Callable[..., None], circuit: Any, width: int, *layouts: An
             snapshot(name, current, *placement(current, width, *layouts, current.layout))
 
     return after_pass
+
+
+def declared_places(
+    wires: Sequence[Any], members: Sequence[Any], registers: Sequence[Any], loose_first: bool
+) -> list[Any]:
+    """Where an export declares each of `wires`: registers keep their order, with the other members before or after."""
+    owned = [wire for register in registers for wire in register]
+    loose = [wire for wire in members if wire not in owned]
+    order = loose + owned if loose_first else owned + loose
+    return [None if wire is None else order.index(wire) for wire in wires]
+
+
+def with_symbols_renamed(circuit: Any, names: Mapping[str, str]) -> Any:
+    spare = {item: Parameter(f"renaming {item.name}") for item in circuit.parameters if item.name in names}
+    return circuit.assign_parameters(spare).assign_parameters(
+        {spare[item]: Parameter(names[item.name]) for item in spare}
+    )
+
+
+def with_inputs_renamed(circuit: Any, text: str, names: Sequence[str]) -> Any:
+    return with_symbols_renamed(circuit, dict(zip(re.findall(r"^input \S+ (.+);", text, re.MULTILINE), names)))

@@ -11,13 +11,21 @@ from qfuzz.targets.qiskit.hosted.conformance import (
     unsupported,
     wrong_angles,
 )
-from qfuzz.targets.qiskit.hosted.layouts import bits_by_position, placement, tracer
+from qfuzz.targets.qiskit.hosted.layouts import (
+    bits_by_position,
+    declared_places,
+    placement,
+    tracer,
+    with_inputs_renamed,
+    with_symbols_renamed,
+)
 from qfuzz.targets.qiskit.hosted.simulation import bind, simulate, unitary, wires_of
 
 __all__ = [
     "bind",
     "bits_by_position",
     "custom_gate",
+    "declared_places",
     "left_over",
     "make_target",
     "malformed",
@@ -32,5 +40,7 @@ __all__ = [
     "unitary",
     "unsupported",
     "wires_of",
+    "with_inputs_renamed",
+    "with_symbols_renamed",
     "wrong_angles",
 ]
