@@ -48,6 +48,7 @@ COMBINATORS = (
         "RepeatUntilSatisfiedPass",
         "SequencePass({} + [RemoveImplicitQubitPermutation()]), NoWireSwapsPredicate()",
         _PASSES,
+        lead_ins=(("Circuit.replace_SWAPs",),),
     ),
     _combinator("Transform.sequence", "{}", _TRANSFORMS),
     _combinator("Transform.repeat", "Transform.sequence({})", _SETTLING),

@@ -13,7 +13,7 @@ from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Subject
 from qfuzz.targets.devices import draw_device
 from qfuzz.targets.settings import Device, Settings, Step
 from qfuzz.targets.tket.combinators import COMBINATORS
-from qfuzz.targets.tket.drawing import add_subject, prepare
+from qfuzz.targets.tket.drawing import add_subject, prepare, require_affordable
 from qfuzz.targets.tket.entry import Entry, State
 from qfuzz.targets.tket.formats import FORMATS
 from qfuzz.targets.tket.mapping import MAPPING
@@ -85,6 +85,7 @@ class Tket(Compiler):
                 pipeline.add(Step("DecomposeBoxes"))
         elif subject in PIPELINES:
             for step in PIPELINES[subject](rng):
+                require_affordable(pipeline, self.entries[step.name])
                 prepare(pipeline, self.entries[step.name], rng)
                 pipeline.add(step)
         else:

@@ -6,7 +6,8 @@ import contextlib
 import random
 from typing import Any
 
-from qfuzz.program.form import Data
+from qfuzz.program.form import Block, Call, Data, Gate, Program, per_program
+from qfuzz.program.walk import num_controls, walk
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.settings import Step
 from qfuzz.targets.tket.entry import Entry, Trait
@@ -25,6 +26,7 @@ _REMEDIES = {
 _UNUSUAL_INPUTS = (("Circuit.replace_SWAPs", 0.12), ("Circuit.qubit_create", 0.03), ("Circuit.qubit_discard", 0.03))
 _UNPREPARED = 0.03  # the share of cases in which a pass gets what it is expected to refuse
 _UNPREPARED_ROUTING = 0.002  # a router that cannot handle a box may search until the time limit
+_MOST_ENTANGLERS = 150
 _SERIALISED = 0.03
 _VERIFIED = 0.15  # a broken postcondition hides a wrong result, so most cases leave them out
 
@@ -53,6 +55,7 @@ def add_subject(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:
     """Adds a step with random options, after some that give it work."""
     if hopeless := entry.rejects & pipeline.state.traits - _REMEDIES.keys():
         raise Declined(f"{entry.name} does not take a circuit with {min(hopeless)}")
+    require_affordable(pipeline, entry)
     for name in rng.choice(entry.lead_ins) if entry.lead_ins else ():
         if name in pipeline.entries:
             _add_lead_in(pipeline, pipeline.entries[name], rng)
@@ -74,6 +77,31 @@ def add_subject(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:
 _SINGLES = frozenset(
     {"H", "X", "Z", "S", "T", "V", "SX", "Rx", "Ry", "Rz", "U1", "U3", "PhasedX", "TK1", "GPI", "GPI2"}
 )
+
+
+def require_affordable(pipeline: Pipeline, entry: Entry) -> None:
+    widened = any(step.name == "QControlBox" for step in pipeline.steps)
+    if entry.costly and (widened or _entanglers(pipeline.program) > _MOST_ENTANGLERS):
+        raise Declined(f"{entry.name} would take too long")
+
+
+@per_program
+def _entanglers(program: Program) -> int:
+    """A rough count of the two-qubit gates that the program decomposes to."""
+    counted: dict[int, int] = {}
+
+    def count(block: Block) -> int:
+        total = 0
+        for op in walk(block):
+            if isinstance(op, Gate):
+                total += 3 ** min(len(op.qubits), 8) // 4
+            elif isinstance(op, Call):
+                if id(op.definition) not in counted:
+                    counted[id(op.definition)] = count(op.definition.body)
+                total += counted[id(op.definition)] * 5 ** num_controls(op)
+        return total
+
+    return count(program.body)
 
 
 def _add_lead_in(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:

@@ -118,6 +118,7 @@ class Entry:
     dislikes: Traits = frozenset()
     accepts: Gates | None = None
     widest: int = 1000
+    costly: bool = False  # takes milliseconds for each gate, so large programs would only time out
     lead_ins: Sequence[Sequence[str]] = ()
     removes: Traits = frozenset()
     adds: Traits = frozenset()

@@ -18,7 +18,10 @@ _METHODS = {
     "boxes": _LEXI + ", BoxDecompositionRoutingMethod()",
     "aas": "AASLabellingMethod(), AASRouteRoutingMethod(1), " + _LEXI,
 }
-_ROUTING_OPTIONS: dict[str, Any] = {"methods": [*_METHODS, "reorder"], "lookahead": (10, 10, 1, 2, 50)}
+_ROUTING_OPTIONS: dict[str, Any] = {
+    "methods": [*("lexi", "reorder", "reorder-shallow", "aas") * 5, "boxes"],
+    "lookahead": (10, 10, 1, 2, 50),
+}
 _PLACERS = ("GraphPlacement", "LinePlacement", "NoiseAwarePlacement", "Placement", "shallow GraphPlacement")
 _DIRECTED = "uncoupled(compiled, architecture, directed=True)"
 
@@ -96,7 +99,7 @@ MAPPING = (
         share=2,
         keywords={"lookahead": (1, 1, 2), "cnotsynthtype": ("Rec", "Rec", "SWAP", "SWAP", "HamPath")},
         rejects=traits(Trait.CONDITIONS, Trait.CLASSICAL),
-        dislikes=BOXES | SWAPS,
+        dislikes=BOXES | SWAPS | {Trait.BARRIERS},
         lead_ins=((), ("FlattenRegisters",)),
         widest=8,
         serialisable=False,

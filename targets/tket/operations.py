@@ -285,6 +285,7 @@ OPERATIONS = (
         "separate_classical",
         "compiled, afterwards = separate_classical(compiled)\ncompiled.append(afterwards)",
         0.7,
+        contract=UP_TO_PHASE,  # it prepares circuits for sampling
     ),
     _boxing(
         "CircBox",

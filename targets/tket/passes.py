@@ -73,6 +73,7 @@ def _resynthesis(name: str, **more: object) -> Entry:
 PASSES = (
     Entry(
         "FullPeepholeOptimise",
+        costly=True,
         category="preset",
         share=6,
         contract=NUMERICAL,
@@ -103,6 +104,7 @@ PASSES = (
     ),
     Entry(
         "ThreeQubitSquash",
+        costly=True,
         share=2,
         contract=NUMERICAL,
         keywords={"allow_swaps": ON_OFF},
@@ -179,7 +181,7 @@ PASSES = (
     ),
     _resynthesis("PauliSimp", share=3),
     _resynthesis("PauliExponentials", share=1.5),
-    _resynthesis("PauliSquash", category="preset", share=1.5, contract=replace(NUMERICAL, phase=False)),
+    _resynthesis("PauliSquash", costly=True, category="preset", share=1.5, contract=replace(NUMERICAL, phase=False)),
     Entry(
         "GuidedPauliSimp",
         share=1.5,

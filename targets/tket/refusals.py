@@ -3,10 +3,15 @@
 from __future__ import annotations
 
 from qfuzz.targets.compiler import CONSTRUCTION, Refusal
+from qfuzz.targets.tket.combinators import COMBINATORS
+from qfuzz.targets.tket.entry import Trait
 from qfuzz.targets.tket.formats import EXPORT, ROUND_TRIP
+from qfuzz.targets.tket.passes import PASSES
+from qfuzz.targets.tket.rebases import REBASES
 
 _EXPORTS = (EXPORT, ROUND_TRIP)
 _BOX_CONTENTS = ("GuidedPauliSimp", "Transform.UCCSynthesis")
+_WITHOUT_BOXES = tuple(entry.name for entry in (*PASSES, *REBASES, *COMBINATORS) if Trait.BOXES in entry.dislikes)
 _REVERSALS = ("Circuit.dagger", "Circuit.transpose", "QControlBox", "ConjugationBox")
 _NOT_IN_QASM = (
     "Cannot print command of type",
@@ -27,6 +32,8 @@ REFUSALS = (
     Refusal("RuntimeError", r"^(Named op groups|Name collision) in inserted circuit"),
     Refusal("RuntimeError", r"^(Can only make a PauliGraph from|Cannot add gate to PauliGraph)", _BOX_CONTENTS),
     Refusal("RuntimeError", r"^No RoutingMethod suitable to map given subcircuit"),
+    Refusal("RuntimeError", r"no Hamilton path found|^Invalid gate in input of AAS routing: Barrier", ("AASRouting",)),
+    Refusal("RuntimeError", r"^Bad operation type: \w*(Box|CustomGate)", _WITHOUT_BOXES),
     Refusal("DecomposeClassicalError", r"cannot be decomposed to TKET primitives|non-register-aligned"),
     Refusal("QASMUnsupportedError", f"^({'|'.join(_NOT_IN_QASM)})", _EXPORTS),
     Refusal(

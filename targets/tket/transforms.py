@@ -85,6 +85,7 @@ TRANSFORMS = (
         contract=NUMERICAL,
         keywords={"target_2qb_gate": TWO_QUBIT_TARGETS},
         arguments=_one_entangler,
+        costly=True,
         lead_ins=(("RebaseTket",), ("SynthesiseTK",)),
     ),
     _transform(
