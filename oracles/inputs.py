@@ -41,7 +41,7 @@ _small_random_inputs = lru_cache(maxsize=256)(_random_inputs)
 
 
 def random_inputs(width: int, zeroed: int) -> Matrix:
-    """Up to two states, one a row, with a total weight of 1. They are the same on every call, and must not be changed."""
+    """Up to two states, one a row, with a total weight of 1. Callers share them, and must not change them."""
     return (_small_random_inputs if width <= 12 else _random_inputs)(width, zeroed)
 
 

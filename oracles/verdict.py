@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
+from qfuzz.targets.compiler import CONSTRUCTION
+
 
 class Verdict(StrEnum):
     PASS = "pass"
@@ -50,7 +52,8 @@ class Judgement:
     def same_failure(self, other: Judgement) -> bool:
         """The one test that confirmation, blame, reduction, replay and bisection share."""
         both_fail = self.verdict is other.verdict is Verdict.FAIL
-        return both_fail and (self.kind, self.symptom) == (other.kind, other.symptom)
+        same_stage = (self.component == CONSTRUCTION) == (other.component == CONSTRUCTION)
+        return both_fail and same_stage and (self.kind, self.symptom) == (other.kind, other.symptom)
 
 
 PASSED = Judgement(Verdict.PASS)

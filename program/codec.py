@@ -8,6 +8,7 @@ lower case under "is", and its fields by name; those at their default may be lef
 from __future__ import annotations
 
 import dataclasses
+import functools
 from typing import Any
 
 from qfuzz.program import form
@@ -56,7 +57,14 @@ def decode(value: Any) -> Any:
             fields[name] = tuple((tuple(values), decode_block(body)) for values, body in item)
         elif name != "is":
             fields[name] = decode(item)
-    return _NODES[kind](**fields)
+    node = _NODES[kind](**fields)
+    return _shared(node) if kind == "definition" else node
+
+
+@functools.lru_cache(maxsize=256)
+def _shared(definition: form.Definition) -> form.Definition:
+    """The calls of one definition share it again, as they did before encoding."""
+    return definition
 
 
 def decode_block(items: list[Any]) -> Block:

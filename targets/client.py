@@ -15,6 +15,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from qfuzz.program.errors import UsageError
+
 MEMORY_LIMIT = 4 << 30
 START_SECONDS = 180.0
 _ENTRY_POINT = Path(__file__).parent / "host" / "main.py"
@@ -33,7 +35,7 @@ _ENVIRONMENT = {
 _HIDDEN = ("QISKIT_SABRE_ALL_THREADS", "QISKIT_TRANSPILER_SEED", "QISKIT_FORCE_THREADS", "OPENAI_API_KEY")
 
 
-class TargetError(Exception):
+class TargetError(UsageError):
     """A target cannot be used. The message is one line, and says how to fix it."""
 
 

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import pkgutil
+from collections.abc import Callable
 from functools import cache
 from importlib import metadata
 
 from qfuzz.targets.compiler import Compiler
+from qfuzz.targets.extras import Extra
 
 _BUILT_IN = {
     "qiskit": "qfuzz.targets.qiskit.compiler:Qiskit",
     "tket": "qfuzz.targets.tket.compiler:Tket",
     "cirq": "qfuzz.targets.cirq.compiler:Cirq",
 }
+_EXTRAS: dict[str, tuple[str, ...]] = {}
 DEFAULT_TARGETS = ("qiskit", "tket", "cirq")
 
 
@@ -27,3 +31,7 @@ def compiler_names() -> list[str]:
 
 def compiler_class(name: str) -> type[Compiler]:
     return _entry_points()[name].load()
+
+
+def extras_for(name: str) -> list[Callable[[Compiler], Extra]]:
+    return [pkgutil.resolve_name(path) for path in _EXTRAS.get(name, ())]

@@ -1,0 +1,100 @@
+"""Names the first pass that breaks its contract, and runs it alone where it fails alone."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+from dataclasses import replace
+from typing import Any
+
+from qfuzz.crashes.trial import Spent, Trial
+from qfuzz.oracles.verdict import WRONG_MEANING, Kind, Verdict
+from qfuzz.program import codec
+from qfuzz.program.form import Program
+from qfuzz.targets.compiler import CONSTRUCTION, Declined
+from qfuzz.targets.settings import Case
+
+ISOLATION_ATTEMPTS = 16
+
+
+def blame(case: Case, trial: Trial) -> tuple[Case, str]:
+    """The case, or one with fewer passes that shows the same failure, and the component at fault."""
+    if not case.settings.steps or trial.failure.component == CONSTRUCTION:
+        return case, CONSTRUCTION
+    with contextlib.suppress(Spent):
+        case = _shortest_prefix(case, trial)
+        case = _last_step_alone(case, trial)
+    component, its_input = _inner_pass(case, trial)
+    if component is None:
+        return case, case.settings.steps[-1].name
+    if component != case.settings.steps[-1].name:
+        with contextlib.suppress(Spent):
+            for program in filter(None, (its_input, case.program)):
+                alone = trial.target.compiler.isolate(component, program, case.settings)
+                for settings in itertools.islice(alone, ISOLATION_ATTEMPTS):
+                    if trial.shows(Case(program, settings)):
+                        return Case(program, settings), component
+    return case, component
+
+
+def _with_steps(case: Case, start: int, stop: int) -> Case:
+    return replace(case, settings=replace(case.settings, steps=case.settings.steps[start:stop]))
+
+
+def _shortest_prefix(case: Case, trial: Trial) -> Case:
+    prefixes = (_with_steps(case, 0, count) for count in range(1, len(case.settings.steps)))
+    return next(filter(trial.shows, prefixes), case)
+
+
+def _last_step_alone(case: Case, trial: Trial) -> Case:
+    count = len(case.settings.steps)
+    if count == 1:
+        return case
+    try:
+        recipe = trial.target.compiler.recipe(case.program, _with_steps(case, 0, count - 1).settings)
+    except Declined:
+        return case
+    (reply,) = trial.target.run(case.program, [recipe], trial.examiner.limit)
+    alone = replace(_with_steps(case, count - 1, count), program=_program_in(reply.value) or case.program)
+    return alone if trial.shows(alone) else case
+
+
+def _program_in(answer: dict[str, Any]) -> Program | None:
+    if "bodies" not in answer:
+        return None
+    return Program.of(answer["qubits"], codec.decode_block(answer["bodies"][0]), answer["bits"])
+
+
+def _inner_pass(case: Case, trial: Trial) -> tuple[str | None, Program | None]:
+    """The guilty pass inside the steps, and the circuit that it was given."""
+    failure = trial.failure
+    try:
+        recipe = None if failure.kind is Kind.HANG else trial.target.compiler.traced(case.program, case.settings)
+    except Declined:
+        recipe = None
+    if recipe is None:
+        return failure.component, None
+    examination = trial.examiner.open(case.program)
+    (reply,) = trial.target.run(case.program, [recipe], 5 * trial.examiner.limit)
+    snapshots = reply.value.get("snapshots", [])
+    if failure.kind not in WRONG_MEANING | {Kind.INVALID_OUTPUT}:
+        return failure.component, _program_in(snapshots[-1][1]) if snapshots else None
+    # A pipeline may pass through states that only a later pass makes whole, so the guilty pass is the one after which
+    # the circuit is never right again.
+    guilty, its_input, previous = None, None, None
+    for name, answer in snapshots:
+        if failure.kind is Kind.INVALID_OUTPUT:
+            broken = any(problem.startswith(failure.symptom) for problem in answer.get("problems", ()))
+            right = not broken and "unreadable" not in answer
+        else:
+            judgement = examination.judge_answer({**answer, "problems": []}, recipe.contract, case.settings)
+            broken = judgement.kind is failure.kind
+            right = not broken and judgement.verdict is not Verdict.UNDECIDED
+        if right:
+            guilty = None
+        elif broken and guilty is None:
+            guilty, its_input = name, previous
+        previous = _program_in(answer) or previous
+    if failure.kind is Kind.INVALID_OUTPUT and its_input is None:
+        return None, None  # it never conformed, so no one pass broke it
+    return guilty, its_input

@@ -1,0 +1,86 @@
+"""Which failures are one bug: crashes by message and frame, wrong results by pass and reduced shape."""
+
+from __future__ import annotations
+
+import hashlib
+
+from qfuzz.oracles.verdict import WRONG_MEANING, Judgement, Kind
+from qfuzz.program.features import CONTROL_FLOW, Feature, features_of, gate_names
+from qfuzz.program.form import Program, per_program
+from qfuzz.program.gates import GATES
+from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
+
+# What a reduced program still holds, it needs. Its shape is the first of these traits that it has: one trait, since
+# the same bug often has several minimal forms that differ in their commoner parts.
+_FEATURE_TRAITS: dict[str, frozenset[Feature]] = {
+    "odd names": frozenset({Feature.ODD_NAMES}),
+    "loose wires": frozenset({Feature.LOOSE_WIRES}),
+    "fractional power": frozenset({Feature.FRACTIONAL_POWER}),
+    "open control": frozenset({Feature.OPEN_CONTROL}),
+    "tags": frozenset({Feature.TAGS}),
+    "symbols": frozenset({Feature.SYMBOLS}),
+    "delay": frozenset({Feature.DELAY}),
+    "classical logic": frozenset({Feature.ASSIGN, Feature.VARIABLES}),
+    "control flow": CONTROL_FLOW,
+    "subcircuit": frozenset({Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, Feature.BOX}),
+    "modifier": frozenset({Feature.CONTROL, Feature.INVERSE, Feature.POWER}),
+    "measurement": frozenset({Feature.MEASURE}),
+    "reset": frozenset({Feature.RESET}),
+    "matrix gate": frozenset({Feature.MATRIX_GATES}),
+    "barrier": frozenset({Feature.BARRIER}),
+    "global phase": frozenset({Feature.GLOBAL_PHASE}),
+}
+_GATE_TRAITS: dict[str, set[str]] = {
+    "controlled rotation": {"crx", "cry", "crz", "cp", "cu1", "cu3", "cu", "cs", "csdg", "csx", "csxdg", "cv", "cvdg"},
+    "pair rotation": {"rxx", "ryy", "rzz", "rzx", "zzmax", "xxpow", "yypow", "zzpow", "tk2"},
+    "swap": {"swap"},
+    "entangling gate": {"cx", "cy", "cz", "ch", "ecr", "dcx"},
+    "general rotation": {"u", "u2", "u3", "r", "tk1", "phased_xpow", "phased_xz", "gpi", "gpi2", "hpow", "id"},
+    "Y rotation": {"y", "ry", "ypow"},
+    "Z rotation": {"z", "s", "sdg", "t", "tdg", "rz", "p", "u1", "zpow"},
+    "Hadamard": {"h"},
+    "X rotation": {"x", "sx", "sxdg", "v", "vdg", "rx", "xpow"},
+}
+_COMMON_GATES = {"gphase", "unitary"}.union(*_GATE_TRAITS.values())
+_WORDS_OF_A_TELLING_MESSAGE = 5
+
+
+@per_program
+def traits_of(program: Program) -> tuple[str, ...]:
+    """The rarest first."""
+    names, features = gate_names(program), features_of(program)
+    rare = sorted(names - _COMMON_GATES)
+    return (
+        *dict.fromkeys(
+            "multi-controlled gate" if name in MULTI_CONTROLLED else name for name in rare if name in LIBRARY
+        ),
+        *(trait for trait, members in _FEATURE_TRAITS.items() if features & members),
+        *dict.fromkeys(
+            "wide gate" if GATES[name].num_qubits > 2 else "exchange gate" for name in rare if name in GATES
+        ),
+        *(trait for trait, members in _GATE_TRAITS.items() if names & members),
+    )
+
+
+def shape_of(program: Program) -> str:
+    return next(iter(traits_of(program)), "empty circuit")
+
+
+def needs_shape(failure: Judgement) -> bool:
+    return failure.kind in WRONG_MEANING and failure.kind is not Kind.PRECISION and not failure.symptom
+
+
+def names_its_cause(failure: Judgement) -> bool:
+    """Whether the error alone tells the bug, whichever pass met it."""
+    is_error = failure.kind in (Kind.CRASH, Kind.UNEXPECTED_REFUSAL)
+    return is_error and (bool(failure.site) or len(failure.symptom.split()) >= _WORDS_OF_A_TELLING_MESSAGE)
+
+
+def finding_id(compiler: str, failure: Judgement, component: str, shape: str) -> str:
+    """The same in every campaign, and for every version of the compiler."""
+    cause = failure.site if names_its_cause(failure) else component
+    return short_hash(compiler, str(failure.kind), failure.symptom, cause, shape if needs_shape(failure) else "")
+
+
+def short_hash(*parts: str) -> str:
+    return hashlib.sha256("\0".join(parts).encode(errors="replace")).hexdigest()[:8]

@@ -1,0 +1,73 @@
+"""What a failing case looks like: its circuits drawn, its output, and an input that shows the difference."""
+
+from __future__ import annotations
+
+import contextlib
+from dataclasses import dataclass, replace
+
+from qfuzz.oracles.conformance import Nonconforming
+from qfuzz.oracles.equivalence import Output, Witness, find_witness
+from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.limits import CAMPAIGN, Undecided
+from qfuzz.oracles.plan import lower
+from qfuzz.oracles.verdict import WRONG_MEANING, Judgement, Kind
+from qfuzz.program.form import Program
+from qfuzz.targets.compiler import Recipe
+from qfuzz.targets.contract import EXACT
+from qfuzz.targets.settings import Case
+
+LONGEST_DRAWING = 20_000
+
+
+@dataclass(frozen=True)
+class Evidence:
+    recipe: Recipe
+    before: str = ""
+    after: str = ""
+    exported: str | None = None  # where the output is OpenQASM
+    source: Program | None = None  # bound, as the oracle compared it
+    output: Output | None = None
+    witness: Witness | None = None
+
+    @property
+    def zeroed(self) -> set[int]:
+        assert self.source is not None
+        return (
+            set(range(self.source.num_qubits))
+            if self.recipe.contract.zero_inputs
+            else lower(self.source.body, CAMPAIGN).zeroed
+        )
+
+    @property
+    def is_unitary(self) -> bool:
+        assert self.source is not None and self.output is not None
+        return all(lower(program.body, CAMPAIGN).is_unitary for program in (self.source, self.output.program))
+
+
+def gather_evidence(examiner: Examiner, case: Case, failure: Judgement, attempts: int = 1) -> Evidence:
+    target = examiner.target
+    recipe = target.compiler.recipe(case.program, case.settings) if case.settings.steps else Recipe("", EXACT)
+    build = target.render(case.program)
+
+    def drawing(source: str, name: str) -> str:
+        shown = f"{name} if isinstance({name}, str) else draw({name})"
+        return str(target.evaluate(source, shown, examiner.limit).get("value", ""))[:LONGEST_DRAWING]
+
+    if failure.kind not in WRONG_MEANING | {Kind.INVALID_OUTPUT}:
+        return Evidence(recipe, drawing(build, "circuit") if case.settings.steps else "")
+    examination = examiner.open(case.program)
+    answer = examination.built.value
+    for _ in range(attempts if case.settings.steps else 0):
+        (result,) = examination.run([(case.settings, recipe)])
+        answer = result.reply.value
+        if result.judgement and result.judgement.same_failure(failure):
+            break
+    after = drawing(f"{build}\n{recipe.source}", "compiled") if recipe.source else ""
+    evidence = Evidence(recipe, drawing(build, "circuit"), after, answer.get("qasm"))
+    if failure.kind in WRONG_MEANING and ("bodies" in answer or "qasm" in answer):
+        with contextlib.suppress(Undecided, Nonconforming):
+            source, output = examination.sources[0], examination.outputs(answer)[0]
+            return replace(
+                evidence, source=source, output=output, witness=find_witness(source, output, recipe.contract)
+            )
+    return evidence

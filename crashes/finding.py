@@ -1,0 +1,69 @@
+"""A finding: one bug, with all that is needed to show, export and replay it. Campaigns and baselines store these."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.targets.settings import Case, decode_case, encode_case
+
+
+class Outcome(StrEnum):
+    UNTRIAGED = "untriaged"
+    CONFIRMED = "confirmed"  # by its own script
+    FLAKY = "flaky"
+    UNCONFIRMED = "unconfirmed"  # its script disagrees, so the fault is taken to be qfuzz's
+    DISMISSED = "dismissed"  # slow, not hanging
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`history` holds the earlier compilations that the failure needs. `origin` says where the program came from."""
+
+    id: str
+    compiler: str
+    version: str
+    outcome: Outcome
+    judgement: Judgement
+    component: str
+    shape: str
+    case: Case
+    history: tuple[Case, ...] = ()
+    origin: str = ""
+    hit_rate: float = 1.0
+    minimal: bool = False  # reduction ran to its end
+    script: str = ""
+    independent: bool = True  # see `script.Script`
+    note: str = ""  # what the script printed, or why there is none
+    before: str = ""
+    after: str = ""
+    witness: str = ""
+    environment: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def kind(self) -> Kind:
+        assert self.judgement.kind is not None
+        return self.judgement.kind
+
+
+def encode_finding(finding: Finding) -> dict[str, Any]:
+    return {
+        **vars(finding),
+        "judgement": dataclasses.asdict(finding.judgement),
+        "case": encode_case(finding.case),
+        "history": [encode_case(case) for case in finding.history],
+    }
+
+
+def decode_finding(value: dict[str, Any]) -> Finding:
+    judgement = value["judgement"]
+    decoded = {
+        "outcome": Outcome(value["outcome"]),
+        "judgement": Judgement(**{**judgement, "verdict": Verdict.FAIL, "kind": Kind(judgement["kind"])}),
+        "case": decode_case(value["case"]),
+        "history": tuple(map(decode_case, value.get("history", ()))),
+    }
+    return Finding(**{**value, **decoded})

@@ -1,0 +1,175 @@
+"""The closing part of a reproducer, which decides its exit status."""
+
+from __future__ import annotations
+
+import ast
+import re
+from dataclasses import replace
+
+from qfuzz.crashes.evidence import Evidence
+from qfuzz.crashes.simpler_ops import as_matrix_gate
+from qfuzz.crashes.standalone import indented
+from qfuzz.oracles.limits import wrong_above
+from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.program.form import Call, Gate, Op, Program
+from qfuzz.program.walk import inline, rewrite
+from qfuzz.targets.compiler import Declined, Recipe
+from qfuzz.targets.contract import Keeps
+from qfuzz.targets.target import Target
+
+WIDEST_MATRIX = 9
+
+
+def _assigned_in(source: str) -> set[str]:
+    names = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name))
+    return {node.id for node in names if isinstance(node.ctx, ast.Store)}
+
+
+def _layout_names(evidence: Evidence) -> tuple[str, str, str]:
+    """The variables that hold where the qubits start and end, and the output's bits."""
+    recipe = evidence.recipe
+    if not recipe.source:
+        return "initial", "initial", "final_bits"
+    assigned = _assigned_in(recipe.reload if evidence.exported is not None else f"{recipe.source}\n{recipe.layout}")
+    initial = "initial" if "initial" in assigned else "qubits"
+    return initial, "final" if "final" in assigned else initial, "final_bits" if "final_bits" in assigned else "bits"
+
+
+def meaning(program: Program, failure: Judgement, evidence: Evidence) -> str:
+    """Compares `circuit` and `compiled` by the SDK's own matrices."""
+    assert evidence.output is not None and evidence.witness is not None
+    lines = []
+    if program.bindings:
+        lines += [
+            f"values = {dict(program.bindings[0])!r}",
+            "circuit, compiled = bind(circuit, values), bind(compiled, values)",
+        ]
+    keeps_state = evidence.recipe.contract.keeps is Keeps.STATE
+    if keeps_state and evidence.is_unitary and evidence.output.program.num_qubits <= WIDEST_MATRIX:
+        lines += _by_matrices(failure, evidence)
+        reached = failure.distance or 1.0
+    else:
+        lines += _by_branches(program, evidence, keeps_state)
+        reached = evidence.witness.distance
+    threshold = min(wrong_above(0), reached / 3)
+    return "\n".join(
+        [*lines, 'print(f"distance: {distance:.3g}")', f"sys.exit(1 if distance > {threshold:.1g} else 0)"]
+    )
+
+
+def _wires(initial: str, final: str) -> str:
+    ends = "" if final == initial else f", *{final}"
+    return f"wires = list(dict.fromkeys([*{initial}{ends}, *wires_of(compiled)]))"
+
+
+def _by_matrices(failure: Judgement, evidence: Evidence) -> list[str]:
+    assert evidence.source is not None and evidence.output is not None
+    initial, final, _ = _layout_names(evidence)
+    width = evidence.source.num_qubits
+    lines = ["expected = unitary(circuit, qubits)"]
+    if final == initial and evidence.output.program.num_qubits == width:
+        lines.append(f"actual = unitary(compiled, {initial})")
+    else:
+        lines += [_wires(initial, final), f"actual = logical_part(unitary(compiled, wires), wires, {initial}, {final})"]
+    if zeroed := sum(1 << (width - 1 - qubit) for qubit in evidence.zeroed):
+        inputs = [index for index in range(1 << width) if not index & zeroed]
+        lines.append(f"inputs = {inputs}  # the promise covers these basis states")
+        lines.append("expected, actual = expected[:, inputs], actual[:, inputs]")
+    if width <= 2:
+        lines.append('print("expected:", expected.round(3), "actual:", actual.round(3), sep="\\n")')
+    if failure.kind is Kind.GLOBAL_PHASE or failure.symptom == "phase":
+        return [*lines, "distance = np.linalg.norm(actual - expected, 2)  # global phase included"]
+    return [*lines, "distance = distance_up_to_phase(expected, actual)"]
+
+
+def _by_branches(program: Program, evidence: Evidence, keeps_state: bool) -> list[str]:
+    witness = evidence.witness
+    assert witness is not None
+    initial, final, final_bits = _layout_names(evidence)
+    lines = []
+    if len(witness.qubits) < program.num_qubits:
+        names = ", ".join(dict.fromkeys(["qubits", initial, final]))
+        lines.append(
+            f"{names}, = ([wires[i] for i in {list(witness.qubits)}] for wires in [{names}])  # the others are idle"
+        )
+    if witness.label is not None:
+        lines.append(f"state = product_state({witness.label!r})")
+    else:
+        amplitudes = [complex(round(value.real, 12), round(value.imag, 12)) for value in witness.amplitudes]
+        lines.append(f"state = np.array({amplitudes}).reshape({[2] * len(witness.qubits)})")
+    if len(program.result_bits) < program.num_bits:
+        for name in dict.fromkeys(["bits", final_bits]):
+            lines.append(f"{name} = [{name}[i] for i in {list(program.result_bits)}]")
+    before, after = "simulate(circuit, qubits, state)", "simulate(compiled, wires, on_wires(state, wires))"
+    lines.append(_wires(initial, final))
+    if keeps_state:
+        lines.append(f"expected = states_by_result({before}, bits, list(qubits), qubits)")
+        lines.append(f"actual = states_by_result({after}, {final_bits}, wires, {final})")
+    else:
+        lines += [f"expected = probabilities({before}, bits)", f"actual = probabilities({after}, {final_bits})"]
+    return [*lines, "distance = difference_by_result(expected, actual)"]
+
+
+def by_definition(target: Target, source: Program) -> str | None:
+    """Source that sets the circuit just built beside one that spells each operation as its defining matrix."""
+
+    def spelled_out(op: Op) -> tuple[Op, ...]:
+        if isinstance(op, Gate | Call) and (matrix := as_matrix_gate(op)) is not None:
+            return (matrix,)
+        return rewrite(inline(op) or (), spelled_out) if isinstance(op, Call) else (op,)
+
+    try:
+        twin = target.render(replace(source, body=rewrite(source.body, spelled_out)))
+    except Declined:
+        return None
+    return (
+        f"compiled, initial, final_bits = circuit, qubits, bits\n\n# The same, by each operation's definition.\n{twin}"
+    )
+
+
+def broken_rule(recipe: Recipe, failure: Judgement) -> str:
+    if failure.symptom == "broken layout":
+        places = " == ".join(
+            f"len(set({name}))" for name in ("initial", "final") if name in _assigned_in(recipe.layout)
+        )
+        return f"placed = len(qubits) == {places}\nprint('each qubit has a place:', placed)\nsys.exit(not placed)"
+    return (
+        f"problems = [problem for problem in {recipe.problems} if problem.startswith({failure.symptom!r})]\n"
+        'print(*problems or ["the output conforms"], sep="\\n")\n'
+        "sys.exit(1 if problems else 0)"
+    )
+
+
+def same_text(exported: str, failure: Judgement) -> str:
+    """For a fault in exported text that the SDK's own importer cannot show."""
+    lines = [line.strip() for line in exported.splitlines()]
+    place = re.search(r"(?:line |:)(\d+)", failure.message) if failure.kind is Kind.INVALID_OUTPUT else None
+    if place and 0 < int(place[1]) <= len(lines) and lines[int(place[1]) - 1]:
+        return f"faulty = {lines[int(place[1]) - 1]!r}\nsys.exit(1 if faulty in exported else 0)"
+    statements = [line for line in lines if line and not line.startswith("//")]
+    return (
+        f"faulty = {statements!r}\n"
+        "statements = [line.strip() for line in exported.splitlines()]\n"
+        'sys.exit(1 if [line for line in statements if line and not line.startswith("//")] == faulty else 0)'
+    )
+
+
+def loads(reload: str, without_importer: str) -> str:
+    return f"try:\n{indented(reload)}\nexcept ImportError:  # no importer is installed\n{indented(without_importer)}"
+
+
+def does_not_load(reload: str, without_importer: str) -> str:
+    rejected = "except Exception:  # the SDK rejects its own export\n    traceback.print_exc()\n    sys.exit(1)"
+    return f"{loads(reload, without_importer)}\n{rejected}\nprint('the export loads')"
+
+
+def without_unused_wire_lists(source: str) -> str:
+    """Drops the lines that list the qubits or bits for a proof that does not read them."""
+    tree = ast.parse(source)
+    read = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
+    unused: set[int] = set()
+    for statement in tree.body:
+        assigned = _assigned_in(ast.unparse(statement)) if isinstance(statement, ast.Assign) else set()
+        if assigned and assigned <= {"qubits", "bits"} - read:
+            unused.update(range(statement.lineno, (statement.end_lineno or 0) + 1))
+    return "\n".join(line for row, line in enumerate(source.split("\n"), start=1) if row not in unused)

@@ -1,0 +1,45 @@
+"""Runs a finding again, on the same compiler or another version of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from qfuzz.crashes.finding import Finding
+from qfuzz.crashes.trial import judge_afresh
+from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.verdict import ADVISORY, Kind, Verdict
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.target import Target
+
+FLAKY_ATTEMPTS = 30
+
+
+class Replayed(StrEnum):
+    STILL_FAILS = "still fails"
+    FIXED = "fixed"
+    COULD_NOT_RUN = "could not run"
+
+
+@dataclass(frozen=True)
+class Replay:
+    result: Replayed
+    detail: str = ""
+
+
+def replay(target: Target, finding: Finding, limit: float) -> Replay:
+    """Another failure is neither the bug nor its fix: it may stand in the way."""
+    try:
+        for _ in range(1 if finding.hit_rate == 1 else FLAKY_ATTEMPTS):
+            judgement = judge_afresh(Examiner(target, limit), finding.case, finding.history)
+            if judgement.same_failure(finding.judgement):
+                return Replay(Replayed.STILL_FAILS, judgement.message)
+    except Declined as reason:
+        return Replay(Replayed.COULD_NOT_RUN, f"this version does not take the case: {reason}")
+    if judgement.verdict is Verdict.PASS:
+        return Replay(Replayed.FIXED)
+    if judgement.verdict is Verdict.REFUSED or (
+        judgement.kind is Kind.UNEXPECTED_REFUSAL and finding.kind not in ADVISORY
+    ):
+        return Replay(Replayed.FIXED, f"now refused: {judgement.message}")
+    return Replay(Replayed.COULD_NOT_RUN, f"{judgement.kind or judgement.verdict}: {judgement.message}")

@@ -1,0 +1,156 @@
+"""Writes a reproducer: the source that the host ran, and a proof of the fault that needs nothing of qfuzz."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from qfuzz.crashes import proofs
+from qfuzz.crashes.evidence import Evidence
+from qfuzz.crashes.special_proofs import KITS, special_proof
+from qfuzz.crashes.standalone import gather, indented, is_standard
+from qfuzz.oracles.conformance import CHANGED_DELAYS
+from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
+
+_ON_ERROR = """\
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))"""
+
+_WATCH = """\
+if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watches it
+    status = subprocess.run([sys.executable, __file__, "--child"]).returncode
+    print({seen!r} if status == {status} else f"exit status {{status}}")
+    sys.exit(1 if status == {status} else 0 if status == 0 else 2)"""
+
+_WATCH_HANG = """\
+if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be interrupted
+    try:
+        status = subprocess.run([sys.executable, __file__, "--child"], timeout={patience:g}).returncode
+    except subprocess.TimeoutExpired:
+        status = -signal.SIGPROF
+    print("no result after {limit:g} CPU seconds" if status == -signal.SIGPROF else f"exit status {{status}}")
+    sys.exit(1 if status == -signal.SIGPROF else 0 if status == 0 else 2)"""
+
+_STANDARD_IMPORTS = {name: f"import {name}" for name in ("signal", "subprocess", "sys", "traceback")}
+
+
+@dataclass(frozen=True)
+class Script:
+    """A script that is not `independent` shows text or a matrix for the reader to check, as the SDK cannot."""
+
+    text: str
+    independent: bool = True
+
+
+def scripts_for(
+    target: Target, case: Case, failure: Judgement, evidence: Evidence, history: Sequence[Case], timeout: float
+) -> Iterator[Script]:
+    """The ways to prove this failure, the most convincing first."""
+    recipe = evidence.recipe
+    earlier = [
+        f"# An earlier compilation in the same process, without which the bug stays hidden.\n{_source(target, one)}"
+        for one in history
+    ]
+    build = target.render(case.program)
+    values = dict(case.program.bindings[0]) if case.program.bindings else None
+
+    def script(*parts: str, head: str = "", independent: bool = True) -> Script:
+        return Script(_assemble(target, failure, head, [*earlier, *parts]), independent)
+
+    if (proof := special_proof(target, case, failure, evidence)) is not None:
+        yield script(build, proof)
+    elif failure.kind in (Kind.CRASH, Kind.HANG, Kind.UNEXPECTED_REFUSAL):
+        name = "compiled" if recipe.source else "circuit"
+        for after in ([], [recipe.layout, recipe.problems, f"bind({name}, {values!r})" if values else ""]):
+            work = _joined([recipe.source, *after])
+            if failure.kind is Kind.HANG:
+                timer = f"signal.setitimer(signal.ITIMER_PROF, {timeout:g})"
+                head = _WATCH_HANG.format(limit=timeout, patience=6 * timeout + 30)
+                yield script(timer, build, _joined([recipe.source, recipe.layout]), head=head)
+                return
+            if status := _status_of_death(failure):
+                yield script(build, work, head=_WATCH.format(status=status, seen=failure.message.partition(".")[0]))
+            elif recipe.source:
+                yield script(build, _expect_error(work, failure, target))
+            else:
+                yield script(_expect_error(_joined([build, work]), failure, target))
+    elif not recipe.source:
+        if evidence.source is not None and (expected := proofs.by_definition(target, evidence.source)) is not None:
+            yield script(build, expected, proofs.meaning(case.program, failure, evidence), independent=False)
+    elif evidence.exported is not None:
+        shown = [build, recipe.source, "exported = compiled\nprint(exported)"]
+        by_text = proofs.same_text(evidence.exported, failure)
+        if recipe.reload and failure.symptom != CHANGED_DELAYS:
+            reload = _joined([recipe.layout, recipe.reload])
+            if failure.kind is Kind.INVALID_OUTPUT:
+                yield script(*shown, proofs.does_not_load(reload, by_text))
+            elif evidence.source is not None:
+                yield script(*shown, proofs.loads(reload, by_text), proofs.meaning(case.program, failure, evidence))
+        yield script(*shown, by_text, independent=False)
+    elif failure.kind is Kind.INVALID_OUTPUT:
+        yield script(build, _joined([recipe.source, recipe.layout]), proofs.broken_rule(recipe, failure))
+    elif failure.symptom == CHANGED_DELAYS:
+        yield script(
+            build, recipe.source, "print(circuit, compiled, sep='\\n')\nsys.exit(0 if compiled == circuit else 1)"
+        )
+    elif evidence.source is not None:
+        yield script(build, _joined([recipe.source, recipe.layout]), proofs.meaning(case.program, failure, evidence))
+
+
+def _source(target: Target, case: Case) -> str:
+    recipe = target.compiler.recipe(case.program, case.settings).source if case.settings.steps else ""
+    return _joined([target.render(case.program), recipe])
+
+
+def _joined(parts: Sequence[str]) -> str:
+    return "\n".join(part.strip("\n") for part in parts if part.strip())
+
+
+def _status_of_death(failure: Judgement) -> str | None:
+    cause = re.match(r"the process died with (?:(SIG\w+)|exit status (\d+))", failure.message)
+    return None if cause is None else cause[2] or f"-signal.{cause[1]}"
+
+
+def _expect_error(work: str, failure: Judgement, target: Target) -> str:
+    name, _, wording = failure.symptom.partition(": ")
+    text = failure.message.partition(": ")[2]
+    pieces = (piece.strip() for piece in re.split(r"…|\bN\b|(?<=\W)N|N(?=\W)", wording))
+    phrase = max((piece for piece in pieces if piece in text), key=len, default="")
+    test = f"type(error).__name__ == {name!r}" + (f" and {phrase!r} in str(error)" if len(phrase) > 3 else "")
+    lines = ["try:", indented(work), "except BaseException as error:  # a Rust panic is not an Exception"]
+    if name != "PanicException":
+        lines[-1] = "except Exception as error:"
+    lines += ["    traceback.print_exc()", f"    if {test}:", "        sys.exit(1)"]
+    refusals = sorted(set(target.compiler.deliberate) - {name})
+    if failure.kind is Kind.CRASH and refusals:
+        clean = f"any(cls.__name__ in {refusals!r} for cls in type(error).__mro__)"
+        return "\n".join(
+            [*lines, f"    refused_cleanly = {clean}", "    sys.exit(0 if refused_cleanly else 2)", 'print("no error")']
+        )
+    return "\n".join([*lines, "    sys.exit(2)", 'print("no error")'])
+
+
+def _assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str]) -> str:
+    body = "\n\n".join(part.strip("\n") for part in parts if part.strip())
+    body = proofs.without_unused_wire_lists(body)
+    imports, copies = gather(
+        f"{_ON_ERROR}\n{head}\n{body}",
+        [target.toolkit, "qfuzz.crashes.proof_kit", *KITS],
+        {**target.imports, **_STANDARD_IMPORTS},
+        target.folders,
+    )
+    # A comment ends at its line, so the compiler's words can do nothing from inside one.
+    summary = "".join(letter if letter.isprintable() else " " for letter in failure.message)[:200]
+    sections = [
+        f"#!/usr/bin/env python3\n# Seen with {target.compiler.title} {target.version}.\n# {failure.kind}: {summary}",
+        "\n".join(line for line in imports if is_standard(line)),
+        _ON_ERROR,
+        head,
+        "\n".join(line for line in imports if not is_standard(line)),
+        *(f"\n{copy}" for copy in copies),
+        ("\n" if copies else "") + body,
+    ]
+    return "\n\n".join(filter(None, sections)) + "\n"

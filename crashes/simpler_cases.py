@@ -1,0 +1,117 @@
+"""Proposals for a whole case: fewer wires, plainer names and simpler settings. The reducer decides."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+
+from qfuzz.crashes.simpler_ops import plainer_angles
+from qfuzz.crashes.sites import edited, everywhere, sites
+from qfuzz.crashes.size import PLAIN_GATES
+from qfuzz.program import form
+from qfuzz.program.features import is_plain_name
+from qfuzz.program.form import Angle, Call, Data, Gate, Op, Program, Register
+from qfuzz.program.gates import GATES
+from qfuzz.program.walk import bind, bits_of, free_symbols, keep_wires, qubits_of, remap
+from qfuzz.targets.devices import simpler_devices
+from qfuzz.targets.settings import Case, Settings
+
+
+def simpler_settings(case: Case) -> Iterator[Settings]:
+    settings, steps = case.settings, case.settings.steps
+    for index in range(len(steps)):
+        yield replace(settings, steps=steps[:index] + steps[index + 1 :])
+    if settings.device is not None:
+        yield replace(settings, device=None)
+    for index, step in enumerate(steps):
+        for options in (form.NO_DATA, *map(step.options.without, step.options)):
+            yield replace(settings, steps=(*steps[:index], replace(step, options=options), *steps[index + 1 :]))
+    if settings.device is not None:
+        yield from (
+            replace(settings, device=device) for device in simpler_devices(settings.device, case.program.num_qubits)
+        )
+
+
+def fewer_symbols(program: Program) -> Iterator[Program]:
+    for values in program.bindings if len(program.bindings) > 1 else ():
+        yield replace(program, bindings=(values,))
+    for name, value in program.bindings[0].items() if program.bindings else ():
+        rest = tuple(values.without(name) for values in program.bindings if len(values) > 1)
+        yield replace(program, body=bind(program.body, {name: value}), bindings=rest)
+        if not is_plain_name(name) and name in free_symbols(program.body):
+            plain = next(f"theta{n}" for n in itertools.count() if f"theta{n}" not in program.bindings[0])
+            renamed = tuple(Data(values.without(name), **{plain: values[name]}) for values in program.bindings)
+            yield replace(program, body=bind(program.body, {name: form.Symbol(plain)}), bindings=renamed)
+
+
+def fewer_wires(program: Program) -> Iterator[Program]:
+    qubits, bits = set(range(program.num_qubits)), set(range(program.num_bits))
+    used_qubits, used_bits = qubits_of(program.body) or qubits & {0}, bits_of(program.body)
+    yield keep_wires(program, used_qubits, used_bits)
+    yield keep_wires(program, qubits, used_bits)
+    yield from (keep_wires(program, qubits - {idle}, bits) for idle in sorted(qubits - used_qubits, reverse=True))
+    yield from (keep_wires(program, qubits, bits - {idle}) for idle in sorted(bits - used_bits))
+    for kept, gone in itertools.combinations(sorted(used_qubits)[:6], 2):
+        body = remap(program.body, {qubit: kept if qubit == gone else qubit for qubit in qubits})
+        yield keep_wires(replace(program, body=body), qubits - {gone}, bits)
+    for kept, gone in itertools.combinations(sorted(used_bits)[:4], 2):
+        body = remap(program.body, None, {bit: kept if bit == gone else bit for bit in bits})
+        yield keep_wires(replace(program, body=body), qubits, bits - {gone})
+
+
+def plainer_names(program: Program) -> Iterator[Program]:
+    plain = Program.of(program.num_qubits, (), program.num_bits)
+    yield replace(program, qregs=plain.qregs)
+    yield replace(program, cregs=plain.cregs)
+    for field, stem in (("qregs", "qr"), ("cregs", "cr")):
+        registers = getattr(program, field)
+        for index, old in enumerate(registers):
+            for new in (replace(old, name=f"{stem}{index}"), Register(f"{stem}{index}", old.size)):
+                yield replace(program, **{field: (*registers[:index], new, *registers[index + 1 :])})
+    definitions = dict.fromkeys(op.definition for op in sites(program) if isinstance(op, Call))
+    for index, definition in enumerate(definitions):
+
+        def rename(op: Op, old: form.Definition = definition, name: str = f"sub{index}") -> Op:
+            return (
+                replace(op, definition=replace(old, name=name)) if isinstance(op, Call) and op.definition == old else op
+            )
+
+        yield everywhere(program, rename)
+
+
+def plainer_together(program: Program) -> Iterator[Program]:
+    """Changes to several operations at once, for failures that need two of them to stay alike."""
+    yield everywhere(program, lambda op: replace(op, style=0) if getattr(op, "style", 0) else op)  # type: ignore[call-arg]
+    gates = {number: op for number, op in enumerate(sites(program)) if isinstance(op, Gate) and op.name in GATES}
+    for family in dict.fromkeys(op.name.removesuffix("dg") for op in gates.values()):
+        alike = {number: op for number, op in gates.items() if op.name.removesuffix("dg") == family}
+        for name in PLAIN_GATES if len(alike) > 1 else ():
+            spec = GATES[name]
+            dropped = GATES[family].num_qubits - spec.num_qubits
+            if dropped >= 0:
+                yield edited(
+                    program,
+                    {
+                        number: (
+                            replace(op, name=name, qubits=op.qubits[dropped:], params=op.params[: len(spec.params)]),
+                        )
+                        for number, op in alike.items()
+                    },
+                )
+    angles = [abs(param) for op in gates.values() for param in op.params if isinstance(param, float) and param]
+    for old in dict.fromkeys(angle for angle in angles if angles.count(angle) > 1):
+        for new in plainer_angles(old):
+            if isinstance(new, float):
+                swap: dict[Angle, Angle] = {old: new, -old: -new}
+                yield edited(
+                    program,
+                    {n: (replace(op, params=tuple(swap.get(p, p) for p in op.params)),) for n, op in gates.items()},
+                )
+
+
+def without_pairs(program: Program) -> Iterator[Program]:
+    """For operations that only matter while their partner is there."""
+    count = len(sites(program))
+    for pair in itertools.combinations(range(count), 2) if count <= 10 else ():
+        yield edited(program, dict.fromkeys(pair, ()))

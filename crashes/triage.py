@@ -1,0 +1,190 @@
+"""From one failing case to a finding: confirm in a fresh host, blame, reduce, bucket, and prove by script."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+from qfuzz.crashes import bucket
+from qfuzz.crashes.blame import blame
+from qfuzz.crashes.evidence import gather_evidence
+from qfuzz.crashes.finding import Finding, Outcome
+from qfuzz.crashes.reduce import Reducer
+from qfuzz.crashes.script import scripts_for
+from qfuzz.crashes.size import size_of
+from qfuzz.crashes.trial import Spent, Trial
+from qfuzz.oracles.equivalence import Witness
+from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.targets.compiler import CONSTRUCTION
+from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
+
+FIRST_LIMIT_SHARE = 0.1  # of the hang limit: what a case gets before it counts as a suspected hang
+RECHECKS = 8
+MOST_CALLS = 1500
+
+
+def untriaged(
+    target: Target, case: Case, failure: Judgement, history: Sequence[Case] = (), origin: str = ""
+) -> Finding:
+    component = failure.component or (case.settings.steps[-1].name if case.settings.steps else CONSTRUCTION)
+    name = target.compiler.name
+    identity = bucket.finding_id(name, failure, component, "")
+    return Finding(
+        identity, name, target.version, Outcome.UNTRIAGED, failure, component, "", case, tuple(history), origin
+    )
+
+
+def triage(
+    target: Target,
+    case: Case,
+    failure: Judgement,
+    *,
+    seconds: float = 10.0,
+    timeout: float = 30.0,
+    history: Sequence[Case] = (),
+    known: Sequence[Finding] = (),
+    origin: str = "",
+) -> Finding:
+    """Reduction stops after `seconds` of CPU. A case that turns out to be one of `known` gets that finding's id.
+
+    `history` holds what the host compiled before; it is kept only if the failure needs it.
+    """
+    finding = untriaged(target, case, failure, origin=origin)
+    is_hang = failure.kind is Kind.HANG
+    trial = Trial(target, failure, timeout * FIRST_LIMIT_SHARE)
+    if not is_hang and not _confirm(case, trial, history):
+        note = f"It did not recur in {RECHECKS} fresh processes."
+        return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / (RECHECKS + 1), note=note)
+    if is_hang:
+        trial.examiner.limit /= 5  # every step that keeps the hang costs the whole limit
+    reduced, component, minimal = _shrink(case, trial, seconds)
+    trial.allow()
+    if not is_hang and not trial.always_fresh and not trial.shows(reduced, fresh=True) and trial.attempts == 1:
+        # The reduced case leaned on what the attempts before it had left in the process, or fails only at times.
+        trial.always_fresh, trial.attempts = True, 2
+        reduced, component, minimal = _shrink(case, trial, seconds)
+    shape = bucket.shape_of(reduced.program)
+    identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)
+    finding = replace(finding, id=identity, judgement=trial.failure, component=component, shape=shape, case=reduced)
+    finding = replace(finding, history=trial.history, minimal=minimal)
+    trial.allow()
+    twin = _same_bug(finding, known, trial)
+    if twin is not None:
+        finding = replace(finding, id=twin.id)
+        if twin.version == finding.version and twin.script and (is_hang or size_of(twin.case) <= size_of(reduced)):
+            return twin
+    return prove(target, replace(finding, hit_rate=1.0 if is_hang else _hit_rate(reduced, trial)), timeout)
+
+
+def _confirm(case: Case, trial: Trial, history: Sequence[Case]) -> bool:
+    if trial.shows(case, fresh=True):
+        return True
+    if any(trial.shows(case, fresh=True) for _ in range(RECHECKS - 1)):
+        trial.attempts = 4
+        return True
+    trial.history = tuple(history)
+    if not history or not trial.shows(case):
+        return False
+    chunk = len(history)
+    trial.allow(calls=100)
+    with contextlib.suppress(Spent):
+        while chunk := chunk // 2:
+            for start in reversed(range(0, len(trial.history), chunk)):
+                needed, trial.history = trial.history, trial.history[:start] + trial.history[start + chunk :]
+                try:
+                    needed = trial.history if trial.history and trial.shows(case) else needed
+                finally:
+                    trial.history = needed
+    return True
+
+
+def _shrink(case: Case, trial: Trial, seconds: float) -> tuple[Case, str, bool]:
+    """Blames first, as one pass reduces faster than a preset, and again after, as a small case isolates better."""
+    trial.allow(seconds=seconds, calls=MOST_CALLS)
+    case, component = blame(case, trial)
+    for _ in range(3):
+        reducer = Reducer(case, trial)
+        reduced = reducer.run()
+        case, component = blame(reduced, trial)
+        if case == reduced:
+            break
+    if len(case.program.bindings) > 1:  # a script checks one binding
+        trial.allow()
+        narrowed = (
+            replace(case, program=replace(case.program, bindings=(values,))) for values in case.program.bindings
+        )
+        case = next(filter(trial.shows, narrowed), case)
+    return case, component, reducer.finished
+
+
+def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Finding | None:
+    alike = [
+        other
+        for other in known
+        if other.compiler == finding.compiler and other.judgement.same_failure(finding.judgement)
+    ]
+    for other in alike:
+        if other.id == finding.id:
+            return other
+    # Passes share code: it is the same bug where each program fails in the same way under the other's settings.
+    for other in alike if finding.kind is not Kind.HANG else ():
+        if other.component != finding.component and (
+            other.shape == finding.shape or not bucket.needs_shape(other.judgement)
+        ):
+            crossed = Case(finding.case.program, other.case.settings), Case(other.case.program, finding.case.settings)
+            if any(map(trial.shows, crossed)):
+                return other
+    return None
+
+
+def _hit_rate(case: Case, trial: Trial) -> float:
+    attempts, trial.attempts = trial.attempts, 1
+    hits = [trial.shows(case) for _ in range(3)]
+    if attempts > 1 or not all(hits):
+        hits += [trial.shows(case, fresh=True) for _ in range(RECHECKS - len(hits))]
+    return max(1, sum(hits)) / len(hits)
+
+
+def prove(target: Target, finding: Finding, timeout: float) -> Finding:
+    """Writes the finding's script, and lets that decide whether it is the compiler's bug."""
+    attempts = 1 if finding.hit_rate == 1 else RECHECKS
+    examiner = Examiner(target, timeout * FIRST_LIMIT_SHARE)
+    target.host.refresh()
+    for earlier in finding.history:
+        examiner.judge(earlier)
+    evidence = gather_evidence(examiner, finding.case, finding.judgement, attempts)
+    info = target.compiler.info
+    finding = replace(
+        finding,
+        version=target.version,
+        outcome=Outcome.UNCONFIRMED,
+        note="No script can prove this failure.",
+        before=evidence.before,
+        after=evidence.after,
+        witness=""
+        if evidence.witness is None or finding.kind is Kind.GLOBAL_PHASE
+        else describe_witness(evidence.witness),
+        environment={**info.packages, "Python": info.python, "platform": info.platform},
+    )
+    for script in scripts_for(target, finding.case, finding.judgement, evidence, finding.history, timeout):
+        for _ in range(attempts):
+            target.host.refresh()
+            ran = target.host.ask_once("script", 2 * timeout + 10, source=script.text)
+            finding = replace(finding, script=script.text, independent=script.independent, note=ran["output"].strip())
+            if ran.get("status") == 1:
+                return replace(finding, outcome=Outcome.CONFIRMED if finding.hit_rate == 1 else Outcome.FLAKY)
+            if finding.kind is Kind.HANG:
+                return replace(finding, outcome=Outcome.DISMISSED)
+    return finding if finding.hit_rate == 1 else replace(finding, outcome=Outcome.FLAKY)
+
+
+def describe_witness(witness: Witness) -> str:
+    order = f"qubit{'s' * (len(witness.qubits) != 1)} {', '.join(map(str, witness.qubits))}"
+    if witness.label is not None:
+        return f"|{witness.label}> on {order}"
+    largest = sorted(enumerate(witness.amplitudes), key=lambda term: -abs(term[1]))
+    terms = [f"({value:.3f})|{index:0{len(witness.qubits)}b}>" for index, value in largest[:8] if abs(value) > 1e-3]
+    return " + ".join(terms) + (" + …" if len(largest) > 8 and abs(largest[8][1]) > 1e-3 else "") + f" on {order}"

@@ -1,0 +1,66 @@
+"""Asks, within an allowance, whether a case still shows one failure."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Sequence
+
+from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.verdict import Judgement
+from qfuzz.program.validate import is_valid
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
+
+
+class Spent(Exception):
+    """The allowance is used up."""
+
+
+def judge_afresh(examiner: Examiner, case: Case, history: Sequence[Case] = ()) -> Judgement:
+    """In a process that has compiled nothing but `history`. Raises `Declined`."""
+    examiner.target.host.refresh()
+    for earlier in history:
+        with contextlib.suppress(Declined):
+            examiner.judge(earlier)
+    return examiner.judge(case)
+
+
+class Trial:
+    """`failure` follows the latest case that showed it. A failure that comes and goes gets several `attempts`."""
+
+    def __init__(self, target: Target, failure: Judgement, limit: float) -> None:
+        self.target, self.examiner, self.failure = target, Examiner(target, limit), failure
+        self.history: tuple[Case, ...] = ()
+        self.always_fresh = False
+        self.attempts = 1
+        self.calls = 0
+        self._last_call = self._last_second = float("inf")
+
+    def allow(self, *, seconds: float = float("inf"), calls: float = float("inf")) -> None:
+        """From now on, this much CPU time and this many compiler calls."""
+        self._last_second, self._last_call = self._clock() + seconds, self.calls + calls
+
+    def _clock(self) -> float:
+        return time.process_time() + self.target.host.cpu_seconds
+
+    def shows(self, case: Case, *, fresh: bool = False) -> bool:
+        """Raises `Spent`."""
+        if not is_valid(case.program):
+            return False
+        for _ in range(self.attempts):
+            if self.calls >= self._last_call or self._clock() > self._last_second:
+                raise Spent
+            try:
+                if fresh or self.always_fresh or self.history:
+                    judgement = judge_afresh(self.examiner, case, self.history)
+                else:
+                    judgement = self.examiner.judge(case)
+            except Declined:
+                return False
+            self.calls += 1
+            if judgement.same_failure(self.failure) and judgement.site == self.failure.site:
+                self.failure = judgement
+                return True
+        return False

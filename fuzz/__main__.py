@@ -1,0 +1,3 @@
+from qfuzz.cli.main import main
+
+main()

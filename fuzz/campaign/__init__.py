@@ -1,0 +1,1 @@
+"""A campaign: its options, its workers and their jobs, and the folder that keeps its state."""

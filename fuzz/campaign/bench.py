@@ -1,0 +1,77 @@
+"""A worker's open targets, and the CPU clock that covers them."""
+
+from __future__ import annotations
+
+import time
+from collections import deque
+
+from qfuzz.campaign.tally import NO_TARGET, Tally
+from qfuzz.targets.request import TargetRequest, open_target
+from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
+
+RECYCLE_AFTER = 60.0  # CPU seconds of one host process
+HISTORY = 400
+
+
+class Bench:
+    def __init__(self) -> None:
+        self._targets: dict[TargetRequest, Target] = {}
+        self._histories: dict[TargetRequest, tuple[int, float, deque[Case]]] = {}
+        self._deadline = float("inf")
+        self._settled = 0.0
+        self._starting = 0.0
+
+    @property
+    def deadline(self) -> float:
+        """On the monotonic clock. Past it, waiting for a host raises TimeoutError."""
+        return self._deadline
+
+    @deadline.setter
+    def deadline(self, deadline: float) -> None:
+        self._deadline = deadline
+        for target in self._targets.values():
+            target.host.deadline = deadline
+
+    def target(self, request: TargetRequest) -> Target:
+        if request not in self._targets:
+            before = self._total()
+            self._targets[request] = open_target(request)
+            self._targets[request].host.deadline = self._deadline
+            self._starting += self._total() - before
+        return self._targets[request]
+
+    def history(self, request: TargetRequest) -> deque[Case]:
+        """The latest cases of the target's present process."""
+        host = self._targets[request].host
+        if request not in self._histories or self._histories[request][0] != host.generation:
+            self._histories[request] = host.generation, host.cpu_seconds, deque(maxlen=HISTORY)
+        return self._histories[request][2]
+
+    def recycle(self, always: bool) -> None:
+        """Replaces the hosts that have served long enough to have leaked."""
+        for request, (_, born, history) in list(self._histories.items()):
+            host = self._targets[request].host
+            if (always and history) or host.cpu_seconds - born > RECYCLE_AFTER:
+                host.refresh()
+                del self._histories[request]
+
+    def _total(self) -> float:
+        return time.process_time() + sum(target.host.cpu_seconds for target in self._targets.values())
+
+    def clock(self) -> float:
+        """The CPU seconds of this process and its hosts, without their start-up."""
+        return self._total() - self._starting
+
+    def settle_clock(self, tally: Tally, purpose: str = "idle") -> None:
+        """Counts all CPU since the last call."""
+        counts = tally.of[NO_TARGET]
+        counts["cpu", purpose if self._settled else "start", "seconds"] += self.clock() - self._settled
+        counts["cpu", "start", "seconds"] += self._starting
+        self._settled, self._starting = self._total(), 0.0
+
+    def close(self) -> None:
+        for target in self._targets.values():
+            target.close()
+        self._targets.clear()
+        self._histories.clear()

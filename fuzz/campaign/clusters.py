@@ -1,0 +1,44 @@
+"""Sorts raw failures into clusters that are probably one bug, cheaply, so that only a few of each are triaged.
+
+A family is what a failure shows before reduction. Within a family, the failures whose programs hold the shape of a
+finding already made form that finding's cluster, and the rest form one of their own. So a loud bug does not hide
+its neighbours.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+
+from qfuzz.crashes import bucket
+from qfuzz.oracles.verdict import Judgement
+from qfuzz.targets.compiler import CONSTRUCTION
+from qfuzz.targets.settings import Case
+
+
+@dataclass
+class Knowledge:
+    """What workers are told of the findings so far."""
+
+    shapes: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))  # family: shape: finding
+    quiet: set[str] = field(default_factory=set)  # clusters that need no further example for now
+
+
+def family_of(target: str, failure: Judgement, component: str) -> str:
+    cause = failure.site if bucket.names_its_cause(failure) else component
+    return bucket.short_hash(target, str(failure.kind), failure.symptom, cause)
+
+
+def cluster_of(target: str, case: Case, failure: Judgement, knowledge: Knowledge) -> tuple[str, str, str | None]:
+    """The cluster, its family, and the finding that it is taken to be."""
+    suspects = (
+        [failure.component] if failure.component else [step.name for step in case.settings.steps] or [CONSTRUCTION]
+    )
+    families = [family_of(target, failure, suspect) for suspect in suspects]
+    for family in reversed(families):
+        for shape, finding in knowledge.shapes.get(family, {}).items():
+            if not shape or shape in (*bucket.traits_of(case.program), bucket.shape_of(case.program)):
+                return bucket.short_hash(family, shape, finding), family, finding
+    # In a sequence, a step that is known to be guilty is the likeliest suspect.
+    family = next((family for family in reversed(families) if family in knowledge.shapes), families[-1])
+    return bucket.short_hash(family), family, None

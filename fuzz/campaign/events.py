@@ -1,0 +1,73 @@
+"""What a run tells those who watch it, and how programs reach it from outside."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, Protocol, TypeAlias
+
+from qfuzz.campaign.records import Record
+from qfuzz.campaign.seeds import Seeds
+from qfuzz.campaign.store import Store
+from qfuzz.campaign.tally import Tally, Version
+from qfuzz.program.form import Program
+
+
+@dataclass(frozen=True)
+class Started:
+    seed: int
+    continued: bool
+
+
+@dataclass(frozen=True)
+class Ready:
+    targets: tuple[Version, ...]
+
+
+@dataclass(frozen=True)
+class Found:
+    """Sent once the finding is in the store."""
+
+    record: Record
+
+
+@dataclass(frozen=True)
+class Notice:
+    text: str
+
+
+@dataclass(frozen=True)
+class Progress:
+    """`tally` covers this run only. `feeds` has a line from each feed."""
+
+    tally: Tally
+    elapsed: float
+    seconds_left: float | None
+    findings: int
+    waiting: int
+    feeds: tuple[str, ...] = ()
+
+
+Event: TypeAlias = Started | Ready | Found | Notice | Progress
+
+
+class Feed(Protocol):
+    """A source of programs that runs beside the campaign. The coordinator's loop calls it, so it never waits."""
+
+    name: str
+    repeats: int  # how often each program meets every subject; 0 gives it a generated program's draw
+    joins_corpus: bool
+
+    def start(self, store: Store, seeds: Seeds) -> None:
+        """May take its time, and raise `UsageError`."""
+
+    def poll(self) -> list[tuple[str, Program]]:
+        """The programs that have become ready, each with its origin."""
+
+    @property
+    def exhausted(self) -> bool:
+        """No more will come."""
+
+    def status(self) -> dict[str, Any]:
+        """Plain values for the campaign's totals, with a line for people under "summary"."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,197 @@
+"""Keeps the failures that workers report, decides which to triage next, and files the results."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from qfuzz.campaign.clusters import Knowledge, family_of
+from qfuzz.campaign.jobs import Mistake, Sighting
+from qfuzz.campaign.records import decode_request, encode_request
+from qfuzz.campaign.store import Store
+from qfuzz.crashes import bucket
+from qfuzz.crashes.baseline import Baseline
+from qfuzz.crashes.finding import Finding, Outcome, decode_finding, encode_finding
+from qfuzz.crashes.size import size_of
+from qfuzz.oracles.crash import scrub
+from qfuzz.oracles.verdict import ADVISORY, Kind
+from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.settings import encode_case
+
+MOST_ERRORS_KEPT = 200
+MOST_CLUSTERS_WAITING = 2000
+
+
+@dataclass
+class Cluster:
+    id: str
+    family: str
+    request: TargetRequest
+    hits: int = 0
+    unassigned: int = 0  # hits that no finding has yet
+    triages: int = 0
+    next_at: int = 0  # the hits at which another example is wanted
+    finding: str | None = None
+    example: Finding | None = None
+
+    @property
+    def is_unexplained(self) -> bool:
+        return self.triages == 0 and self.finding is None
+
+
+def _dump(finding: Finding) -> str:
+    return json.dumps(encode_finding(finding))
+
+
+class Ledger:
+    """Every method that changes something writes it to the store."""
+
+    def __init__(self, store: Store, baseline: Baseline) -> None:
+        self.store, self.baseline = store, baseline
+        self.findings: dict[str, Finding] = {}
+        self.requests: dict[str, TargetRequest] = {}
+        self.fixed: set[str] = set()
+        self.clusters: dict[str, Cluster] = {}
+        self.knowledge = Knowledge()
+        with store.transaction():
+            for row in store.execute("SELECT * FROM findings"):
+                finding = self.findings[row["id"]] = decode_finding(json.loads(row["data"]))
+                self.requests[finding.id] = decode_request(row["request"])
+                self.fixed.update([finding.id] if row["fixed_in"] else [])
+                self._note_baseline(finding)
+        for row in store.execute("SELECT * FROM clusters"):
+            example = row["example"] and decode_finding(json.loads(row["example"]))
+            cluster = Cluster(**{**dict(row), "request": decode_request(row["request"]), "example": example})
+            self.clusters[cluster.id] = cluster
+            self._learn(cluster)
+
+    def known(self, compiler: str) -> list[Finding]:
+        """The findings that a new one may turn out to be. The baseline's come first, so that their ids win."""
+        own = {name: finding for name, finding in self.findings.items() if finding.compiler == compiler}
+        return list(({entry.finding.id: entry.finding for entry in self.baseline.of(compiler)} | own).values())
+
+    def sight(self, sighting: Sighting) -> None:
+        fresh = Cluster(sighting.cluster, sighting.family, sighting.request, finding=sighting.finding)
+        cluster = self.clusters.setdefault(sighting.cluster, fresh)
+        cluster.hits += sighting.hits
+        cluster.unassigned += sighting.hits
+        wanted = sighting.example is not None and cluster.example is None and cluster.hits >= cluster.next_at
+        if (
+            wanted
+            and sighting.example is not None
+            and (cluster.is_unexplained or len(self.waiting()) < MOST_CLUSTERS_WAITING)
+        ):
+            cluster.example = replace(sighting.example, id=cluster.id)
+        self._save(cluster)
+
+    def waiting(self) -> list[Cluster]:
+        """The clusters that have an example to triage, the most promising first."""
+
+        def promise(cluster: Cluster) -> tuple[object, ...]:
+            assert cluster.example is not None
+            kind = cluster.example.kind
+            steps = len(cluster.example.case.settings.steps)
+            return not cluster.is_unexplained, kind in ADVISORY, cluster.triages, kind is Kind.HANG, steps, cluster.id
+
+        return sorted((cluster for cluster in self.clusters.values() if cluster.example is not None), key=promise)
+
+    def settle(self, identity: str, finding: Finding | None, cpu_so_far: float) -> bool:
+        """Files the triage of a cluster's example; None where it gave nothing. Says whether the finding is new."""
+        cluster = self.clusters[identity]
+        is_new = False
+        if finding is not None and finding.outcome in (Outcome.CONFIRMED, Outcome.FLAKY):
+            is_new = self.file(finding, cluster.request, cpu_so_far)
+            cluster.finding = finding.id
+        elif finding is not None and finding.outcome is Outcome.UNCONFIRMED:
+            message = f"a {finding.kind} in {finding.component} that its script does not confirm: {finding.note[-300:]}"
+            self.note_mistake(Mistake(finding.compiler, message, finding.case, script=finding.script))
+        cluster.example, cluster.triages = None, cluster.triages + 1
+        # While a cluster yields nothing new, it is looked at ever more rarely. An error names its bug at once.
+        told = finding is not None and (bucket.names_its_cause(finding.judgement) or finding.kind is Kind.HANG)
+        cluster.next_at = (cluster.hits + 1) * (20 if told else 1 if is_new else 2)
+        self._save(cluster)
+        return is_new
+
+    def file(self, finding: Finding, request: TargetRequest, cpu_so_far: float) -> bool:
+        """Keeps the better of two examples of one bug. Says whether the bug is new to the campaign, or back."""
+        held = self.findings.get(finding.id)
+        is_new = held is None or finding.id in self.fixed
+        if held is None:
+            self.store.execute(
+                "INSERT INTO findings (id, request, data, hits, found_at, found_after) VALUES (?, '', '', 0, ?, ?)",
+                *(finding.id, time.time(), cpu_so_far),
+            )
+        if held is None or is_new or _rank(finding) < _rank(held):
+            self.update(finding, request)
+        return is_new
+
+    def update(self, finding: Finding, request: TargetRequest) -> None:
+        self.findings[finding.id], self.requests[finding.id] = finding, request
+        self.fixed.discard(finding.id)
+        self.store.execute(
+            "UPDATE findings SET request = ?, data = ?, fixed_in = NULL WHERE id = ?",
+            *(encode_request(request), _dump(finding), finding.id),
+        )
+        self._note_baseline(finding)
+
+    def mark_fixed(self, identity: str, version: str) -> None:
+        self.fixed.add(identity)
+        self.store.execute("UPDATE findings SET fixed_in = ? WHERE id = ?", version, identity)
+
+    def note_mistake(self, mistake: Mistake) -> None:
+        """A fault of qfuzz's own. One example of each is kept."""
+        identity = bucket.short_hash(mistake.compiler, scrub(mistake.message))
+        example = {"case": mistake.case and encode_case(mistake.case), "script": mistake.script}
+        self.store.execute(
+            "INSERT INTO errors SELECT ?1, ?2, ?3, ?4, ?5 WHERE (SELECT count(*) FROM errors WHERE id != ?1) < ?6"
+            " ON CONFLICT DO UPDATE SET hits = hits + excluded.hits",
+            *(
+                identity,
+                mistake.compiler,
+                ascii(mistake.message)[1:-1],
+                mistake.hits,
+                json.dumps(example),
+                MOST_ERRORS_KEPT,
+            ),
+        )
+
+    def stale(self, request: TargetRequest, version: str) -> Iterable[Finding]:
+        """The findings of this target that were last seen in another version of it."""
+        own = (finding for finding in self.findings.values() if self.requests[finding.id].text == request.text)
+        return [finding for finding in own if finding.version != version]
+
+    def _note_baseline(self, finding: Finding) -> None:
+        entry = self.baseline.covering(finding.id, finding.version)
+        self.store.execute(
+            "UPDATE findings SET in_baseline = ?, link = CASE link WHEN '' THEN ? ELSE link END WHERE id = ?",
+            *(entry is not None, entry.link if entry else "", finding.id),
+        )
+
+    def _save(self, cluster: Cluster) -> None:
+        if cluster.finding in self.findings:
+            self.store.execute("UPDATE findings SET hits = hits + ? WHERE id = ?", cluster.unassigned, cluster.finding)
+            cluster.unassigned = 0
+        row = {**vars(cluster), "request": encode_request(cluster.request)}
+        row["example"] = cluster.example and _dump(cluster.example)
+        self.store.execute(
+            f"INSERT OR REPLACE INTO clusters ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", *row.values()
+        )
+        self._learn(cluster)
+
+    def _learn(self, cluster: Cluster) -> None:
+        if cluster.example is not None or 1.5 * cluster.hits + 10 < cluster.next_at:
+            self.knowledge.quiet.add(cluster.id)
+        else:
+            self.knowledge.quiet.discard(cluster.id)
+        finding = self.findings.get(cluster.finding or "")
+        if finding is not None and cluster.triages and finding.id not in self.fixed:
+            shape = finding.shape if bucket.needs_shape(finding.judgement) else ""
+            target = f"{finding.compiler} {finding.version}"
+            for family in (cluster.family, family_of(target, finding.judgement, finding.component)):
+                self.knowledge.shapes[family].setdefault(shape, finding.id)
+
+
+def _rank(finding: Finding) -> tuple[object, ...]:
+    return finding.outcome is not Outcome.CONFIRMED, not finding.script, not finding.independent, size_of(finding.case)

@@ -1,0 +1,61 @@
+"""What one run of a campaign is asked to do."""
+
+from __future__ import annotations
+
+import difflib
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+from qfuzz.program.errors import UsageError
+from qfuzz.program.form import NO_DATA, Data
+
+DEFAULT_FOLDER = Path("qfuzz-out")
+_UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
+_AMOUNT = r"(\d+\.?\d*|\.\d+) *(ms|s|m|h|d) *"
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    """Without `seconds` and `programs`, a run goes on until it is interrupted."""
+
+    out: Path = DEFAULT_FOLDER
+    targets: tuple[str, ...] = ()
+    passes: tuple[str, ...] = ()
+    generators: tuple[str, ...] = ()
+    seconds: float | None = None
+    programs: int | None = None
+    seed: int | None = None
+    jobs: int | None = None
+    timeout: float = 30.0  # CPU seconds after which a compilation is a hang
+    baseline: str | None = None
+    deterministic: bool = False
+    guided: bool = True
+    fail_on: tuple[str, ...] = ()
+    cluster: str | None = None
+    target_options: Data = NO_DATA  # about the user's own compiler or passes
+
+
+def parse_duration(text: str, flag: str) -> float:
+    """`90`, `30s`, `10m`, `1h30m` or `2d`, in seconds."""
+    spelled = text.strip().lower()
+    spelled += "s" if re.fullmatch(r"[\d.]+", spelled) else ""
+    parts = re.findall(_AMOUNT, spelled) if re.fullmatch(f"(?:{_AMOUNT})+", spelled) else []
+    seconds = sum(float(amount) * _UNIT_SECONDS[unit] for amount, unit in parts)
+    if not seconds > 0:
+        raise UsageError(f"{flag} {text!r} is not a duration; write one such as 30s, 10m or 1h30m")
+    return seconds
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def unknown_name(what: str, name: str, known: Iterable[str], fix: str) -> UsageError:
+    by_lower_case = {option.lower(): option for option in known}
+    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1)
+    return UsageError(
+        f"unknown {what} {name!r}; " + (f"did you mean {by_lower_case[close[0]]!r}? " if close else "") + fix
+    )

@@ -1,0 +1,53 @@
+"""Chooses the subjects that meet each program, so that they share a compiler's CPU time by their weights.
+
+Costs differ a thousandfold. Each subject is tried with its own chance, its slice of a program's time over its mean
+cost, so the choice does not depend on what else accepts the program.
+"""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Mapping
+
+from qfuzz.campaign.jobs import Pace
+
+SECONDS_PER_PROGRAM = 0.03  # about fifteen times what it costs to make, build and check one
+SUBJECTS_PER_PROGRAM = 16  # where time may play no part
+MOST_TRIES = 3.0  # of one subject on one program
+FIRST_GUESS = 0.001
+OUTLIER = 20  # times the mean; a subject's first call pays for lazy imports, which must not starve it
+
+
+class Pacer:
+    def __init__(self, paces: Mapping[str, Pace], timed: bool) -> None:
+        self._timed = timed
+        total = sum(pace.share for pace in paces.values())
+        self._slices = {name: pace.share / total for name, pace in paces.items()}
+        self._attempts = {name: pace.attempts + 1 for name, pace in paces.items()}
+        self._seconds = {name: pace.seconds + FIRST_GUESS for name, pace in paces.items()}
+
+    def choose(self, rng: random.Random, repeats: int = 0) -> list[str]:
+        if repeats:
+            return list(self._slices) * repeats
+        chosen: list[str] = []
+        for name, part in self._slices.items():
+            tries = part * (SECONDS_PER_PROGRAM / self._mean(name) if self._timed else SUBJECTS_PER_PROGRAM)
+            if (count := int(min(tries, MOST_TRIES) + rng.random())) > 0:
+                chosen += [name] * count
+        return chosen
+
+    def _mean(self, name: str) -> float:
+        return self._seconds[name] / self._attempts[name]
+
+    def charge(self, name: str, seconds: float, *, in_full: bool = False) -> float:
+        """Counts one attempt, and returns what it was charged."""
+        if name not in self._slices:
+            return seconds
+        charged = (
+            seconds
+            if in_full or self._attempts[name] > 50
+            else min(seconds, OUTLIER * max(self._mean(name), FIRST_GUESS))
+        )
+        self._attempts[name] += 1
+        self._seconds[name] += charged
+        return charged

@@ -1,0 +1,124 @@
+"""Plans fuzzing jobs, so that targets share the CPU evenly, and activities by their weights."""
+
+from __future__ import annotations
+
+import random
+from collections import defaultdict
+from collections.abc import Mapping
+
+from qfuzz.campaign.activities import activities
+from qfuzz.campaign.clusters import Knowledge
+from qfuzz.campaign.jobs import Description, Fuzz, Pace, Report
+from qfuzz.campaign.options import RunOptions, unknown_name
+from qfuzz.campaign.seeds import Seeds
+from qfuzz.campaign.store import Store
+from qfuzz.campaign.tally import Tally, Version
+from qfuzz.program.errors import UsageError
+from qfuzz.program.form import Program
+from qfuzz.targets.compiler import CONSTRUCTION
+from qfuzz.targets.request import TargetRequest
+
+JOB_SECONDS = 1.0
+FIRST_JOB = 5  # programs; also the size of every job where time may play no part
+SEEDS_PER_JOB = 24
+
+
+def choose_activities(names: tuple[str, ...]) -> dict[str, float]:
+    """Each chosen activity's share."""
+    for name in names:
+        if name not in activities():
+            raise unknown_name("generator", name, activities(), "`qfuzz list generators` shows them")
+    chosen = {name: activities()[name].share or 0.1 for name in names}
+    return chosen or {name: activity.share for name, activity in activities().items() if activity.share}
+
+
+def choose_subjects(
+    passes: tuple[str, ...], found: Mapping[TargetRequest, Description]
+) -> dict[TargetRequest, dict[str, float]]:
+    """Each target's chosen subjects with their shares. `passes` holds names of subjects, or of their categories."""
+    subjects = [subject for description in found.values() for subject in description.subjects]
+    known = {subject.name for subject in subjects} | {subject.category for subject in subjects}
+    for name in passes:
+        if name not in known:
+            for description in found.values():
+                if name in description.skipped:
+                    raise UsageError(f"{name} is not fuzzed: {description.skipped[name]}")
+            raise unknown_name("pass", name, known, "`qfuzz list passes` shows them")
+    chosen = {
+        request: {s.name: s.share for s in description.subjects if not passes or {s.name, s.category} & set(passes)}
+        for request, description in found.items()
+    }
+    return {
+        request: shares if passes else {CONSTRUCTION: 0.0, **shares} for request, shares in chosen.items() if shares
+    }
+
+
+class Schedule:
+    def __init__(
+        self,
+        store: Store,
+        options: RunOptions,
+        found: Mapping[TargetRequest, Description],
+        shares: Mapping[str, float],
+        tally: Tally,
+        knowledge: Knowledge,
+        seeds: Seeds,
+    ) -> None:
+        self.store, self.options, self.shares = store, options, shares
+        self.tally, self.knowledge, self.seeds = tally, knowledge, seeds
+        self.subjects = choose_subjects(options.passes, found)
+        self.versions = {request: Version(found[request].compiler, found[request].version) for request in self.subjects}
+        self.programs_left = options.programs
+        self._cursors: dict[str, int] = store.get("cursors", {})
+        # Of this run. A job is charged its expected time when it starts, and its real time when it ends.
+        self._spent: defaultdict[tuple[TargetRequest, str], float] = defaultdict(float)
+        self._cost: dict[tuple[TargetRequest, str], tuple[float, int]] = {}
+
+    def next_job(self) -> Fuzz | None:
+        if self.programs_left == 0 or not self.shares:
+            return None
+        request = min(self.subjects, key=lambda request: sum(self._spent[request, name] for name in self.shares))
+        activity = min(self.shares, key=lambda name: (self._spent[request, name] + JOB_SECONDS / 2) / self.shares[name])
+        self._spent[request, activity] += JOB_SECONDS
+        count = self._size(request, activity)
+        stream = f"{' '.join(self.versions[request])} {activity}"
+        start = self._cursors.get(stream, 0)
+        self._cursors[stream] = start + count
+        seeds = self.seeds.sample(random.Random(f"{stream} {start}"), SEEDS_PER_JOB)
+        return Fuzz(request, activity, range(start, start + count), self._paces(), self.knowledge, seeds)
+
+    def _size(self, request: TargetRequest, activity: str) -> int:
+        seconds, programs = self._cost.get((request, activity), (0.0, 0))
+        count = min(3 * programs, max(1, round(JOB_SECONDS * programs / seconds))) if seconds else FIRST_JOB
+        if self.programs_left is not None:
+            count = min(count, max(1, self.programs_left // len(self.subjects)))
+            self.programs_left -= count
+        return count
+
+    def jobs_for(self, source: str, origin: str, program: Program, repeats: int = 0) -> list[Fuzz]:
+        """A job on each target for a program from outside."""
+        given = ((origin, program),)
+        return [
+            Fuzz(request, source, range(0), self._paces(), self.knowledge, (), given, repeats)
+            for request in self.subjects
+        ]
+
+    def _paces(self) -> dict[TargetRequest, dict[str, Pace]]:
+        paces = {}
+        for request, shares in self.subjects.items():
+            counts = self.tally.of[self.versions[request]]
+            paces[request] = {
+                name: Pace(share, counts["subject", name, "attempts"], counts["subject", name, "charged"])
+                for name, share in shares.items()
+            }
+        return paces
+
+    def account(self, job: Fuzz, report: Report) -> None:
+        if job.numbers and not self.options.deterministic:
+            self._spent[job.request, job.activity] += report.seconds - JOB_SECONDS
+            seconds, programs = self._cost.get((job.request, job.activity), (0.0, 0))
+            if report.programs:
+                self._cost[job.request, job.activity] = seconds + report.seconds, programs + report.programs
+
+    def save(self) -> None:
+        self.store.put("cursors", self._cursors)

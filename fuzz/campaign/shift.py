@@ -1,0 +1,193 @@
+"""One fuzzing job in a worker: compiles each program under many settings, and writes down what happened."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+import time
+import traceback
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from types import TracebackType
+
+from qfuzz.campaign.bench import Bench
+from qfuzz.campaign.clusters import cluster_of
+from qfuzz.campaign.jobs import Fuzz, Mistake, Report, Sighting, Terms
+from qfuzz.campaign.pacing import Pacer
+from qfuzz.campaign.tally import Counts, Version
+from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, untriaged
+from qfuzz.oracles.crash import scrub
+from qfuzz.oracles.examine import Examination, Examiner, Result
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.program.features import Feature, features_of
+from qfuzz.program.form import Program
+from qfuzz.program.walk import count_ops
+from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
+from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.settings import Case, Settings
+from qfuzz.targets.target import Target
+
+BATCH = 40
+SMALL_EXAMPLE = 15  # operations. Not the smallest, which would nearly always be the loudest bug of its cluster.
+
+
+class Shift:
+    """Activities work through this. `request` defaults to the job's own target, and may be any target of the run."""
+
+    def __init__(self, bench: Bench, job: Fuzz, terms: Terms, report: Report) -> None:
+        self.bench, self.job, self.terms, self.report = bench, job, terms, report
+        self.target = bench.target(job.request)
+        self.rng = random.Random(f"{terms.seed} {self.target.compiler.name} {job.activity} {job.numbers.start}")
+        self._pacers = {request: Pacer(paces, not terms.deterministic) for request, paces in job.paces.items()}
+        self._meetings: Counter[tuple[TargetRequest, str, frozenset[Feature]]] = Counter()
+
+    def __enter__(self) -> Shift:
+        self.bench.recycle(always=self.terms.deterministic)
+        self._start = self.bench.clock()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.counts()["generator", self.job.activity, "seconds"] += self.bench.clock() - self._start
+        for (request, subject, features), count in self._meetings.items():
+            counts = self.counts(request)
+            for feature in features:
+                counts["meeting", f"{subject}|{feature}", "checks"] += count
+
+    def counts(self, request: TargetRequest | None = None) -> Counts:
+        target = self.bench.target(request or self.job.request)
+        return self.report.tally.of[Version(target.compiler.name, target.version)]
+
+    @contextlib.contextmanager
+    def one_program(self) -> Iterator[None]:
+        if time.monotonic() > self.bench.deadline:
+            raise TimeoutError
+        self.report.programs += 1
+        self.counts()["generator", self.job.activity, "programs"] += 1
+        try:
+            yield
+        except (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+            self.note_error(traceback.format_exc(limit=-4))  # a fault of qfuzz's own costs one program, and is shown
+
+    def open(self, program: Program, origin: str, request: TargetRequest | None = None) -> Examination | None:
+        """Builds the program, which is a check in itself. None where it is declined, or was built wrongly."""
+        request = request or self.job.request
+        try:
+            examination = Examiner(self.bench.target(request), self.terms.timeout * FIRST_LIMIT_SHARE).open(program)
+        except Declined as reason:
+            self.counts(request)["generator", self.job.activity, "declined"] += 1
+            if self.job.repeats:
+                self.counts(request)["declined", f"{origin}: {reason}", "programs"] += 1
+            return None
+        self.counts(request)["subject", CONSTRUCTION, "compiler_seconds"] += examination.built.seconds
+        judgement = examination.construction
+        # A run narrowed to some passes does not answer for how the SDK builds circuits.
+        if CONSTRUCTION in self.job.paces[request] or judgement.verdict is Verdict.ERROR:
+            self.record(CONSTRUCTION, Case(program, Settings()), judgement, origin, request)
+        return examination if examination.is_usable else None
+
+    def examine(
+        self, program: Program, origin: str, request: TargetRequest | None = None
+    ) -> list[tuple[str, Settings, Judgement]]:
+        """Compiles the program under a fair draw of settings. Returns each check's subject, settings and judgement."""
+        request = request or self.job.request
+        examination = self.open(program, origin, request)
+        if examination is None:
+            return []
+        drawn = list(self._draw(examination.target, program, request))
+        batches = (drawn[start : start + BATCH] for start in range(0, len(drawn), BATCH))
+        return [check for batch in batches for check in self.run(examination, batch, origin, request)]
+
+    def _draw(self, target: Target, program: Program, request: TargetRequest) -> Iterator[tuple[str, Settings, Recipe]]:
+        pacer, compiler = self._pacers[request], target.compiler
+        seen: set[str] = set()
+        for subject in pacer.choose(self.rng, self.job.repeats):
+            if subject == CONSTRUCTION:
+                continue
+            try:
+                settings = compiler.draw(subject, program, self.rng)
+                recipe = compiler.recipe(program, settings)
+                if recipe.source not in seen:
+                    seen.add(recipe.source)
+                    yield subject, settings, recipe
+                    continue
+            except Declined:
+                pass
+            self._charge(subject, 2e-5, request)
+
+    def _charge(self, subject: str, seconds: float, request: TargetRequest, in_full: bool = False) -> None:
+        counts = self.counts(request)
+        counts["subject", subject, "attempts"] += 1
+        counts["subject", subject, "seconds"] += seconds
+        counts["subject", subject, "charged"] += self._pacers[request].charge(subject, seconds, in_full=in_full)
+
+    def run(
+        self,
+        examination: Examination,
+        batch: Sequence[tuple[str, Settings, Recipe]],
+        origin: str,
+        request: TargetRequest | None = None,
+    ) -> list[tuple[str, Settings, Judgement]]:
+        """Checks the program under these settings, each with its subject and recipe."""
+        request = request or self.job.request
+        counts, program, features = self.counts(request), examination.program, features_of(examination.program)
+        results: Iterator[Result] = examination.run([(settings, recipe) for _, settings, recipe in batch])
+        checks = []
+        for subject, settings, _ in batch:
+            before = time.process_time()
+            result = next(results)
+            judgement, spent = result.judgement, result.reply.cost + time.process_time() - before
+            self._charge(subject, spent, request, in_full=judgement is not None and judgement.kind is Kind.HANG)
+            counts["subject", subject, "compiler_seconds"] += result.reply.seconds
+            if judgement is not None:
+                counts["subject", subject, "changed"] += result.changed
+                self._meetings[request, subject, features] += 1
+                self.record(subject, Case(program, settings), judgement, origin, request)
+                checks.append((subject, settings, judgement))
+        return checks
+
+    def record(
+        self, subject: str, case: Case, judgement: Judgement, origin: str, request: TargetRequest | None = None
+    ) -> None:
+        """Counts one check, and keeps it if it failed."""
+        request = request or self.job.request
+        # A time-out is only a suspected hang until triage has given it the long limit.
+        verdict = Verdict.UNDECIDED if judgement.kind is Kind.HANG else judgement.verdict
+        counts, history = self.counts(request), self.bench.history(request)
+        counts["subject", subject, verdict.value] += 1
+        counts["generator", self.job.activity, verdict.value] += 1
+        if judgement.verdict is Verdict.FAIL:
+            self._sight(case, judgement, origin, request)
+        elif verdict is Verdict.ERROR:
+            self._keep_mistake(judgement.message, case, request)
+        elif verdict is not Verdict.PASS:
+            counts[verdict.value, scrub(judgement.message)[:80], "checks"] += 1
+        history.append(case)
+
+    def note_error(self, message: str, case: Case | None = None) -> None:
+        """A fault of qfuzz's own, outside any one check."""
+        self.counts()["subject", "", "error"] += 1
+        self._keep_mistake(message, case, self.job.request)
+
+    def _keep_mistake(self, message: str, case: Case | None, request: TargetRequest) -> None:
+        self.report.mistakes.setdefault(message[-200:], Mistake(request.text, message, case, hits=0)).hits += 1
+
+    def _sight(self, case: Case, failure: Judgement, origin: str, request: TargetRequest) -> None:
+        target = self.bench.target(request)
+        cluster, family, finding = cluster_of(
+            f"{target.compiler.name} {target.version}", case, failure, self.job.knowledge
+        )
+        sighting = self.report.sightings.setdefault(cluster, Sighting(request, cluster, family, finding))
+        sighting.hits += 1
+        held = sighting.example and count_ops(sighting.example.case.program)
+        if cluster not in self.job.knowledge.quiet and (
+            held is None or held > max(SMALL_EXAMPLE, count_ops(case.program))
+        ):
+            names = {step.name for step in case.settings.steps}
+            related = [
+                earlier
+                for earlier in self.bench.history(request)
+                if earlier.program is case.program or names.intersection(step.name for step in earlier.settings.steps)
+            ]
+            sighting.example = untriaged(target, case, failure, related[-40:], origin)

@@ -1,0 +1,110 @@
+"""Runs jobs against warm hosts. `python -m qfuzz.campaign.worker FD` serves them over a socket."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import sys
+import threading
+import time
+import traceback
+from dataclasses import replace
+from multiprocessing.connection import Connection
+
+from qfuzz.campaign.activities import activities
+from qfuzz.campaign.bench import Bench
+from qfuzz.campaign.jobs import Describe, Description, Fuzz, Job, Mistake, Recheck, Report, Terms, Triage
+from qfuzz.campaign.shift import Shift
+from qfuzz.campaign.tally import NO_TARGET, Version
+from qfuzz.crashes.replay import Replayed, replay
+from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, prove, triage
+from qfuzz.oracles.verdict import Kind
+from qfuzz.program.errors import UsageError
+
+
+def run_job(bench: Bench, job: Job, terms: Terms) -> Report:
+    report = Report()
+    bench.deadline = time.monotonic() + terms.seconds_left
+    bench.settle_clock(report.tally)
+    start = bench.clock()
+    try:
+        target = bench.target(job.request)
+        version = Version(target.compiler.name, target.version)
+        match job:
+            case Describe():
+                target.check_gates()
+                subjects = tuple(target.compiler.subjects.values())
+                report.description = Description(*version, subjects, dict(target.compiler.skipped))
+            case Fuzz():
+                _fuzz(Shift(bench, job, terms, report), job)
+            case Triage():
+                _triage(bench, job, terms, report)
+            case Recheck():
+                _recheck(bench, job, terms, report)
+    except TimeoutError:
+        report.out_of_time = True
+    except UsageError as error:
+        report.fatal = str(error)
+    except Exception:  # a fault of qfuzz's own costs one job, and is shown
+        case = job.example.case if isinstance(job, Triage) else None
+        report.mistakes[""] = Mistake(job.request.text, traceback.format_exc(limit=-4), case)
+        report.tally.of[NO_TARGET]["subject", "", "error"] += 1
+    report.seconds = bench.clock() - start
+    bench.settle_clock(report.tally, type(job).__name__.lower())
+    return report
+
+
+def _fuzz(shift: Shift, job: Fuzz) -> None:
+    with shift:
+        for origin, program in job.given:
+            with shift.one_program():
+                shift.examine(program, origin)
+        for number in job.numbers:
+            with shift.one_program():
+                activities()[job.activity].run(shift, number)
+
+
+def _triage(bench: Bench, job: Triage, terms: Terms, report: Report) -> None:
+    example = job.example
+    report.finding = triage(
+        bench.target(job.request),
+        example.case,
+        example.judgement,
+        seconds=job.seconds,
+        timeout=terms.timeout,
+        history=example.history,
+        known=job.known,
+        origin=example.origin,
+    )
+
+
+def _recheck(bench: Bench, job: Recheck, terms: Terms, report: Report) -> None:
+    target, finding = bench.target(job.request), job.finding
+    report.replay = replay(target, finding, terms.timeout * FIRST_LIMIT_SHARE)
+    if report.replay.result is Replayed.STILL_FAILS:
+        finding = replace(finding, version=target.version)
+        # A hang was held to the long limit when it was found.
+        report.finding = (
+            finding
+            if finding.kind is Kind.HANG
+            else replace(prove(target, finding, terms.timeout), outcome=finding.outcome)
+        )
+
+
+def _end_with_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def main() -> None:
+    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    bench = Bench()
+    with Connection(int(sys.argv[1])) as coordinator, contextlib.suppress(EOFError, ConnectionError):
+        while True:
+            coordinator.send(run_job(bench, *coordinator.recv()))
+    bench.close()
+
+
+if __name__ == "__main__":
+    main()

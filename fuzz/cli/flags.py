@@ -1,0 +1,47 @@
+"""The options that several commands share."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+Out = Annotated[Path, Option("--out", metavar="DIR", help="The campaign's folder.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON value, and nothing else.")]
+FindingId = Annotated[str, Argument(metavar="ID", help="A finding's id, or the start of one.")]
+Targets = Annotated[
+    list[str] | None,
+    Option("--target", metavar="T", help="qiskit, tket or cirq; qiskit==2.5.0; qiskit@PYTHON. May be repeated."),
+]
+OneTarget = Annotated[str | None, Option("--target", metavar="T", help="Another release or interpreter to use.")]
+Passes = Annotated[
+    list[str] | None,
+    Option("--pass", metavar="P", help="Test only this pass or category; module:Name is your own. May be repeated."),
+]
+Seed = Annotated[int | None, Option(help="By default a random one, or the campaign's own.")]
+Jobs = Annotated[int | None, Option(min=1, help="Worker processes; by default one for each core.")]
+Timeout = Annotated[str, Option(metavar="DURATION", help="The CPU time after which a compilation is a hang.")]
+BaselineFile = Annotated[
+    str | None,
+    Option("--baseline", metavar="FILE|none", help="Known findings; by default the upstream bugs that qfuzz ships."),
+]
+FailOn = Annotated[
+    list[str] | None,
+    Option(metavar="WHAT", help="Also exit 1 for precision, unexpected-refusal, quality, flaky or untriaged."),
+]
+OwnContract = Annotated[
+    str | None, Option("--contract", metavar="WORDS", help="What your own pass or compiler promises.")
+]
+CommandGates = Annotated[str | None, Option("--cmd-gates", metavar="LIST", help="The gates that a cmd: target takes.")]
+CommandFeatures = Annotated[
+    str | None, Option("--cmd-features", metavar="LIST", help="The features that a cmd: target takes.")
+]
+CommandQasm = Annotated[
+    int | None, Option("--cmd-qasm", min=2, max=3, help="The OpenQASM version that a cmd: target reads.")
+]
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=1))

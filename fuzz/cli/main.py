@@ -1,0 +1,59 @@
+"""The `qfuzz` command."""
+
+from __future__ import annotations
+
+import importlib
+import os
+import sys
+import traceback
+
+import typer
+
+from qfuzz.program.errors import UsageError
+
+# Each module has a `COMMANDS` mapping of names to functions or groups, in the order of the help.
+MODULES = ("run", "programs", "transform", "findings", "nightly", "report", "upkeep", "listing")
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Finds miscompilations and crashes in quantum compilers.\n\n"
+        "Exit status: 0 nothing new; 1 a new finding; 2 bad usage, bad input or nothing checked.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+    )
+
+    @app.callback(invoke_without_command=True)
+    def options(version: bool = typer.Option(False, "--version", help="Show qfuzz's version.")) -> None:
+        if version:
+            from importlib import metadata
+
+            print("qfuzz", metadata.version("qfuzz"))
+            raise typer.Exit
+
+    for module in MODULES:
+        for name, command in importlib.import_module(f"qfuzz.cli.{module}").COMMANDS.items():
+            if isinstance(command, typer.Typer):
+                app.add_typer(command, name=name)
+            else:
+                app.command(name)(command)
+    return app
+
+
+def main() -> None:
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
+        os.environ.setdefault(name, "1")
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
+    try:
+        build_app()(prog_name="qfuzz")
+    except (UsageError, OSError) as error:
+        print(f"qfuzz: {' '.join(str(error).split())}", file=sys.stderr)
+        sys.exit(2)
+    except Exception:  # Python's own status for this would be 1, which means a finding
+        traceback.print_exc()
+        print("qfuzz: this is a fault in qfuzz itself", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,96 @@
+"""`qfuzz run` and `qfuzz status`."""
+
+from __future__ import annotations
+
+import time as clock
+from pathlib import Path
+from typing import Annotated
+
+from typer import Exit, Option
+
+from qfuzz.cli import flags
+from qfuzz.program.errors import UsageError
+
+_LOADED_AT = clock.monotonic()
+
+
+def run(
+    targets: flags.Targets = None,
+    passes: flags.Passes = None,
+    generators: Annotated[
+        list[str] | None, Option("--generator", metavar="G", help="Use only this one. May be repeated.")
+    ] = None,
+    time: Annotated[
+        str | None, Option(metavar="DURATION", help="Stop within this time, such as 90s, 10m or 2h.")
+    ] = None,
+    programs: Annotated[int | None, Option(min=1, help="Stop after this many programs.")] = None,
+    seed: flags.Seed = None,
+    jobs: flags.Jobs = None,
+    timeout: flags.Timeout = "30s",
+    baseline: flags.BaselineFile = None,
+    deterministic: Annotated[
+        bool, Option("--deterministic", help="No feedback or timing, so that a run repeats.")
+    ] = False,
+    fail_on: flags.FailOn = None,
+    cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run the jobs on this Dask scheduler.")] = None,
+    contract: flags.OwnContract = None,
+    cmd_gates: flags.CommandGates = None,
+    cmd_features: flags.CommandFeatures = None,
+    cmd_qasm: flags.CommandQasm = None,
+    llm_url: Annotated[str | None, Option(metavar="URL", help="For --generator llm; or OPENAI_BASE_URL.")] = None,
+    llm_model: Annotated[str | None, Option(metavar="NAME", help="The model to ask.")] = None,
+    llm_language: Annotated[str, Option(metavar="qasm|qiskit", help="What the model writes.")] = "qasm",
+    llm_tokens: Annotated[int | None, Option(min=1, help="Stop asking the model after this many tokens.")] = None,
+    llm_replay: Annotated[Path | None, Option(metavar="DIR", help="Use that campaign's replies, not a model.")] = None,
+    focus: Annotated[str | None, Option(metavar="FILE|API", help="Aim the model at this text or API.")] = None,
+    out: flags.Out = Path("qfuzz-out"),
+    as_json: flags.Json = False,
+) -> None:
+    """Run a campaign, or continue one."""
+    from qfuzz.campaign.options import RunOptions, parse_duration
+    from qfuzz.cli.session import parse_fail_on, run_in_terminal
+    from qfuzz.program.form import Data
+
+    own = {"contract": contract, "gates": cmd_gates, "features": cmd_features, "qasm": cmd_qasm}
+    options = RunOptions(
+        out=out,
+        targets=tuple(targets or ()),
+        passes=tuple(passes or ()),
+        # A model's programs are amplified by mutation.
+        generators=tuple("mutation" if name == "llm" else name for name in generators or ()),
+        seconds=None if time is None else parse_duration(time, "--time"),
+        programs=programs,
+        seed=seed,
+        jobs=jobs,
+        timeout=parse_duration(timeout, "--timeout"),
+        baseline=baseline,
+        deterministic=deterministic,
+        fail_on=parse_fail_on(fail_on),
+        cluster=cluster,
+        target_options=Data({name: value for name, value in own.items() if value is not None}),
+    )
+    feeds = []
+    if "llm" in (generators or ()):
+        from qfuzz.llm.feed import LlmFeed, LlmOptions
+
+        feeds.append(LlmFeed(LlmOptions(llm_url, llm_model, llm_language, focus, llm_tokens, llm_replay), options))
+    elif llm_url or llm_model or llm_tokens or llm_replay or focus:
+        raise UsageError("--focus and the --llm options need --generator llm")
+    raise Exit(run_in_terminal(options, as_json, feeds, started=_LOADED_AT).exit_status(options.fail_on))
+
+
+def status(out: flags.Out = Path("qfuzz-out"), as_json: flags.Json = False) -> None:
+    """Show a campaign's totals and findings, whether or not it is running."""
+    from qfuzz.campaign.store import Store
+    from qfuzz.campaign.summary import summarise
+    from qfuzz.reports.terminal import new_console, print_summary
+
+    with Store(out) as store:
+        summary = summarise(store)
+    if as_json:
+        flags.print_json(summary.as_json())
+    else:
+        print_summary(new_console(), summary)
+
+
+COMMANDS = {"run": run, "status": status}

@@ -1,0 +1,156 @@
+"""A campaign in the terminal: live while it runs, plain lines when piped, and its totals at the end."""
+
+from __future__ import annotations
+
+import shlex
+import time
+from pathlib import Path
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.table import Table
+from rich.text import Text
+
+from qfuzz.campaign.events import Event, Found, Notice, Progress, Ready, Started
+from qfuzz.campaign.options import DEFAULT_FOLDER
+from qfuzz.campaign.records import Record
+from qfuzz.campaign.summary import Summary, verdicts_in, versions_in
+from qfuzz.campaign.tally import Tally
+from qfuzz.crashes.text import one_line, plural
+from qfuzz.oracles.verdict import ADVISORY, Verdict
+from qfuzz.program.walk import count_ops
+
+PLAIN_LINE_EVERY = 15.0
+MOST_ERRORS_SHOWN = 5
+
+
+def new_console(*, stderr: bool = False) -> Console:
+    """Text from compilers and users is never read as markup, and piped lines are never folded."""
+    console = Console(stderr=stderr, markup=False, highlight=False, emoji=False)
+    if not console.is_terminal:
+        console.width = 200
+    return console
+
+
+def clock(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}" if minutes >= 60 else f"{minutes}:{seconds:02}"
+
+
+def out_flag(folder: Path) -> str:
+    return "" if folder == DEFAULT_FOLDER else f" --out {shlex.quote(str(folder))}"
+
+
+def headline(record: Record) -> str:
+    finding, program = record.finding, record.finding.case.program
+    size = f"{plural(count_ops(program), 'op')} on {plural(program.num_qubits, 'qubit')}"
+    where = f"{finding.compiler} {finding.version}"
+    return f"{finding.id}  {record.status} {finding.kind} in {one_line(finding.component)} ({where}; {size})"
+
+
+def plain_table(*columns: str, numeric: slice = slice(0)) -> Table:
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for column in columns:
+        table.add_column(column, justify="right" if column in columns[numeric] else "left", overflow="fold")
+    return table
+
+
+def verdict_table(tally: Tally) -> Table:
+    table = plain_table("target", "checks", *Verdict, numeric=slice(1, None))
+    for version in versions_in(tally):
+        counts = verdicts_in(tally, version).values()
+        table.add_row(" ".join(version), *(f"{count:,}" for count in (sum(counts), *counts)))
+    return table
+
+
+class Display:
+    """A listener for a run."""
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self._live: Live | None = None
+        self._shown_at = time.monotonic()
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Started():
+                self._say(f"seed {event.seed}" + (" (continuing the campaign)" if event.continued else ""))
+            case Ready():
+                self._say("testing " + ", ".join(" ".join(version) for version in event.targets))
+            case Found():
+                grave = event.record.fails_job()
+                self._say(f"found {headline(event.record)}", "red" if grave else "dim")
+            case Notice():
+                self._say(one_line(event.text, 400))
+            case Progress():
+                self._progress(event)
+
+    def _say(self, text: str, style: str = "") -> None:
+        self.console.print(Text(text, style), soft_wrap=True)
+
+    def _progress(self, progress: Progress) -> None:
+        live = self.console.is_terminal and not self.console.is_dumb_terminal
+        if time.monotonic() - self._shown_at < (0.5 if live else PLAIN_LINE_EVERY):
+            return
+        self._shown_at = time.monotonic()
+        verdicts = verdicts_in(progress.tally)
+        checks = sum(verdicts.values())
+        parts = [clock(progress.elapsed), f"{checks:,} checks ({checks / progress.elapsed:,.0f}/s)"]
+        parts += [] if live else [", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())]
+        parts += [plural(progress.findings, "finding"), f"{progress.waiting} to triage"]
+        parts += [] if progress.seconds_left is None else [f"{clock(progress.seconds_left)} left"]
+        if not live:
+            self._say(" | ".join([*parts, *progress.feeds]))
+            return
+        view: list[RenderableType] = ["", verdict_table(progress.tally), " | ".join(parts), *progress.feeds]
+        if self._live is None:
+            self._live = Live(console=self.console, auto_refresh=False, transient=True)
+            self._live.start()
+        self._live.update(Group(*view), refresh=True)
+
+    def close(self) -> None:
+        if self._live is not None:
+            self._live.stop()
+
+
+def print_summary(console: Console, summary: Summary) -> None:
+    totals = summary.as_json()
+    cpu = totals["cpu_seconds"]
+    console.print()
+    console.print(verdict_table(summary.tally))
+    console.print(
+        f"{totals['programs']:,} programs with seed {summary.seed}; "
+        f"{cpu['total']:,.0f} CPU seconds, {cpu['compilers']:,.0f} of them inside the compilers"
+    )
+    for status in summary.feeds.values():
+        console.print(status["summary"], soft_wrap=True)
+    if summary.records:
+        console.print()
+        console.print(_findings_table(summary.records))
+    for hits, target, message in summary.errors[:MOST_ERRORS_SHOWN]:
+        last_line = message.rstrip().removesuffix("\\n").rpartition("\\n")[2]
+        console.print(f"qfuzz's own error on {target}, {plural(hits, 'time')}: {one_line(last_line)}", soft_wrap=True)
+    console.print()
+    console.print(_closing_line(summary), soft_wrap=True)
+
+
+def _findings_table(records: list[Record]) -> Table:
+    table = plain_table("id", "status", "kind", "target", "component", "qubits", "ops", "hits", numeric=slice(5, None))
+    for record in records:
+        row = record.as_json()
+        words = (row[name] for name in ("id", "status", "kind", "target", "component"))
+        numbers = (f"{row[name]:,}" for name in ("qubits", "ops", "hits"))
+        table.add_row(*map(one_line, words), *numbers, style="" if record.fails_job() else "dim")
+    return table
+
+
+def _closing_line(summary: Summary) -> str:
+    if not summary.records:
+        return "No findings."
+    grave = [record for record in summary.records if record.finding.kind not in ADVISORY]
+    statuses = [record.status for record in grave]
+    parts = [f"{statuses.count(status)} {status}" for status in dict.fromkeys(["new", *statuses])]
+    parts += [f"{advisory} advisory"] if (advisory := len(summary.records) - len(grave)) else []
+    first, flag = summary.records[0].finding.id, out_flag(summary.folder)
+    later = " The next run triages the rest first." if "untriaged" in statuses else ""
+    return f"Findings: {', '.join(parts)}.{later} Look at one with: qfuzz show {first}{flag}"
