@@ -37,7 +37,7 @@ def draw_step(pipeline: Pipeline, entry: Entry, rng: random.Random) -> Step:
         **{key: rng.choice(choices) for key, choices in entry.options.items()},
         **(entry.draw(rng) if entry.draw else {}),
     }
-    if "delay_measures" in options and Trait.MID_MEASUREMENTS in pipeline.state.traits and rng.random() < 0.9:
+    if "delay_measures" in options and Trait.MID_MEASUREMENTS in pipeline.state.traits and rng.random() < 0.85:
         options["delay_measures"] = False
     if options.get("header") and pipeline.state.traits & {Trait.CLASSICAL, Trait.CONDITIONS} and rng.random() < 0.9:
         options["header"] = "hqslib1"

@@ -173,6 +173,8 @@ _CIRCUITS = {"SX SX": "Circuit(1).SX(0).SX(0)", "H Z H": "Circuit(1).H(0).Z(0).H
 def keyword_source(keyword: str, value: Any) -> str:
     if keyword in _ENUMERATIONS:
         return f"{keyword}={_ENUMERATIONS[keyword]}.{value}"
+    if keyword == "ZZPhase_fidelity":
+        return f"{keyword}=lambda angle: {value!r}"
     if keyword.endswith("_types"):
         return f"{keyword}={op_types(value)}"
     return f"{keyword}={_CIRCUITS[value] if keyword == 'xcirc' else repr(value)}"

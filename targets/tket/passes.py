@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
+from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, EXACT, FROM_ZERO, NO_MEANING, UP_TO_PHASE
 from qfuzz.targets.tket.entry import (
     CX_CONFIGS,
@@ -53,6 +54,13 @@ _SOME_BOXES = ((), (), (), (), ("CircBox",), ("PauliExpBox", "QControlBox"), ("C
 
 def target_gates(site: Site) -> Gates:
     return frozenset({site["target_2qb_gate"], "TK1"})
+
+
+def _greedy_support(site: Site) -> str:
+    """The release that added the keyword `seed` also added dynamic circuits."""
+    if "GreedyPauliSimp(seed)" not in site.info.offers and site.state.traits & DYNAMIC:
+        raise Declined("this release's GreedyPauliSimp takes no dynamic circuit")
+    return ""
 
 
 def _gone(*names: str) -> str:
@@ -136,6 +144,7 @@ PASSES = (
         share=2.5,
         contract=replace(EXACT, tolerance=1e-5),  # it compares fidelities, which are quadratic in the error
         keywords=TK2_KEYWORDS,
+        serialisable=False,
         lead_ins=((), ("SynthesiseTK",), ("SynthesiseTK",)),
         rejects=traits(Trait.UNNORMALISED),
     ),
@@ -193,6 +202,7 @@ PASSES = (
     ),
     Entry(
         "GreedyPauliSimp",
+        _greedy_support,
         share=6,
         contract=UP_TO_PHASE,
         keywords={**GREEDY_KEYWORDS, "only_reduce": (False, False, False, True)},

@@ -10,7 +10,7 @@ from qfuzz.targets.tket.passes import PASSES
 from qfuzz.targets.tket.rebases import REBASES
 
 _EXPORTS = (EXPORT, ROUND_TRIP)
-_BOX_CONTENTS = ("GuidedPauliSimp", "Transform.UCCSynthesis")
+_UNCHECKED_GRAPHS = ("GuidedPauliSimp", "Transform.UCCSynthesis", "Transform.GreedyPauliSimp")
 _WITHOUT_BOXES = tuple(entry.name for entry in (*PASSES, *REBASES, *COMBINATORS) if Trait.BOXES in entry.dislikes)
 _REVERSALS = ("Circuit.dagger", "Circuit.transpose", "QControlBox", "ConjugationBox")
 _NOT_IN_QASM = (
@@ -30,15 +30,17 @@ REFUSALS = (
     Refusal("RuntimeError", r"No known decomposition"),
     Refusal("RuntimeError", r"^Can only build replacement circuits for basic gates: \w*(Box|CustomGate)"),
     Refusal("RuntimeError", r"^(Named op groups|Name collision) in inserted circuit"),
-    Refusal("RuntimeError", r"^(Can only make a PauliGraph from|Cannot add gate to PauliGraph)", _BOX_CONTENTS),
+    Refusal("RuntimeError", r"^(Can only make a PauliGraph from|Cannot add gate to PauliGraph)", _UNCHECKED_GRAPHS),
     Refusal("RuntimeError", r"^No RoutingMethod suitable to map given subcircuit"),
     Refusal("RuntimeError", r"no Hamilton path found|^Invalid gate in input of AAS routing: Barrier", ("AASRouting",)),
     Refusal("RuntimeError", r"^Bad operation type: \w*(Box|CustomGate)", _WITHOUT_BOXES),
+    Refusal("RuntimeError", r"^Pass not serializable"),
+    Refusal("ValueError", r"^Can't rename bits in .* register-wise logic expression"),
     Refusal("DecomposeClassicalError", r"cannot be decomposed to TKET primitives|non-register-aligned"),
     Refusal("QASMUnsupportedError", f"^({'|'.join(_NOT_IN_QASM)})", _EXPORTS),
     Refusal(
         "RuntimeError",
-        r"^Cannot (compute transpose|dagger or transpose op)|^Bad operation type: \w+Box",
+        r"^Cannot (compute transpose|dagger or transpose op)|^Bad operation type: \w*(Box|CustomGate)",
         (*_REVERSALS, CONSTRUCTION),
         undocumented=True,
     ),

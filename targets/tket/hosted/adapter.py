@@ -80,6 +80,8 @@ def draw(circuit: Any) -> str:
 
 def running_pass(frame: Any) -> str | None:
     """Most passes are native code and have no frames. These are written in Python."""
+    if frame.f_code is toolkit.bind.__code__:
+        return "Circuit.symbol_substitution"
     return {
         "pytket.circuit.decompose_classical": "DecomposeClassicalExp",
         "pytket.passes.combinecondpass": "CombineCondPass",

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from pytket.circuit import Bit, Circuit, OpType, Qubit
+from pytket.circuit import Bit, CircBox, Circuit, Conditional, OpType, Qubit
 
 from qfuzz.targets.host.branches import apply, outcomes
 from qfuzz.targets.tket.hosted.conformance import (  # noqa: F401
@@ -45,9 +45,19 @@ def bind(circuit: Any, values: Mapping[str, float]) -> Any:
 
     bound = circuit.copy()
     bound.symbol_substitution({Symbol(name): value / np.pi for name, value in values.items()})
-    if any(conditional.op is None for conditional in bound.ops_of_type(OpType.Conditional)):
-        raise RuntimeError("symbol_substitution left a condition without its operation")
+    if circuit.n_bits and not op_classes(bound) <= op_classes(circuit):  # reading such a circuit is not safe
+        raise RuntimeError("symbol_substitution corrupted an operation that has no symbols")
     return bound
+
+
+def op_classes(circuit: Any) -> set[type]:
+    classes = set()
+    for command in circuit.get_commands():
+        op = command.op
+        while isinstance(op, Conditional):
+            op = op.op
+        classes |= op_classes(op.get_circuit()) if isinstance(op, CircBox) else {type(op)}
+    return classes
 
 
 def permuted(circuit: Any, axis_of: Mapping[Any, int], state: Any) -> Any:
