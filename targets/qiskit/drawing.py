@@ -30,7 +30,8 @@ _MAX_STEPS = 12
 
 
 def has_work(entry: Entry, program: Program) -> bool:
-    return not entry.likes or not entry.likes.isdisjoint(contents(program))
+    present = contents(program)
+    return not (entry.likes and entry.likes.isdisjoint(present)) and entry.dislikes.isdisjoint(present)
 
 
 class Plan:

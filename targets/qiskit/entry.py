@@ -98,6 +98,7 @@ class Entry:
     problems: str | Writer = ""  # its own postcondition, checked where it is the last step
     hardware: Hardware | None = None
     likes: frozenset[str] = frozenset()  # without one of these gates or features it has nothing to do
+    dislikes: frozenset[str] = frozenset()  # with one of these it refuses
     before: tuple[tuple[str, ...], ...] = ((),)  # choices of steps that give it work
     after: tuple[tuple[str, ...], ...] = ((),)
     moves: bool = False  # may report a layout

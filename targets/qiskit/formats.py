@@ -48,6 +48,8 @@ def _without_fractional_powers(use: Use) -> None:
 def _export(use: Use) -> str:
     if use.entry.name == "qasm2.dumps" and not _fits_version_2(use.program):
         raise Declined("OpenQASM 2 has no such control flow")
+    if use.entry.name == "qasm2.dumps" and use.state.has(Fact.PADDED):
+        raise Declined("OpenQASM 2 has no delays")
     _without_fractional_powers(use)
     naming = (
         "" if use.state.has(Fact.UNTOUCHED) else "if exported.layout:\n    exported.barrier()  # names every qubit\n"
@@ -108,7 +110,6 @@ FORMATS = (
         share=3,
         options={"version": Option(_QPY_VERSIONS, chance=0.3, keyword=False)},
         breaks=TIMING,
-        problems="malformed(compiled)",
         before=((),) * 8 + (("transpile",), ("QuantumCircuit.inverse",)),
         after=((),) * 6 + (("QuantumCircuit.decompose",), ("transpile",)),
     ),

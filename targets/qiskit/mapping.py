@@ -35,7 +35,10 @@ def device_width(use: Use) -> int:
 
 
 def draw_layout(rng: random.Random, use: Use) -> list[int] | None:
-    return rng.sample(range(device_width(use)), use.state.width) if use.device and use.device.edges else None
+    """Qubits strewn over a large device would be routed through more wires than can be simulated."""
+    size = device_width(use)
+    fits = use.device and use.device.edges and use.state.width <= size <= use.state.width + 8
+    return rng.sample(range(size), use.state.width) if fits else None
 
 
 def checked_layout(use: Use, key: str) -> list[int]:
@@ -250,7 +253,7 @@ MAPPING = (
         gives=Fact.DIRECTED,
         hardware=Hardware(coupled=1, directed=1, target=0.4),
         likes=_ENTANGLING,
-        before=((), ("BasisTranslator",)),
+        before=((), ("BasisTranslator",), ("BasisTranslator",), ("BasisTranslator",)),
     ),
     Entry(
         "TimeUnitConversion",

@@ -72,6 +72,12 @@ def _compose(use: Use) -> str:
     )
 
 
+def _assign_parameters(use: Use) -> str:
+    if "rebinding" in use.options:
+        return f"compiled = CIRCUIT.assign_parameters({use.value('rebinding', '')})"
+    return "CIRCUIT.assign_parameters([0.25] * CIRCUIT.num_parameters)  # only the copy is bound\ncompiled = CIRCUIT"
+
+
 def _tensor(use: Use) -> str:
     register = f"QuantumRegister({use.value('spare', 1)}, 'spare{use.state.width}')"
     return f"compiled = QuantumCircuit({register}).tensor(CIRCUIT)"
@@ -152,9 +158,9 @@ OPERATIONS = (
     ),
     _operation(
         "QuantumCircuit.assign_parameters",
-        lambda use: f"compiled = CIRCUIT.assign_parameters({use.value('rebinding', 'shift')})",
+        _assign_parameters,
         share=0.7,
-        options={"rebinding": Option(_REBINDINGS, chance=0.8, keyword=False)},
+        options={"rebinding": Option(_REBINDINGS, chance=0.7, keyword=False)},
         breaks=TIMING,
         likes=one_of(Feature.SYMBOLS),
     ),
@@ -212,9 +218,11 @@ OPERATIONS = (
     ),
     _operation(
         "DAGCircuit.compose",
-        "dag = circuit_to_dag(QuantumCircuit(CIRCUIT.num_qubits, CIRCUIT.num_clbits))\n"
+        "dag = circuit_to_dag(CIRCUIT.copy_empty_like())\n"
+        "dag.global_phase = 0\n"
         "dag.compose(circuit_to_dag(CIRCUIT))\n"
         "compiled = dag_to_circuit(dag)",
+        needs=Fact.NO_STORES,
         share=0.2,
         breaks=TIMING,
     ),

@@ -372,7 +372,7 @@ PASSES = (
         breaks=RESTRUCTURES,
         likes=one_of("x", "cx", "ccx", "h", "cz", "s", "sdg", "z", "swap"),
         max_width=5,
-        max_size=40,
+        max_size=20,
         requires="sympy",
     ),
     _pass(
@@ -441,6 +441,7 @@ PASSES = (
         options={"fix_clifford": Option((False,), chance=0.2), "insert_barrier": ON, "use_ppr": Option((True, False))},
         needs=Fact.FLAT | Fact.NO_STORES,
         breaks=RESTRUCTURES,
+        dislikes=one_of(Feature.BARRIER, Feature.RESET, Feature.DELAY),
         accepts=one_of(*CLIFFORD, "t", "tdg", "rz", "rx", "ry", "p", "u1"),
         hardware=_CLIFFORD_RZ,
     ),

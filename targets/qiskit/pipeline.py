@@ -83,9 +83,7 @@ def _check_device(device: Device | None) -> None:
 
 
 def _postconditions(last: Use, state: State) -> list[str]:
-    device, checks = last.device, [resolve(last.entry.problems, last)]
-    if not state.has(Fact.FLAT | Fact.NO_STORES):
-        checks.append("malformed(compiled)")
+    device, checks = last.device, ["malformed(compiled)", resolve(last.entry.problems, last)]
     if device and device.edges and state.has(Fact.ROUTED):
         directed = ", directed=True" if device.directed and state.has(Fact.DIRECTED) else ""
         checks.append(f"uncoupled(compiled, edges{directed})")
@@ -97,7 +95,7 @@ def _postconditions(last: Use, state: State) -> list[str]:
         if state.has(Fact.PADDED):
             aligned = ", aligned=True" if state.has(Fact.ALIGNED) and gates_fit_grid(device) else ""
             checks.append(f"mistimed(compiled, target{aligned})")
-    return [check for check in dict.fromkeys(checks) if check]
+    return [check for check in checks if check]
 
 
 def uses_of(

@@ -35,6 +35,10 @@ def _routing_method(rng: random.Random, use: Use) -> str | None:
     return rng.choice(methods) if _coupled(use) else None
 
 
+def _translation_method(rng: random.Random, use: Use) -> str | None:
+    return "synthesis" if use.state.has(Fact.BOUND) else None
+
+
 def _scheduling_method(rng: random.Random, use: Use) -> str | None:
     return rng.choice(("alap", "asap")) if is_timed(use.device) and use.state.has(Fact.FLAT | Fact.NO_STORES) else None
 
@@ -87,7 +91,7 @@ def _contract(use: Use) -> Contract:
 
 def _needs(use: Use) -> int:
     flat = "scheduling_method" in use.options or use.options.get("routing_method") in ("basic", "lookahead")
-    return Fact.HONEST_NAMES | (Fact.FLAT if flat else 0)
+    return Fact.HONEST_NAMES | (Fact.FLAT if flat else 0) | (Fact.BOUND if "translation_method" in use.options else 0)
 
 
 def _gives(use: Use) -> int:
@@ -108,7 +112,7 @@ _METHODS = {
     **_PLACED,
     "layout_method": Option(_layout_method, chance=0.35),
     "routing_method": Option(_routing_method, chance=0.35),
-    "translation_method": Option(("synthesis",), chance=0.12),
+    "translation_method": Option(_translation_method, chance=0.12),
     "scheduling_method": Option(_scheduling_method, chance=0.9),
 }
 _STAGES = {stage: stage for stage in ("init", "routing", "translation", "optimization")}

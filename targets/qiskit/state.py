@@ -67,7 +67,7 @@ def initial_state(program: Program) -> State:
     calls = [op for op in ops if isinstance(op, Call)]
     gates = [op for op in ops if isinstance(op, Gate)]
     phase_gates = any(gate.name == "gphase" and gate.style % 3 == 2 for gate in gates)
-    lowered = not calls and names - {"gphase"} <= BASIC and not any(gate.modifiers for gate in gates)
+    lowered = not (calls or phase_gates) and names - {"gphase"} <= BASIC and not any(gate.modifiers for gate in gates)
     flat = features.isdisjoint(_CONTROL_FLOW)
     no_stores = features.isdisjoint((Feature.ASSIGN, Feature.VARIABLES))
     holds = {
@@ -81,8 +81,7 @@ def initial_state(program: Program) -> State:
         Fact.NARROW: not any(len(op.qubits) > 2 for op in ops if isinstance(op, Gate | Call)),
     }
     facts = Fact.VIRTUAL | Fact.OWN_ANGLES | Fact.UNTOUCHED | sum(fact for fact, true in holds.items() if true)
-    known = (names - {"gphase"} | ({"global_phase"} if phase_gates else set())) if lowered else None
-    return State(facts, program.num_qubits, None if known is None else frozenset(known))
+    return State(facts, program.num_qubits, names - {"gphase"} if lowered else None)
 
 
 @per_program

@@ -8,6 +8,7 @@ from typing import Any
 from qiskit.circuit import ClassicalRegister, Clbit, ControlFlowOp, Store, SwitchCaseOp
 from qiskit.circuit.classical import expr
 
+WITH_BLOCKS = frozenset({"if_else", "switch_case", "for_loop", "while_loop", "box"})
 ALWAYS_ALLOWED = ("barrier", "store", "measure", "reset", "delay", "break_loop", "continue_loop")
 
 
@@ -25,7 +26,7 @@ def leaves(circuit: Any, places: Sequence[int] | None = None) -> Iterator[tuple[
 
 def names_in(circuit: Any) -> set[str]:
     names = set(circuit.count_ops())
-    if names.isdisjoint(("if_else", "switch_case", "for_loop", "while_loop", "box")):
+    if names.isdisjoint(WITH_BLOCKS):
         return names
     return {item.name for item, _ in leaves(circuit)}
 
@@ -87,10 +88,12 @@ def mistimed(circuit: Any, target: Any, aligned: bool = False) -> list[str]:
 
 
 def malformed(circuit: Any) -> list[str]:
-    """Control flow and stores that do not fit the circuit that holds them."""
+    """Control flow and stores that do not fit the circuit. It raises where Qiskit cannot hand out an operation."""
     found = []
     for item in circuit.data:
-        op, values = None if item.is_standard_gate() else item.operation, []
+        if item.is_standard_gate():
+            continue
+        op, values = item.operation, []
         if isinstance(op, Store):
             values = [op.lvalue, op.rvalue]
         elif isinstance(op, ControlFlowOp):

@@ -14,6 +14,7 @@ from qiskit.quantum_info import Clifford, Operator, SparsePauliOp
 
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.wire import library_object, matrix_gate, node
+from qfuzz.targets.qiskit.hosted.simulation import bind
 
 MATRIX_WIDTH = 8
 _RENAMED = {"global_phase": "gphase", "mcx": "c3x", "rcccx": "rc3x"}
@@ -187,7 +188,7 @@ class _Reader:
         # Each round is bound by the SDK and becomes a loop of its own, so a flag has to carry a break onwards.
         flag = self.new_bits(1)
         raise_flag, lower_flag = (node("assign", bits=flag, value=value) for value in (1, 0))
-        rounds = [body(block.assign_parameters({variable: value}), [raise_flag]) for value in values]
+        rounds = [body(bind(block, {variable.name: value}), [raise_flag]) for value in values]
         if not _leaves_early(block):
             return [item for ops in rounds for item in ops]
         unbroken = _logic("not", [node("bits", bits=flag)])

@@ -66,8 +66,19 @@ def wires_of(circuit: Any) -> list[Any]:
     return [qubit for qubit in circuit.qubits if qubit in used]
 
 
+def full_copy(circuit: Any) -> Any:
+    """Qiskit's own copy shares the gates inside control flow with the original, so binding one could change both."""
+    result = circuit.copy()
+    for index, item in enumerate(circuit.data):
+        if item.is_control_flow() and isinstance(item.operation, ControlFlowOp):
+            blocks = [full_copy(block) for block in item.operation.blocks]
+            result.data[index] = item.replace(operation=item.operation.replace_blocks(blocks))
+    return result
+
+
 def bind(circuit: Any, values: Mapping[str, float]) -> Any:
-    return circuit.assign_parameters({item: values[item.name] for item in circuit.parameters if item.name in values})
+    known = {item: values[item.name] for item in circuit.parameters if item.name in values}
+    return full_copy(circuit).assign_parameters(known)
 
 
 def unitary(circuit: Any, wires: Sequence[Any]) -> Any:
@@ -89,7 +100,7 @@ def unitary(circuit: Any, wires: Sequence[Any]) -> Any:
 
 def rounds(loop: Any) -> list[Any]:
     values, variable, body = loop.params
-    return [body.assign_parameters({variable: value}) if variable in body.parameters else body for value in values]
+    return [body if variable is None else bind(body, {variable.name: value}) for value in values]
 
 
 def simulate(circuit: Any, wires: Sequence[Any], state: Any) -> list[tuple[dict[Any, int], Any]]:
