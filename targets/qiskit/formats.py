@@ -48,7 +48,7 @@ def _without_fractional_powers(use: Use) -> None:
 def _export(use: Use) -> str:
     if use.entry.name == "qasm2.dumps" and not _fits_version_2(use.program):
         raise Declined("OpenQASM 2 has no such control flow")
-    if use.entry.name == "qasm2.dumps" and use.state.has(Fact.PADDED):
+    if use.entry.name == "qasm2.dumps" and (use.state.has(Fact.PADDED) or Feature.DELAY in features_of(use.program)):
         raise Declined("OpenQASM 2 has no delays")
     _without_fractional_powers(use)
     naming = (

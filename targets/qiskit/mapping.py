@@ -312,6 +312,7 @@ MAPPING = (
         "ContextAwareDynamicalDecoupling",
         _timed("ContextAwareDynamicalDecoupling({arguments})"),
         contract=UP_TO_PHASE,
+        max_size=60,
         options={"skip_reset_qubits": OFF, "min_duration": Option((0, 16, 100))},
         needs=Fact.SCHEDULED,
         breaks=TIMING,

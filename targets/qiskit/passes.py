@@ -429,7 +429,7 @@ PASSES = (
     _pass(
         "ConvertToPauliRotations",
         share=1.5,
-        needs=Fact.LOWERED,
+        needs=Fact.LOWERED | Fact.NO_STORES,
         breaks=RESTRUCTURES,
         hardware=BASIS,
         after=((), (), ("CommutativeOptimization",), ("RemoveIdentityEquivalent",), ("HighLevelSynthesis",)),

@@ -5,7 +5,9 @@
 
 from __future__ import annotations
 
-from qfuzz.targets.compiler import Refusal
+from qfuzz.targets.compiler import CONSTRUCTION, Refusal
+
+_UNROLLERS = ("UnrollCustomDefinitions", "QuantumCircuit.control", CONSTRUCTION)  # they need a definition
 
 REFUSALS = (
     Refusal("MissingOptionalLibraryError", r"library is required"),
@@ -14,10 +16,16 @@ REFUSALS = (
     Refusal("TranspilerError", r"^.?'?(?!(cx|cz|ecr|swap|rzx|rxx|ryy|rzz)\b)\w+'? would be supported on .* direction"),
     Refusal("TranspilerError", r"instructions not supported by the pass: \[(.(barrier|reset|delay).(, )?)+\]"),
     Refusal("TranspilerError", r"OptimizeAnnotated was unable to optimize"),
-    Refusal("QiskitError", r"Cannot unroll the circuit .* no rule found to expand", ("UnrollCustomDefinitions",)),
+    Refusal("QiskitError", r"Cannot unroll the circuit .* no rule found to expand", _UNROLLERS),
     Refusal("CircuitError", r"Cannot raise a parameterized circuit to a non-positive power"),
     Refusal("QASM2ExportError", r"OpenQASM 2 (only supports|does not support|cannot represent)"),
     Refusal("QASM3ExporterError", r"non-unitary subroutine calls are not yet supported"),
     Refusal("QiskitError", r"Failed to get definition|[Nn]on-unitary subroutine", ("qasm3.dumps_experimental",)),
     Refusal("QASM3ImporterError", r"not yet handled|unhandled expression", ("qasm3.loads_experimental",)),
+    Refusal(
+        "TranspilerError",
+        r"not supported by the pass: .store.",
+        ("ConvertToPauliRotations", "generate_preset_pbc_pass_manager"),
+    ),
+    Refusal("TranspilerError", r"SI units and dt unit must not be mixed when dt is not supplied"),
 )

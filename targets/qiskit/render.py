@@ -360,7 +360,8 @@ def _modified(operation: str, op: Gate | Call, symbolic: bool) -> str:
         modifiers = ", ".join(f"{method.title()}Modifier({arguments})" for method, arguments in listed)
         return f"AnnotatedOperation({operation}, [{modifiers}])"
     for method, arguments in listed:
-        annotated = style == 1 or (symbolic and method == "power")
+        undefined = method == "control" and operation.startswith("PermutationGate(")
+        annotated = style == 1 or undefined or (symbolic and method == "power")
         flag = f"annotated={annotated}" if annotated or method == "control" else ""
         operation += f".{method}({', '.join(filter(None, (arguments, flag)))})"
     return operation

@@ -10,7 +10,6 @@ from qiskit.transpiler import passes as builtin_passes
 from qiskit.transpiler.basepasses import BasePass
 
 from qfuzz.targets.qiskit.hosted import toolkit
-from qfuzz.targets.qiskit.hosted.conformance import WITH_BLOCKS
 from qfuzz.targets.qiskit.hosted.readback import read
 from qfuzz.targets.qiskit.hosted.simulation import full_copy
 
@@ -52,7 +51,7 @@ def passes() -> list[str]:
 
 
 def copy(circuit: Any) -> Any:
-    return circuit.copy() if WITH_BLOCKS.isdisjoint(circuit.count_ops()) else full_copy(circuit)
+    return full_copy(circuit)
 
 
 def draw(circuit: Any) -> str:

@@ -30,6 +30,7 @@ from qiskit.circuit.classical import expr, types
 from qiskit.quantum_info import Operator
 
 from qfuzz.targets.host.branches import apply, outcomes
+from qfuzz.targets.qiskit.hosted.conformance import WITH_BLOCKS
 
 CLASSICAL_OPERATORS: dict[str, Any] = {
     "BIT_NOT": operator.invert,
@@ -68,11 +69,14 @@ def wires_of(circuit: Any) -> list[Any]:
 
 def full_copy(circuit: Any) -> Any:
     """Qiskit's own copy shares the gates inside control flow with the original, so binding one could change both."""
-    result = circuit.copy()
-    for index, item in enumerate(circuit.data):
+    if WITH_BLOCKS.isdisjoint(circuit.count_ops()):
+        return circuit.copy()
+    result = circuit.copy_empty_like()
+    for item in circuit.copy().data:
         if item.is_control_flow() and isinstance(item.operation, ControlFlowOp):
             blocks = [full_copy(block) for block in item.operation.blocks]
-            result.data[index] = item.replace(operation=item.operation.replace_blocks(blocks))
+            item = item.replace(operation=item.operation.replace_blocks(blocks))
+        result._append(item)
     return result
 
 
