@@ -32,7 +32,13 @@ _ENVIRONMENT = {
     "RUST_BACKTRACE": "0",
     "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
 }
-_HIDDEN = ("QISKIT_SABRE_ALL_THREADS", "QISKIT_TRANSPILER_SEED", "QISKIT_FORCE_THREADS", "OPENAI_API_KEY")
+_HIDDEN = (
+    "QISKIT_SABRE_ALL_THREADS",
+    "QISKIT_TRANSPILER_SEED",
+    "QISKIT_FORCE_THREADS",
+    "OPENAI_API_KEY",
+    "PYTHONDONTWRITEBYTECODE",  # without cached bytecode, each start of a host costs several times as much
+)
 
 
 class TargetError(UsageError):

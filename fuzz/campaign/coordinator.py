@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 import secrets
 import time
 from collections import deque
@@ -68,6 +69,8 @@ class Campaign:
             self._terms = Terms(self._choose_seed(), self.options.timeout, self.options.deterministic)
             self._tally, self._seeds = Tally.load(self._store), Seeds(self._store)
             self._ledger = Ledger(self._store, self._baseline)
+            chosen = self.options.baseline
+            self._store.put("baseline", chosen if chosen in (None, "none") else os.path.abspath(chosen))
             self._pool = running.enter_context(contextlib.closing(self._open_pool()))
             for feed in self.feeds:
                 running.enter_context(contextlib.closing(feed)).start(self._store, self._seeds)

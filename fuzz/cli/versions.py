@@ -1,0 +1,155 @@
+"""The commands that run findings on other versions: `replay` and `bisect`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+from qfuzz.cli import flags
+from qfuzz.program.errors import UsageError
+
+if TYPE_CHECKING:
+    from qfuzz.crashes.bisect import Range
+    from qfuzz.crashes.finding import Finding
+    from qfuzz.targets.request import TargetRequest
+
+
+def _chosen(identities: list[str], out: Path, source: Path | None) -> list[tuple[Finding, TargetRequest]]:
+    from qfuzz.campaign.options import unknown_name
+    from qfuzz.campaign.records import find_record, load_records
+    from qfuzz.campaign.store import Store
+    from qfuzz.crashes.baseline import SHIPPED, read_baseline
+    from qfuzz.targets.request import TargetRequest
+
+    if source is not None:
+        entries = read_baseline(SHIPPED if str(source) == "known" else source).entries
+        for identity in identities:
+            if identity not in entries:
+                raise unknown_name("finding", identity, entries, f"{source} lists them")
+        return [
+            (entries[name].finding, TargetRequest(entries[name].finding.compiler)) for name in identities or entries
+        ]
+    with Store(out) as store:
+        records = [find_record(store, identity) for identity in identities] or load_records(store)
+    return [(record.finding, record.request) for record in records if identities or record.status != "untriaged"]
+
+
+def replay(
+    identities: Annotated[list[str] | None, Argument(metavar="[ID]...", help="By default, every finding.")] = None,
+    target: flags.OneTarget = None,
+    baseline: Annotated[
+        Path | None, Option(metavar="FILE", help="Findings that it covers do not make the status 1.")
+    ] = None,
+    source: Annotated[
+        Path | None, Option("--from", metavar="FILE|known", help="Replay this baseline, or the bugs that qfuzz ships.")
+    ] = None,
+    timeout: flags.Timeout = "30s",
+    out: flags.Out = Path("qfuzz-out"),
+    as_json: flags.Json = False,
+) -> None:
+    """Run findings again, and say of each: still fails, fixed, or could not run."""
+    from contextlib import closing
+
+    from qfuzz.campaign.bench import Bench
+    from qfuzz.campaign.options import parse_duration
+    from qfuzz.crashes import replay as replaying
+    from qfuzz.crashes.baseline import choose_baseline
+    from qfuzz.crashes.text import one_line
+    from qfuzz.targets.target import TargetSpec
+
+    limit, known = parse_duration(timeout, "--timeout"), choose_baseline(str(baseline or "none"))
+    chosen = _chosen(identities or [], out, source)
+    if target is not None:
+        spec = TargetSpec.parse(target)
+        fitting = [(finding, request.on(str(spec))) for finding, request in chosen if finding.compiler == spec.name]
+        if identities and len(fitting) < len(chosen):
+            raise UsageError(f"not every one of these findings is {spec.name}'s; leave out --target, or the others")
+        chosen = fitting
+    if not chosen:
+        raise UsageError("there is no finding to replay")
+    rows = []
+    with closing(Bench()) as bench:
+        for finding, request in chosen:
+            host = bench.target(request)
+            result = replaying.replay(host, finding, limit)
+            covered = known.covering(finding.id, host.version) is not None
+            rows.append({"id": finding.id, "version": host.version, **vars(result), "known": covered})
+            if not as_json:
+                what = one_line(f"{finding.kind} in {finding.component} on {finding.compiler} {host.version}")
+                detail = f": {one_line(result.detail, 100)}" if result.detail else ""
+                print(f"{finding.id}  {result.result + ' (known)' * covered:13}  {what}{detail}", flush=True)
+    if as_json:
+        flags.print_json(rows)
+    results = {row["result"] for row in rows if not row["known"]}
+    raise Exit(
+        1 if replaying.Replayed.STILL_FAILS in results else 2 if replaying.Replayed.COULD_NOT_RUN in results else 0
+    )
+
+
+def _describe(span: Range) -> str:
+    start = (
+        f"introduced in {span.first} ({span.last_good} is fine)"
+        if span.last_good
+        else f"there since {span.first} or before"
+    )
+    end = f"fixed in {span.fixed} ({span.last} still fails)" if span.fixed else f"not fixed as of {span.last}"
+    return f"{start}; {end}"
+
+
+def bisect(
+    identity: flags.FindingId,
+    every: Annotated[bool, Option("--all", help="Test every release, and list every failing range.")] = False,
+    releases: Annotated[
+        list[str] | None, Option("--release", metavar="VERSION", help="Consider only these. May be repeated.")
+    ] = None,
+    timeout: flags.Timeout = "30s",
+    out: flags.Out = Path("qfuzz-out"),
+    as_json: flags.Json = False,
+) -> None:
+    """Find the releases that introduced and fixed a bug. Each one tested is installed into the cache."""
+    from packaging.version import Version
+
+    from qfuzz.campaign.options import parse_duration
+    from qfuzz.crashes import replay as replaying
+    from qfuzz.crashes.bisect import Bisection
+    from qfuzz.crashes.text import one_line
+    from qfuzz.targets.client import TargetError
+    from qfuzz.targets.registry import compiler_class, compiler_names
+    from qfuzz.targets.releases import published_releases
+    from qfuzz.targets.request import open_target
+    from qfuzz.targets.target import TargetSpec
+
+    limit = parse_duration(timeout, "--timeout")
+    ((finding, request),) = _chosen([identity], out, None)
+    name, seen = finding.compiler, str(Version(finding.version))
+    if name not in compiler_names():
+        raise UsageError(f"{name} has no releases to bisect; use `qfuzz replay {finding.id} --target …` on each build")
+    named = [TargetSpec.parse(f"{name}=={release}").release or "" for release in releases or ()]
+
+    def test(release: str) -> replaying.Replayed:
+        try:
+            # A build that is no release can only be tested where it was found.
+            with open_target(request.on(f"{name}=={release}") if release in published else request) as target:
+                result = replaying.replay(target, finding, limit)
+        except TargetError as error:
+            result = replaying.Replay(replaying.Replayed.COULD_NOT_RUN, str(error))
+        reason = f": {one_line(result.detail, 120)}" if result.result is replaying.Replayed.COULD_NOT_RUN else ""
+        word = {"still fails": "fails", "fixed": "passes"}.get(result.result, "skipped")
+        print(f"{name} {release}: {word}{reason}", file=sys.stderr if as_json else sys.stdout, flush=True)
+        return result.result
+
+    published = named or published_releases(compiler_class(name))
+    bisection = Bisection(sorted({*published, seen}, key=Version), test)
+    spans = bisection.every_range() if every else list(filter(None, [bisection.around(seen)]))
+    if as_json:
+        flags.print_json({"id": finding.id, "ranges": [vars(span) for span in spans], "tested": bisection.results})
+    else:
+        print(*map(_describe, spans), sep="\n")
+    if not spans:
+        raise UsageError(f"{finding.id} does not fail on {'any release' if every else seen}")
+
+
+COMMANDS = {"replay": replay, "bisect": bisect}
