@@ -11,7 +11,7 @@ from typing import Any
 from qfuzz.program import form
 from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Data, Program, per_program
-from qfuzz.program.walk import count_ops
+from qfuzz.program.walk import walk_deep
 from qfuzz.targets.cirq.entry import Entry, Use, is_unitary_program, measures, narrow_gates, text_of, unconditional
 from qfuzz.targets.cirq.formats import FORMATS
 from qfuzz.targets.cirq.gates import PROFILE_GATES
@@ -37,6 +37,15 @@ _VARIATIONS = (
     ("ControlledOperation", 0.02),
     ("inverse", 0.02),
 )
+
+
+_HEAVY = 200  # repeated rounds of a gate set take seconds on heavier programs
+
+
+@per_program
+def _weight(program: Program) -> int:
+    """Roughly the number of gates after decomposition."""
+    return sum(4 ** len(op.qubits) // 2 for op in walk_deep(program.body) if isinstance(op, form.Gate))
 
 
 class Cirq(Compiler):
@@ -137,7 +146,7 @@ class Cirq(Compiler):
             drawn.update(dict.fromkeys(foreign_options(drawn["gateset"] or "CZTargetGateset")))
             if drawn["preserve_moment_structure"] is None or not self.since("1.5"):
                 drawn["reorder_operations"] = None
-            if count_ops(program) > 25:
+            if _weight(program) > _HEAVY:
                 drawn["max_num_passes"] = None
             if program.bindings or not is_unitary_program(program):
                 drawn["ignore_failures"] = None

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
-from qfuzz.program.features import Feature, features_of
+from qfuzz.program.features import Feature, features_of, gate_names
 from qfuzz.program.form import Call, Data, Gate, Program, per_program
 from qfuzz.program.walk import is_unitary, walk_deep
 from qfuzz.targets.cirq.render import Rendering
@@ -148,6 +148,10 @@ def unrollable(use: Use) -> bool:
 
 def library_gates_only(use: Use) -> bool:
     return not use.rendering.has_own_classes
+
+
+def uses(*gates: str) -> Need:
+    return lambda use: not gate_names(use.program).isdisjoint(gates)
 
 
 def width(low: int, high: int) -> Need:

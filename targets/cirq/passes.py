@@ -28,6 +28,7 @@ from qfuzz.targets.cirq.entry import (
     unconditional,
     unitary,
     unrollable,
+    uses,
     width,
 )
 from qfuzz.targets.compiler import Declined
@@ -185,7 +186,9 @@ def _categories(rng: random.Random, program: Program) -> list[str] | None:
     return rng.sample([*(text[5:] for text in _CATEGORIES), "one-qubit"], rng.randrange(4)) or None
 
 
-def _gauge(name: str, *preparations: tuple[str, dict[str, Any]], module: str = "") -> Entry:
+def _gauge(name: str, gates: str, *preparations: tuple[str, dict[str, Any]], module: str = "") -> Entry:
+    """`gates` are those that it may apply to, as they are or once prepared."""
+
     def source(use: Use) -> str:
         generator = f"np.random.default_rng({use.options.get('seed', 0)})"
         return f"compiled = cirq.transformers{module}.{name}(compiled, prng={generator}{use.context()})"
@@ -197,6 +200,7 @@ def _gauge(name: str, *preparations: tuple[str, dict[str, Any]], module: str = "
         context={"tags_to_ignore": some_tags},
         contract=UP_TO_PHASE,
         before=_sometimes(*preparations, chance=0.3) if preparations else None,
+        wants=uses(*gates.split()),
         share=0.6,
     )
 
@@ -393,12 +397,17 @@ PASSES = [
         before=_sometimes(("stratified_circuit", {"categories": ["one-qubit"]}), ("align_right", {}), chance=0.5),
         share=2.5,
     ),
-    _gauge("CZGaugeTransformer", _TO_CZ),
-    _gauge("SqrtCZGaugeTransformer"),
-    _gauge("CPhaseGaugeTransformer", (PRESET, {"allow_partial_czs": True}), module=".gauge_compiling"),
-    _gauge("ISWAPGaugeTransformer"),
-    _gauge("SqrtISWAPGaugeTransformer", (PRESET, {"gateset": "SqrtIswapTargetGateset"})),
-    _gauge("SpinInversionGaugeTransformer"),
+    _gauge("CZGaugeTransformer", "cz czpow cp cx", _TO_CZ),
+    _gauge("SqrtCZGaugeTransformer", "cs csdg czpow cp cu1"),
+    _gauge(
+        "CPhaseGaugeTransformer",
+        "cz cs csdg czpow cp cu1 crz",
+        (PRESET, {"allow_partial_czs": True}),
+        module=".gauge_compiling",
+    ),
+    _gauge("ISWAPGaugeTransformer", "iswap iswappow"),
+    _gauge("SqrtISWAPGaugeTransformer", "iswappow cx cz", (PRESET, {"gateset": "SqrtIswapTargetGateset"})),
+    _gauge("SpinInversionGaugeTransformer", "zzpow rzz"),
     _transformer(
         "CPhaseGaugeTransformerMM",
         {"seed": seeds},

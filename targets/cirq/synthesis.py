@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
-from qfuzz.program.features import gate_names
-from qfuzz.targets.cirq.entry import FLAG, OFF, TENTHS, Choice, Entry, Need, Use, numeric, unitary, width
+from qfuzz.targets.cirq.entry import FLAG, OFF, TENTHS, Choice, Entry, Use, numeric, unitary, uses, width
 from qfuzz.targets.contract import Contract
 
 _UP_TO_PHASE = Contract(tolerance=1e-6)
@@ -81,10 +80,6 @@ def _multi_controlled_rotation(use: Use) -> str:
         "undo = cirq.MatrixGate(matrix.conj().T).on(target).controlled_by(*controls)\n"
         "compiled = compiled + cirq.Circuit(cirq.decompose_multi_controlled_rotation(matrix, controls, target), undo)"
     )
-
-
-def _uses(*names: str) -> Need:
-    return lambda use: not gate_names(use.program).isdisjoint(names)
 
 
 _ONE, _TWO = (1, 1), (2, 2)
@@ -220,7 +215,7 @@ SYNTHESIS = [
         "{call}(op.gate, fsim_gate={fsim}, qubits=op.qubits)",
         options={"fsim": ((0.5, 1 / 6), (0.5, 1 / 6), (0.45, 0.05))},
         needs=[lambda use: "fsim" in use.options],
-        wants=_uses("cz", "cp", "cu1", "czpow", "cs", "csdg"),
+        wants=uses("cz", "cp", "cu1", "czpow", "cs", "csdg"),
         share=0.5,
     ),
     _rewrite(
@@ -229,6 +224,6 @@ SYNTHESIS = [
         " and cirq.is_parameterized(op)",
         "{call}(op{options})",
         options={"use_sqrt_iswap_inv": FLAG},
-        wants=lambda use: not numeric(use) and _uses("cp", "cu1", "czpow", "swappow", "iswappow", "fsim")(use),
+        wants=lambda use: not numeric(use) and uses("cp", "cu1", "czpow", "swappow", "iswappow", "fsim")(use),
     ),
 ]

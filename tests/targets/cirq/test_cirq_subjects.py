@@ -1,0 +1,139 @@
+"""Subjects, contracts, conformance and blame."""
+
+import random
+from math import pi
+
+import pytest
+
+from qfuzz.oracles.verdict import Kind, Verdict
+from qfuzz.program.form import Bits, Data, Gate, If, Measure, Program, Symbol, While
+from qfuzz.program.walk import count_ops
+from qfuzz.targets.compiler import Declined, Recipe
+from qfuzz.targets.settings import Case, Device, Settings, Step
+
+BELL = [Gate("h", (0,)), Gate("cx", (0, 1))]
+FEEDBACK = Program.of(2, [Gate("h", (0,)), Measure((0,), (0,)), If(Bits((0,)), (Gate("x", (1,)),))], 1)
+SYMBOLIC = Program(Program.of(2, []).qregs, (), (Gate("cp", (0, 1), (Symbol("theta"),)),), (Data(theta=0.8),))
+
+
+def steps(*names, device=None, **options):
+    return Settings((*map(Step, names[:-1]), Step(names[-1], Data(options))), device)
+
+
+def test_no_transformer_is_unclassified(cirq_target):
+    catalogue = cirq_target.compiler.catalogue()
+    assert [entry.name for entry in catalogue if entry.status == "unclassified"] == []
+    assert {"eject_z", "RouteCQC", "CZGaugeTransformer"} <= set(cirq_target.compiler.info.passes)
+
+
+def test_every_subject_passes_on_some_program(cirq_target, cirq_examiner, cirq_programs):
+    compiler, rng = cirq_target.compiler, random.Random(1)
+    programs = [SYMBOLIC, *(program for program in cirq_programs if count_ops(program) <= 8)]
+
+    def passes(subject, program):
+        try:
+            judgement = cirq_examiner.judge(Case(program, compiler.draw(subject, program, rng)))
+        except Declined:
+            return False
+        assert judgement.verdict is not Verdict.ERROR, (subject, judgement.message)
+        return judgement.verdict is Verdict.PASS
+
+    assert [name for name in compiler.subjects if not any(passes(name, program) for program in programs)] == []
+
+
+def test_any_option_may_be_left_out(cirq_target, cirq_examiner):
+    program = Program.of(2, BELL)
+    for name in cirq_target.compiler.subjects:
+        try:
+            judgement = cirq_examiner.judge(Case(program, steps(name)))
+        except Declined:
+            continue
+        assert judgement.verdict is not Verdict.ERROR, (name, judgement.message)
+
+
+LINE = Device(3, ((0, 1), (1, 2)))
+
+
+@pytest.mark.parametrize(
+    ("program", "settings", "fault", "rule"),
+    [
+        (FEEDBACK, steps("align_left"), "compiled = compiled[::-1]", "control before measurement"),
+        (FEEDBACK, steps("align_left"), "compiled = compiled + compiled[1:2]", "number of records"),
+        (FEEDBACK, steps("defer_measurements"), "compiled = circuit", "classical control left"),
+        (Program.of(2, BELL), steps("optimize_for_target_gateset"), "compiled = circuit", "gate outside the gate set"),
+        (
+            Program.of(2, BELL),
+            steps("optimize_for_target_gateset"),
+            "compiled = cirq.Circuit(cirq.CircuitOperation(circuit.freeze()))",
+            "gate outside the gate set",
+        ),
+        (Program.of(3, BELL), steps("RouteCQC", device=LINE), "compiled += cirq.CZ(q[0], q[2])", "uncoupled qubits"),
+        (Program.of(3, BELL), steps("RouteCQC", device=LINE), "compiled += cirq.X(cirq.q(7))", "qubit outside"),
+        (Program.of(2, BELL), steps("two_qubit_matrix_to_cz_operations"), "compiled *= 5", "too many two-qubit gates"),
+        (Program.of(2, BELL), steps("kak_decomposition"), "compiled += cirq.rz(np.nan)(q[0])", "angle not finite"),
+    ],
+)
+def test_planted_violations_are_caught(cirq_target, cirq_examiner, program, settings, fault, rule):
+    honest = cirq_target.compiler.recipe(program, settings)
+    faulty = Recipe(f"{honest.source}\n{fault}", honest.contract, honest.layout, honest.problems)
+    good, bad = (
+        result.judgement for result in cirq_examiner.open(program).run([(settings, honest), (settings, faulty)])
+    )
+    assert good.verdict is Verdict.PASS
+    assert bad.kind is Kind.INVALID_OUTPUT and rule in bad.message
+
+
+def test_a_preset_is_traced_through_its_stages(cirq_target):
+    program = Program.of(2, BELL)
+    (reply,) = cirq_target.run(
+        program, [cirq_target.compiler.traced(program, steps("optimize_for_target_gateset"))], 20
+    )
+    names = [name for name, _ in reply.value["snapshots"]]
+    assert names[:2] == ["expand_composite", "merge_k_qubit_unitaries"]
+    assert set(names) <= set(cirq_target.compiler.subjects)
+
+
+def test_an_exception_names_its_transformer(cirq_target):
+    raised = cirq_target.evaluate("", "cirq.merge_k_qubit_unitaries(cirq.Circuit(), k=0)")["raised"]
+    assert raised["component"] == "merge_k_qubit_unitaries"
+
+
+WIDE_MATRIX = Gate("rc3x", (0, 1, 2, 3))
+UNTIL_ZERO = While(Bits((0,)), (Gate("h", (0,)), Measure((0,), (0,))), body_first=True)
+
+
+@pytest.mark.parametrize(
+    ("program", "settings", "verdict"),
+    [
+        # The flip becomes an invert mask, and the qubit ends in the other state.
+        (Program.of(1, [Gate("x", (0,)), Measure((0,), (0,))], 1), steps("eject_phased_paulis"), Verdict.PASS),
+        # A gate set leaves what has no decomposition, or refuses it on request.
+        (Program.of(4, [WIDE_MATRIX]), steps("optimize_for_target_gateset"), Verdict.PASS),
+        (Program.of(4, [WIDE_MATRIX]), steps("optimize_for_target_gateset", ignore_failures=False), Verdict.REFUSED),
+        (Program.of(1, [UNTIL_ZERO], 1), steps("expand_composite"), Verdict.REFUSED),
+        (Program.of(3, [Gate("ccx", (0, 1, 2))]), steps("RouteCQC", device=LINE), Verdict.REFUSED),
+        # Idle qubits have no placement.
+        (Program.of(3, [Gate("rx", (2,), (pi / 3,))]), steps("RouteCQC", device=LINE), Verdict.PASS),
+        (FEEDBACK, steps("add_qutrit", "align_right"), Verdict.PASS),
+        (FEEDBACK, steps("Circuit.to_qasm", version="3.0"), Verdict.PASS),
+    ],
+)
+def test_documented_behaviour_is_no_alarm(cirq_examiner, program, settings, verdict):
+    assert cirq_examiner.judge(Case(program, settings)).verdict is verdict
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        steps("add_qutrit", "eject_z"),
+        steps("Circuit.to_qasm", "eject_z"),
+        steps("RouteCQC", "kak_decomposition", device=LINE),
+        steps("RouteCQC", device=Device(3, ((0, 1),))),
+        steps("RouteCQC"),
+        steps("three_qubit_matrix_to_operations"),
+        steps("optimize_for_target_gateset", reorder_operations=True),
+    ],
+)
+def test_broken_preconditions_are_declined(cirq_target, settings):
+    with pytest.raises(Declined):
+        cirq_target.compiler.recipe(Program.of(2, BELL), settings)
