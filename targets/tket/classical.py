@@ -112,7 +112,8 @@ def _expressions(sheet: Sheet, bits: tuple[int, ...], value: Value) -> Iterator[
         text = _bit_expression(sheet, value) if kind == "bit" else _register_term(sheet, value)
     except _NoExpression:
         return
-    if kind == "bit" or bits in sheet.registers:
+    inside_operand = any(bits[0] in operand and operand != bits for operand in _operands(value))  # TKET forbids that
+    if (kind == "bit" or bits in sheet.registers) and not inside_operand:
         yield "add_clexpr_from_logicexp" if wired else f"add_classicalexpbox_{kind}", text, sheet.units((), bits)
 
 

@@ -11,6 +11,7 @@ from qfuzz.program.walk import num_controls, walk
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.settings import Step
 from qfuzz.targets.tket.entry import Entry, Trait
+from qfuzz.targets.tket.formats import NOT_PRINTABLE
 from qfuzz.targets.tket.passes import TK2_TK1
 from qfuzz.targets.tket.pipeline import Pipeline
 
@@ -70,6 +71,9 @@ def add_subject(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:
             unusual = pipeline.entries[name]
             if rng.random() < chance and not unusual.adds & entry.rejects and Trait.UNROUTED not in entry.rejects:
                 _add_lead_in(pipeline, unusual, rng)
+    known = pipeline.state.gates
+    if "header" in entry.options and known and known & NOT_PRINTABLE and rng.random() < 0.9:
+        pipeline.add(Step("AutoRebase", Data(gateset=sorted(known - NOT_PRINTABLE | {"CX", "Rx", "Rz"}))))
     prepare(pipeline, entry, rng, entry.rejects)
     pipeline.add(step)
 

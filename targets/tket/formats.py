@@ -8,11 +8,12 @@ from typing import Any
 from qfuzz.program import qasm
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import UP_TO_PHASE
-from qfuzz.targets.tket.entry import Entry, Site, Text, Trait, same_gates, traits
+from qfuzz.targets.tket.entry import Entry, Site, Text, Trait, gates, same_gates, traits
 
 EXPORT, IMPORT, ROUND_TRIP = "circuit_to_qasm_str", "circuit_from_qasm_str", "qasm-round-trip"
 # The exporter's documentation says that it leaves out the implicit permutation.
 _NOT_IN_QASM = traits(Trait.WIRE_SWAPS, Trait.SYMBOLS)
+NOT_PRINTABLE = gates("GPI GPI2 AAMS PhasedXX TwinPhasedX NPhasedX PhaseGadget CnY CnZ CnRx CnRy CnRz")
 _HEADERS = ("hqslib1", "qelib1")
 _PLACES = (
     "initial = declared_places(compiled, initial)\n"

@@ -80,6 +80,8 @@ def _replace_swaps(site: Site) -> str:
         lines += [f"compiled.SWAP(cycle[{index}], cycle[{index + 1}])" for index in range(count - 1)]
     moved = "dict(zip(cycle, cycle[-1:] + cycle[:-1]))" if count else "{}"
     lines.append(f"moved{site.number} = {{qubit: qubit for qubit in compiled.qubits}} | {moved}")
+    if site["replace_tk2_equivalents"] and "Circuit.replace_SWAPs(replace_tk2_equivalents)" in site.info.offers:
+        return "\n".join([*lines, "compiled.replace_SWAPs(replace_tk2_equivalents=True)"])
     return "\n".join([*lines, "compiled.replace_SWAPs()"])
 
 
@@ -124,6 +126,18 @@ def _substitution(site: Site) -> str:
     pairs = "symbol, other in zip(symbols, symbols[::-1])" if site["change"] == "reverse" else "symbol in symbols"
     calls = (f"compiled.symbol_substitution({{symbol: {value} for {pairs}}})" for value in (there, back))
     return "\n".join(["symbols = sorted(compiled.free_symbols(), key=str)", *calls])
+
+
+def _substitute_named(site: Site) -> str:
+    """Replaces the members of a group by a circuit that holds the same operation, where they all are the same."""
+    replacement = "CircBox(alone)" if site["replacement"] == "box" else "alone"
+    return (
+        "for group in sorted(compiled.opgroups):\n"
+        "    first, *others = [command for command in compiled if command.opgroup == group]\n"
+        "    if first.args and all((c.op.type, c.op.params) == (first.op.type, first.op.params) for c in others):\n"
+        "        alone = Circuit(len(first.args)).add_gate(first.op, list(range(len(first.args))))\n"
+        f"        compiled.substitute_named({replacement}, group)"
+    )
 
 
 def _matrix_box(site: Site) -> str:
@@ -211,7 +225,7 @@ OPERATIONS = (
         "Circuit.replace_SWAPs",
         _replace_swaps,
         0.5,
-        options={"cycle": (0, 2, 2, 3, 3)},
+        options={"cycle": (0, 2, 2, 3, 3), "replace_tk2_equivalents": (False, False, False, True)},
         adds=SWAPS,
         gives=same_gates,
         maps="moved",
@@ -251,6 +265,14 @@ OPERATIONS = (
         0.3,
         gives=same_gates,
         maps="renamed",
+    ),
+    _operation(
+        "Circuit.substitute_named",
+        _substitute_named,
+        0.3,
+        options={"replacement": ("circuit", "box")},
+        adds=BOXES,
+        guard="bool(circuit.opgroups)",
     ),
     _operation(
         "Circuit.symbol_substitution",

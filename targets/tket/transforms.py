@@ -75,6 +75,7 @@ TRANSFORMS = (
     _transform(
         "OptimisePauliGadgets",
         1.5,
+        contract=UP_TO_PHASE,
         keywords={"cx_config": CX_CONFIGS},
         rejects=DYNAMIC | BOXES | SWAPS | {Trait.BARRIERS, Trait.MEASUREMENTS},
         adds=WIDE | SWAPS,

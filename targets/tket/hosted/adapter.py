@@ -52,7 +52,7 @@ def offers() -> Iterator[str]:
     """Operation types, circuit methods and passes' keywords, which come and go between releases."""
     yield from (f"OpType.{name}" for name in OpType.__members__)
     yield from (f"Circuit.{name}" for name in dir(Circuit))
-    for name, factory in _factories():
+    for name, factory in [*_factories(), ("Circuit.replace_SWAPs", Circuit.replace_SWAPs)]:
         signatures = " ".join(line for line in (factory.__doc__ or "").splitlines() if ") -> " in line)
         yield from (f"{name}({keyword})" for keyword in re.findall(r"(\w+): ", signatures))
         if "**kwargs" in signatures:

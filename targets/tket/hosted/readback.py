@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from math import pi
+from math import isfinite, nan, pi
 from typing import Any
 
 from pytket.circuit import Bit, OpType
@@ -11,7 +11,7 @@ from pytket.circuit import Bit, OpType
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.wire import library_object, matrix_gate, node
 from qfuzz.targets.tket.hosted.logic import assignments, width_of
-from qfuzz.targets.tket.hosted.toolkit import moved_wires
+from qfuzz.targets.tket.hosted.toolkit import contents, moved_wires
 from qfuzz.targets.tket.names import MULTI_CONTROLLED_TYPES, OP_TYPES
 
 WIDEST_MATRIX = 5
@@ -54,10 +54,12 @@ def _read_circuit(circuit: Any, place: Mapping[Any, int], body: list[Any]) -> No
 
 
 def _radians(half_turns: Any) -> float:
+    """NaN, which equals no circuit, where the angle has no finite real value."""
     try:
-        return float(half_turns) * pi
+        angle = float(half_turns) * pi
     except TypeError:  # a symbol that binding left, or a value that is not real
-        return float("nan")
+        return nan
+    return angle if isfinite(angle) else nan
 
 
 def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]) -> None:
@@ -86,7 +88,7 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
     elif not hasattr(op, "get_circuit"):
         raise Unreadable(f"the operation {kind.name}")
     elif kind in _SUBCIRCUITS or len(args) > WIDEST_MATRIX or op.free_symbols():
-        members = op.get_circuit()
+        members = contents(op)
         _read_circuit(members, {unit: place[arg] for unit, arg in zip(members.qubits + members.bits, args)}, body)
     else:
         body.append(matrix_gate(op.get_unitary(), [place[arg] for arg in args]))

@@ -89,6 +89,16 @@ def run_circuit(circuit: Any, place: Mapping[Any, Any], record: dict[Any, int], 
     return [(record, permuted(circuit, place, state)) for record, state in branches]
 
 
+def contents(box: Any) -> Any:
+    """What a box stands for. Its own circuit may lack the resets that it declares."""
+    if box.type != OpType.StatePreparationBox or not box.with_initial_reset():
+        return box.get_circuit()
+    circuit = Circuit(box.n_qubits)
+    for qubit in circuit.qubits:
+        circuit.Reset(qubit)
+    return circuit.add_circuit(box.get_circuit(), circuit.qubits)
+
+
 def run_op(op: Any, args: list[Any], place: Mapping[Any, Any], record: dict[Any, int], state: Any) -> list[Any]:
     values = {bit: record.get(place[bit], 0) for bit in args if isinstance(bit, Bit)}
     if op.type == OpType.Conditional:
@@ -101,7 +111,7 @@ def run_op(op: Any, args: list[Any], place: Mapping[Any, Any], record: dict[Any,
     if op.type == OpType.Reset:
         return [(record, part) for _, part in outcomes(place[args[0]], state, reset=True)]
     if op.type in (OpType.CircBox, OpType.CustomGate, OpType.StatePreparationBox):
-        inner = op.get_circuit()
+        inner = contents(op)
         return run_circuit(
             inner, {unit: place[arg] for unit, arg in zip(inner.qubits + inner.bits, args)}, record, state
         )
