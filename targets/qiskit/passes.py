@@ -463,7 +463,7 @@ PASSES = (
     _pass(
         "SolovayKitaev",
         share=0.3,
-        contract=Contract(phase=True, tolerance=0.05),
+        contract=Contract(phase=True, tolerance=5e-4),
         options={"recursion_degree": Option((3,), chance=1)},
         needs=Fact.BOUND,
         max_size=20,

@@ -16,7 +16,6 @@ from qfuzz.targets.qiskit.passes import CLIFFORD_T, assumes_zeros, hls_config
 from qfuzz.targets.qiskit.state import RESTRUCTURES, Fact, lowered_size
 from qfuzz.targets.qiskit.synthesis import draw_plugins
 
-_APPROXIMATE = Contract(phase=True, tolerance=0.02)  # rotations in a discrete basis
 _DISCRETE = frozenset((*CLIFFORD, "t", "tdg"))
 
 
@@ -81,11 +80,9 @@ def _pass_manager(use: Use) -> str:
 
 def _contract(use: Use) -> Contract:
     exact = use.options.get("optimization_level", 0) < 2 and use.state.has(Fact.LOWERED)
-    contract = EXACT if exact and "translation_method" not in use.options else TWO_QUBIT_SYNTHESIS
-    if use.device and "t" in use.device.basis and _DISCRETE.issuperset(use.device.basis):
-        contract = _APPROXIMATE
-    if "pbc" in use.entry.name:
-        contract = TWO_QUBIT_SYNTHESIS
+    discrete = use.device and use.device.basis and _DISCRETE.issuperset(use.device.basis)
+    synthesised = discrete or "translation_method" in use.options or "pbc" in use.entry.name
+    contract = EXACT if exact and not synthesised else TWO_QUBIT_SYNTHESIS
     return replace(contract, zero_inputs=assumes_zeros(use))
 
 

@@ -20,6 +20,8 @@ from qfuzz.targets.qiskit.library import SPELLINGS, Instance, control_state
 _NUMPY_NAMES = {"asin": "arcsin", "acos": "arccos", "atan": "arctan"}
 _VECTOR_ELEMENT = re.compile(r"(.+)\[(0|[1-9][0-9]{0,2})\]", re.DOTALL)
 _CLASS_NAME = re.compile(r"\b[A-Z]\w+(?=[(.])")
+# Earlier releases have these names, but do not say what the gate does.
+_SINCE_2 = re.compile(r"Gate\(SparseObservable|AdderGate|MultiplierGate")
 _QUANTUM = (Gate, Call, form.Measure, form.Reset, form.Barrier, form.Delay)
 
 
@@ -263,7 +265,7 @@ class _Renderer:
         return f"{scope.circuit}.append({_modified(operation, op, symbolic)}, {qubits}{bits})"
 
     def has_classes(self, text: str) -> bool:
-        if "Gate(SparseObservable" in text and not self.compiler.since("2.0"):
+        if _SINCE_2.search(text) and not self.compiler.since("2.0"):
             return False
         return self.compiler.info.names.issuperset(_CLASS_NAME.findall(text))
 

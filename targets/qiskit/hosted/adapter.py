@@ -6,6 +6,7 @@ import inspect
 from importlib import metadata
 from typing import Any
 
+from qiskit import qasm2, qasm3, qpy  # noqa: F401 - so that they are among the names of `qiskit`
 from qiskit.transpiler import passes as builtin_passes
 from qiskit.transpiler.basepasses import BasePass
 
@@ -30,9 +31,7 @@ MODULES = (
     "qiskit.transpiler.passes.routing.commuting_2q_gate_routing",
     "qiskit.transpiler.preset_passmanagers",
     "qiskit.passmanager",
-    "qiskit.qasm2",
     "qiskit.qasm3",
-    "qiskit.qpy",
     "copy",
     "io",
     "pickle",
