@@ -1,0 +1,1 @@
+"""Running strangers' and model-written Python where it can do no harm."""

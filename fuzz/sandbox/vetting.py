@@ -1,0 +1,167 @@
+"""Accepting a program from a process that may have been taken over.
+
+Targets turn programs into source that runs outside the sandbox, so nothing passes but numbers, words from fixed tables,
+and names made of letters and digits.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import math
+import random
+import re
+import types
+import typing
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from qfuzz.program import codec, form
+from qfuzz.program.expressions import ARITHMETIC, LOGIC, BadAngle
+from qfuzz.program.form import Data, Gate, Program
+from qfuzz.program.gates import GATES
+from qfuzz.program.library import square
+from qfuzz.program.qasm import limits
+from qfuzz.program.validate import InvalidProgram, validate
+from qfuzz.program.walk import bind, free_symbols, num_controls
+
+_NAME = re.compile(r"\w{1,80}(\[[0-9]{1,6}\])?")
+_BINDINGS, _BINDING_ATTEMPTS = 2, 40
+
+
+def vetted(value: Any) -> Program:
+    """The program in this JSON value, with values drawn for its symbols. Raises `InvalidProgram`."""
+    try:
+        program = codec.decode_program(value)
+        _check(program, Program, 0)
+        if max(program.num_qubits, program.num_bits) > limits.MAX_WIRES:
+            raise InvalidProgram(f"past the limit of {limits.MAX_WIRES:,} qubits or bits")
+        program = dataclasses.replace(program, bindings=_draw_bindings(program))
+        validate(program)
+    except InvalidProgram:
+        raise
+    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as fault:
+        raise InvalidProgram(f"malformed program ({type(fault).__name__})") from fault
+    return program
+
+
+def _draw_bindings(program: Program) -> tuple[Data, ...]:
+    names, rng, bindings = free_symbols(program.body), random.Random(0), []
+    if not names:
+        return ()
+    for attempt in range(_BINDING_ATTEMPTS):
+        low, high = (0.05, 0.95) if attempt % 2 else (-math.pi, math.pi)  # the first suits log, sqrt and asin
+        values = Data({name: rng.uniform(low, high) for name in names})
+        try:
+            bind(program.body, values)
+        except BadAngle:
+            continue
+        bindings.append(values)
+        if len(bindings) == _BINDINGS:
+            return tuple(bindings)
+    raise InvalidProgram("found no values for its symbols that make every angle a real number")
+
+
+@functools.cache
+def _fields(kind: type) -> list[tuple[str, Any]]:
+    hints = typing.get_type_hints(kind)
+    return [(field.name, hints[field.name]) for field in dataclasses.fields(kind) if field.init]
+
+
+def _check(value: Any, hint: Any, depth: int) -> None:
+    """Holds a value to the annotation of its field in `program.form`."""
+    origin, members = typing.get_origin(hint), typing.get_args(hint)
+    if depth > 2 * limits.MAX_NESTING:
+        raise InvalidProgram(f"past the limit of {limits.MAX_NESTING} levels of nesting")
+    if origin is tuple:
+        hints = members[:1] * len(value) if members[-1] is ... else members
+        for item, item_hint in zip(value, hints, strict=True):
+            _check(item, item_hint, depth + 1)
+        fits = type(value) is tuple
+    elif origin is typing.Literal:
+        fits = value in members
+    else:
+        fits = type(value) in (members if origin in (types.UnionType, typing.Union) else (hint,))
+        if fits and dataclasses.is_dataclass(value):
+            for name, field_hint in _fields(type(value)):
+                if type(value) not in (form.Arith, form.Logic) or name != "op":
+                    _check(getattr(value, name), field_hint, depth + 1)
+        fits = fits and _RULES.get(type(value), lambda value: True)(value)
+    if not fits:
+        raise InvalidProgram(f"malformed program (a bad {type(value).__name__.lower()})")
+
+
+def _all(kind: type, items: Any, count: int) -> bool:
+    return type(items) is tuple and len(items) == count and all(type(item) is kind for item in items)
+
+
+def _are_bits(items: Any, count: int) -> bool:
+    return _all(int, items, count) and set(items) <= {0, 1}
+
+
+def _is_unitary(entries: Any, width: int) -> bool:
+    if not _all(complex, entries, 4**width):
+        return False
+    matrix = square(entries)
+    return np.allclose(matrix @ matrix.conj().T, np.eye(len(matrix)), rtol=0, atol=1e-8)
+
+
+def _is_state(amplitudes: Any, width: int) -> bool:
+    return _all(complex, amplitudes, 2**width) and bool(abs(np.linalg.norm(amplitudes) - 1) < 1e-8)
+
+
+def _is_invertible(rows: Any, width: int) -> bool:
+    is_square = _all(tuple, rows, width) and all(_are_bits(row, width) for row in rows)
+    return is_square and width <= 16 and round(np.linalg.det(rows)) % 2 == 1
+
+
+def _are_commuting_terms(terms: Any, width: int) -> bool:
+    if not all(re.fullmatch(f"[IXYZ]{{{width}}}", text) and type(weight) is float for text, weight in terms):
+        return False
+    letters = np.array([list(text) for text, _ in terms])
+    acts = letters != "I"
+    commute = not any((((row != letters) & (row != "I") & acts).sum(axis=1) % 2).any() for row in letters)
+    return commute and all(math.isfinite(weight) for _, weight in terms)
+
+
+# The library objects that a harvest may hold, each with a test for every key of its data.
+_OBJECTS: dict[str, dict[str, Callable[[Any, int], bool]]] = {
+    "qft": {},
+    "unitary": {"matrix": _is_unitary},
+    "initialize": {"amplitudes": _is_state},
+    "mcx": {"values": lambda values, width: _are_bits(values, width - 1)},
+    "permutation": {"pattern": lambda order, width: _all(int, order, width) and sorted(order) == list(range(width))},
+    "linear_function": {"rows": _is_invertible},
+    "pauli_evolution": {"terms": _are_commuting_terms},
+}
+
+
+def _has_sound_data(gate: Gate) -> bool:
+    tests = {} if gate.name in GATES else _OBJECTS[gate.name]
+    width = len(gate.qubits) - num_controls(gate)
+    return set(gate.data) == set(tests) and all(test(gate.data[key], width) for key, test in tests.items())
+
+
+def _arity(op: str) -> int:
+    return 1 if op in ("not", "~", "cast") or (op.isalpha() and op not in ("and", "or")) else 2
+
+
+_RULES: dict[type, Callable[[Any], Any]] = {
+    str: _NAME.fullmatch,
+    int: lambda number: number.bit_length() <= limits.MAX_INTEGER_BITS,
+    float: math.isfinite,
+    Gate: _has_sound_data,
+    form.Arith: lambda angle: angle.op in ARITHMETIC and len(angle.args) == _arity(angle.op),
+    form.Logic: lambda value: (
+        value.op in LOGIC
+        and value.op != "lookup"
+        and len(value.args) == _arity(value.op)
+        and 0 < value.width <= limits.MAX_INTEGER_BITS
+    ),
+    form.Control: lambda control: control.values and set(control.values) <= {0, 1},
+    form.Power: lambda power: abs(power.exponent) <= 4096,
+    form.Delay: lambda delay: delay.unit in form.TIME_UNITS and delay.duration >= 0,
+    form.Definition: lambda definition: not definition.opaque,
+}

@@ -1,0 +1,1 @@
+"""Gathering the Qiskit circuits of a script or a QPY file."""

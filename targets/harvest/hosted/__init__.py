@@ -1,0 +1,1 @@
+"""The code that runs beside Qiskit, in the process of the script."""

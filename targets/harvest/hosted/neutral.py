@@ -1,0 +1,211 @@
+"""A user's Qiskit circuit as a whole neutral program, with its registers, custom gates and symbols."""
+
+from __future__ import annotations
+
+import itertools
+import math
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from qiskit import circuit as sdk
+from qiskit.circuit import library
+from qiskit.circuit.classical import types
+from qiskit.quantum_info import SparsePauliOp
+
+from qfuzz.targets.host.adapter import Unreadable
+from qfuzz.targets.host.wire import angle_from_text, complex_run, library_object, node
+from qfuzz.targets.qiskit.hosted import readback
+
+_STANDARD = library.get_standard_gate_name_mapping()
+
+
+class Senseless(ValueError):
+    """The circuit means nothing, so no compiler owes it an answer."""
+
+
+def program_of(circuit: Any) -> dict[str, Any]:
+    """The JSON of `program.codec`, without bindings. Raises `Unreadable` or `Senseless`."""
+    if circuit.num_input_vars:
+        raise Unreadable("an input variable")
+    reader = _Reader(circuit.num_clbits, {})
+    body = reader.block(circuit, _numbered(circuit.qubits), _numbered(circuit.clbits))
+    taken: set[str] = set()
+    qregs = _registers(circuit.qregs, circuit.qubits, "q", taken)
+    cregs = _registers(circuit.cregs, circuit.clbits, "c", taken)
+    for variable, bits in reader.variables.items():
+        kind = "bool" if variable.type.kind is types.Bool else "uint"
+        cregs.append(node("register", name=_fresh(variable.name, taken), size=len(bits), kind=kind))
+    return node("program", qregs=qregs, cregs=cregs, body=body)
+
+
+def _numbered(wires: Sequence[Any]) -> dict[Any, int]:
+    return {wire: index for index, wire in enumerate(wires)}
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"\W", "_", name)[:64] or "_"
+
+
+def _fresh(name: str, taken: set[str]) -> str:
+    name = _plain(name)
+    while name in taken:
+        name += "_"
+    taken.add(name)
+    return name
+
+
+def _registers(registers: Sequence[Any], wires: Sequence[Any], stem: str, taken: set[str]) -> list[Any]:
+    """Wires that no register holds as one run become loose."""
+    places = _numbered(wires)
+    owners: list[Any] = [None] * len(wires)
+    for register in filter(len, registers):
+        run = slice(places[register[0]], places[register[0]] + len(register))
+        if list(wires[run]) == list(register) and not any(owners[run]):
+            owners[run] = [register.name] * len(register)
+    return [
+        node("register", name=_fresh(name or stem, taken), size=len(list(run)), kind="register" if name else "loose")
+        for name, run in itertools.groupby(owners)
+    ]
+
+
+def _is_standard(op: Any) -> bool:
+    standard = _STANDARD.get(getattr(op, "name", ""))
+    return isinstance(op, sdk.Gate) and standard is not None and op.base_class is standard.base_class
+
+
+def _control(op: Any) -> Any:
+    return node("control", values=[op.ctrl_state >> place & 1 for place in range(op.num_ctrl_qubits)])
+
+
+class _Reader(readback._Reader):
+    """Keeps what the reader of compilers' output binds or expands. `symbols` gives each parameter its own name."""
+
+    def __init__(self, num_bits: int, symbols: dict[Any, str]) -> None:
+        super().__init__(num_bits)
+        self.symbols = symbols
+
+    def symbol(self, parameter: Any) -> str:
+        if parameter not in self.symbols:
+            taken = set(self.symbols.values())
+            is_element = re.fullmatch(r"\w{1,64}\[[0-9]{1,6}\]", parameter.name) and parameter.name not in taken
+            self.symbols[parameter] = parameter.name if is_element else _fresh(parameter.name, taken)
+        return self.symbols[parameter]
+
+    def angle(self, value: Any) -> Any:
+        if isinstance(value, sdk.Parameter):
+            return node("symbol", name=self.symbol(value))
+        if not getattr(value, "parameters", None):
+            number = complex(value)
+            if number.imag or not math.isfinite(number.real):
+                raise Senseless(f"the angle {value} is not a finite real number")
+            return number.real
+        # A parameter's name need not be an identifier, so the text that is parsed holds stand-ins.
+        ordered = sorted(value.parameters, key=lambda parameter: parameter.name)
+        originals = {f"stand_in_{index}_": parameter for index, parameter in enumerate(ordered)}
+        text = str(value.subs({parameter: sdk.Parameter(name) for name, parameter in originals.items()}))
+
+        def restore(angle: Any) -> Any:
+            if isinstance(angle, float):
+                return angle
+            if angle["is"] == "arith":
+                return {**angle, "args": [restore(arg) for arg in angle["args"]]}
+            if angle["name"] not in originals:
+                raise Unreadable(f"the angle {value}")
+            return self.angle(originals[angle["name"]])
+
+        return restore(angle_from_text(text))
+
+    def block(self, circuit: Any, qubits: dict[Any, int], bits: dict[Any, int]) -> list[Any]:
+        body: list[Any] = [["gphase", [], [self.angle(circuit.global_phase)]]] if circuit.global_phase != 0 else []
+        for item in circuit.data:
+            op = item.operation
+            ops = self.operation(op, [qubits[qubit] for qubit in item.qubits], [bits[bit] for bit in item.clbits], bits)
+            if not isinstance(op, sdk.ControlFlowOp) and getattr(op, "condition", None):
+                ops = [node("if", condition=self.condition(op.condition, bits), body=ops)]
+            body += ops
+        return body
+
+    def gate(self, op: Any, qubits: list[int]) -> list[Any] | None:
+        if _is_standard(op):
+            params = [self.angle(param) for param in op.params]
+            return [node("gate", name=readback._RENAMED.get(op.name, op.name), qubits=qubits, params=params)]
+        if isinstance(op, library.PauliEvolutionGate):
+            return self.evolution(op, qubits)
+        if type(op) is library.QFTGate:
+            return [library_object("qft", qubits[::-1])]
+        if type(op) is library.Initialize and len(op.params) == 1 << len(qubits):
+            return [library_object("initialize", qubits[::-1], amplitudes=complex_run(op.params))]
+        if isinstance(op, sdk.AnnotatedOperation) and (modified := self.annotated(op, qubits)):
+            return modified
+        if isinstance(op, sdk.ControlledGate) and type(op) is not library.MCXGate:
+            base = op.base_gate
+            if op.num_ctrl_qubits + base.num_qubits == len(qubits) and len(op.params) == len(base.params):
+                return self.modified(base, [_control(op)], qubits)
+        if getattr(op, "is_parameterized", bool)():
+            return None
+        return super().gate(op, qubits)
+
+    def evolution(self, op: Any, qubits: list[int]) -> list[Any] | None:
+        """Where the terms do not commute, the gate stands for its product formula, which is its definition."""
+        operator = op.operator
+        if not isinstance(operator, SparsePauliOp) or operator.parameters:
+            return None
+        if not all(operator.paulis.commutes(pauli).all() for pauli in operator.paulis):
+            return None
+        terms = [[label[::-1], complex(weight).real] for label, weight in operator.to_list()]
+        return [library_object("pauli_evolution", qubits, [self.angle(op.time)], terms=terms)]
+
+    def annotated(self, op: Any, qubits: list[int]) -> list[Any] | None:
+        modifiers = []
+        for modifier in reversed(op.modifiers):
+            if isinstance(modifier, sdk.ControlModifier):
+                modifiers.append(_control(modifier))
+            elif isinstance(modifier, sdk.InverseModifier):
+                modifiers.append(node("inverse"))
+            elif modifier.power == int(modifier.power):
+                modifiers.append(node("power", exponent=float(modifier.power)))
+            else:
+                return None  # the branch is Qiskit's to choose
+        return self.modified(op.base_op, modifiers, qubits)
+
+    def modified(self, base: Any, modifiers: list[Any], qubits: list[int]) -> list[Any] | None:
+        match self.operation(base, qubits[len(qubits) - base.num_qubits :], [], {}):
+            case [{"is": "gate" | "call"} as inner]:
+                operands = qubits[: len(qubits) - base.num_qubits] + inner["qubits"]
+                return [{**inner, "qubits": operands, "modifiers": modifiers + inner.get("modifiers", [])}]
+        return None
+
+    def defined(self, op: Any, qubits: list[int], bits: list[int]) -> list[Any]:
+        circuit = readback._definition(op)
+        if circuit is None or circuit.num_qubits != len(qubits) or circuit.num_vars or not qubits:
+            return super().defined(op, qubits, bits)
+        reader = _Reader(len(bits), self.symbols)
+        body = reader.block(circuit, _numbered(circuit.qubits), _numbered(circuit.clbits))
+        names = [self.symbol(parameter) for parameter in circuit.parameters]
+        formal = [re.sub(r"\W", "_", name) for name in names]
+        if len(set(formal)) < len(formal) or reader.variables:
+            return super().defined(op, qubits, bits)
+        body = _renamed(body, dict(zip(names, formal)))
+        definition = node(
+            "definition", name=_plain(op.name), num_qubits=len(qubits), num_bits=len(bits), body=body, params=formal
+        )
+        params = [node("symbol", name=name) for name in names]
+        return [node("call", definition=definition, qubits=qubits, bits=bits, params=params)]
+
+    def control_flow(self, op: Any, qubits: list[Any], bits: list[int], scope: dict[Any, int]) -> list[Any]:
+        if isinstance(op, sdk.ForLoopOp) and isinstance(op.params[1], sdk.Parameter):
+            values, variable, block = op.params
+            body = self.inner(block, qubits, bits, scope)
+            return [node("for", values=[int(value) for value in values], body=body, variable=self.symbol(variable))]
+        return super().control_flow(op, qubits, bits, scope)
+
+
+def _renamed(tree: Any, names: dict[str, str]) -> Any:
+    if not names or not isinstance(tree, (list, dict)):
+        return tree
+    if isinstance(tree, list):
+        return [_renamed(item, names) for item in tree]
+    if tree.get("is") == "symbol":
+        return node("symbol", name=names.get(tree["name"], tree["name"]))
+    return tree if tree.get("is") == "definition" else {key: _renamed(item, names) for key, item in tree.items()}
