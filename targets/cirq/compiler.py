@@ -16,9 +16,11 @@ from qfuzz.targets.cirq.entry import Entry, Use, is_unitary_program, measures, n
 from qfuzz.targets.cirq.formats import FORMATS
 from qfuzz.targets.cirq.gates import PROFILE_GATES
 from qfuzz.targets.cirq.operations import FOR_QUDITS, OPERATIONS, PREPARATIONS
-from qfuzz.targets.cirq.passes import GATESET_SHARES, PASSES, PRESET, PRESETS, ROUTER, SKIPPED, foreign_options
+from qfuzz.targets.cirq.passes import PASSES, SKIPPED
+from qfuzz.targets.cirq.presets import GATESET_SHARES, PRESET, PRESETS, foreign_options
 from qfuzz.targets.cirq.refusals import REFUSALS
 from qfuzz.targets.cirq.render import render
+from qfuzz.targets.cirq.routing import ROUTER, ROUTING
 from qfuzz.targets.cirq.synthesis import SYNTHESIS
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Subject
 from qfuzz.targets.contract import EXACT, Contract, Keeps
@@ -74,7 +76,7 @@ class Cirq(Compiler):
 
     @cached_property
     def _entries(self) -> dict[str, Entry]:
-        entries = (*PRESETS, *PASSES, *OPERATIONS, *PREPARATIONS, *SYNTHESIS, *FORMATS)
+        entries = (*PRESETS, *PASSES, *ROUTING, *OPERATIONS, *PREPARATIONS, *SYNTHESIS, *FORMATS)
         return {entry.name: entry for entry in entries if not entry.requires or entry.requires in self.info.names}
 
     @cached_property
@@ -98,7 +100,7 @@ class Cirq(Compiler):
         steps = self._draw_sequence(program, rng) if subject == SEQUENCE else self._draw_alone(subject, program, rng)
         if all(step.name != ROUTER for step in steps):
             return Settings(tuple(steps))
-        directed = self.since("1.7") and rng.random() < 0.25
+        directed = self.since("1.7") and rng.random() < 0.08
         device = draw_device(rng, program.num_qubits, directed=directed)
         if device.num_qubits > program.num_qubits + 4:  # scattered qubits would draw in too many others to simulate
             steps = [replace(step, options=step.options.without("placement_seed")) for step in steps]

@@ -16,6 +16,7 @@ from qfuzz.targets.contract import UP_TO_PHASE, Contract
 from qfuzz.targets.settings import Device
 
 WIDEST_MATRIX = 6
+NUMERICAL = Contract(tolerance=3e-7)  # what a numerical decomposition promises
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,7 @@ class Use:
 
 Text: TypeAlias = str | Callable[[Use], str]
 Need: TypeAlias = Callable[[Use], object]
+Steps: TypeAlias = list[tuple[str, dict[str, Any]]]
 Choice: TypeAlias = Sequence[Any] | Callable[[random.Random, Program], Any]
 
 
@@ -66,7 +68,7 @@ class Entry:
     options: Mapping[str, Choice] = field(default_factory=dict)
     needs: Sequence[Need] = ()
     wants: Need | None = None  # without it the step is valid, but has nothing to do
-    before: Callable[[random.Random, Program], Sequence[tuple[str, dict[str, Any]]]] | None = None
+    before: Callable[[random.Random, Program], Steps] | None = None
     problems: Text = ""
     guard: Text = ""
     layout: Text = ""

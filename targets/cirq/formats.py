@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from qfuzz.program import qasm
-from qfuzz.program.features import gate_names
+from qfuzz.program.features import Feature, gate_names
 from qfuzz.program.qasm.dialects import Construct, Dialect, Language
 from qfuzz.program.qasm.vocabulary import words
 from qfuzz.targets.cirq.entry import Entry, Need, Use, library_gates_only, numeric, seeds, unrollable
@@ -75,6 +75,7 @@ FORMATS = [
         "eval(repr(compiled), {**vars(sympy), 'cirq': cirq, 'np': np, 'sympy': sympy})",
         1,
         numeric,
+        lambda use: not use.has(Feature.ODD_NAMES),  # Cirq does not escape a key's name, which would then run as code
         lambda use: "clifford" not in gate_names(use.program),  # its `repr` is a table for people to read
     ),
     Entry(

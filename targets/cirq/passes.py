@@ -1,4 +1,4 @@
-"""Cirq's transformers, target gate sets and routing."""
+"""Cirq's transformers and transformer primitives."""
 
 from __future__ import annotations
 
@@ -12,11 +12,12 @@ from qfuzz.program.walk import count_ops
 from qfuzz.targets.cirq.entry import (
     CONTEXT,
     FLAG,
+    NUMERICAL,
     OFF,
-    RARE_FLAG,
     TOLERANCES,
     Choice,
     Entry,
+    Steps,
     Use,
     maybe_deep,
     measures,
@@ -31,12 +32,9 @@ from qfuzz.targets.cirq.entry import (
     uses,
     width,
 )
+from qfuzz.targets.cirq.presets import PRESET
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, EXACT, NO_MEANING, UP_TO_PHASE, Contract
-
-PRESET = "optimize_for_target_gateset"
-ROUTER = "RouteCQC"
-NUMERICAL = Contract(tolerance=3e-7)
 
 SKIPPED = {
     "TRANSFORMER": "a protocol, not a transformer",
@@ -44,8 +42,6 @@ SKIPPED = {
     "MultiMomentGaugeTransformer": "a base class; CPhaseGaugeTransformerMM is fuzzed",
     "routed_circuit_with_mapping": "a helper for drawing and testing routed circuits",
 }
-
-Steps = list[tuple[str, dict[str, Any]]]
 
 
 def _transformer(name: str, options: dict[str, Choice] | None = None, /, **fields: Any) -> Entry:
@@ -68,102 +64,6 @@ def _sometimes(*steps: tuple[str, dict[str, Any]], chance: float = 0.3) -> Calla
 
 
 _TO_PHASED = _sometimes(("merge_single_qubit_gates_to_phxz", {}), ("merge_single_qubit_gates_to_phased_x_and_z", {}))
-_GATESETS = {
-    "CZTargetGateset": ("allow_partial_czs", "preserve_moment_structure", "reorder_operations"),
-    "SqrtIswapTargetGateset": ("required_sqrt_iswap_count", "use_sqrt_iswap_inv"),
-}
-GATESET_SHARES = {"CZTargetGateset": 0.5, "SqrtIswapTargetGateset": 0.3}
-
-
-def foreign_options(gateset: str) -> tuple[str, ...]:
-    """The options that belong to other gate sets."""
-    return tuple(option for name, options in _GATESETS.items() if name != gateset for option in options)
-
-
-def _optimize(use: Use) -> str:
-    name = use.options.get("gateset", "CZTargetGateset")
-    if "reorder_operations" in use.options and not (
-        use.compiler.since("1.5") and use.options.get("preserve_moment_structure") is False
-    ):
-        raise Declined("reordering needs Cirq 1.5, and gives up the moment structure")
-    arguments = use.keywords("atol", *_GATESETS[name])
-    if "additional_gates" in use.options:
-        arguments += f", additional_gates=[{', '.join('cirq.' + gate for gate in use.options['additional_gates'])}]"
-    options = use.keywords("ignore_failures", "max_num_passes").replace("'until stable'", "None")
-    return (
-        f"gateset = cirq.{name}({arguments[2:]})\n"
-        f"compiled = cirq.{PRESET}(compiled, gateset=gateset{options}{use.context()})"
-    )
-
-
-def _additional_gates(rng: random.Random, program: Program) -> list[str] | None:
-    gates = (
-        "XPowGate",
-        "ZPowGate",
-        "H",
-        "CNOT",
-        "SWAP",
-        "ISwapPowGate",
-        "CCZ",
-        "ZZPowGate",
-        "FSimGate",
-        "ResetChannel",
-    )
-    return rng.sample(gates, rng.randint(1, 3)) if rng.random() < 0.25 else None
-
-
-PRESETS = [
-    Entry(
-        PRESET,
-        "preset",
-        _optimize,
-        # Reordering trusts an approximate test of commutation.
-        lambda use: Contract(tolerance=1e-5) if "reorder_operations" in use.options else NUMERICAL,
-        {
-            **CONTEXT,
-            "gateset": (None, "SqrtIswapTargetGateset"),
-            "atol": (None, None, None, 1e-7),
-            "additional_gates": _additional_gates,
-            "allow_partial_czs": FLAG,
-            "preserve_moment_structure": OFF,
-            "reorder_operations": RARE_FLAG,
-            "required_sqrt_iswap_count": (None, None, None, None, 3),
-            "use_sqrt_iswap_inv": FLAG,
-            "ignore_failures": (None, None, False),
-            "max_num_passes": (None, None, None, None, 2, "until stable"),
-        },
-        problems=lambda use: f"outside_gateset(compiled, gateset, {use.options.get('tags_to_ignore', ())!r})",
-    )
-]
-
-
-def _route(use: Use) -> str:
-    device = use.device
-    if device is None or device.edges is None or device.num_qubits < use.program.num_qubits:
-        raise Declined("routing needs a coupled device with room for the circuit")
-    reached = {0}
-    for _ in range(device.num_qubits):
-        reached.update(*(edge for edge in device.edges if not reached.isdisjoint(edge)))
-    if len(reached) < device.num_qubits or not device.edges:
-        raise Declined("routing needs a connected device")
-    if device.directed and not use.compiler.since("1.7"):
-        raise Declined("this release routes on undirected graphs only")
-    lines = [
-        f"edges = {list(device.edges)}",
-        f"graph = networkx.{'Di' * device.directed}Graph([(cirq.q(a), cirq.q(b)) for a, b in edges])",
-    ]
-    arguments = use.keywords("lookahead_radius", "tag_inserted_swaps") + use.context()
-    if "placement_seed" in use.options:
-        nodes = random.Random(use.options["placement_seed"]).sample(range(device.num_qubits), device.num_qubits)
-        spare = device.num_qubits - use.program.num_qubits
-        logical = f"qubits + cirq.NamedQubit.range({spare}, prefix='spare ')" if spare else "qubits"
-        lines.append(f"mapper = cirq.HardCodedInitialMapper(dict(zip({logical}, map(cirq.q, {nodes}))))")
-        arguments += ", initial_mapper=mapper"
-    return "\n".join([*lines, f"compiled, placement, swaps = cirq.RouteCQC(graph).route_circuit(compiled{arguments})"])
-
-
-def _before_routing(rng: random.Random, program: Program) -> Steps:
-    return [("expand_composite", {"keep_width": 2})] if program.num_qubits > 2 else []
 
 
 def _expand(use: Use) -> str:
@@ -276,7 +176,7 @@ def _retag(name: str) -> Entry:
     )
 
 
-_TO_CZ = (PRESET, {})
+_TO_CZ: tuple[str, dict[str, Any]] = (PRESET, {})
 _DELAY = "lambda op, _: [cirq.I.on_each(*op.qubits), op] if len(op.qubits) % 2 else op"
 _MERGE_PAIRS = (
     "lambda first, second: cirq.CircuitOperation(cirq.FrozenCircuit(first, second))"
@@ -478,21 +378,6 @@ PASSES = [
         needs=[numeric],
         before=lambda rng, program: [("merge_single_qubit_gates_to_phxz", {})],
         share=0.2,
-    ),
-    Entry(
-        ROUTER,
-        "pass",
-        _route,
-        UP_TO_PHASE,
-        {"lookahead_radius": (None, None, 1, 2, 20), "tag_inserted_swaps": FLAG, "placement_seed": (None, 0, 1, 2, 3)},
-        needs=[width(1, 127)],
-        before=_before_routing,
-        layout=(
-            "initial = [placement.get(qubit, cirq.NamedQubit(f'idle {qubit!r}')) for qubit in qubits]\n"
-            "final = [swaps.get(qubit, qubit) for qubit in initial]"
-        ),
-        problems="off_device(compiled, graph)",
-        share=4,
     ),
     Entry(
         "map_clean_and_borrowable_qubits",

@@ -54,7 +54,7 @@ _FIXED = {
 }
 
 
-_FUNCTIONS = {
+_FUNCTIONS: dict[Any, Any] = {
     sympy.Add: lambda *terms: sum(terms),
     sympy.Mul: lambda *factors: math.prod(factors),
     sympy.Mod: operator.mod,

@@ -6,7 +6,7 @@ from math import pi
 import pytest
 
 from qfuzz.oracles.verdict import Kind, Verdict
-from qfuzz.program.form import Bits, Data, Gate, If, Measure, Program, Symbol, While
+from qfuzz.program.form import Bits, Data, Gate, If, Measure, Program, Register, Symbol, While
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import Declined, Recipe
 from qfuzz.targets.settings import Case, Device, Settings, Step
@@ -112,6 +112,11 @@ UNTIL_ZERO = While(Bits((0,)), (Gate("h", (0,)), Measure((0,), (0,))), body_firs
         (Program.of(4, [WIDE_MATRIX]), steps("optimize_for_target_gateset", ignore_failures=False), Verdict.REFUSED),
         (Program.of(1, [UNTIL_ZERO], 1), steps("expand_composite"), Verdict.REFUSED),
         (Program.of(3, [Gate("ccx", (0, 1, 2))]), steps("RouteCQC", device=LINE), Verdict.REFUSED),
+        (
+            Program.of(1, [Measure((0,), (0,))], 1),
+            steps("measure_single_paulistring", "drop_terminal_measurements"),
+            Verdict.REFUSED,
+        ),
         # Idle qubits have no placement.
         (Program.of(3, [Gate("rx", (2,), (pi / 3,))]), steps("RouteCQC", device=LINE), Verdict.PASS),
         (FEEDBACK, steps("add_qutrit", "align_right"), Verdict.PASS),
@@ -137,3 +142,9 @@ def test_documented_behaviour_is_no_alarm(cirq_examiner, program, settings, verd
 def test_broken_preconditions_are_declined(cirq_target, settings):
     with pytest.raises(Declined):
         cirq_target.compiler.recipe(Program.of(2, BELL), settings)
+
+
+def test_an_odd_name_is_never_evaluated(cirq_target):
+    program = Program((Register("q", 1),), (Register("c'), 1/0, ('", 1),), (Measure((0,), (0,)),))
+    with pytest.raises(Declined):
+        cirq_target.compiler.recipe(program, steps("repr"))
