@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
 from typing import Any
 
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.tket.entry import OFF_ON, Entry, Site
+from qfuzz.targets.tket.entry import OFF_ON, Entry, Kind, Site
 from qfuzz.targets.tket.passes import BOXES, NUMERICAL, SWAPS
 
 # These take any circuit without boxes. The settling ones stop reporting changes, so they can be repeated.
@@ -16,19 +15,21 @@ _TRANSFORMS = (*_SETTLING, "KAKDecomposition", "NormaliseTK2", "ZZPhaseToRz")
 _PASSES = (*_TRANSFORMS, "SynthesiseTket", "CliffordSimp", "SquashTK1", "SquashRzPhasedX", "DecomposeMultiQubitsCX")
 
 
-def _combinator(name: str, arguments: str, members: tuple[str, ...], **more: Any) -> Entry:
-    prefix = "Transform." if name.startswith("Transform.") else ""
+def _combinator(name: str, arguments: str, members: tuple[str, ...], kind: Kind = "pass", **more: Any) -> Entry:
+    prefix = "Transform." if kind == "transform" else ""
 
     def source(site: Site) -> str:
         if not site["members"] or not set(site["members"]) <= set(members):
             raise Declined(f"{name} is not tested on these passes")
         return arguments.format(f"[{', '.join(f'{prefix}{member}()' for member in site['members'])}]")
 
-    draw: Callable[[random.Random], dict[str, Any]] = lambda rng: {"members": rng.choices(members, k=rng.randint(1, 3))}  # noqa: E731
+    def draw(rng: random.Random) -> dict[str, Any]:
+        return {"members": rng.choices(members, k=rng.randint(1, 3))}
+
     return Entry(
         name,
         source,
-        "transform" if prefix else "pass",
+        kind,
         "sequence",
         0.04,
         NUMERICAL,
@@ -50,14 +51,9 @@ COMBINATORS = (
         _PASSES,
         lead_ins=(("Circuit.replace_SWAPs",),),
     ),
-    _combinator("Transform.sequence", "{}", _TRANSFORMS),
-    _combinator("Transform.repeat", "Transform.sequence({})", _SETTLING),
-    Entry(
-        "PassSelector",
-        "compiled = PassSelector([SynthesiseTket(), RemoveRedundancies()], lambda each: each.n_gates).apply(compiled)",
-        "statements",
-        "sequence",
-        0.02,
-        dislikes=BOXES,
+    _combinator("Transform.sequence", "{}", _TRANSFORMS, "transform"),
+    _combinator("Transform.repeat", "Transform.sequence({})", _SETTLING, "transform"),
+    _combinator(
+        "PassSelector", "compiled = PassSelector({}, lambda each: each.n_gates).apply(compiled)", _PASSES, "statements"
     ),
 )

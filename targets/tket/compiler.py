@@ -14,7 +14,6 @@ from qfuzz.targets.devices import draw_device
 from qfuzz.targets.settings import Device, Settings, Step
 from qfuzz.targets.tket.combinators import COMBINATORS
 from qfuzz.targets.tket.drawing import add_subject, prepare, require_affordable
-from qfuzz.targets.tket.entry import Entry, State
 from qfuzz.targets.tket.formats import FORMATS
 from qfuzz.targets.tket.mapping import MAPPING
 from qfuzz.targets.tket.operations import OPERATIONS
@@ -148,9 +147,7 @@ class Tket(Compiler):
                 yield replace(settings, steps=(*settings.steps[:at], *variant, *settings.steps[at + 1 :]))
 
     def _start(self, program: Program, device: Device | None) -> Pipeline:
-        state: State = self._state(program)
-        entries: dict[str, Entry] = self.entries
-        return Pipeline(entries, self.info, program, state, device)
+        return Pipeline(self.entries, self.info, program, self._state(program), device)
 
     def _follow(self, program: Program, device: Device | None, steps: tuple[Step, ...]) -> Pipeline:
         pipeline = self._start(program, device)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, Literal, TypeAlias
@@ -84,6 +84,7 @@ class Site:
         return device
 
 
+Kind: TypeAlias = Literal["pass", "transform", "statements"]
 Choices: TypeAlias = Sequence[Any]
 Text: TypeAlias = str | Callable[[Site], str]
 
@@ -106,7 +107,7 @@ class Entry:
 
     name: str
     arguments: Text = ""
-    kind: Literal["pass", "transform", "statements"] = "pass"
+    kind: Kind = "pass"
     category: Literal["preset", "pass", "sequence", "operation", "synthesis", "format"] = "pass"
     share: float = 1.0
     contract: Contract | Callable[[Data], Contract] = EXACT
@@ -144,7 +145,7 @@ def same_gates(site: Site) -> Gates | None:
     return site.state.gates
 
 
-def op_types(names: Sequence[str] | Gates) -> str:
+def op_types(names: Collection[str]) -> str:
     return f"{{{', '.join(f'OpType.{name}' for name in sorted(names))}}}" if names else "set()"
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from qfuzz.program.features import Feature, features_of
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, FROM_ZERO, UP_TO_PHASE
 from qfuzz.targets.tket.entry import (
@@ -130,6 +131,8 @@ def _substitution(site: Site) -> str:
 
 def _substitute_named(site: Site) -> str:
     """Replaces the members of a group by a circuit that holds the same operation, where they all are the same."""
+    if Feature.TAGS not in features_of(site.program):
+        raise Declined("the program has no named operations")
     replacement = "CircBox(alone)" if site["replacement"] == "box" else "alone"
     return (
         "for group in sorted(compiled.opgroups):\n"
@@ -272,7 +275,6 @@ OPERATIONS = (
         0.3,
         options={"replacement": ("circuit", "box")},
         adds=BOXES,
-        guard="bool(circuit.opgroups)",
     ),
     _operation(
         "Circuit.symbol_substitution",

@@ -48,6 +48,11 @@ TK2_KEYWORDS = {
     "ZZPhase_fidelity": (None, None, 1.0),
 }
 _CREATE, _DISCARD = "Circuit.qubit_create", "Circuit.qubit_discard"
+_NEW_NAMES = {
+    "reversed": "compiled.qubits[::-1]",
+    "rotated": "compiled.qubits[1:] + compiled.qubits[:1]",
+    "grid": "[Qubit('grid', index % 2, index // 2) for index in range(compiled.n_qubits)]",
+}
 _XCIRC = (None, None, "SX SX", "H Z H")
 _SOME_BOXES = ((), (), (), (), ("CircBox",), ("PauliExpBox", "QControlBox"), ("CustomGate",))
 
@@ -296,16 +301,12 @@ PASSES = (
         maps="unit",
     ),
 )
-_NEW_NAMES = {
-    "reversed": "compiled.qubits[::-1]",
-    "rotated": "compiled.qubits[1:] + compiled.qubits[:1]",
-    "grid": "[Qubit('grid', index % 2, index // 2) for index in range(compiled.n_qubits)]",
-}
 
 SKIPPED = {
     "CustomPass": "it only runs the caller's function; CombineCondPass is one",
     "CustomPassMap": "it only runs the caller's function",
     "compilation_pass_from_script": "it only names other passes",
+    "compilation_pass_grammar": "it is the text of a grammar",
     "auto_rebase_pass": "an earlier name of AutoRebase",
     "auto_squash_pass": "an earlier name of AutoSquash",
     "Transform.while_repeat": "it need not end, and only applies other transforms",

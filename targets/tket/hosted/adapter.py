@@ -31,7 +31,7 @@ MODULES = (
     "pytket.zx",
     "json",
     "pickle",
-    "sympy",
+    "sympy.release",  # gives the name `sympy` without its hundreds of short ones
 )
 PACKAGES = ("pytket", "sympy", "numpy")
 _NOT_PASSES = ("BasePass", "CNotSynthType", "SafetyMode", "Transform.apply")

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
+from math import isfinite
 from typing import Any
 
 from pytket.circuit import OpType
+from sympy import sympify
 
 
 def operations(circuit: Any, boxes: bool = False) -> Iterator[tuple[Any, list[Any]]]:
@@ -68,6 +70,17 @@ def unmet(circuit: Any, compiler_pass: Any) -> list[str]:
             problems += outside_basis(circuit, promise.gate_set)
         elif not promise.verify(circuit):
             problems.append(f"{type(promise).__name__} does not hold: the pass declares it")
+    return problems
+
+
+def not_finite(circuit: Any) -> list[str]:
+    """For a circuit without symbols. Custom gates count with their angles filled in."""
+    problems = []
+    for op, _ in operations(circuit):
+        if op.type == OpType.CustomGate:
+            problems += not_finite(op.get_circuit())
+        elif op.is_gate() and not all(sympify(angle).is_real and isfinite(angle) for angle in op.params):
+            problems.append(f"angle without a finite value: {op}")
     return problems
 
 

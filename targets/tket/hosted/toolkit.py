@@ -11,12 +11,14 @@ from typing import Any
 
 import numpy as np
 from pytket.circuit import Bit, CircBox, Circuit, Conditional, OpType, Qubit
+from sympy import Symbol
 
 from qfuzz.targets.host.branches import apply, outcomes
 from qfuzz.targets.tket.hosted.conformance import (  # noqa: F401
     boxes_left,
     left_over,
     malformed,
+    not_finite,
     not_transposed,
     outside_basis,
     too_wide,
@@ -41,8 +43,6 @@ def wires_of(circuit: Any) -> list[Any]:
 
 def bind(circuit: Any, values: Mapping[str, float]) -> Any:
     """The values are in radians, and TKET's symbols in half-turns."""
-    from sympy import Symbol
-
     bound = circuit.copy()
     bound.symbol_substitution({Symbol(name): value / np.pi for name, value in values.items()})
     if circuit.n_bits and not op_classes(bound) <= op_classes(circuit):  # reading such a circuit is not safe
@@ -51,7 +51,7 @@ def bind(circuit: Any, values: Mapping[str, float]) -> Any:
 
 
 def op_classes(circuit: Any) -> set[type]:
-    classes = set()
+    classes: set[type] = set()
     for command in circuit.get_commands():
         op = command.op
         while isinstance(op, Conditional):
