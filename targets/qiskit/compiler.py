@@ -27,7 +27,7 @@ from qfuzz.targets.qiskit.refusals import REFUSALS
 from qfuzz.targets.qiskit.render import render
 from qfuzz.targets.qiskit.skipped import SKIPPED
 from qfuzz.targets.qiskit.state import contents
-from qfuzz.targets.qiskit.synthesis import FAMILIES, FUNCTIONS, plugin_with_options
+from qfuzz.targets.qiskit.synthesis import FAMILIES, FUNCTIONS, draw_methods
 from qfuzz.targets.settings import Settings, Step
 
 SEQUENCE = "sequence"
@@ -125,7 +125,7 @@ class Qiskit(Compiler):
             plan.add(self.entries[family.collector])
         elif plan.rng.random() < 0.6:
             plan.add(self.entries["QuantumCircuit.tensor"])
-        plan.add(self.entries["HighLevelSynthesis"], methods=[plugin_with_options(plan.rng, plugin)])
+        plan.add(self.entries["HighLevelSynthesis"], methods=draw_methods(plan.rng, plugin, self.info.passes))
 
     def recipe(self, program: Program, settings: Settings) -> Recipe:
         return write_recipe(*uses_of(self, self.entries, program, settings))

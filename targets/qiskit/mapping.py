@@ -143,7 +143,9 @@ MAPPING = (
         share=0.5,
         options={"layout": Option(draw_layout, chance=1, keyword=False)},
     ),
-    _layout("DenseLayout", on_device(None, "coupling_map", "target=target"), share=0.5, hardware=_SPLIT_CHIP),
+    _layout(
+        "DenseLayout", on_device(None, "coupling_map", "target=target"), Fact.NARROW, share=0.5, hardware=_SPLIT_CHIP
+    ),
     _layout(
         "VF2Layout",
         lambda use: f"TrivialLayout(coupling_map), {on_device(None, 'coupling_map', 'target=target')(use)}",

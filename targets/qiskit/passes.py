@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from qfuzz.program.features import Feature
+from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, EXACT, NO_MEANING, UP_TO_PHASE, Contract
@@ -58,6 +59,7 @@ _TEMPLATES = {
     "clifford": "[clifford_2_1(), clifford_2_2(), clifford_2_3(), clifford_2_4(), clifford_3_1(), clifford_4_2()]",
     "longer clifford": "[clifford_4_1(), clifford_4_3(), clifford_4_4(), clifford_5_1(), clifford_6_2()]",
 }
+_SHORT_WORDS = ("id", "h", "t", "tdg", "s", "sdg", "z", "x", "sx", "sxdg")  # of up to six gates from h, t and tdg
 _KAK_GATES = {"cx": "CXGate()", "cz": "CZGate()", "ecr": "ECRGate()", "iswap": "iSwapGate()"}
 
 
@@ -127,6 +129,19 @@ def _inverse_cancellation(use: Use) -> str:
     if "gates_to_cancel" not in use.options and not use.compiler.since("2.2"):
         return f"InverseCancellation({_INVERSE_PAIRS['self-inverse']})"
     return on_device("")(use)
+
+
+def _fits_small_table(use: Use) -> bool:
+    names = use.state.names
+    return names is not None and all(name in _SHORT_WORDS or GATES[name].num_qubits > 1 for name in names)
+
+
+def _solovay_kitaev(use: Use) -> str:
+    if "small_table" in use.options and _fits_small_table(use):
+        return "SolovayKitaev(1, generate_basic_approximations(['h', 't', 'tdg'], 6))"
+    if not use.compiler.since("2.1"):
+        raise Declined("this release takes many seconds to make its default table")
+    return "SolovayKitaev(recursion_degree=3)"
 
 
 def _fixed_angles_kept(use: Use) -> str:
@@ -462,9 +477,10 @@ PASSES = (
     ),
     _pass(
         "SolovayKitaev",
+        _solovay_kitaev,
         share=0.3,
         contract=Contract(phase=True, tolerance=5e-4),
-        options={"recursion_degree": Option((3,), chance=1)},
+        options={"small_table": Option(lambda rng, use: _fits_small_table(use) or None, chance=1, keyword=False)},
         needs=Fact.BOUND,
         max_size=20,
     ),

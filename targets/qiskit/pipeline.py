@@ -84,6 +84,8 @@ def _check_device(device: Device | None) -> None:
 
 def _postconditions(last: Use, state: State) -> list[str]:
     device, checks = last.device, ["malformed(compiled)", resolve(last.entry.problems, last)]
+    if last.program.bindings:
+        checks.append(f"stays_symbolic(compiled, {dict(last.program.bindings[0])!r})")
     if device and device.edges and state.has(Fact.ROUTED):
         directed = ", directed=True" if device.directed and state.has(Fact.DIRECTED) else ""
         checks.append(f"uncoupled(compiled, edges{directed})")

@@ -28,4 +28,5 @@ REFUSALS = (
         ("ConvertToPauliRotations", "generate_preset_pbc_pass_manager"),
     ),
     Refusal("TranspilerError", r"SI units and dt unit must not be mixed when dt is not supplied"),
+    Refusal("QiskitError", r"Cannot synthesize MCR. with unbound parameter"),
 )

@@ -65,6 +65,8 @@ def _angle(angle: Angle, symbols: Mapping[str, str], nested: bool = False) -> st
         function = "abs" if angle.op == "abs" else "np." + _NUMPY_NAMES.get(angle.op, angle.op)
         return f"{function}({_angle(angle.args[0], symbols)})"
     args = [_angle(arg, symbols, nested=True) for arg in angle.args]
+    if angle.op == "**":
+        args[1] = args[1].removesuffix(".0")  # a whole exponent keeps the power of a negative number real
     text = {"neg": f"-{args[0]}", "sqrt": f"{args[0]} ** 0.5"}.get(angle.op) or f" {angle.op} ".join(args)
     return f"({text})" if nested else text
 

@@ -50,21 +50,24 @@ FAMILIES = {
 }
 
 
-def plugin_with_options(rng: random.Random, plugin: str) -> tuple[str, dict[str, Any]]:
+def draw_methods(rng: random.Random, plugin: str, offered: Sequence[str]) -> list[tuple[str, dict[str, Any]]]:
+    """The plug-in with random options, and the default one behind it for the objects that it passes over."""
     kind, _, method = plugin.partition(".")
     choices = FAMILIES[kind].options.get(method, {})
     options = {key: rng.choice(values) for key, values in choices.items() if rng.random() < 0.5}
-    return plugin, options | ({"seed": rng.randrange(100)} if method == "token_swapper" else {})
+    if method == "token_swapper":
+        options["seed"] = rng.randrange(100)
+    fallback = f"{kind}.default"
+    return [(plugin, options), (fallback, {})] if fallback in offered and plugin != fallback else [(plugin, options)]
 
 
 def draw_plugins(rng: random.Random, use: Use) -> list[tuple[str, dict[str, Any]]] | None:
-    """A plug-in for each kind of object in the program, with the default one behind it."""
+    """A plug-in for each kind of object in the program."""
     chosen = []
     for kind, family in FAMILIES.items():
         if not family.objects.isdisjoint(contents(use.program)):
             offered = [name for name in use.compiler.info.passes if name.startswith(kind + ".")]
-            if f"{kind}.default" in offered:
-                chosen += [plugin_with_options(rng, rng.choice(offered)), (f"{kind}.default", {})]
+            chosen += draw_methods(rng, rng.choice(offered), offered) if offered else []
     return chosen or None
 
 

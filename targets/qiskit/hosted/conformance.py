@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from qiskit.circuit import ClassicalRegister, Clbit, ControlFlowOp, Store, SwitchCaseOp
 from qiskit.circuit.classical import expr
 
-WITH_BLOCKS = frozenset({"if_else", "switch_case", "for_loop", "while_loop", "box"})
+from qfuzz.targets.qiskit.hosted.simulation import WITH_BLOCKS, bind
+
 ALWAYS_ALLOWED = ("barrier", "store", "measure", "reset", "delay", "break_loop", "continue_loop")
 
 
@@ -85,6 +86,14 @@ def mistimed(circuit: Any, target: Any, aligned: bool = False) -> list[str]:
         for qubit in qubits:
             clocks[qubit] = start + duration
     return found
+
+
+def stays_symbolic(circuit: Any, values: Mapping[str, float]) -> list[str]:
+    """A global phase that binding every symbol does not reach."""
+    if not getattr(circuit.global_phase, "parameters", None):
+        return []
+    phase = bind(circuit, values).global_phase
+    return [f"a symbol is left after binding: the global phase is {phase}"] * bool(getattr(phase, "parameters", None))
 
 
 def malformed(circuit: Any) -> list[str]:

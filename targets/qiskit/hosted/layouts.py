@@ -16,7 +16,7 @@ def placement(compiled: Any, width: int, *layouts: Any) -> tuple[list[Any], list
     starts = ends = list(range(width))
     for layout in layouts:
         if layout is not None:
-            initial, final = layout.initial_index_layout(filter_ancillas=True), layout.final_index_layout()
+            initial, final = layout.initial_index_layout(), layout.final_index_layout()
             starts, ends = [initial[index] for index in starts], [final[index] for index in ends]
     qubits = compiled.qubits
     return [qubits[index] for index in starts], [qubits[index] for index in ends]

@@ -30,8 +30,8 @@ from qiskit.circuit.classical import expr, types
 from qiskit.quantum_info import Operator
 
 from qfuzz.targets.host.branches import apply, outcomes
-from qfuzz.targets.qiskit.hosted.conformance import WITH_BLOCKS
 
+WITH_BLOCKS = frozenset({"if_else", "switch_case", "for_loop", "while_loop", "box"})
 CLASSICAL_OPERATORS: dict[str, Any] = {
     "BIT_NOT": operator.invert,
     "LOGIC_NOT": operator.not_,
