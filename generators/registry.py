@@ -3,15 +3,40 @@
 from __future__ import annotations
 
 import random
+import warnings
+from collections.abc import Iterator
+from importlib import metadata
 
-from qfuzz.generators import grammar, mutation, peephole, templates
+from qfuzz.generators import grammar, mutation, peephole, templates, wide
 from qfuzz.generators.base import Generator, Request
 from qfuzz.program.form import Program
 
-GENERATORS: dict[str, Generator] = {
-    generator.name: generator
-    for generator in (grammar.GENERATOR, peephole.GENERATOR, templates.GENERATOR, mutation.GENERATOR)
-}
+ENTRY_POINTS = "qfuzz.generators"
+_BUILT_IN = (grammar.GENERATOR, peephole.GENERATOR, templates.GENERATOR, mutation.GENERATOR, wide.GENERATOR)
+
+
+def _from_other_packages() -> Iterator[Generator]:
+    """Each entry point names a `Generator`. A broken one is left out, so that it cannot stop every command."""
+    for entry in sorted(metadata.entry_points(group=ENTRY_POINTS), key=lambda entry: entry.name):
+        try:
+            generator = entry.load()
+            if not isinstance(generator, Generator):
+                raise TypeError("it is not a qfuzz.generators.base.Generator")
+        except Exception as error:  # another package's import may raise anything
+            warnings.warn(f"the generator {entry.name!r} ({entry.value}) is left out: {error}", stacklevel=1)
+        else:
+            yield generator
+
+
+def find_generators() -> dict[str, Generator]:
+    found: dict[str, Generator] = {}
+    for generator in (*_BUILT_IN, *_from_other_packages()):
+        if found.setdefault(generator.name, generator) is not generator:
+            warnings.warn(f"a second generator named {generator.name!r} is left out", stacklevel=1)
+    return found
+
+
+GENERATORS = find_generators()
 
 
 def nth_program(generator: Generator, request: Request, seed: int, index: int) -> Program:

@@ -8,21 +8,26 @@ Both are linear in a wrong angle, and about 1 for a wrong gate.
 from __future__ import annotations
 
 import cmath
+import contextlib
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from qfuzz.oracles import kernel
 from qfuzz.oracles.inputs import free_indices, product_state, random_inputs, simple_labels
-from qfuzz.oracles.limits import CAMPAIGN, ROUNDING, Budget, Undecided
+from qfuzz.oracles.limits import CAMPAIGN, ROUNDING, Budget, Undecided, Undefined
 from qfuzz.oracles.plan import Plan, Tape, lower
 from qfuzz.oracles.reference import Run, require_room, rows_by_record
+from qfuzz.oracles.wide import factored
+from qfuzz.oracles.wide.steps import Difference, Sides, steps_of
 from qfuzz.program.form import Barrier, Block, Delay, Program, per_program
 from qfuzz.program.gates import Matrix
 from qfuzz.program.walk import bound, qubits_of, remap, rewrite
 from qfuzz.targets.contract import UP_TO_PHASE, Contract, Keeps
 
 SIMULATE_IDLE_UP_TO = 6  # qubits; above this it pays to look for idle ones
+PREFER_STIM_ABOVE = 14  # wires in use
 MOST_CUT_OFF = 1e-3
 
 
@@ -50,13 +55,16 @@ class Comparison:
 class Witness:
     """An input on which the two sides can be told apart: a product state by its letters, or else its amplitudes.
 
-    Both have the first qubit first (most significant), and cover the `qubits` of the source that are in use.
+    Both have the first qubit first (most significant), and cover the `qubits` of the source that are in use. A wide
+    program has letters only. If it is Clifford, the sides differ in the expectation of `observable`: a Pauli letter
+    for each of those qubits, then for each further wire in use, then I or Z for each bit of the result.
     """
 
     qubits: tuple[int, ...]
     label: str | None
     amplitudes: tuple[complex, ...]
     distance: float
+    observable: str | None = None
 
 
 def compare(
@@ -71,7 +79,9 @@ def compare(
     Symbols take their first binding. Raises `Undecided`.
     """
     pair = _Pair(source, output, contract, budget)
-    result = pair.on(None)
+    result = pair.first_look()
+    if isinstance(result, Difference):
+        return Comparison(result.distance, None, result.slack)
     distance = result.distance
     if ROUNDING < distance - result.slack <= enough:
         distance = max(
@@ -84,13 +94,15 @@ def find_witness(
     source: Program, output: Output | Program, contract: Contract = UP_TO_PHASE, budget: Budget = CAMPAIGN
 ) -> Witness:
     pair = _Pair(source, output, contract, budget)
+    if isinstance(found := pair.first_look(), Difference):
+        return pair.witness_of(found)
     distance, label = pair.simple_witness()
     state = product_state(label)
     generic = random_inputs(pair.width, pair.zeroed)[:1]
     candidates = [generic]
     if pair.is_unitary:
         # The worst input may only gain a phase, which shows against a part that does not.
-        worst = pair.worst_input(pair.on(None).phase or 0.0)[1]
+        worst = pair.worst_input(found.phase or 0.0)[1]
         candidates += [worst, worst + generic / np.linalg.norm(generic)]
     is_simple = True
     for candidate in candidates:
@@ -99,6 +111,12 @@ def find_witness(
             distance, state, is_simple = reached, candidate, False
     amplitudes = state.reshape([2] * pair.width).transpose().ravel()
     return Witness(pair.qubits, label if is_simple else None, tuple(amplitudes.tolist()), distance)
+
+
+def find_wide_witness(source: Program, output: Output | Program, contract: Contract = UP_TO_PHASE) -> Witness:
+    """By the methods for wide programs, whatever the width. Raises `Undecided`."""
+    pair = _Pair(source, output, contract, CAMPAIGN)
+    return pair.witness_of(pair.by_stabilisers() or factored.difference(pair.sides, CAMPAIGN))
 
 
 @per_program
@@ -115,6 +133,7 @@ class _Pair:
     def __init__(self, source: Program, output: Output | Program, contract: Contract, budget: Budget) -> None:
         output = output if isinstance(output, Output) else Output(output)
         self.contract, self.budget = contract, budget
+        self.result_bits = source.result_bits
         self.result_mask = sum(1 << bit for bit in source.result_bits)
         self.qubits = tuple(range(source.num_qubits))
         final = self.qubits if output.final is None else output.final
@@ -129,7 +148,6 @@ class _Pair:
                 self.qubits = tuple(wire for wire in used if wire < source.num_qubits)
                 body, final, self.wires = remap(body, place), tuple(place[final[q]] for q in self.qubits), len(used)
         self.width = len(self.qubits)
-        require_room(2, self.wires, budget)
         if (budget, self.qubits) not in _plans(source):
             own = _first_binding(source).body
             if place is not None:
@@ -140,6 +158,36 @@ class _Pair:
         self.output = lower(body, budget, {wire: index for index, wire in enumerate(order) if wire != index})
         self.zeroed = (1 << self.width) - 1 if contract.zero_inputs else sum(1 << qubit for qubit in self.source.zeroed)
         self.is_unitary = self.source.is_unitary and self.output.is_unitary and contract.keeps is Keeps.STATE
+
+    def first_look(self) -> Comparison | Difference:
+        """On the random inputs, or else by a method for wide programs."""
+        if self.wires > PREFER_STIM_ABOVE and (exact := self.by_stabilisers()):
+            return exact
+        try:
+            require_room(2, self.wires, self.budget)
+            return self.on(None)
+        except Undecided as reason:
+            if self.wires <= PREFER_STIM_ABOVE or isinstance(reason, Undefined):
+                raise
+            try:
+                return factored.difference(self.sides, self.budget)
+            except Undecided as second:
+                raise Undecided(f"{reason}, and {second}") from second
+
+    @cached_property
+    def sides(self) -> Sides:
+        free, keeps_state = 0 if self.contract.zero_inputs else self.width, self.contract.keeps is Keeps.STATE
+        return Sides(steps_of(self.source), steps_of(self.output), self.wires, free, self.result_bits, keeps_state)
+
+    def by_stabilisers(self) -> Difference | None:
+        from qfuzz.oracles.wide import clifford  # loads Stim
+
+        with contextlib.suppress(Undecided):
+            return clifford.difference(self.sides)
+        return None
+
+    def witness_of(self, found: Difference) -> Witness:
+        return Witness(self.qubits, found.label[: self.width], (), found.distance, found.observable)
 
     def _padded(self, inputs: Matrix) -> Matrix:
         if self.wires == self.width:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from qfuzz.oracles import conformance, crash
+from qfuzz.oracles import conformance, crash, distribution
 from qfuzz.oracles.equivalence import Output, compare
 from qfuzz.oracles.limits import EQUAL, Undecided, wrong_above
 from qfuzz.oracles.verdict import PASSED, Judgement, Kind, Verdict
@@ -19,9 +20,12 @@ from qfuzz.targets.client import Reply
 from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
 from qfuzz.targets.contract import EXACT, Contract, Keeps
 from qfuzz.targets.settings import Case, Settings
+from qfuzz.targets.simulators.base import with_fresh_samples
 from qfuzz.targets.target import Target
 
 UNCHANGED = b'{"unchanged": true}'
+_NOT_SAMPLED = Reply(b'{"declined": "the program has no distribution to sample"}', 0.0, 0.0)
+RESAMPLING_LIMIT = 10  # times the limit of one case
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,13 @@ def _bound_forms(program: Program) -> list[Program]:
     return [bound(program, values) for values in program.bindings] or [program]
 
 
+def _allowed(source: Program, output: Output, contract: Contract) -> tuple[float, float]:
+    """The distance up to which the output is right, and that above which it is miscompiled."""
+    gates = max(count_ops(source), len(output.program.body) // 4 if contract.tolerance else 0)
+    allowed = EQUAL + contract.tolerance * gates
+    return allowed, max(wrong_above(gates), 2 * allowed)
+
+
 class Examination:
     """One program in one host, to be compiled under many settings."""
 
@@ -85,8 +96,14 @@ class Examination:
 
     def run(self, batch: Sequence[tuple[Settings, Recipe]]) -> Iterator[Result]:
         # The whole batch is read first, so that host and oracle do not take turns at the cache.
-        replies = list(self.target.run(self.program, [recipe for _, recipe in batch], self.limit))
-        for (settings, recipe), reply in zip(batch, replies, strict=True):
+        wanted = [
+            self._category(settings) != "simulator" or distribution.can_be_sampled(self.sources[0])
+            for settings, _ in batch
+        ]
+        recipes = [recipe for _, recipe in itertools.compress(batch, wanted)]
+        replies = iter(list(self.target.run(self.program, recipes, self.limit)))
+        for (settings, recipe), was_run in zip(batch, wanted, strict=True):
+            reply = next(replies) if was_run else _NOT_SAMPLED
             yield Result(self._judge_reply(reply, recipe.contract, settings), reply)
 
     def _judge_reply(self, reply: Reply, contract: Contract, settings: Settings) -> Judgement | None:
@@ -94,6 +111,8 @@ class Examination:
             return PASSED
         if reply.text.startswith(b'{"declined"'):
             return None
+        if reply.text.startswith(b'{"observed"'):
+            return self._judge_simulation(reply.value, contract, settings)
         if not reply.text.startswith(b'{"bodies"'):
             return self.judge_answer(reply.value, contract, settings)
         key = reply.text, contract, self._is_round_trip(settings)
@@ -101,9 +120,33 @@ class Examination:
             self._judged[key] = self.judge_answer(reply.value, contract, settings)
         return self._judged[key]
 
-    def _is_round_trip(self, settings: Settings) -> bool:
+    def _category(self, settings: Settings) -> str | None:
         last = self.target.compiler.subjects.get(settings.steps[-1].name) if settings.steps else None
-        return last is not None and last.category == "format"
+        return last.category if last else None
+
+    def _is_round_trip(self, settings: Settings) -> bool:
+        return self._category(settings) == "format"
+
+    def _judge_simulation(self, answer: dict[str, Any], contract: Contract, settings: Settings) -> Judgement:
+        """A fault that the exact oracle sees in the circuit is the compiler's; only then is the simulator judged."""
+        judgement = self.judge_answer(answer, contract, settings)
+        if judgement.verdict is not Verdict.PASS:
+            return judgement
+
+        def again(shots: int) -> dict[str, Any]:
+            recipe = self.target.compiler.recipe(self.program, with_fresh_samples(settings, shots))
+            (reply,) = self.target.run(self.program, [recipe], RESAMPLING_LIMIT * self.limit)
+            fresh = reply.value
+            if "observed" not in fresh or (fresh["bodies"], fresh["final"]) != (answer["bodies"], answer["final"]):
+                raise Undecided("a second run gave no counts for the same circuit")
+            return fresh["observed"]
+
+        source, output = self.sources[0], self.outputs(answer)[0]
+        try:
+            error = _allowed(source, output, contract)[0]
+            return distribution.judge_observed(source, output, answer["observed"], again, error)
+        except Undecided as reason:
+            return Judgement(Verdict.UNDECIDED, message=str(reason))
 
     def judge_answer(self, answer: dict[str, Any], contract: Contract, settings: Settings) -> Judgement:
         if "raised" in answer:
@@ -143,9 +186,7 @@ class Examination:
         ]
 
     def _judge_meaning(self, source: Program, output: Output, contract: Contract) -> Judgement:
-        gates = max(count_ops(source), len(output.program.body) // 4 if contract.tolerance else 0)
-        allowed = EQUAL + contract.tolerance * gates
-        wrong = max(wrong_above(gates), 2 * allowed)
+        allowed, wrong = _allowed(source, output, contract)
         result = compare(source, output, contract, enough=wrong)
         distance = result.distance - result.slack
         if not distance <= allowed:  # NaN fails too

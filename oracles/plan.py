@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import cmath
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
-from typing import TypeAlias
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -23,25 +23,49 @@ WIDEST_MATRIX = 10
 _ONE_CONTROL = {"cx": "x", "cy": "y", "cz": "z", "ch": "h", "cp": "p", "crx": "rx", "cry": "ry", "crz": "rz"}
 
 
+class TapeGate(NamedTuple):
+    """A matrix, as its entries' bytes, that acts on `wires` where the `controls` hold their `values`."""
+
+    entries: bytes
+    wires: tuple[int, ...]
+    controls: tuple[int, ...]
+    values: tuple[int, ...]
+
+
 class Tape:
-    """A run of gates, in the kernel's layout."""
+    """A run of gates. Each one's codes are as `kernel.run_tape` reads them."""
 
     def __init__(self, codes: list[int], matrices: list[bytes]) -> None:
-        self.codes = np.array(codes, dtype=np.int64)
-        self.matrices = np.frombuffer(b"".join(matrices), dtype=np.complex128)
+        self._codes, self._matrices = list(codes), list(matrices)
         self.length = len(matrices)
 
+    @cached_property
+    def _arrays(self) -> tuple[np.ndarray, Matrix]:
+        """Made on first use, since the masks of a wide program do not fit the kernel's integers."""
+        return np.array(self._codes, dtype=np.int64), np.frombuffer(b"".join(self._matrices), dtype=np.complex128)
+
     def apply(self, states: Matrix) -> None:
-        kernel.run_tape(states.reshape(-1), self.codes, self.matrices)
+        kernel.run_tape(states.reshape(-1), *self._arrays)
+
+    def _coded(self) -> Iterator[tuple[list[int], bytes]]:
+        start = 0
+        for entries in self._matrices:
+            end = start + 3 + self._codes[start]
+            yield self._codes[start:end], entries
+            start = end
+
+    def gates(self) -> Iterator[TapeGate]:
+        for (_, mask, value, *wires), entries in self._coded():
+            controls = []
+            while mask:
+                controls.append(mask.bit_length() - 1)
+                mask ^= 1 << controls[-1]
+            yield TapeGate(entries, tuple(wires), tuple(controls), tuple([value >> wire & 1 for wire in controls]))
 
     def adjoint(self) -> Tape:
-        gates, code, entry = [], 0, 0
-        while code < len(self.codes):
-            count = int(self.codes[code])
-            matrix = self.matrices[entry : entry + 4**count].reshape(1 << count, -1)
-            gates.append((self.codes[code : code + 3 + count].tolist(), matrix.conj().T.tobytes()))
-            code, entry = code + 3 + count, entry + 4**count
-        return Tape([code for codes, _ in gates[::-1] for code in codes], [matrix for _, matrix in gates[::-1]])
+        gates = list(self._coded())[::-1]
+        matrices = (np.frombuffer(entries, dtype=np.complex128).reshape(1 << codes[0], -1) for codes, entries in gates)
+        return Tape([code for codes, _ in gates for code in codes], [matrix.conj().T.tobytes() for matrix in matrices])
 
 
 @dataclass(frozen=True)

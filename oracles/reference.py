@@ -184,9 +184,9 @@ def _assigned(record: int, assign: form.Assign) -> int:
     return record
 
 
-def _plan_of(program: Program, inputs: int) -> Plan:
-    require_room(inputs, program.num_qubits, THOROUGH)
-    return lower((bound(program, program.bindings[0]) if program.bindings else program).body, THOROUGH)
+def _plan_of(program: Program, inputs: int, budget: Budget = THOROUGH) -> Plan:
+    require_room(inputs, program.num_qubits, budget)
+    return lower((bound(program, program.bindings[0]) if program.bindings else program).body, budget)
 
 
 def _images(program: Program, count: int) -> Matrix:
@@ -214,10 +214,10 @@ def state_of(program: Program) -> Matrix:
     return _images(program, 1)[:, 0]
 
 
-def distribution_of(program: Program) -> dict[int, float]:
+def distribution_of(program: Program, budget: Budget = THOROUGH) -> dict[int, float]:
     """The probability of each result from all zeros. Bit `i` of a key is the program's bit `i`."""
-    plan = _plan_of(program, 1)
-    run = Run(plan, np.eye(1, 1 << program.num_qubits, dtype=np.complex128), THOROUGH)
+    plan = _plan_of(program, 1, budget)
+    run = Run(plan, np.eye(1, 1 << program.num_qubits, dtype=np.complex128), budget)
     if run.cut_off > 1e-6:
         raise Undecided("a loop does not end soon enough")
     weights = run.distribution(sum(1 << bit for bit in program.result_bits))

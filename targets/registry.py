@@ -15,7 +15,11 @@ _BUILT_IN = {
     "tket": "qfuzz.targets.tket.compiler:Tket",
     "cirq": "qfuzz.targets.cirq.compiler:Cirq",
 }
-_EXTRAS: dict[str, tuple[str, ...]] = {}
+_EXTRAS: dict[str, tuple[str, ...]] = {
+    "qiskit": ("qfuzz.targets.simulators.tables:Aer",),
+    "tket": ("qfuzz.targets.simulators.tables:TketSimulators",),
+    "cirq": ("qfuzz.targets.simulators.tables:CirqSimulators",),
+}
 DEFAULT_TARGETS = ("qiskit", "tket", "cirq")
 
 

@@ -6,6 +6,7 @@ import builtins
 import contextlib
 import functools
 import importlib
+import inspect
 import io
 import math
 import os
@@ -23,6 +24,7 @@ from typing import Any
 import numpy as np
 
 from qfuzz.targets.host.adapter import Unreadable
+from qfuzz.targets.simulators.hosted import kit
 
 SCRIPT_NAME = "<case>"
 MESSAGE_LIMIT = 2000
@@ -31,6 +33,15 @@ MESSAGE_LIMIT = 2000
 @functools.lru_cache(maxsize=4096)
 def _code(source: str, mode: str = "exec") -> CodeType:
     return compile(source, SCRIPT_NAME, mode)
+
+
+def _with_observed(answer: dict[str, Any], observed: dict[str, Any]) -> dict[str, Any]:
+    """Adds what a simulator made of the circuit. Without a result, the simulator does not claim to run it."""
+    if any(value is None for value in observed.values()):
+        return {"declined": "the simulator does not run this circuit"}
+    if "state" in observed:
+        observed = {"state": np.ascontiguousarray(observed["state"]).view(float).tolist()}
+    return {"observed": observed, **answer}
 
 
 class Session:
@@ -45,7 +56,8 @@ class Session:
             with contextlib.suppress(ImportError):  # releases differ in the modules that they have
                 self._expose(importlib.import_module(module_name))
         own = {name: value for name, value in vars(self.toolkit).items() if not name.startswith("_")}
-        self._names = {**self._names, **own, **vars(builtins)}
+        simulating = {name: value for name, value in vars(kit).items() if inspect.isfunction(value)}
+        self._names = {**self._names, **simulating, **own, **vars(builtins)}
 
     def _expose(self, module: ModuleType) -> None:
         package = module.__name__.partition(".")[0]
@@ -155,6 +167,8 @@ class Session:
             found = list(eval(_code(problems, "eval"), scope)) if problems else []
             # A program that is wrong in form may have no meaning to read.
             answer = {"problems": found[:5]} if found else self._read(scope["compiled"], scope, bindings)
+            if "observed" in scope and "bodies" in answer:
+                answer = _with_observed(answer, scope["observed"])
         except BaseException as error:
             answer = self._describe_error(error)
         if snapshots:

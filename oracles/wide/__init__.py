@@ -1,0 +1,1 @@
+"""Comparisons of programs that are too wide for one state vector."""

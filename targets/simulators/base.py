@@ -1,0 +1,164 @@
+"""Draws settings and writes recipes for a table of simulators.
+
+A recipe compiles as usual, and then leaves `observed`: {"state": amplitudes}, {"counts": counts}, or those counts and
+the "source" circuit's. It defines `sample`, and sets `simulated` and `wires`, which a reproducer's proof uses again.
+"""
+
+from __future__ import annotations
+
+import math
+import random
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from qfuzz.program.features import Feature, features_of
+from qfuzz.program.form import Data, Program
+from qfuzz.program.walk import bits_written, count_ops, is_unitary
+from qfuzz.targets.compiler import Compiler, Declined, Recipe, Subject
+from qfuzz.targets.contract import EXACT, Keeps
+from qfuzz.targets.settings import Settings, Step
+
+SHARE = 6.4  # beside a compiler's own 100
+WIDEST, LONGEST = 8, 80  # qubits and operations of a program
+WIDEST_DEVICE = 11
+EFFECT = 0.1  # the total variation that a screen should see
+SEED_SPAN = 1 << 31
+_SHOT_BY_SHOT = {Feature.MEASURE, Feature.RESET, Feature.IF, Feature.SWITCH, Feature.FOR, Feature.WHILE}
+
+
+def shots_for(effect: float, outcomes: int) -> int:
+    """Enough for the G-test to see, more often than not, this total variation spread over this many outcomes."""
+    return math.ceil((3 + math.sqrt(outcomes)) * 1.5 / effect**2)
+
+
+def with_fresh_samples(settings: Settings, shots: int) -> Settings:
+    """Aer seeds its shots with consecutive numbers, so the new seed lies far from the old."""
+    last = settings.steps[-1]
+    seed = (last.options.get("seed", 0) + SEED_SPAN // 2) % SEED_SPAN
+    return replace(settings, steps=(*settings.steps[:-1], Step(last.name, Data(last.options, seed=seed, shots=shots))))
+
+
+@dataclass(frozen=True)
+class Simulator:
+    """`counts` and `state` are calls to the kit, with `{}` for the usual arguments; either may be missing.
+
+    `options` lists, for each keyword, the source of its values other than the default.
+    """
+
+    name: str
+    share: float
+    counts: str = ""
+    state: str = ""
+    options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    takes: Callable[[Program], bool] = lambda program: True
+    compiled_too: bool = True  # whether compile steps may come first
+    slow: bool = False  # every shot is a simulation of its own
+    widest: int = WIDEST
+
+
+class Simulators:
+    """A subclass lists one SDK's simulators."""
+
+    table: Sequence[Simulator] = ()
+    slow_effect = 0.2  # in place of `EFFECT`, where each shot is a simulation of its own
+
+    def __init__(self, compiler: Compiler) -> None:
+        self.compiler = compiler
+        self.simulators = {simulator.name: simulator for simulator in self.table}
+
+    def list_subjects(self) -> Iterator[Subject]:
+        total = sum(simulator.share for simulator in self.simulators.values())
+        return (Subject(name, "simulator", SHARE * one.share / total) for name, one in self.simulators.items())
+
+    def draw_before(self, program: Program, rng: random.Random) -> Settings:
+        """The compile steps, if any."""
+        if rng.random() < 0.7:
+            return Settings()
+        passes = [subject for subject in self.compiler.subjects.values() if subject.category == "pass"]
+        return self.compiler.draw(rng.choice(passes).name, program, rng)
+
+    def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
+        simulator = self.simulators[subject]
+        self._require_fit(simulator, program)
+        before = self.draw_before(program, rng) if simulator.compiled_too else Settings()
+        options: dict[str, Any] = {
+            key: rng.choice(values) for key, values in simulator.options.items() if rng.random() < 0.3
+        }
+        if simulator.state and simulator.counts and is_unitary(program.body) and rng.random() < 0.6:
+            options["state"] = True
+        elif simulator.counts:
+            options["seed"] = rng.randrange(SEED_SPAN)
+            if before.steps and rng.random() < 0.3:
+                options["against_source"] = True
+        return replace(before, steps=(*before.steps, Step(subject, Data(options))))
+
+    def _require_fit(self, simulator: Simulator, program: Program) -> None:
+        fits = 0 < program.num_qubits <= simulator.widest and count_ops(program) <= LONGEST
+        if not (fits and (simulator.counts or is_unitary(program.body)) and simulator.takes(program)):
+            raise Declined(f"{simulator.name} does not take this program")
+
+    def recipe(self, program: Program, settings: Settings) -> Recipe:
+        *steps, last = settings.steps
+        simulator = self.simulators[last.name]
+        self._require_fit(simulator, program)
+        if any(self._category(step) in ("simulator", "format") for step in steps):
+            raise Declined("a simulator follows compile steps only")
+        if steps and (not simulator.compiled_too or (settings.device and settings.device.num_qubits > WIDEST_DEVICE)):
+            raise Declined(f"{simulator.name} may not take the compiled circuit")
+        before = Recipe("compiled = circuit", EXACT)
+        if steps:
+            before = self.compiler.recipe(program, replace(settings, steps=tuple(steps)))
+        if before.contract.keeps is not Keeps.STATE or before.reload:
+            raise Declined("the compile steps do not keep the state")
+        lines = self._simulation(simulator, program, last.options, before)
+        return replace(before, source="\n".join(filter(None, lines)) + "\n", layout="")
+
+    def _category(self, step: Step) -> str:
+        subject = self.compiler.subjects.get(step.name)
+        return subject.category if subject else ""
+
+    def _shots(self, simulator: Simulator, program: Program) -> int:
+        slow = simulator.slow or not features_of(program).isdisjoint(_SHOT_BY_SHOT)
+        outcomes = 1 << min(WIDEST, program.num_qubits + len(bits_written(program.body)))
+        return shots_for(self.slow_effect if slow else EFFECT, outcomes)
+
+    def _simulation(self, simulator: Simulator, program: Program, options: Data, before: Recipe) -> Iterator[str]:
+        def bound(name: str) -> str:
+            return f"bind({name}, {dict(program.bindings[0])!r})" if program.bindings else name
+
+        def results(name: str) -> str:
+            whole = len(program.result_bits) == program.num_bits
+            return name if whole else f"[{name}[i] for i in {list(program.result_bits)}]"
+
+        compiling = f"{before.source.rstrip()}\n{before.layout.rstrip()}".rstrip()
+        initial, final, bits = layout_names(compiling)
+        # The options are source, so only those of the table are let through.
+        keywords = "".join(
+            f", {key}={options[key]}" for key, values in simulator.options.items() if options.get(key) in values
+        )
+        yield compiling
+        yield f"simulated = {bound('compiled')}"
+        yield f"wires = list(dict.fromkeys([*{initial}, {f'*{final}, ' * (final != initial)}*wires_of(simulated)]))"
+        if options.get("state") or not simulator.counts:
+            if not is_unitary(program.body):
+                raise Declined("only a unitary program has one final state")
+            observed = f'"state": {simulator.state.format("simulated, wires" + keywords)}'
+        else:
+            yield f"sample = lambda *arguments: {simulator.counts.format('*arguments' + keywords)}"
+            yield f"measured = {final}, {results(bits)}"
+            shots, seed = int(options.get("shots") or self._shots(simulator, program)), int(options.get("seed", 0))
+            observed = f'"counts": sample(simulated, *measured, {shots}, {seed})'
+            if options.get("against_source"):
+                yield f"source = {bound('circuit')}, qubits, {results('bits')}"
+                observed += f', "source": sample(*source, {shots}, {(seed + SEED_SPAN // 4) % SEED_SPAN})'
+        # A malformed circuit is its compiler's fault, whatever a simulator would make of it.
+        yield f"observed = {f'None if {before.problems} else ' * bool(before.problems)}{{{observed}}}"
+
+
+def layout_names(source: str) -> tuple[str, str, str]:
+    """The variables that hold where the qubits start and end, and the output's bits."""
+    assigned = {name for names in re.findall(r"^([\w, ]+) = ", source, re.MULTILINE) for name in names.split(", ")}
+    initial = "initial" if "initial" in assigned else "qubits"
+    return initial, "final" if "final" in assigned else initial, "final_bits" if "final_bits" in assigned else "bits"

@@ -1,0 +1,108 @@
+"""Each SDK's simulators, and the programs that they claim to run."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Iterator
+
+from qfuzz.program.features import Feature, features_of, gate_names
+from qfuzz.program.form import Data, Program
+from qfuzz.targets.compiler import Subject
+from qfuzz.targets.settings import Device, Settings, Step
+from qfuzz.targets.simulators.base import Simulator, Simulators
+
+_CLIFFORD = {"id", "x", "y", "z", "h", "s", "sdg", "sx", "sxdg", "cx", "cy", "cz", "swap", "ecr", "iswap", "gphase"}
+_CLASSICAL = {"id", "x", "cx", "swap", "ccx", "cswap"}
+_DERIVED = {Feature.CONTROL, Feature.POWER, Feature.FRACTIONAL_POWER, Feature.INVERSE}
+_NESTED = {Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, Feature.BOX, Feature.LIBRARY}
+
+
+def _within(lacks: set[Feature], gates: set[str] | None = None) -> Callable[[Program], bool]:
+    return lambda program: features_of(program).isdisjoint(lacks) and (gates is None or gate_names(program) <= gates)
+
+
+# Aer knows an operation by its name alone.
+_AER_LACKS = {Feature.ODD_NAMES, Feature.BOX}
+_AER_OPTIONS = {"enable_truncation": ("False",)}
+_DENSE_OPTIONS = {
+    **_AER_OPTIONS,
+    "precision": ("'single'",),
+    "fusion_threshold": ("1",),
+    "fusion_max_qubit": ("2", "3"),
+}
+_AER_BASES = (("u", "cx"), ("rz", "sx", "x", "cz"), ("rz", "sx", "x", "ecr"), ("rx", "ry", "rz", "rzz", "cx", "swap"))
+
+
+def _aer(method: str, share: float, state: bool = False, **more: object) -> Simulator:
+    more.setdefault("takes", _within(_AER_LACKS))
+    calls = (f"aer_{result}({{}}, method={method!r})" for result in ("counts", "state")[: 1 + state])
+    return Simulator(f"AerSimulator.{method}", share, *calls, **more)  # type: ignore[arg-type]
+
+
+class Aer(Simulators):
+    table = (
+        _aer("statevector", 4, state=True, options={**_DENSE_OPTIONS, "shot_branching_enable": ("True",)}),
+        _aer("automatic", 2, options=_AER_OPTIONS),
+        _aer("density_matrix", 2, options=_DENSE_OPTIONS, widest=5),
+        _aer(
+            "matrix_product_state",
+            3,
+            state=True,
+            slow=True,
+            options={
+                **_AER_OPTIONS,
+                "mps_sample_measure_algorithm": ("'mps_probabilities'",),
+                "mps_swap_direction": ("'mps_swap_right'",),
+            },
+        ),
+        _aer(
+            "stabilizer", 1, options=_AER_OPTIONS, takes=_within(_AER_LACKS | _DERIVED, _CLIFFORD), compiled_too=False
+        ),
+    )
+
+    def list_subjects(self) -> Iterator[Subject]:
+        return super().list_subjects() if "qiskit-aer" in self.compiler.info.packages else iter(())
+
+    def draw_before(self, program: Program, rng: random.Random) -> Settings:
+        """Aer runs its own gates only, so most programs are translated first."""
+        if features_of(program).isdisjoint(_DERIVED | _NESTED) and rng.random() < 0.7:
+            return Settings()
+        if rng.random() < 0.3:
+            return self.compiler.draw(f"optimization_level_{rng.randrange(3)}", program, rng)
+        device = Device(program.num_qubits, basis=rng.choice(_AER_BASES))
+        return Settings((Step("transpile", Data(optimization_level=1) if rng.random() < 0.5 else Data()),), device)
+
+
+# A loop gives a key a different number of records in each shot, which a result cannot hold.
+_CIRQ_LACKS = {Feature.REPEAT_UNTIL}
+_SPLITTING = {"split_untangled_states": ("False",)}
+_PRECISION = {"dtype": ("np.complex128",)}
+
+
+def _cirq(name: str, share: float, state: bool = False, **more: object) -> Simulator:
+    more.setdefault("takes", _within(_CIRQ_LACKS))
+    calls = (f"cirq_{result}(cirq.{name}, {{}})" for result in ("counts", "state")[: 1 + state])
+    return Simulator(name, share, *calls, **more)  # type: ignore[arg-type]
+
+
+class CirqSimulators(Simulators):
+    slow_effect = 0.5  # its shots run in Python
+    table = (
+        _cirq("Simulator", 4, state=True, options=_SPLITTING | _PRECISION),
+        _cirq("DensityMatrixSimulator", 2, options=_SPLITTING | _PRECISION, widest=4),
+        _cirq("CliffordSimulator", 2, state=True, options={"split_untangled_states": ("True",)}, slow=True, widest=5),
+        _cirq("StabilizerSampler", 1, slow=True, widest=5),
+        _cirq(
+            "ClassicalStateSimulator",
+            0.5,
+            takes=_within(
+                _CIRQ_LACKS | _DERIVED | _NESTED | {Feature.RESET, Feature.BARRIER, Feature.DELAY}, _CLASSICAL
+            ),
+            compiled_too=False,
+            slow=True,
+        ),
+    )
+
+
+class TketSimulators(Simulators):
+    table = (Simulator("Circuit.get_statevector", 1, state="tket_state({})"),)
