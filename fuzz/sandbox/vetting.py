@@ -20,7 +20,7 @@ import numpy as np
 
 from qfuzz.program import codec, form
 from qfuzz.program.expressions import ARITHMETIC, LOGIC, BadAngle
-from qfuzz.program.form import Data, Gate, Program
+from qfuzz.program.form import Block, Data, Gate, Program
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import square
 from qfuzz.program.qasm import limits
@@ -28,7 +28,7 @@ from qfuzz.program.validate import InvalidProgram, validate
 from qfuzz.program.walk import bind, free_symbols, num_controls
 
 _NAME = re.compile(r"\w{1,80}(\[[0-9]{1,6}\])?")
-_BINDINGS, _BINDING_ATTEMPTS = 2, 40
+_BINDING_ATTEMPTS = 40
 
 
 def vetted(value: Any) -> Program:
@@ -38,7 +38,7 @@ def vetted(value: Any) -> Program:
         _check(program, Program, 0)
         if max(program.num_qubits, program.num_bits) > limits.MAX_WIRES:
             raise InvalidProgram(f"past the limit of {limits.MAX_WIRES:,} qubits or bits")
-        program = dataclasses.replace(program, bindings=_draw_bindings(program))
+        program = dataclasses.replace(program, bindings=draw_bindings(program.body, 2))
         validate(program)
     except InvalidProgram:
         raise
@@ -47,19 +47,20 @@ def vetted(value: Any) -> Program:
     return program
 
 
-def _draw_bindings(program: Program) -> tuple[Data, ...]:
-    names, rng, bindings = free_symbols(program.body), random.Random(0), []
+def draw_bindings(body: Block, count: int) -> tuple[Data, ...]:
+    """Sets of values for the free symbols, at which every angle is defined. Raises `InvalidProgram`."""
+    names, rng, bindings = free_symbols(body), random.Random(0), []
     if not names:
         return ()
     for attempt in range(_BINDING_ATTEMPTS):
         low, high = (0.05, 0.95) if attempt % 2 else (-math.pi, math.pi)  # the first suits log, sqrt and asin
         values = Data({name: rng.uniform(low, high) for name in names})
         try:
-            bind(program.body, values)
+            bind(body, values)
         except BadAngle:
             continue
         bindings.append(values)
-        if len(bindings) == _BINDINGS:
+        if len(bindings) == count:
             return tuple(bindings)
     raise InvalidProgram("found no values for its symbols that make every angle a real number")
 
@@ -130,6 +131,7 @@ def _are_commuting_terms(terms: Any, width: int) -> bool:
 _OBJECTS: dict[str, dict[str, Callable[[Any, int], bool]]] = {
     "qft": {},
     "unitary": {"matrix": _is_unitary},
+    "state_preparation": {"amplitudes": _is_state},
     "initialize": {"amplitudes": _is_state},
     "mcx": {"values": lambda values, width: _are_bits(values, width - 1)},
     "permutation": {"pattern": lambda order, width: _all(int, order, width) and sorted(order) == list(range(width))},

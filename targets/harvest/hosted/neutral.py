@@ -29,7 +29,7 @@ def program_of(circuit: Any) -> dict[str, Any]:
     if circuit.num_input_vars:
         raise Unreadable("an input variable")
     reader = _Reader(circuit.num_clbits, {})
-    body = reader.block(circuit, _numbered(circuit.qubits), _numbered(circuit.clbits))
+    body = reader.block(circuit, _numbered(circuit.qubits), _numbered(circuit.clbits), is_whole=True)
     taken: set[str] = set()
     qregs = _registers(circuit.qregs, circuit.qubits, "q", taken)
     cregs = _registers(circuit.cregs, circuit.clbits, "c", taken)
@@ -74,6 +74,11 @@ def _is_standard(op: Any) -> bool:
     return isinstance(op, sdk.Gate) and standard is not None and op.base_class is standard.base_class
 
 
+def _has_amplitudes(op: Any) -> bool:
+    """Rather than a label or a basis state's number."""
+    return type(op) in (library.StatePreparation, library.Initialize) and len(op.params) == 1 << op.num_qubits
+
+
 def _control(op: Any) -> Any:
     return node("control", values=[op.ctrl_state >> place & 1 for place in range(op.num_ctrl_qubits)])
 
@@ -116,11 +121,17 @@ class _Reader(readback._Reader):
 
         return restore(angle_from_text(text))
 
-    def block(self, circuit: Any, qubits: dict[Any, int], bits: dict[Any, int]) -> list[Any]:
+    def block(self, circuit: Any, qubits: dict[Any, int], bits: dict[Any, int], is_whole: bool = False) -> list[Any]:
+        unused = set(qubits.values()) if is_whole else set()
         body: list[Any] = [["gphase", [], [self.angle(circuit.global_phase)]]] if circuit.global_phase != 0 else []
         for item in circuit.data:
-            op = item.operation
-            ops = self.operation(op, [qubits[qubit] for qubit in item.qubits], [bits[bit] for bit in item.clbits], bits)
+            op, operands = item.operation, [qubits[qubit] for qubit in item.qubits]
+            # On qubits that were used before, a preparation can only mean the circuit that Qiskit makes for it.
+            if op.name == "state_preparation" and _has_amplitudes(op) and unused.issuperset(operands):
+                ops = [library_object(op.name, operands[::-1], amplitudes=complex_run(op.params))]
+            else:
+                ops = self.operation(op, operands, [bits[bit] for bit in item.clbits], bits)
+            unused.difference_update(operands)
             if not isinstance(op, sdk.ControlFlowOp) and getattr(op, "condition", None):
                 ops = [node("if", condition=self.condition(op.condition, bits), body=ops)]
             body += ops
@@ -134,7 +145,7 @@ class _Reader(readback._Reader):
             return self.evolution(op, qubits)
         if type(op) is library.QFTGate:
             return [library_object("qft", qubits[::-1])]
-        if type(op) is library.Initialize and len(op.params) == 1 << len(qubits):
+        if type(op) is library.Initialize and _has_amplitudes(op):
             return [library_object("initialize", qubits[::-1], amplitudes=complex_run(op.params))]
         if isinstance(op, sdk.AnnotatedOperation) and (modified := self.annotated(op, qubits)):
             return modified

@@ -1,0 +1,125 @@
+"""`qfuzz corpus`: the programs that a campaign mutates, beside those that ship with qfuzz."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from qfuzz.cli import file_flags, flags
+from qfuzz.program.errors import UsageError
+
+if TYPE_CHECKING:
+    from qfuzz.program.form import Program
+
+app = Typer(help="Manage the programs that a campaign mutates.", no_args_is_help=True, rich_markup_mode=None)
+Shipped = Annotated[bool, Option("--shipped", help="The programs that ship with qfuzz, in place of the campaign's.")]
+
+
+def _entries(out: Path, shipped: bool) -> list[tuple[str, str, Program]]:
+    """Each program with its name and origin."""
+    from qfuzz import corpus
+    from qfuzz.campaign.store import Store
+    from qfuzz.program import codec
+
+    if shipped:
+        pairs = zip(corpus.shipped_files(), corpus.shipped(), strict=True)
+        return [(path.stem, "shipped", program) for path, program in pairs]
+    with Store(out) as store:
+        rows = store.execute("SELECT id, origin, program FROM corpus ORDER BY added_at, id")
+        return [(name, origin, codec.decode_program(json.loads(text))) for name, origin, text in rows]
+
+
+@app.command()
+def add(paths: file_flags.Paths, sandbox: file_flags.Sandbox = False, out: flags.Out = Path("qfuzz-out")) -> None:
+    """Add your own programs. They are never pruned."""
+    from qfuzz.campaign.seeds import USER, Seeds
+    from qfuzz.campaign.store import Store
+
+    loaded = file_flags.load_and_tell(paths, sandbox)
+    if loaded.programs:
+        with Store(out, create=True) as store, store.transaction():
+            seeds = Seeds(store)
+            added = sum(seeds.add(program, f"{USER} {origin}") for origin, program in loaded.programs)
+        print(f"Added {added:,} of {len(loaded.programs):,}; the corpus in {out} holds {len(seeds):,}")
+    raise Exit(2 if loaded.bad or not loaded.programs else 0)
+
+
+@app.command("list")
+def list_programs(shipped: Shipped = False, out: flags.Out = Path("qfuzz-out"), as_json: flags.Json = False) -> None:
+    """List the campaign's programs."""
+    from qfuzz.files.loading import printable
+    from qfuzz.program.walk import count_ops
+    from qfuzz.reports.terminal import new_console, plain_table
+
+    rows = [(name, origin, program.num_qubits, count_ops(program)) for name, origin, program in _entries(out, shipped)]
+    columns = ("name", "origin", "qubits", "ops")
+    if as_json:
+        flags.print_json([dict(zip(columns, row, strict=True)) for row in rows])
+    elif not rows:
+        print(f"The corpus in {out} is empty; add programs with `qfuzz corpus add`")
+    else:
+        table = plain_table(*columns, numeric=slice(2, None))
+        for row in rows:
+            table.add_row(*(printable(str(cell)) for cell in row))
+        new_console().print(table)
+
+
+@app.command()
+def export(
+    to: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")],
+    format_name: file_flags.Format = "qasm3",
+    dialect: file_flags.Dialect = None,
+    shipped: Shipped = False,
+    out: flags.Out = Path("qfuzz-out"),
+) -> None:
+    """Write each program to a file."""
+    from qfuzz.files.formats import open_format
+    from qfuzz.files.loading import printable
+    from qfuzz.program.qasm import Unwritable
+
+    entries, written = _entries(out, shipped), 0
+    fullest = "standard" if format_name.lower().startswith("qasm") else None
+    with open_format(format_name, dialect or fullest) as form:
+        file_flags.make_folder(to)
+        for name, origin, program in entries:
+            try:
+                (to / f"{name}{form.suffix}").write_text(form.write(program, f"from {origin!a}"), encoding="utf-8")
+                written += 1
+            except Unwritable as obstacle:
+                print(printable(f"qfuzz: left out {name} ({origin}): {obstacle}"), file=sys.stderr)
+    print(f"Wrote {written:,} of {len(entries):,} to {to}")
+    raise Exit(2 if entries and not written else 0)
+
+
+@app.command()
+def prune(
+    keep: Annotated[int, Option(min=0, help="How many of the newest to keep.")] = 200,
+    out: flags.Out = Path("qfuzz-out"),
+) -> None:
+    """Drop the older programs that the campaign collected itself."""
+    from qfuzz.campaign.seeds import Seeds
+    from qfuzz.campaign.store import Store
+
+    with Store(out) as store:
+        seeds = Seeds(store)
+        print(f"Dropped {seeds.prune(keep):,}; the corpus in {out} holds {len(seeds):,}")
+
+
+@app.command()
+def remove(
+    names: Annotated[list[str], Argument(metavar="NAME...", help="As `qfuzz corpus list` shows them.")],
+    out: flags.Out = Path("qfuzz-out"),
+) -> None:
+    """Remove programs, your own included."""
+    from qfuzz.campaign.store import Store
+
+    with Store(out) as store, store.transaction():
+        for name in dict.fromkeys(names):
+            if not list(store.execute("SELECT 1 FROM corpus WHERE id = ?", name)):
+                raise UsageError(f"no program {name!r} in the corpus; `qfuzz corpus list` shows their names")
+            store.execute("DELETE FROM corpus WHERE id = ?", name)
+    print(f"Removed {len(set(names)):,}")

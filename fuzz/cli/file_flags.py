@@ -1,0 +1,42 @@
+"""What the commands that read and write users' files share."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from qfuzz.program.errors import UsageError
+
+if TYPE_CHECKING:
+    from qfuzz.files.loading import Loaded
+
+Paths = Annotated[
+    list[Path],
+    Argument(metavar="FILE...", readable=False, help=".qasm, .qpy or Qiskit .py files, or folders. Scripts are run."),
+]
+Sandbox = Annotated[bool, Option("--sandbox", help="Run scripts, and load QPY, in a sandbox. For strangers' files.")]
+Format = Annotated[str, Option("--format", metavar="F", help="qasm2, qasm3, qiskit, tket or cirq.")]
+Dialect = Annotated[
+    str | None, Option(metavar="D", help="Write OpenQASM for this reader: standard, qiskit, tket or cirq.")
+]
+
+
+def load_and_tell(paths: list[Path], sandboxed: bool) -> Loaded:
+    from qfuzz.files.loading import load, printable
+
+    loaded = load(paths, sandboxed=sandboxed)
+    for remark in loaded.bad + loaded.skipped:
+        print(f"qfuzz: {remark}", file=sys.stderr)
+    for crash in loaded.crashes:
+        print(f"qfuzz: {printable(crash.file)}: Qiskit crashed: {crash.cause}", file=sys.stderr)
+    return loaded
+
+
+def make_folder(path: Path) -> None:
+    try:
+        path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder {path}: {error.strerror}") from error

@@ -1,0 +1,1 @@
+"""Users' own programs: loading, writing, comparing and checking them."""

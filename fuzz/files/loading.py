@@ -1,0 +1,146 @@
+"""From paths to programs. A bad file is noted, and the rest are still read."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from qfuzz.program.errors import UsageError
+from qfuzz.program.form import Program
+from qfuzz.program.qasm import QasmError, read_file, read_source
+from qfuzz.program.qasm.limits import MAX_BYTES
+from qfuzz.sandbox.harvester import Harvest, Harvester
+
+SCRIPT_SECONDS = 60.0
+_SUFFIXES = (".qasm", ".qasm2", ".qasm3", ".qpy", ".py")
+_IMPORTS_QISKIT = re.compile(r"^\s*(?:from|import)\s[^\n#]*\bqiskit", re.MULTILINE)
+_OTHERS_CODE = ("site-packages", "node_modules", "__pycache__", "__MACOSX")
+
+
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
+@dataclass(frozen=True)
+class Remark:
+    """Something to say about a file. `line` counts from 1."""
+
+    file: str
+    line: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        return printable(f"{self.file}{f':{self.line}' if self.line else ''}: {self.cause}")
+
+
+@dataclass
+class Loaded:
+    """Each program comes with its origin: its file, and its name where the file has several."""
+
+    programs: list[tuple[str, Program]] = field(default_factory=list)
+    bad: list[Remark] = field(default_factory=list)
+    skipped: list[Remark] = field(default_factory=list)
+    crashes: list[Remark] = field(default_factory=list)
+
+
+def load(paths: Iterable[Path], *, sandboxed: bool = False) -> Loaded:
+    """Reads files, and the program files in folders. Scripts are run."""
+    with contextlib.ExitStack() as cleanup:
+        loader, seen = _Loader(sandboxed, cleanup), set()
+        for path in paths:
+            for file in loader.files_in(path) if path.is_dir() else [path]:
+                if (real := os.path.realpath(file)) not in seen:
+                    seen.add(real)
+                    loader.read(file)
+        return loader.loaded
+
+
+def load_one(path: Path, *, sandboxed: bool = False) -> Program:
+    if path.is_dir():
+        raise UsageError(printable(f"{path} is a folder; name one file"))
+    loaded = load([path], sandboxed=sandboxed)
+    for remark in loaded.bad + loaded.skipped:
+        raise UsageError(str(remark))
+    if len(loaded.programs) > 1:
+        names = ", ".join(origin.removeprefix(printable(f"{path}:")) for origin, _ in loaded.programs[:5])
+        raise UsageError(printable(f"{path} holds {len(loaded.programs)} circuits ({names}); leave just one in it"))
+    return loaded.programs[0][1]
+
+
+class _Loader:
+    def __init__(self, sandboxed: bool, cleanup: contextlib.ExitStack) -> None:
+        self.loaded, self._sandboxed, self._cleanup = Loaded(), sandboxed, cleanup
+        self._started: Harvester | None = None
+
+    @property
+    def _harvester(self) -> Harvester:
+        if self._started is None:
+            self._started = self._cleanup.enter_context(Harvester(sandboxed=self._sandboxed, seconds=SCRIPT_SECONDS))
+        return self._started
+
+    def _refuse(self, path: Path | str, cause: str, line: int | None = None) -> None:
+        self.loaded.bad.append(Remark(str(path), line or None, cause))
+
+    def files_in(self, folder: Path) -> list[Path]:
+        files = [path for path in self._walk(folder) if path.suffix.lower() != ".py" or _may_use_qiskit(path)]
+        if not files:
+            self._refuse(folder, "the folder holds no .qasm, .qpy or Qiskit .py file")
+        return files
+
+    def _walk(self, folder: Path) -> Iterator[Path]:
+        def unlisted(error: OSError) -> None:
+            self._refuse(error.filename, f"cannot list the folder: {error.strerror}")
+
+        for parent, folders, names in os.walk(folder, onerror=unlisted):
+            folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in _OTHERS_CODE)
+            for path in (Path(parent, name) for name in sorted(names) if not name.startswith(".")):
+                if path.suffix.lower() in _SUFFIXES and (path.is_file() or not path.exists()):  # a pipe would block
+                    yield path
+
+    def read(self, path: Path) -> None:
+        try:
+            match path.suffix.lower():
+                case ".py":
+                    source = read_source(path)
+                    self._take(path, self._harvester.harvest(source, str(path)))
+                case ".qpy":
+                    self._read_qpy(path)
+                case ".ipynb":
+                    self._refuse(path, "a notebook; export it as a .py script first")
+                case _:
+                    self.loaded.programs.append((printable(str(path)), read_file(path)))
+        except QasmError as error:
+            included = "" if error.name == str(path) else f" (included by {path})"
+            self._refuse(error.name, error.cause + included, error.line)
+
+    def _read_qpy(self, path: Path) -> None:
+        try:
+            with path.open("rb") as file:
+                content = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            return self._refuse(path, f"cannot read the file: {error.strerror}")
+        if len(content) > MAX_BYTES:
+            return self._refuse(path, f"past the size limit of {MAX_BYTES >> 20} MB")
+        return self._take(path, self._harvester.harvest_qpy(content))
+
+    def _take(self, path: Path, harvest: Harvest) -> None:
+        for name, program in zip(harvest.names, harvest.programs, strict=True):
+            self.loaded.programs.append((printable(f"{path}:{name}" if harvest.names[1:] else str(path)), program))
+        self.loaded.skipped += [Remark(str(path), None, reason) for reason in harvest.skipped]
+        self.loaded.crashes += [Remark(str(path), None, crash) for crash in harvest.crashes]
+        if harvest.error is not None:
+            self._refuse(path, harvest.error, harvest.error_line)
+        elif not harvest.programs and not harvest.skipped:
+            self._refuse(path, "it leaves no Qiskit circuit with an operation in it")
+
+
+def _may_use_qiskit(path: Path) -> bool:
+    """A project's other scripts must not be run just because they share a folder with circuits."""
+    try:
+        return _IMPORTS_QISKIT.search(read_source(path)) is not None
+    except QasmError:
+        return True  # reading it again reports the cause
