@@ -124,6 +124,7 @@ class Entry:
     removes: Traits = frozenset()
     adds: Traits = frozenset()
     keeps_coupling: bool = False
+    singles_only: bool = False  # documented to rewrite single-qubit gates, so it must leave the others
     gives: Gates | Callable[[Site], Gates | None] | None = None
     problems: Text = ""
     maps: Literal["", "unit", "renamed", "moved"] = ""

@@ -57,6 +57,7 @@ class Pipeline:
         self._unit = self._guard = ""
         self._last: Entry | None = None
         self._verified = False
+        self._counted_at: int | None = None
 
     def offers_keyword(self, entry: Entry, keyword: str) -> bool:
         inspected = "." in entry.name or entry.category != "sequence"  # classes do not show their signatures
@@ -96,6 +97,8 @@ class Pipeline:
     def add(self, step: Step) -> None:
         entry, site = self.site(step)
         problems, self._verified = [text_of(entry.problems, site)], False
+        self._counted_at = len(self.lines) if entry.singles_only else None
+        problems += ["changed_entanglers(compiled, entanglers)"] * entry.singles_only
         if entry.kind == "pass":
             self._apply_pass(entry, site)
             self._verified = bool(site.options.get("verified")) and Trait.BOXES not in site.state.traits
@@ -138,6 +141,8 @@ class Pipeline:
     def source(self) -> str:
         """A pass keeps its name only where its postconditions are checked."""
         lines = list(self.lines)
+        if self._counted_at is not None:
+            lines.insert(self._counted_at, "entanglers = compiled.n_2qb_gates()")
         named = [at for at, line in enumerate(lines) if line.startswith("tested = ")]
         for at in reversed(named[:-1] if self._verified else named):
             use = next(later for later in range(at, len(lines)) if lines[later].startswith("tested.apply"))

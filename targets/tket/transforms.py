@@ -69,7 +69,7 @@ TRANSFORMS = (
     _transform("DecomposeBRIDGE"),
     _transform("DecomposeNPhasedX"),
     _transform("DecomposeSWAP", arguments="SWAP_using_CX_1()"),
-    _transform("ReduceSingles"),
+    _transform("ReduceSingles", singles_only=True),
     _transform("OptimiseStandard", contract=NUMERICAL, dislikes=BOXES, removes=WIDE, gives=TK2_TK1),
     _transform("OptimisePostRouting", dislikes=BOXES, removes=WIDE, gives=CX_TK1, keeps_coupling=True),
     _transform(

@@ -50,6 +50,11 @@ def too_wide(circuit: Any) -> list[str]:
     return [f"gate on more than two qubits: {op}" for op in wide]
 
 
+def changed_entanglers(circuit: Any, before: int) -> list[str]:
+    after = circuit.n_2qb_gates()
+    return [f"a single-qubit pass changed two-qubit gates: {before} became {after}"] if after != before else []
+
+
 def uncoupled(circuit: Any, architecture: Any, directed: bool = False) -> list[str]:
     edges = {(str(first), str(second)) for first, second in architecture.coupling}
     problems = []

@@ -81,6 +81,8 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
         qubits = [place[arg] for arg in args if arg in place and not isinstance(arg, Bit)]
         body.extend([node("barrier", qubits=qubits)] if qubits else [])
     elif kind.name in _CLASSICAL:
+        if kind.name == "ClassicalExpBox" and not _names_its_operands(op, args):
+            raise Unreadable("an expression that names other bits than its operands")
         for targets, term in assignments(op, args):
             body.append(node("assign", bits=[place[bit] for bit in targets], value=_value(term, place)))
     elif op.is_gate():
@@ -92,6 +94,11 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
         _read_circuit(members, {unit: place[arg] for unit, arg in zip(members.qubits + members.bits, args)}, body)
     else:
         body.append(matrix_gate(op.get_unitary(), [place[arg] for arg in args]))
+
+
+def _names_its_operands(box: Any, args: list[Any]) -> bool:
+    inputs = box.get_exp().all_inputs()
+    return {bit for each in inputs for bit in ([each] if isinstance(each, Bit) else each.to_list())} <= set(args)
 
 
 def _wide_gate(op: Any, qubits: list[int]) -> Any:

@@ -16,6 +16,7 @@ from sympy import Symbol
 from qfuzz.targets.host.branches import apply, outcomes
 from qfuzz.targets.tket.hosted.conformance import (  # noqa: F401
     boxes_left,
+    changed_entanglers,
     left_over,
     malformed,
     not_finite,

@@ -28,6 +28,7 @@ ON_NODES = ".add_gate(CircBox({}), [0, 1, 2]); c.rename_units({{Qubit(i): Node(i
         ),
         ("unmet(c, RemoveBarriers())", ".X(0)", ".add_barrier([0])", "NoBarriersPredicate does not hold"),
         ("unmet(c, RebaseTket())", f".CX(0, 1, {IF})", ".H(0)", "gate outside the basis"),
+        ("changed_entanglers(c, 1)", ".H(0).CZ(0, 1)", ".H(0)", "a single-qubit pass changed two-qubit gates"),
         ("not_finite(c)", ".Rz(sympy.pi, 0)", ".Rz(sympy.oo, 0)", "angle without a finite value"),
         ("not_transposed(c, Circuit(3).Ry(0.3, 0))", ".Ry(-0.3, 0)", ".Ry(0.3, 0)", "the matrix is not the transpose"),
     ],

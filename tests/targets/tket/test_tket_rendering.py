@@ -22,11 +22,12 @@ PARTLY_DEFINED = {name for name, spec in LIBRARY.items() if not spec.has_phase}
 
 def meets_tket_bug(source):
     """Substitution breaks open controls and conditional barriers, sets of Pauli rotations lose the phase of an
-    identity, and a phase polynomial has no inverse."""
+    identity, a multiplexor of idle rotations cannot be built, and a phase polynomial has no inverse."""
     substitutes = "Symbol(" in source or "CustomGate" in source
     return bool(
         (substitutes and re.search(r"QControlBox\(.*False|add_conditional_barrier", source))
         or re.search(r"(CommutingSet|TermSequence)Box.*\(\[(Pauli\.I(, )?)+\]", source)
+        or re.search(r"MultiplexedRotationBox\(\[(-?[048](, )?)+\]", source)
         or ("PhasePolyBox" in source and ".dagger" in source)
     )
 
