@@ -1,0 +1,1 @@
+"""Joins the language-model generator to a campaign."""

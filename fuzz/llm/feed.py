@@ -1,0 +1,197 @@
+"""The model's loop on a thread of its own, as a feed of a campaign."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import queue
+import random
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from qfuzz import corpus
+from qfuzz.campaign.options import RunOptions, unknown_name
+from qfuzz.campaign.seeds import USER, Seeds
+from qfuzz.campaign.store import Store
+from qfuzz.campaign.tally import Tally
+from qfuzz.crashes.bucket import short_hash
+from qfuzz.generators.llm.examples import Shelf
+from qfuzz.generators.llm.intake import COUNTS, Exchange, Intake
+from qfuzz.generators.llm.loop import CONDENSE, Loop, Stopped
+from qfuzz.llm.aim import read_focus
+from qfuzz.llm.claims import mean_the_same
+from qfuzz.llm.languages import LANGUAGES
+from qfuzz.llm.records import Crashes, load_exchanges, save_exchange
+from qfuzz.llm.summary import summary_line
+from qfuzz.program import codec
+from qfuzz.program.errors import UsageError
+from qfuzz.program.form import Program
+from qfuzz.targets.request import requests_for
+
+MOST_WAITING = 20  # programs; past this the model is not asked, so that no tokens go on what is never compiled
+READ_CORPUS_EVERY = 5.0
+FULL_ROUND_EVERY = 15.0  # CPU seconds of the campaign
+
+
+@dataclass(frozen=True)
+class LlmOptions:
+    """`tokens` is this run's budget. `replay` is a campaign whose stored replies stand in for the model."""
+
+    url: str | None = None
+    model: str | None = None
+    language: str = "qasm"
+    focus: str | None = None
+    tokens: int | None = None
+    replay: Path | None = None
+
+
+class LlmFeed:
+    name = "llm"
+    joins_corpus = True
+
+    def __init__(self, options: LlmOptions, run: RunOptions) -> None:
+        if options.replay is not None and (options.url or options.model or options.tokens):
+            raise UsageError("--llm-replay asks no model, so it takes no --llm-url, --llm-model or --llm-tokens")
+        if options.replay is None and run.deterministic:
+            raise UsageError("a model's replies do not repeat; with --deterministic, use --llm-replay")
+        self._options, self._run = options, run
+        self._stored = [] if options.replay is None else load_exchanges(options.replay)
+        self._languages = list(dict.fromkeys(exchange.language for exchange in self._stored)) or [options.language]
+        for language in self._languages:
+            if language not in LANGUAGES:
+                raise unknown_name("--llm-language", language, LANGUAGES, f"use {' or '.join(LANGUAGES)}")
+        self.repeats = 0
+        self._ready = queue.Queue[tuple[str, Program]](0 if run.deterministic else MOST_WAITING)
+        self._stop, self._closing = threading.Event(), contextlib.ExitStack()
+        self._thread: threading.Thread | None = None
+        self._loop: Loop | None = None
+        self._model = self._ended = ""
+        self._read_up_to = self._read_at = 0.0
+        self._next_full_round = 0.0
+
+    def start(self, store: Store, seeds: Seeds) -> None:
+        self._store, self._crashes = store, Crashes(store.folder)
+        self._earlier = store.get("feeds", {}).get(self.name, {})
+        requests = requests_for(self._run.targets, self._run.passes, self._run.target_options)
+        focus = None if self._options.focus is None else read_focus(self._options.focus, requests)
+        self._opened = {name: LANGUAGES[name](requests, self._closing) for name in self._languages}
+        self._intake = Intake(self._opened[self._languages[0]], mean_the_same, self._deliver, self._crashes.keep, focus)
+        self._intake.continue_from(self._earlier)
+        work = self._replay if self._stored else self._connect().run
+        for program in corpus.shipped():
+            self._intake.know(program, Shelf.SEED)
+        self._read_corpus()
+        self._thread = threading.Thread(target=self._work, args=[work], name=self.name, daemon=True)
+        self._thread.start()
+        if self._run.deterministic:
+            self._thread.join()
+
+    def _connect(self) -> Loop:
+        from qfuzz.generators.llm.client import Endpoint  # a replay does not even load the client
+
+        url = self._options.url or os.environ.get("OPENAI_BASE_URL") or None
+        endpoint = Endpoint(url, self._options.model, os.environ.get("OPENAI_API_KEY"))
+        self._closing.callback(endpoint.close)
+        intake, tokens = self._intake, self._options.tokens
+        intake.spend(probe := endpoint.check())
+        self._model = endpoint.model
+        if intake.focus is not None:
+            intake.focus = replace(intake.focus, text=endpoint.redact(intake.focus.text))
+        earlier = self._earlier.get("focus") or {}
+        self._loop = Loop(
+            endpoint,
+            intake,
+            partial(save_exchange, self._store.folder),
+            random.Random(f"{self._store.get('seed')} {intake.counts['replies']}"),
+            self._stop,
+            tokens and tokens - probe.prompt_tokens - probe.reply_tokens,
+            earlier.get("prompt") if earlier.get("id") == self._focus_id() else None,
+        )
+        return self._loop
+
+    def _focus_id(self) -> str | None:
+        return self._intake.focus and short_hash(self._intake.focus.text, self._options.language)
+
+    def _replay(self) -> None:
+        for exchange in self._stored:
+            if self._stop.is_set():
+                return
+            self._take_stored(exchange)
+        raise Stopped("every stored reply is replayed")
+
+    def _take_stored(self, exchange: Exchange) -> None:
+        if exchange.strategy != CONDENSE:
+            self._intake.language = self._opened[exchange.language]
+            self._intake.take(exchange)
+
+    def _work(self, work: Callable[[], None]) -> None:
+        """Whatever ends the loop, the campaign goes on and its summary gives the cause."""
+        try:
+            work()
+        except Exception as error:
+            expected = isinstance(error, Stopped | UsageError | OSError)
+            if not self._stop.is_set():
+                self._ended = str(error) if expected else f"a fault in qfuzz itself, {error!r}"
+
+    def _deliver(self, origin: str, program: Program) -> None:
+        while not self._stop.is_set():
+            with contextlib.suppress(queue.Full):
+                return self._ready.put((origin, program), timeout=0.2)
+
+    def poll(self) -> list[tuple[str, Program]]:
+        if time.monotonic() - self._read_at > READ_CORPUS_EVERY and not self._stored:
+            self._read_corpus()
+        ready = [self._ready.get() for _ in range(self._ready.qsize())]
+        if ready and not self._run.deterministic:
+            self.repeats = int(len(ready) == 1 and self._full_round_is_due())
+        return ready
+
+    def _full_round_is_due(self) -> bool:
+        """A costly program deserves every pass, but a fast model must leave the other generators their time."""
+        spent = Tally.load(self._store).total("cpu", "seconds")
+        if due := spent >= self._next_full_round:
+            self._next_full_round = spent + FULL_ROUND_EVERY
+        return due
+
+    def _read_corpus(self) -> None:
+        """What the campaign itself put in its corpus came from a finding, or reached something new."""
+        at_start, self._read_at = self._thread is None, time.monotonic()
+        for origin, added_at, text in self._store.execute(
+            "SELECT origin, added_at, program FROM corpus WHERE added_at > ? ORDER BY added_at", self._read_up_to
+        ):
+            self._read_up_to, source = added_at, origin.partition(" ")[0]
+            if at_start or source != self.name:
+                shelf = {USER: Shelf.SEED, self.name: Shelf.WRITTEN}.get(source, Shelf.NEW_BEHAVIOUR)
+                self._intake.know(codec.decode_program(json.loads(text)), shelf)
+
+    @property
+    def exhausted(self) -> bool:
+        return self._thread is not None and not self._thread.is_alive() and self._ready.empty()
+
+    def status(self) -> dict[str, Any]:
+        loop, focus = self._loop, self._intake.focus
+        status: dict[str, Any] = {name: self._intake.counts[name] for name in COUNTS}
+        status |= {
+            "model": self._model or None,
+            "language": "+".join(self._languages),
+            "tokens": status["prompt_tokens"] + status["reply_tokens"],
+            "validity": round(status["valid"] / status["replies"], 3) if status["replies"] else None,
+            "crashes": len(self._crashes),
+            "focus": focus and {"name": focus.label, "id": self._focus_id(), "prompt": loop and loop.aim},
+            "unavailable": (loop and loop.trouble) or None,
+            "last_failure": (loop and loop.last_failure) or None,
+            "stopped": self._ended or None,
+        }
+        return status | {"summary": summary_line(status)}
+
+    def close(self) -> None:
+        self._stop.set()
+        self._closing.close()
+        if self._thread is not None:
+            self._thread.join(0.2)  # a request under way is abandoned

@@ -1,0 +1,63 @@
+"""Gives each language what it needs from the rest of qfuzz."""
+
+from __future__ import annotations
+
+import contextlib
+import threading
+from collections.abc import Callable, Sequence
+
+from qfuzz.generators.llm.loop import Stopped
+from qfuzz.generators.llm.openqasm import OpenQasm
+from qfuzz.generators.llm.python import QiskitPython
+from qfuzz.generators.llm.salvage import Language, Reading
+from qfuzz.program.errors import UsageError
+from qfuzz.program.form import Program
+from qfuzz.sandbox.harvester import Harvester, SandboxUnavailable
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.request import TargetRequest, open_target
+
+
+class _Sandbox:
+    """The feed's thread runs scripts in it, and the campaign's thread closes it."""
+
+    def __init__(self, python: str) -> None:
+        self._harvester, self._busy, self._closed = Harvester(python), threading.Lock(), False
+
+    def run(self, source: str) -> Reading:
+        with self._busy:
+            if self._closed:  # a harvester would start again
+                raise Stopped
+            harvest = self._harvester.harvest(source)
+        return Reading(harvest.programs, harvest.error, harvest.error_line, harvest.crashes, bool(harvest.skipped))
+
+    def close(self) -> None:
+        self._closed = True
+        self._harvester.close()  # ends the script under way
+        with self._busy:
+            self._harvester.close()
+
+
+def _open_qiskit(requests: Sequence[TargetRequest], closing: contextlib.ExitStack) -> Language:
+    request = next((request for request in requests if request.text.startswith("qiskit")), TargetRequest("qiskit"))
+    with open_target(request) as target:
+        compiler, python, imports = target.compiler, target.python, target.imports
+    try:
+        sandbox = closing.enter_context(contextlib.closing(_Sandbox(python)))
+    except SandboxUnavailable as error:
+        hint = "" if "--llm-language" in str(error) else "; --llm-language qasm needs none"
+        raise UsageError(f"{error}{hint}") from None
+
+    def render(program: Program) -> str | None:
+        try:
+            source = compiler.render(program).rpartition("\nqubits = ")[0]
+        except Declined:
+            return None
+        return None if "custom_gate(" in source else source  # a function of qfuzz's, which the model cannot call
+
+    return QiskitPython(sandbox.run, render, imports | {"math": "import math"})
+
+
+LANGUAGES: dict[str, Callable[[Sequence[TargetRequest], contextlib.ExitStack], Language]] = {
+    "qasm": lambda requests, closing: OpenQasm(),
+    "qiskit": _open_qiskit,
+}

@@ -1,0 +1,78 @@
+"""Qiskit's Python as a model's language. It is only parsed here; `run` must be a sandbox."""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+
+from qfuzz.generators.llm.salvage import Reading
+from qfuzz.program.form import Program
+
+
+@dataclass
+class QiskitPython:
+    """`render` gives a program's statements. `imports` has the statement that provides each of the SDK's names."""
+
+    run: Callable[[str], Reading]
+    render: Callable[[Program], str | None]
+    imports: Mapping[str, str]
+
+    name = "qiskit"
+    title = "Qiskit"
+    fence = "python"
+    advice = "Leave each QuantumCircuit in a variable; do not simulate, draw or print."
+    has_grammar = False  # a grammar small enough to enforce would shut out the API that Python is chosen for
+    attempts = 25
+
+    def write(self, program: Program) -> str | None:
+        body = self.render(program)
+        return body and "\n".join([*self._missing_imports(ast.parse(body)), body])
+
+    def sources(self, blocks: list[str]) -> list[str]:
+        return ["\n".join(blocks)]
+
+    def read(self, source: str) -> Reading:
+        try:
+            tree = _parse(source)
+        except SyntaxError as error:
+            return Reading(error=error.msg, line=error.lineno)
+        if not tree.body:
+            return Reading()
+        reading = self.run("; ".join(self._missing_imports(tree)) + "\n" + source)
+        return replace(reading, line=(reading.line or 1) - 1 or None)
+
+    def mend(self, source: str, reading: Reading) -> str | None:
+        if reading.line is None:
+            return None
+        lines = source.rstrip().split("\n")
+        line = min(reading.line, len(lines))
+        try:
+            statements = [node for node in ast.walk(_parse(source)) if isinstance(node, ast.stmt)]
+        except SyntaxError:
+            return "\n".join(lines[: line - 1] + lines[line:])
+        around = [node for node in statements if node.lineno <= line <= (node.end_lineno or 0)]
+        if not around:
+            return None
+        innermost = max(around, key=lambda node: (node.lineno, -node.col_offset))
+        first = lines[innermost.lineno - 1]
+        blank = first[: len(first) - len(first.lstrip())] + "pass"
+        return "\n".join([*lines[: innermost.lineno - 1], blank, *lines[innermost.end_lineno :]])
+
+    def _missing_imports(self, tree: ast.Module) -> list[str]:
+        used, bound = set(), set()
+        for node in ast.walk(tree):
+            if isinstance(node, ast.Name):
+                (used if isinstance(node.ctx, ast.Load) else bound).add(node.id)
+            elif isinstance(node, ast.alias):
+                bound.add(node.asname or node.name)
+        return sorted({self.imports[name] for name in used - bound if name in self.imports})
+
+
+def _parse(source: str) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (ValueError, RecursionError, MemoryError) as error:  # null bytes, or nesting past the parser's stack
+        raise SyntaxError(str(error)) from None
