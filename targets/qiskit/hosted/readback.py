@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Sequence
+import pickle
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import qiskit
@@ -19,6 +20,7 @@ from qfuzz.targets.qiskit.hosted.simulation import bind
 MATRIX_WIDTH = 8
 _RENAMED = {"global_phase": "gphase", "mcx": "c3x", "rcccx": "rc3x"}
 _GATES_HAVE_CONDITIONS = qiskit.__version__.startswith("1.")
+_MEANINGS: dict[bytes, Any] = {}
 _OPERATORS = {
     "BIT_NOT": "~",
     "LOGIC_NOT": "not",
@@ -70,8 +72,21 @@ def _angles(params: Sequence[Any]) -> list[float]:
 def _definition(operation: Any) -> Any:
     """Asking an operation for its definition stores it there, which would change what the compiler is given."""
     if getattr(operation, "_definition", None) is None and getattr(operation, "mutable", False):
-        operation = copy.copy(operation)
+        return _remembered(operation, lambda: copy.copy(operation).definition)
     return getattr(operation, "definition", None)
+
+
+def _remembered(operation: Any, compute: Callable[[], Any]) -> Any:
+    """The same operation comes back from many compilations, and Qiskit is slow to say what it means."""
+    try:
+        key = pickle.dumps(operation)
+    except Exception:  # whatever keeps Qiskit from pickling it, it can still be read
+        return compute()
+    if key not in _MEANINGS:
+        if len(_MEANINGS) > 200:
+            _MEANINGS.clear()
+        _MEANINGS[key] = compute()
+    return _MEANINGS[key]
 
 
 class _Reader:
@@ -144,7 +159,7 @@ class _Reader:
         if isinstance(op, sdk.AnnotatedOperation):
             if len(qubits) > MATRIX_WIDTH:
                 raise Unreadable("a wide annotated operation")
-            return [matrix_gate(Operator(copy.deepcopy(op)).data, qubits[::-1])]
+            return [matrix_gate(_remembered(op, lambda: Operator(copy.deepcopy(op)).data), qubits[::-1])]
         if hasattr(op, "__array__") and (len(qubits) <= MATRIX_WIDTH or isinstance(op, library.UnitaryGate)):
             return [matrix_gate(op.to_matrix(), qubits[::-1])]
         return None
