@@ -43,7 +43,7 @@ class Bisection:
     def _edge(self, outward: list[str]) -> tuple[str, str | None]:
         """The last failing and first good release, going out from `outward[0]`.
 
-        Strides double before they halve, which finds the nearest edge even where the bug comes back further on.
+        Strides double before they halve, which favours the nearest edge; only `every_range` is sure to see each gap.
         """
         bad, good, stride = 0, len(outward), 1
         while good - bad > 1:

@@ -45,6 +45,10 @@ _COMMON_GATES = {"gphase", "unitary"}.union(*_GATE_TRAITS.values())
 _WORDS_OF_A_TELLING_MESSAGE = 5
 
 
+def gate_family(name: str) -> str:
+    return next((trait for trait, members in _GATE_TRAITS.items() if name in members), name)
+
+
 @per_program
 def traits_of(program: Program) -> tuple[str, ...]:
     """The rarest first."""

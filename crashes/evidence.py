@@ -28,6 +28,7 @@ class Evidence:
     source: Program | None = None  # bound, as the oracle compared it
     output: Output | None = None
     witness: Witness | None = None
+    in_place: bool = False  # the output has the input's own qubits, unmoved
 
     @property
     def zeroed(self) -> set[int]:
@@ -67,7 +68,12 @@ def gather_evidence(examiner: Examiner, case: Case, failure: Judgement, attempts
     if failure.kind in WRONG_MEANING and ("bodies" in answer or "qasm" in answer):
         with contextlib.suppress(Undecided, Nonconforming):
             source, output = examination.sources[0], examination.outputs(answer)[0]
-            return replace(
+            evidence = replace(
                 evidence, source=source, output=output, witness=find_witness(source, output, recipe.contract)
             )
+            has_coupling = case.settings.device is not None and case.settings.device.edges is not None
+            if "bodies" in answer and not has_coupling and output.program.num_qubits == source.num_qubits:
+                placing = f"{build}\ninitial = final = qubits\n{recipe.source}\n{recipe.layout}"
+                placed = target.evaluate(placing, "list(initial) == list(final) == list(qubits)", examiner.limit)
+                evidence = replace(evidence, in_place=placed.get("value", False))
     return evidence

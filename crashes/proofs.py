@@ -13,8 +13,9 @@ from qfuzz.oracles.limits import wrong_above
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.program.form import Call, Gate, Op, Program
 from qfuzz.program.walk import inline, rewrite
-from qfuzz.targets.compiler import Declined, Recipe
+from qfuzz.targets.compiler import Compiler, Declined, Recipe
 from qfuzz.targets.contract import Keeps
+from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
 WIDEST_MATRIX = 9
@@ -37,20 +38,32 @@ def _layout_names(evidence: Evidence) -> tuple[str, str, str]:
 
 def meaning(program: Program, failure: Judgement, evidence: Evidence) -> str:
     """Compares `circuit` and `compiled` by the SDK's own matrices."""
-    assert evidence.output is not None and evidence.witness is not None
-    lines = []
+    assert evidence.witness is not None
+    if _has_matrices(evidence):
+        return _verdict(program, _by_matrices(failure, evidence, _placed_matrices(evidence)), failure.distance or 1.0)
+    return _verdict(program, _by_branches(program, evidence), evidence.witness.distance)
+
+
+def plain_meaning(compiler: Compiler, case: Case, failure: Judgement, evidence: Evidence) -> str | None:
+    """The same in the SDK's everyday words, where every qubit stays in its place."""
+    if not (compiler.plain_matrices and evidence.in_place and _has_matrices(evidence)):
+        return None
+    if len(evidence.zeroed) not in (0, case.program.num_qubits):  # which columns those are depends on the SDK's order
+        return None
+    lines = [f"{name} = {matrix}" for name, matrix in zip(("expected", "actual"), compiler.plain_matrices, strict=True)]
+    return _verdict(case.program, _by_matrices(failure, evidence, lines), failure.distance or 1.0)
+
+
+def _has_matrices(evidence: Evidence) -> bool:
+    assert evidence.output is not None
+    is_small = evidence.output.program.num_qubits <= WIDEST_MATRIX
+    return evidence.recipe.contract.keeps is Keeps.STATE and is_small and evidence.is_unitary
+
+
+def _verdict(program: Program, lines: list[str], reached: float) -> str:
     if program.bindings:
-        lines += [
-            f"values = {dict(program.bindings[0])!r}",
-            "circuit, compiled = bind(circuit, values), bind(compiled, values)",
-        ]
-    keeps_state = evidence.recipe.contract.keeps is Keeps.STATE
-    if keeps_state and evidence.is_unitary and evidence.output.program.num_qubits <= WIDEST_MATRIX:
-        lines += _by_matrices(failure, evidence)
-        reached = failure.distance or 1.0
-    else:
-        lines += _by_branches(program, evidence, keeps_state)
-        reached = evidence.witness.distance
+        values = f"values = {dict(program.bindings[0])!r}"
+        lines = [values, "circuit, compiled = bind(circuit, values), bind(compiled, values)", *lines]
     threshold = min(wrong_above(0), reached / 3)
     return "\n".join(
         [*lines, 'print(f"distance: {distance:.3g}")', f"sys.exit(1 if distance > {threshold:.1g} else 0)"]
@@ -62,7 +75,7 @@ def _wires(initial: str, final: str) -> str:
     return f"wires = list(dict.fromkeys([*{initial}{ends}, *wires_of(compiled)]))"
 
 
-def _by_matrices(failure: Judgement, evidence: Evidence) -> list[str]:
+def _placed_matrices(evidence: Evidence) -> list[str]:
     assert evidence.source is not None and evidence.output is not None
     initial, final, _ = _layout_names(evidence)
     width = evidence.source.num_qubits
@@ -71,6 +84,12 @@ def _by_matrices(failure: Judgement, evidence: Evidence) -> list[str]:
         lines.append(f"actual = unitary(compiled, {initial})")
     else:
         lines += [_wires(initial, final), f"actual = logical_part(unitary(compiled, wires), wires, {initial}, {final})"]
+    return lines
+
+
+def _by_matrices(failure: Judgement, evidence: Evidence, lines: list[str]) -> list[str]:
+    assert evidence.source is not None
+    width = evidence.source.num_qubits
     if zeroed := sum(1 << (width - 1 - qubit) for qubit in evidence.zeroed):
         inputs = [index for index in range(1 << width) if not index & zeroed]
         lines.append(f"inputs = {inputs}  # the promise covers these basis states")
@@ -82,7 +101,7 @@ def _by_matrices(failure: Judgement, evidence: Evidence) -> list[str]:
     return [*lines, "distance = distance_up_to_phase(expected, actual)"]
 
 
-def _by_branches(program: Program, evidence: Evidence, keeps_state: bool) -> list[str]:
+def _by_branches(program: Program, evidence: Evidence) -> list[str]:
     witness = evidence.witness
     assert witness is not None
     initial, final, final_bits = _layout_names(evidence)
@@ -102,7 +121,7 @@ def _by_branches(program: Program, evidence: Evidence, keeps_state: bool) -> lis
             lines.append(f"{name} = [{name}[i] for i in {list(program.result_bits)}]")
     before, after = "simulate(circuit, qubits, state)", "simulate(compiled, wires, on_wires(state, wires))"
     lines.append(_wires(initial, final))
-    if keeps_state:
+    if evidence.recipe.contract.keeps is Keeps.STATE:
         lines.append(f"expected = states_by_result({before}, bits, list(qubits), qubits)")
         lines.append(f"actual = states_by_result({after}, {final_bits}, wires, {final})")
     else:

@@ -7,11 +7,14 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
 from qfuzz.crashes import simpler_cases, simpler_ops
+from qfuzz.crashes.bucket import gate_family
 from qfuzz.crashes.sites import edited, sites
 from qfuzz.crashes.size import size_of
 from qfuzz.crashes.trial import Spent, Trial
 from qfuzz.program.expressions import BadAngle
-from qfuzz.program.form import Block, Op, Program
+from qfuzz.program.features import gate_names
+from qfuzz.program.form import Block, Gate, Op, Program
+from qfuzz.program.gates import GATES
 from qfuzz.program.walk import qubits_of
 from qfuzz.targets.settings import Case
 
@@ -40,7 +43,8 @@ class Reducer:
                 self._programs(simpler_cases.plainer_names)
                 if before == self.best:
                     self._programs(simpler_cases.plainer_together)
-                    self._each_operation(simpler_ops.plainer_gates)
+                    self._plainer_gates()
+                    self._each_operation(simpler_ops.by_matrix)
                     self._each_operation(simpler_ops.plainer_details)
                 if before == self.best:
                     self._programs(simpler_cases.without_pairs)
@@ -99,6 +103,43 @@ class Reducer:
             if not any(map(self._take_program, _until_bad_angle(proposals))):
                 number -= 1
             number = min(number, len(sites(self.best.program)) - 1)
+
+    def _plainer_gates(self) -> None:
+        for name in sorted({name.removesuffix("dg") for name in gate_names(self.best.program)}):
+            self._replace_gate(name, simpler_cases.renamed_together(self.best.program, name))
+        for number in reversed(range(len(sites(self.best.program)))):
+            program = self.best.program
+            for op in sites(program)[number : number + 1]:
+                proposals = (
+                    (gate.name, edited(program, {number: (gate,)})) for gate in simpler_ops.plain_stand_ins(op)
+                )
+                self._replace_gate(op.name if isinstance(op, Gate) else "", proposals)
+
+    def _replace_gate(self, old: str, proposals: Iterable[tuple[str, Program]]) -> None:
+        """A gate of another family may set off another bug of the same pass, and reduction would slip over to that.
+
+        So it is taken only where a second, unlike gate serves too, which shows that the gate's kind does not matter.
+        """
+        held: tuple[str, Case] | None = None
+        relatives = []
+        for name, program in proposals:
+            case = replace(self.best, program=program)
+            kind = name if GATES[name].num_qubits > 1 else gate_family(name)
+            if gate_family(name) == gate_family(old):
+                if held is None and self._take(case):
+                    return
+                relatives.append(case)
+            elif held is not None:
+                if kind != held[0] and self.trial.shows(case) and self._take(held[1]):
+                    return
+            elif size_of(case) < self._size and case not in self._tried:
+                if self.trial.shows(case):
+                    held = kind, case
+                else:
+                    self._tried.add(case)
+        if held is not None:
+            self._tried.add(held[1])
+            any(map(self._take, relatives))
 
 
 def _until_bad_angle(programs: Iterable[Program]) -> Iterator[Program]:

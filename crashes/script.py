@@ -10,6 +10,7 @@ from qfuzz.crashes import proofs
 from qfuzz.crashes.evidence import Evidence
 from qfuzz.crashes.special_proofs import KITS, special_proof
 from qfuzz.crashes.standalone import gather, indented, is_standard
+from qfuzz.crashes.text import one_line
 from qfuzz.oracles.conformance import CHANGED_DELAYS
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.settings import Case
@@ -97,6 +98,8 @@ def scripts_for(
             build, recipe.source, "print(circuit, compiled, sep='\\n')\nsys.exit(0 if compiled == circuit else 1)"
         )
     elif evidence.source is not None:
+        if (plain := proofs.plain_meaning(target.compiler, case, failure, evidence)) is not None:
+            yield script(build, recipe.source, plain)
         yield script(build, _joined([recipe.source, recipe.layout]), proofs.meaning(case.program, failure, evidence))
 
 
@@ -143,14 +146,15 @@ def _assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str
         target.folders,
     )
     # A comment ends at its line, so the compiler's words can do nothing from inside one.
-    summary = "".join(letter if letter.isprintable() else " " for letter in failure.message)[:200]
-    sections = [
-        f"#!/usr/bin/env python3\n# Seen with {target.compiler.title} {target.version}.\n# {failure.kind}: {summary}",
+    summary = one_line(f"{failure.kind}: {failure.message}", 115)
+    top = [
+        f"#!/usr/bin/env python3\n# Seen with {one_line(target.compiler.title)} {target.version}.\n# {summary}",
         "\n".join(line for line in imports if is_standard(line)),
         _ON_ERROR,
         head,
         "\n".join(line for line in imports if not is_standard(line)),
-        *(f"\n{copy}" for copy in copies),
-        ("\n" if copies else "") + body,
     ]
-    return "\n\n".join(filter(None, sections)) + "\n"
+    # The case comes before its helpers, except where it defines a class, which pickle must find at the top level.
+    defines_class = re.search(r"^class ", body, re.MULTILINE)
+    rest = [f"def main():\n{indented(body)}", *copies, "main()"] if copies and not defines_class else [*copies, body]
+    return "\n\n\n".join(["\n\n".join(filter(None, top)), *rest]) + "\n"

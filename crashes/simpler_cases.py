@@ -6,7 +6,7 @@ import itertools
 from collections.abc import Iterator
 from dataclasses import replace
 
-from qfuzz.crashes.simpler_ops import plainer_angles
+from qfuzz.crashes.simpler_ops import STYLED, plainer_angles
 from qfuzz.crashes.sites import edited, everywhere, sites
 from qfuzz.crashes.size import PLAIN_GATES
 from qfuzz.program import form
@@ -60,15 +60,18 @@ def fewer_wires(program: Program) -> Iterator[Program]:
         yield keep_wires(replace(program, body=body), qubits, bits - {gone})
 
 
+def _plainer_registers(registers: tuple[Register, ...], stem: str) -> Iterator[tuple[Register, ...]]:
+    for index, old in enumerate(registers):
+        for new in (replace(old, name=f"{stem}{index}"), Register(f"{stem}{index}", old.size)):
+            yield *registers[:index], new, *registers[index + 1 :]
+
+
 def plainer_names(program: Program) -> Iterator[Program]:
     plain = Program.of(program.num_qubits, (), program.num_bits)
     yield replace(program, qregs=plain.qregs)
     yield replace(program, cregs=plain.cregs)
-    for field, stem in (("qregs", "qr"), ("cregs", "cr")):
-        registers = getattr(program, field)
-        for index, old in enumerate(registers):
-            for new in (replace(old, name=f"{stem}{index}"), Register(f"{stem}{index}", old.size)):
-                yield replace(program, **{field: (*registers[:index], new, *registers[index + 1 :])})
+    yield from (replace(program, qregs=qregs) for qregs in _plainer_registers(program.qregs, "qr"))
+    yield from (replace(program, cregs=cregs) for cregs in _plainer_registers(program.cregs, "cr"))
     definitions = dict.fromkeys(op.definition for op in sites(program) if isinstance(op, Call))
     for index, definition in enumerate(definitions):
 
@@ -82,23 +85,8 @@ def plainer_names(program: Program) -> Iterator[Program]:
 
 def plainer_together(program: Program) -> Iterator[Program]:
     """Changes to several operations at once, for failures that need two of them to stay alike."""
-    yield everywhere(program, lambda op: replace(op, style=0) if getattr(op, "style", 0) else op)  # type: ignore[call-arg]
+    yield everywhere(program, lambda op: replace(op, style=0) if isinstance(op, STYLED) else op)
     gates = {number: op for number, op in enumerate(sites(program)) if isinstance(op, Gate) and op.name in GATES}
-    for family in dict.fromkeys(op.name.removesuffix("dg") for op in gates.values()):
-        alike = {number: op for number, op in gates.items() if op.name.removesuffix("dg") == family}
-        for name in PLAIN_GATES if len(alike) > 1 else ():
-            spec = GATES[name]
-            dropped = GATES[family].num_qubits - spec.num_qubits
-            if dropped >= 0:
-                yield edited(
-                    program,
-                    {
-                        number: (
-                            replace(op, name=name, qubits=op.qubits[dropped:], params=op.params[: len(spec.params)]),
-                        )
-                        for number, op in alike.items()
-                    },
-                )
     angles = [abs(param) for op in gates.values() for param in op.params if isinstance(param, float) and param]
     for old in dict.fromkeys(angle for angle in angles if angles.count(angle) > 1):
         for new in plainer_angles(old):
@@ -108,6 +96,20 @@ def plainer_together(program: Program) -> Iterator[Program]:
                     program,
                     {n: (replace(op, params=tuple(swap.get(p, p) for p in op.params)),) for n, op in gates.items()},
                 )
+
+
+def renamed_together(program: Program, old: str) -> Iterator[tuple[str, Program]]:
+    """Each plain gate in the place of every gate of this name, and of its inverse."""
+    numbered = enumerate(sites(program))
+    alike = {number: op for number, op in numbered if isinstance(op, Gate) and op.name.removesuffix("dg") == old}
+    for name in PLAIN_GATES if len(alike) > 1 and old in GATES else ():
+        dropped, count = GATES[old].num_qubits - GATES[name].num_qubits, len(GATES[name].params)
+        if dropped >= 0:
+            changed = {
+                n: (replace(op, name=name, qubits=op.qubits[dropped:], params=op.params[:count]),)
+                for n, op in alike.items()
+            }
+            yield name, edited(program, changed)
 
 
 def without_pairs(program: Program) -> Iterator[Program]:

@@ -19,6 +19,8 @@ from qfuzz.program.gates import GATES
 from qfuzz.program.library import MULTI_CONTROLLED, flat
 from qfuzz.program.walk import bind, blocks_of, inline, num_controls, value_of, with_value
 
+STYLED = (Gate, Call, form.Assign, form.If, form.For)
+
 
 def unwrapped(op: Op) -> Iterator[Block]:
     """The operation without its block, definition or modifiers."""
@@ -59,9 +61,10 @@ def _fewer_modifiers(op: Gate | Call) -> Iterator[Op]:
         yield replace(op, qubits=op.qubits[1:], data=Data(values=op.data["values"][1:]))
 
 
-def plainer_gates(op: Op) -> Iterator[Block]:
+def plain_stand_ins(op: Op) -> Iterator[Gate]:
+    """Each plain gate that fits on the operation's qubits."""
     if isinstance(op, form.Measure | form.Reset | form.Barrier | form.Delay):
-        yield (Gate("x", op.qubits[:1]),)
+        op = Gate("x", op.qubits[:1])
     if not isinstance(op, Gate | Call):
         return
     controls, operands = op.qubits[: num_controls(op)], op.qubits[num_controls(op) :]
@@ -69,8 +72,11 @@ def plainer_gates(op: Op) -> Iterator[Block]:
         spec = GATES[name]
         params = (op.params[0] if op.params else pi / 4,) if spec.params else ()
         for qubits in itertools.islice(itertools.combinations(operands[::-1], spec.num_qubits), 3):
-            yield (Gate(name, controls + qubits[::-1], params, op.modifiers, tags=op.tags, style=op.style),)
-    if (matrix := as_matrix_gate(op)) is not None:
+            yield Gate(name, controls + qubits[::-1], params, op.modifiers, tags=op.tags, style=op.style)
+
+
+def by_matrix(op: Op) -> Iterator[Block]:
+    if isinstance(op, Gate | Call) and (matrix := as_matrix_gate(op)) is not None:
         yield (matrix,)
 
 
@@ -90,7 +96,7 @@ def as_matrix_gate(op: Gate | Call) -> Gate | None:
 
 
 def plainer_details(op: Op) -> Iterator[Block]:
-    if isinstance(op, Gate | Call | form.Assign | form.If | form.For) and op.style:
+    if isinstance(op, STYLED) and op.style:
         yield (replace(op, style=0),)
     if isinstance(op, Gate | Call):
         if op.tags:

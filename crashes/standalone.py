@@ -93,8 +93,9 @@ def gather(
 def _merged(lines: set[str]) -> list[str]:
     names: dict[str, list[str]] = defaultdict(list)
     for line in sorted(lines):
-        if line.startswith("from "):
-            names[line.split()[1]].append(line.partition(" import ")[2])
+        name = line.partition(" import ")[2]
+        if name and not any(name in taken for taken in names.values()):  # a package often re-exports its modules' names
+            names[line.split()[1]].append(name)
     merged = [line for line in lines if not line.startswith("from ")]
     merged += [f"from {module} import {', '.join(imported)}" for module, imported in names.items()]
     return sorted(merged, key=lambda line: (not is_standard(line), line.startswith("from "), line))

@@ -74,7 +74,7 @@ class Host:
         self._process: subprocess.Popen[bytes] | None = None
         self._lines: list[bytes] = []
         self._partial = b""
-        self._child = 0
+        self._child = self._serial = 0
         self._clock = 0.0
         self._unanswered = 0
         self.cpu_seconds = 0.0
@@ -87,7 +87,8 @@ class Host:
             self.close()
         done = 0
         while done < len(tasks):
-            self._send({"do": action, "tasks": tasks[done:], "limit": limit, "shared": shared})
+            self._serial += 1
+            self._send({"serial": self._serial, "do": action, "tasks": tasks[done:], "limit": limit, "shared": shared})
             self._unanswered = len(tasks) - done
             while self._unanswered:
                 reply = self._await_reply(limit)
@@ -175,8 +176,8 @@ class Host:
                 return _death(-signal.SIGPROF, "no answer", reply.cost) if timed_out else reply
 
     def _next_message(self, patience: float) -> Reply | None:
-        """None for a greeting, and for a line that a dying process left unfinished."""
-        fields = self._next_line(patience).split(b" ", 2)
+        """None for a greeting, a line that a dying process left unfinished, and the answer to a request given up."""
+        serial, *fields = self._next_line(patience).split(b" ", 3)
         if len(fields) < 3 or not fields[2].endswith(b"}\r"):
             return None
         cost = max(0.0, float(fields[1]) - self._clock)
@@ -186,6 +187,8 @@ class Host:
         if text.startswith(b'{"serving"'):
             self._child = json.loads(text)["serving"]
             self.generation += 1
+            return None
+        if int(serial) not in (0, self._serial):
             return None
         return Reply(text, cost if text.startswith(b'{"died"') else float(fields[0]), cost)
 

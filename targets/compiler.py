@@ -116,6 +116,8 @@ class Compiler(ABC):
     # An unlisted exception of one of these classes is an `unexpected-refusal`; any other is a crash.
     deliberate: ClassVar[tuple[str, ...]] = ()
     skipped: ClassVar[Mapping[str, str]] = {}  # pass name: why it is not fuzzed
+    # The SDK's everyday expressions for the matrices of `circuit` and `compiled`, which make the shortest reproducer.
+    plain_matrices: ClassVar[tuple[str, str] | None] = None
     report_fields: ClassVar[tuple[str, str, str, str]] = ("Versions", "What happens", "Reproducer", "Expected")
 
     def __init__(self, info: HostInfo) -> None:

@@ -40,10 +40,13 @@ def extended(kind: type[Compiler], makers: Sequence[Callable[[Compiler], Extra]]
             yield from (subject for subject, _ in self.extras.values())
 
         def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
-            return (self.extras[subject][1] if subject in self.extras else super()).draw(subject, program, rng)
+            if subject in self.extras:
+                return self.extras[subject][1].draw(subject, program, rng)
+            return super().draw(subject, program, rng)
 
         def recipe(self, program: Program, settings: Settings) -> Recipe:
-            return (self._extra_for(settings) or super()).recipe(program, settings)
+            extra = self._extra_for(settings)
+            return super().recipe(program, settings) if extra is None else extra.recipe(program, settings)
 
         def traced(self, program: Program, settings: Settings) -> Recipe | None:
             extra = self._extra_for(settings)

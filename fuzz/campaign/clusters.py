@@ -41,4 +41,5 @@ def cluster_of(target: str, case: Case, failure: Judgement, knowledge: Knowledge
                 return bucket.short_hash(family, shape, finding), family, finding
     # In a sequence, a step that is known to be guilty is the likeliest suspect.
     family = next((family for family in reversed(families) if family in knowledge.shapes), families[-1])
-    return bucket.short_hash(family), family, None
+    # With each shape learnt, what is left over is something else, and a fresh cluster.
+    return bucket.short_hash(family, *sorted(knowledge.shapes.get(family, ()))), family, None

@@ -67,14 +67,14 @@ class LocalPool:
 
     def collect(self, patience: float) -> list[tuple[Job, Report]]:
         ready = wait([worker.connection for worker in self._workers if worker.job is not None], patience)
-        ended = []
+        ended: list[tuple[Job, Report]] = []
         for index, worker in enumerate(self._workers):
-            if worker.connection in ready and worker.job is not None:
+            if worker.connection in ready and (job := worker.job) is not None:
                 try:
-                    ended.append((worker.job, worker.connection.recv()))
+                    ended.append((job, worker.connection.recv()))
                     worker.job = None
                 except (EOFError, OSError):
-                    ended.append((worker.job, Report(lost=True)))
+                    ended.append((job, Report(lost=True)))
                     worker.end(0)
                     self._workers[index] = _Worker()
         return ended

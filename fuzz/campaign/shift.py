@@ -180,7 +180,7 @@ class Shift:
         )
         sighting = self.report.sightings.setdefault(cluster, Sighting(request, cluster, family, finding))
         sighting.hits += 1
-        held = sighting.example and count_ops(sighting.example.case.program)
+        held = None if sighting.example is None else count_ops(sighting.example.case.program)
         if cluster not in self.job.knowledge.quiet and (
             held is None or held > max(SMALL_EXAMPLE, count_ops(case.program))
         ):

@@ -88,7 +88,7 @@ def main() -> None:
         if status != Server.RETIRED:
             death = {"died": status, "output": tail.decode(errors="replace")}
             with contextlib.suppress(BrokenPipeError):
-                os.write(replies, f"\n0 {sum(os.times()[:4])} {json.dumps(death)}\r\n".encode())
+                os.write(replies, f"\n0 0 {sum(os.times()[:4])} {json.dumps(death)}\r\n".encode())
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """A host's side of the protocol, and its limits.
 
-A request is a line of JSON. A reply is a line of three fields: the CPU seconds spent in the call under test, those
-spent by the host so far, and a JSON object. A carriage return marks the line as whole.
+A request is a line of JSON. A reply is a line of four fields: the request's serial number (0 for news of the process
+itself), the CPU seconds spent in the call under test, those spent by the host so far, and a JSON object. A carriage
+return marks the line as whole.
 """
 
 from __future__ import annotations
@@ -37,7 +38,7 @@ class Server:
         faulthandler.register(signal.SIGPROF, chain=True)
 
     def serve(self) -> None:
-        self.reply({"serving": os.getpid()})
+        self.reply(0, {"serving": os.getpid()})
         for line in self.requests:
             request = json.loads(line)
             if request["do"] == "retire":
@@ -47,13 +48,13 @@ class Server:
                 signal.setitimer(signal.ITIMER_PROF, request["limit"])
                 answer = getattr(self.session, request["do"])(**request["shared"], **task)
                 signal.setitimer(signal.ITIMER_PROF, 0)
-                self.reply(answer)
+                self.reply(request["serial"], answer)
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
             if peak > RETIRE_ABOVE_BYTES:
                 os._exit(self.RETIRED)
         os._exit(self.CLOSED)
 
-    def reply(self, answer: Any) -> None:
+    def reply(self, serial: int, answer: Any) -> None:
         total = self.spent + time.process_time() + sum(os.times()[2:4])
-        self.replies.write(f"{self.session.seconds:.6f} {total:.4f} {json.dumps(answer)}\r\n".encode())
+        self.replies.write(f"{serial} {self.session.seconds:.6f} {total:.4f} {json.dumps(answer)}\r\n".encode())
         self.replies.flush()

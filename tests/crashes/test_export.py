@@ -1,0 +1,68 @@
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from markdown_it import MarkdownIt
+
+from qfuzz.crashes.export import export, run_script
+from qfuzz.crashes.standalone import indented
+from qfuzz.program import qasm
+from qfuzz.program.errors import UsageError
+from qfuzz.program.form import Call, Definition, Program
+from qfuzz.targets.qiskit.compiler import Qiskit
+from support import planted
+from support.planted import NASTY, case_of, gates, triaged
+
+
+def test_the_script_exits_1_with_the_bug_0_without_and_2_otherwise(tmp_path):
+    finding = triaged(case_of(Program.of(2, gates("h 0", "t 1")), "DropsT"))
+    files, run = export(finding, Qiskit, sys.executable, tmp_path, 30)
+    assert run.status == 1
+    assert {path.name for path in files} == {"repro.py", "report.md", "input.qasm", f"test_{finding.id}.py"}
+    assert qasm.read_file(tmp_path / "input.qasm").body == finding.case.program.body
+    report = (tmp_path / "report.md").read_text()
+    assert all(f"### {field}" in report for field in Qiskit.report_fields)
+    assert finding.before.strip() in report
+
+    def regression_test():
+        return subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True).returncode
+
+    assert regression_test() == 1
+    script = tmp_path / "repro.py"
+    script.write_text(finding.script.replace("!= 't'", "!= 'nothing'"))
+    assert regression_test() == 0
+    script.write_text(finding.script.replace("from qiskit import", "from not_installed import"))
+    assert run_script(sys.executable, script, 30).status == 2
+    with pytest.raises(UsageError, match="another reproducer"):
+        export(finding, Qiskit, sys.executable, tmp_path, 30)
+
+
+def outline(markdown):
+    tokens = MarkdownIt("commonmark", {"html": True}).enable("table").parse(markdown)
+    return [(token.type, [child.type for child in token.children or ()]) for token in tokens]
+
+
+@pytest.mark.parametrize("where", ["message", "gate name"])
+def test_quotes_backticks_and_markup_stay_text(where, tmp_path, monkeypatch):
+    def exported(text, folder):
+        if where == "message":
+            fault, body = f"raise IndexError({text!r})", gates("s 0")
+        else:
+            fault = f"if {text!r} in compiled.count_ops():\n    raise IndexError('no such gate')"
+            body = [Call(Definition(text, 1, tuple(gates("h 0"))), (0,))]
+        monkeypatch.setitem(planted.FAULTS, "Raises", fault)
+        finding = triaged(case_of(Program.of(1, body), "Raises"))
+        _, run = export(replace(finding, component=text), Qiskit, sys.executable, folder, 30)
+        assert run.status == 1
+        return (folder / "report.md").read_text()
+
+    nasty = exported(NASTY, tmp_path / "nasty")
+    assert outline(nasty) == outline(exported("harmless words", tmp_path / "plain"))
+    assert "\x1b" not in nasty
+
+
+def test_indenting_leaves_the_inside_of_strings():
+    scope = {}
+    exec("if True:\n" + indented('text = """a\nb"""\nother = 1'), scope)
+    assert (scope["text"], scope["other"]) == ("a\nb", 1)

@@ -1,0 +1,98 @@
+from dataclasses import replace
+
+import pytest
+
+from qfuzz.crashes.finding import Outcome, decode_finding, encode_finding
+from qfuzz.crashes.replay import Replayed, replay
+from qfuzz.crashes.triage import triage
+from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.verdict import Kind
+from qfuzz.program.expressions import equals
+from qfuzz.program.form import Gate, If, Measure, Program
+from qfuzz.targets.settings import Settings, Step
+from support import planted
+from support.planted import case_of, gates, planted_target, triaged
+
+MIXED = Program.of(3, [*gates("h 0", "s 1", "cx 0 1", "t 2", "cz 1 2", "x 0"), Gate("gphase", (), (0.7,))])
+DYNAMIC = Program.of(2, [*gates("h 0"), Measure((0,), (0,)), If(equals([0], 1), tuple(gates("x 1"))), *gates("h 1")], 1)
+
+
+@pytest.mark.parametrize(
+    ("fault", "program", "kind", "ops"),
+    [
+        ("DropsT", MIXED, Kind.MISCOMPILE, 1),
+        ("SwapsOperands", MIXED, Kind.MISCOMPILE, 1),
+        ("WrongLayout", MIXED, Kind.MISCOMPILE, 0),
+        ("LosesPhase", MIXED, Kind.GLOBAL_PHASE, 1),
+        ("CrossesCondition", DYNAMIC, Kind.MISCOMPILE, 3),
+        ("Segfaults", MIXED, Kind.CRASH, 1),
+        ("Aborts", MIXED, Kind.CRASH, 1),
+        ("Raises", MIXED, Kind.CRASH, 1),
+        ("LeavesBasis", MIXED, Kind.INVALID_OUTPUT, 1),
+    ],
+)
+def test_a_fault_inside_a_pipeline_is_blamed_reduced_and_proved(fault, program, kind, ops):
+    finding = triaged(case_of(program, "Identity", fault))
+    assert (finding.outcome, finding.kind, finding.component) == (Outcome.CONFIRMED, kind, fault)
+    assert finding.case.settings.steps == (Step(fault),)
+    assert len(finding.case.program.body) <= ops
+    assert "qfuzz" not in finding.script
+    assert decode_finding(encode_finding(finding)) == finding
+
+
+def test_the_first_broken_pass_takes_the_blame():
+    assert triaged(case_of(MIXED, "Identity", "DropsT", "SwapsOperands")).component == "DropsT"
+
+
+def test_one_bug_has_one_id_and_two_bugs_in_one_pass_have_two():
+    programs = [["h 0", "t 0"], ["t 1", "x 0", "t 0"], ["h 1", "cx 1 0"]]
+    first, again, other = (triaged(case_of(Program.of(2, gates(*texts)), "TwoBugs")).id for texts in programs)
+    assert first == again != other
+
+
+def test_one_bug_seen_through_two_passes_is_one_finding():
+    first = triaged(case_of(Program.of(1, gates("t 0")), "DropsT"))
+    assert triaged(case_of(Program.of(1, gates("h 0", "t 0")), "TwoBugs"), known=[first]).id == first.id
+    assert triaged(case_of(Program.of(2, gates("cx 0 1")), "TwoBugs"), known=[first]).id != first.id
+
+
+def test_a_failure_that_comes_and_goes_is_flaky():
+    findings = (triaged(case_of(MIXED, "Flaky")) for _ in range(6))  # by luck, one triage may see only failures
+    finding = next(finding for finding in findings if finding.outcome is not Outcome.CONFIRMED)
+    assert finding.outcome is Outcome.FLAKY
+    assert 0 < finding.hit_rate < 1
+
+
+def test_a_failure_that_needs_a_cache_keeps_the_history_that_fills_it():
+    history = [case_of(Program.of(1, gates(f"{name} 0")), "Caches") for name in ("h", "x", "sx", "s", "h")]
+    target = planted_target()
+    for earlier in history:
+        Examiner(target).judge(earlier)
+    finding = triaged(case_of(MIXED, "Caches"), history=history)
+    assert (finding.outcome, finding.history) == (Outcome.CONFIRMED, (history[2],))
+    assert replay(target, finding, 5).result is Replayed.STILL_FAILS
+    assert replay(target, replace(finding, history=()), 5).result is Replayed.FIXED
+
+
+def test_a_timeout_is_a_hang_only_if_it_recurs_with_the_long_limit():
+    program = Program.of(1, gates("s 0"))
+    assert triaged(case_of(program, "Loops"), timeout=1.5).outcome is Outcome.CONFIRMED
+    assert triaged(case_of(program, "IsSlow"), timeout=1.5).outcome is Outcome.DISMISSED
+
+
+def test_an_alarm_that_its_script_does_not_confirm_is_not_a_finding(monkeypatch):
+    case = case_of(Program.of(1, gates("h 0")), "Identity")
+    false_alarm = Examiner(planted_target()).judge(case_of(MIXED, "DropsT"))
+    monkeypatch.setattr(Examiner, "judge", lambda self, case: false_alarm)
+    assert triage(planted_target(), case, false_alarm).outcome is Outcome.UNCONFIRMED
+
+
+def test_replay_tells_a_fix_from_another_failure(monkeypatch):
+    finding, target = triaged(case_of(MIXED, "DropsT")), planted_target()
+    assert replay(target, finding, 5).result is Replayed.STILL_FAILS
+    monkeypatch.setitem(planted.FAULTS, "DropsT", "[][0]")
+    assert replay(target, finding, 5).result is Replayed.COULD_NOT_RUN
+    monkeypatch.setitem(planted.FAULTS, "DropsT", planted.FAULTS["Identity"])
+    assert replay(target, finding, 5).result is Replayed.FIXED
+    unknown = replace(finding, case=replace(finding.case, settings=Settings((Step("NoSuchPass"),))))
+    assert replay(target, unknown, 5).result is Replayed.COULD_NOT_RUN

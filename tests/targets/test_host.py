@@ -1,0 +1,87 @@
+import os
+import signal
+import sys
+
+import pytest
+
+from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.verdict import Kind, Verdict
+from qfuzz.program import gates as gate_table
+from qfuzz.program.form import Program
+from qfuzz.targets.client import Host, TargetError
+from qfuzz.targets.devices import components, heavy_hex
+from qfuzz.targets.target import Target, TargetSpec
+from support.planted import case_of, gates, planted_target
+
+PROGRAM = Program.of(1, gates("s 0"))
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind", "words"),
+    [
+        ("Segfaults", Kind.CRASH, "SIGSEGV"),
+        ("Aborts", Kind.CRASH, "SIGABRT"),
+        ("Loops", Kind.HANG, "no result"),
+        ("Sleeps", Kind.HANG, "no result"),
+        ("Floods", Kind.HANG, "no result"),
+        pytest.param(
+            "EatsMemory",
+            Kind.CRASH,
+            "MemoryError",
+            marks=pytest.mark.skipif(sys.platform != "linux", reason="no limit"),
+        ),
+    ],
+)
+def test_a_dying_compiler_costs_one_case_of_its_batch(fault, kind, words):
+    target = planted_target()
+    cases = [case_of(PROGRAM, name) for name in ("Identity", fault, "Identity")]
+    batch = [(case.settings, target.compiler.recipe(PROGRAM, case.settings)) for case in cases]
+    before, during, after = (result.judgement for result in Examiner(target, 0.3).open(PROGRAM).run(batch))
+    assert before.verdict is after.verdict is Verdict.PASS
+    assert during.kind is kind
+    assert words in during.message
+
+
+def test_a_host_killed_from_outside_is_no_finding_and_is_replaced():
+    target = planted_target()
+    for victim in ("getpid", "getppid"):
+        os.kill(target.evaluate("", f"__import__('os').{victim}()")["value"], signal.SIGKILL)
+        verdicts = [Examiner(target).judge(case_of(PROGRAM, "Identity")).verdict for _ in range(3)]
+        assert Verdict.FAIL not in verdicts
+        assert verdicts[-1] is Verdict.PASS
+
+
+def test_a_refreshed_host_has_forgotten_what_it_compiled():
+    target = planted_target()
+    assert target.evaluate("qiskit.mark = 1", "hasattr(qiskit, 'mark')") == {"value": True}
+    target.host.refresh()
+    assert target.evaluate("", "hasattr(qiskit, 'mark')") == {"value": False}
+
+
+def test_a_host_that_cannot_start_gives_its_own_error(tmp_path):
+    (tmp_path / "broken.py").write_text("raise RuntimeError('no licence for this machine')")
+    with pytest.raises(TargetError, match="no licence for this machine"):
+        Host(sys.executable, "broken", [str(tmp_path)]).ask_once("describe", 5)
+
+
+def test_another_interpreter_is_a_target():
+    with Target(f"qiskit@{sys.executable}") as target:
+        assert Examiner(target).judge(case_of(PROGRAM, "RemoveBarriers")).verdict is Verdict.PASS
+
+
+def test_a_wrong_gate_translation_stops_the_start(monkeypatch):
+    monkeypatch.setitem(gate_table.GATES, "s", gate_table.GATES["sdg"])
+    with pytest.raises(TargetError, match="does not define s as"):
+        planted_target().check_gates()
+
+
+@pytest.mark.parametrize("text", ["qiskit", "tket==2.9.1", f"cirq@{sys.executable}"])
+def test_a_target_reads_back_as_written(text):
+    assert str(TargetSpec.parse(text)) == text
+
+
+@pytest.mark.parametrize("size", [2, 9, 27, 65, 127, 140])
+def test_heavy_hex_is_connected_and_sparse(size):
+    edges = heavy_hex(size)
+    assert len(components(size, edges)) == 1
+    assert max(sum(node in edge for edge in edges) for node in range(size)) <= 3
