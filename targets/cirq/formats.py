@@ -6,7 +6,7 @@ import re
 from dataclasses import replace
 
 from qfuzz.program import qasm
-from qfuzz.program.features import Feature, gate_names
+from qfuzz.program.features import gate_names
 from qfuzz.program.qasm.dialects import Construct, Dialect, Language
 from qfuzz.program.qasm.vocabulary import words
 from qfuzz.targets.cirq.entry import Entry, Need, Use, library_gates_only, numeric, seeds, unrollable
@@ -63,6 +63,12 @@ def _json_has_its_conditions(use: Use) -> bool:
     return use.compiler.since("1.5") or not re.search(r"sympy\.(And|Or|Not)\(", use.rendering.source)
 
 
+def _has_only_harmless_names(use: Use) -> bool:
+    """Cirq's `repr` does not escape the names of keys and symbols, which would then run as code."""
+    plain_keys = all(re.fullmatch(r"[\w:]+", place.key) for place in use.rendering.places)
+    return plain_keys and " = sympy.Symbol(" not in use.rendering.source
+
+
 def _round_trip(name: str, expression: str, share: float, *needs: Need) -> Entry:
     return Entry(name, "format", f"compiled = {expression}", EXACT, needs=[library_gates_only, *needs], share=share)
 
@@ -74,8 +80,7 @@ FORMATS = [
         "repr",
         "eval(repr(compiled), {**vars(sympy), 'cirq': cirq, 'np': np, 'sympy': sympy})",
         1,
-        numeric,
-        lambda use: not use.has(Feature.ODD_NAMES),  # Cirq does not escape a key's name, which would then run as code
+        _has_only_harmless_names,
         lambda use: "clifford" not in gate_names(use.program),  # its `repr` is a table for people to read
     ),
     Entry(
