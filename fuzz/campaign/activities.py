@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import importlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -13,6 +14,12 @@ from qfuzz.generators.registry import GENERATORS, nth_program
 
 if TYPE_CHECKING:
     from qfuzz.campaign.shift import Shift
+
+# Each has a module of its name, and takes this part of the default campaign.
+_BUILT_ON_GENERATORS = (
+    ("metamorphic", "Follow-ups of generated programs, and compilations under changed settings", 0.15),
+    ("differential", "One program through every target, and from compiler to compiler", 0.07),
+)
 
 
 @dataclass(frozen=True)
@@ -30,9 +37,19 @@ def _examine_generated(generator: Generator, shift: Shift, number: int) -> None:
     shift.examine(nth_program(generator, request, shift.terms.seed, number), f"{generator.name} #{number}")
 
 
+def _run_module(name: str, shift: Shift, number: int) -> None:
+    """The module is loaded late, since it needs the reference, and only workers run it."""
+    importlib.import_module(f"qfuzz.campaign.{name}").run(shift, number)
+
+
 @cache
 def activities() -> dict[str, Activity]:
-    return {
-        name: Activity(name, generator.summary, generator.share, partial(_examine_generated, generator))
+    found = [
+        Activity(name, generator.summary, generator.share, partial(_examine_generated, generator))
         for name, generator in GENERATORS.items()
-    }
+    ]
+    whole = sum(activity.share for activity in found) / (1 - sum(part for _, _, part in _BUILT_ON_GENERATORS))
+    found += [
+        Activity(name, text, part * whole, partial(_run_module, name)) for name, text, part in _BUILT_ON_GENERATORS
+    ]
+    return {activity.name: activity for activity in found}

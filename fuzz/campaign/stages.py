@@ -1,0 +1,97 @@
+"""Single compilations whose output is wanted, for activities that feed one into the next."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from qfuzz import corpus
+from qfuzz.generators.base import Request
+from qfuzz.generators.registry import GENERATORS, nth_program
+from qfuzz.oracles.equivalence import Output
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.program.features import Profile
+from qfuzz.program.form import Program
+from qfuzz.program.walk import count_ops
+from qfuzz.targets.contract import Contract, Keeps
+from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.settings import Case
+
+if TYPE_CHECKING:
+    from qfuzz.campaign.shift import Shift
+    from qfuzz.oracles.examine import Examination
+
+WIDEST, LONGEST = 9, 120  # qubits and operations of a program that is worth compiling many times over
+_DRAWS = 8
+
+
+def is_small(program: Program) -> bool:
+    return 0 < program.num_qubits <= WIDEST and count_ops(program) <= LONGEST
+
+
+def nth_source(shift: Shift, number: int, profile: Profile) -> tuple[Program, str, random.Random]:
+    """A small program of any generator, its origin, and a source of randomness that belongs to its number."""
+    stream = f"{shift.job.activity}/{shift.target.compiler.name}/{shift.terms.seed}/{number}"
+    rng, generators = random.Random(stream), list(GENERATORS.values())
+    request = Request(profile, (*corpus.shipped(), *shift.job.seeds))
+    for generator in rng.choices(generators, [generator.share for generator in generators], k=_DRAWS):
+        program = nth_program(generator, request, rng.getrandbits(48), number)
+        if is_small(program):
+            break
+    return program, f"{shift.job.activity} #{number} ({generator.name})", rng
+
+
+@dataclass(frozen=True)
+class Stage:
+    """`output` is there where the compilation passed and kept some meaning."""
+
+    judgement: Judgement
+    contract: Contract
+    output: Output | None
+
+
+def run_stage(
+    shift: Shift, examination: Examination, subject: str, case: Case, origin: str, request: TargetRequest
+) -> Stage | None:
+    """Judges and records one case. Raises `Declined`, or gives None where only the host could tell."""
+    recipe = examination.target.compiler.recipe(case.program, case.settings)
+    (result,) = examination.run([(case.settings, recipe)])
+    shift.counts(request)["subject", subject, "compiler_seconds"] += result.reply.seconds
+    if result.judgement is None:
+        return None
+    shift.record(subject, case, result.judgement, origin, request)
+    answer = result.reply.value if result.changed else examination.built.value
+    has_output = result.judgement.verdict is Verdict.PASS and recipe.contract.keeps is not Keeps.NOTHING
+    output = examination.outputs(answer)[0] if has_output and ("bodies" in answer or "qasm" in answer) else None
+    return Stage(result.judgement, recipe.contract, output)
+
+
+def as_program(output: Output, source: Program) -> Program:
+    """An output as the next input. It keeps the source's registers where it can, since conditions read those."""
+    program = output.program
+    if program.num_bits == source.num_bits:
+        program = replace(program, cregs=source.cregs)
+    return program
+
+
+def count_verdicts(
+    shift: Shift, names: Iterable[str], judgements: Iterable[Judgement], request: TargetRequest | None = None
+) -> None:
+    counts, names = shift.counts(request), set(names)
+    for judgement in judgements:
+        verdict = Verdict.UNDECIDED if judgement.kind is Kind.HANG else judgement.verdict
+        for name in names:
+            counts["transform", name, verdict.value] += 1
+
+
+@contextlib.contextmanager
+def counted(shift: Shift, names: Iterable[str], request: TargetRequest | None = None) -> Iterator[None]:
+    """One program for each of these transformations, which share the time that it takes."""
+    counts, names, start = shift.counts(request), set(names), shift.bench.clock()
+    yield
+    for name in names:
+        counts["transform", name, "programs"] += 1
+        counts["transform", name, "seconds"] += (shift.bench.clock() - start) / len(names)

@@ -1,0 +1,42 @@
+"""A worker's shift in the test's own process, on targets that may have a planted fault."""
+
+import contextlib
+
+from qfuzz.campaign.bench import Bench
+from qfuzz.campaign.clusters import Knowledge
+from qfuzz.campaign.jobs import Fuzz, Pace, Report, Terms
+from qfuzz.campaign.shift import Shift
+from qfuzz.targets.compiler import CONSTRUCTION
+from qfuzz.targets.request import TargetRequest
+
+
+class ReadyBench(Bench):
+    """Works on targets that are open already."""
+
+    def __init__(self, targets):
+        super().__init__()
+        self._targets.update({TargetRequest(target.compiler.name): target for target in targets})
+
+    def recycle(self, always):
+        pass
+
+
+@contextlib.contextmanager
+def shift_on(targets, activity, subjects=None, deterministic=True, seed=1):
+    """The job belongs to the first target. `subjects` narrows the run, as `--pass` does."""
+    paces = {
+        TargetRequest(target.compiler.name): {
+            name: Pace(subject.share)
+            for name, subject in target.compiler.subjects.items()
+            if subjects is None or name in subjects
+        }
+        | ({CONSTRUCTION: Pace(0.0)} if subjects is None else {})
+        for target in targets
+    }
+    job = Fuzz(next(iter(paces)), activity, range(1), paces, Knowledge())
+    with Shift(ReadyBench(targets), job, Terms(seed, 30.0, deterministic), Report()) as shift:
+        yield shift
+
+
+def examples(shift):
+    return [sighting.example for sighting in shift.report.sightings.values()]

@@ -1,0 +1,52 @@
+"""What a transformation is."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from qfuzz.program.features import Profile
+from qfuzz.program.form import Program
+from qfuzz.transforms.relation import Relation
+
+Rewritten: TypeAlias = tuple[Program, Relation] | None
+Rewrite: TypeAlias = Callable[[Program, random.Random, Profile], Rewritten]
+
+SAME = "same"
+UP_TO_PHASE = "same up to phase"
+
+
+@dataclass(frozen=True)
+class Transform:
+    """`rewrite` gives a follow-up with its exact relation, or None where the precondition does not hold.
+
+    It takes all its randomness from its second argument. The profile is a hint: the caller drops a follow-up that does
+    not fit it. A transformation of settings has no `rewrite`, since a campaign applies it to a compilation.
+    `precondition` and `relation` are words for people.
+    """
+
+    name: str
+    family: str
+    summary: str
+    precondition: str
+    relation: str
+    rewrite: Rewrite | None = None
+    weight: float = 1.0
+
+
+class Family:
+    """Collects a module's transformations. A function's name and docstring become the name and the summary."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.members: list[Transform] = []
+
+    def add(self, precondition: str, relation: str = SAME, weight: float = 1.0) -> Callable[[Rewrite], Rewrite]:
+        def register(rewrite: Rewrite) -> Rewrite:
+            name, summary = rewrite.__name__.replace("_", "-"), (rewrite.__doc__ or "").partition("\n")[0].rstrip(".")
+            self.members.append(Transform(name, self.name, summary, precondition, relation, rewrite, weight))
+            return rewrite
+
+        return register
