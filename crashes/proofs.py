@@ -7,7 +7,7 @@ import re
 from dataclasses import replace
 
 from qfuzz.crashes.evidence import Evidence
-from qfuzz.crashes.simpler_ops import as_matrix_gate
+from qfuzz.crashes.simpler_ops import STYLED, as_matrix_gate
 from qfuzz.crashes.standalone import indented
 from qfuzz.oracles.limits import wrong_above
 from qfuzz.oracles.verdict import Judgement, Kind
@@ -135,7 +135,9 @@ def by_definition(target: Target, source: Program) -> str | None:
     def spelled_out(op: Op) -> tuple[Op, ...]:
         if isinstance(op, Gate | Call) and (matrix := as_matrix_gate(op)) is not None:
             return (matrix,)
-        return rewrite(inline(op) or (), spelled_out) if isinstance(op, Call) else (op,)
+        if isinstance(op, Call):
+            return rewrite(inline(op) or (), spelled_out)
+        return (replace(op, style=0) if isinstance(op, STYLED) else op,)
 
     try:
         twin = target.render(replace(source, body=rewrite(source.body, spelled_out)))

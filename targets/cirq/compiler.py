@@ -63,6 +63,10 @@ class Cirq(Compiler):
     refusals = REFUSALS
     deliberate = ("ValueError", "NotImplementedError", "QasmException")
     skipped = SKIPPED
+    plain_matrices = (
+        "circuit.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)",
+        "compiled.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)",
+    )
     report_fields = (
         "Tell us the version of Cirq where this happens",
         "Describe the issue",
