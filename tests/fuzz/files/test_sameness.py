@@ -1,0 +1,64 @@
+import math
+
+import pytest
+
+from qfuzz.files.sameness import judge
+from qfuzz.program.form import Data, Gate, Program
+from qfuzz.program.qasm import read_text
+
+
+def program(text):
+    return read_text(f'OPENQASM 3; include "stdgates.inc"; {text}')
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "options", "verdict"),
+    [
+        ("qubit q; h q; z q; h q;", "qubit r; rx(pi) r;", {}, "equivalent"),
+        ("qubit q; x q;", "qubit[2] q; x q[0];", {}, "equivalent"),
+        ("qubit q; x q;", "qubit[2] q; x q[0]; cz q[0], q[1];", {}, "different"),
+        ("qubit q; x q;", "qubit[2] q; x q[0]; cz q[0], q[1];", {"ancillas": True}, "equivalent"),
+        ("qubit q; x q;", "qubit[2] q; x q;", {"ancillas": True}, "different"),
+        ("qubit q; z q;", "qubit q;", {"from_zero": True}, "equivalent"),
+        ("qubit a; qubit b; cx a, b;", "qubit b; qubit a; cx a, b;", {}, "equivalent"),
+        ("qubit q; bit c; bit d; c = measure q;", "qubit q; bit d; bit c; c = measure q;", {}, "equivalent"),
+        ("qubit q; bit c; c = measure q;", "qubit q; bit[2] c; c[0] = measure q;", {}, "equivalent"),
+        ("qubit q; bit c; c = measure q;", "qubit q; bit[2] c; c[0] = measure q; c[1] = measure q;", {}, "different"),
+        ("qubit q; bit c; c = measure q;", "qubit q;", {}, "different"),
+        ("qubit q; bool v = true; bit c; c = measure q;", "qubit q; bit[2] c; c[0] = measure q;", {}, "equivalent"),
+        ("qubit q; bool v = true;", "qubit q; bit[2] c;", {}, "equivalent"),
+        (
+            "input float a; input float b; qubit q; rz(a) q; rx(b) q;",
+            "input float b; input float a; qubit q; rz(a) q; rx(b) q;",
+            {},
+            "equivalent",
+        ),
+        ("input float a; qubit q; rz(a) q;", "input float b; qubit q; rz(b) q;", {}, "different"),
+        ("input float a; qubit q; rz(sqrt(a * a)) q;", "input float a; qubit q; rz(a) q;", {}, "different"),
+        ("qubit q; rz(1e-4) q;", "qubit q;", {}, "different"),
+        ("qubit q; rz(1e-4) q;", "qubit q;", {"tolerance": 1e-3}, "equivalent"),
+        ("qubit q; bit c; while (!c) { x q; }", "qubit q; bit c; while (!c) { z q; }", {}, "undecided"),
+    ],
+)
+def test_verdicts_do_not_depend_on_the_order(first, second, options, verdict):
+    pair = program(first), program(second)
+    assert [judge(*pair, **options).verdict, judge(*pair[::-1], **options).verdict] == [verdict] * 2
+
+
+def test_the_distance_and_the_witness():
+    result = judge(
+        program("qubit[2] q; cx q[0], q[1];"), program("qubit[2] q; x q[1]; negctrl @ x q[0], q[1]; x q[0];")
+    )
+    assert result.as_json()["witness"]["qubits"] == ["q[0]", "q[1]"]
+    assert result.witness.distance > 1
+    small = judge(program("qubit q; rx(0.01) q;"), program("qubit q;"))
+    assert small.distance == pytest.approx(0.005, rel=0.2)
+
+
+def test_a_domain_on_either_side_binds_both():
+    prepared = Program.of(1, [Gate("state_preparation", (0,), data=Data(amplitudes=(0.6 + 0j, 0.8 + 0j)))])
+    for angle, verdict in [(2 * math.acos(0.6), "equivalent"), (1.0, "different")]:
+        turned = program(f"qubit q; z q; ry({angle}) q;")
+        for result in (judge(prepared, turned), judge(turned, prepared)):
+            assert result.verdict == verdict
+            assert "q[0] in |0>" in result.notes[0]
