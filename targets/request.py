@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+import os
+import sys
 from dataclasses import dataclass, replace
 
 from qfuzz.program.form import NO_DATA, Data
+from qfuzz.targets.client import TargetError
+from qfuzz.targets.command.compiler import command_compiler
+from qfuzz.targets.command.line import CommandLine
+from qfuzz.targets.command.target import CommandTarget
 from qfuzz.targets.extras import extended
+from qfuzz.targets.own.promise import parse_promise
+from qfuzz.targets.own.target import SDK_TARGETS, OwnPassTarget, check_name, target_of_each
 from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class, extras_for
-from qfuzz.targets.target import Target, TargetSpec
+from qfuzz.targets.target import COMMAND, Target, TargetSpec
 
 
 @dataclass(frozen=True)
@@ -23,16 +31,67 @@ class TargetRequest:
     options: Data = NO_DATA
 
     def on(self, text: str) -> TargetRequest:
-        """The same passes, on another release or interpreter."""
-        return replace(self, text=text)
+        """The same passes, on another release or interpreter; or the same options, on another command."""
+        return replace(self, text=text, folder=os.getcwd() if text.startswith(f"{COMMAND}:") else self.folder)
 
 
 def requests_for(targets: tuple[str, ...], passes: tuple[str, ...], options: Data = NO_DATA) -> list[TargetRequest]:
-    """Checks the names, and starts nothing. Raises `TargetError`."""
-    texts = dict.fromkeys(str(TargetSpec.parse(text)) for text in targets or DEFAULT_TARGETS)
-    return [TargetRequest(text) for text in texts]
+    """Checks the names, and starts no host. Raises `TargetError`.
+
+    `options` may hold "contract"; a command's "gates", "features" and "qasm"; and "folders", which maps the names of
+    users' passes to where they are imported from, if that is not the current folder.
+    """
+    specs = list(dict.fromkeys(TargetSpec.parse(text) for text in targets or DEFAULT_TARGETS))
+    own = tuple(dict.fromkeys(name for name in passes if ":" in name))
+    _check_options(options, bool(own), any(spec.command for spec in specs))
+    requests = _own_pass_requests(specs, own, options) if own else []
+    for spec in specs:
+        if spec.command:
+            command_compiler(CommandLine.find(spec.command, os.getcwd()), options)
+            requests.append(TargetRequest(str(spec), folder=os.getcwd(), options=options.without("folders")))
+        elif not own or set(passes) - set(own):
+            requests.append(TargetRequest(str(spec)))
+    return requests
+
+
+def _check_options(options: Data, has_own_pass: bool, has_command: bool) -> None:
+    if "contract" in options and not (has_own_pass or has_command):
+        raise TargetError("--contract describes your own code; add --pass module:Name or --target 'cmd:...'")
+    for key in ("gates", "features", "qasm"):
+        if key in options and not has_command:
+            hint = f"; for a pass, use --contract {key}=LIST" * (key != "qasm")
+            raise TargetError(f"--cmd-{key} needs a --target 'cmd:...'{hint}")
+    parse_promise(options.get("contract", ""))
+
+
+def _own_pass_requests(specs: list[TargetSpec], own: tuple[str, ...], options: Data) -> list[TargetRequest]:
+    """Users' passes get requests of their own, since generators then keep to what those passes take."""
+    specs = [spec for spec in specs if spec.name in SDK_TARGETS]
+    if not specs:
+        raise TargetError(f"--pass {own[0]} needs one of the targets {', '.join(SDK_TARGETS)}")
+    folders: dict[str, list[str]] = {}
+    for name in own:
+        check_name(name)
+        folders.setdefault(options.get("folders", {}).get(name) or os.getcwd(), []).append(name)
+    stated = Data({key: value for key, value in options.items() if key == "contract"})
+    offered = {spec.name for spec in specs}
+    python = next((spec.python for spec in specs if spec.python), sys.executable)
+    requests = []
+    for folder, names in folders.items():
+        belongs = target_of_each(python, folder, names) if len(offered) > 1 else dict.fromkeys(names, specs[0].name)
+        for name, target in belongs.items():
+            if target not in offered:
+                raise TargetError(f"{name} is for {target}; add --target {target}")
+        for spec in specs:
+            if its_own := tuple(name for name in names if belongs[name] == spec.name):
+                requests.append(TargetRequest(str(spec), its_own, folder, stated))
+    return requests
 
 
 def open_target(request: TargetRequest) -> Target:
-    spec = TargetSpec.parse(request.text)
+    spec, folder = TargetSpec.parse(request.text), request.folder or os.getcwd()
+    if spec.command:
+        return CommandTarget(spec, folder, request.options)
+    if request.own_passes:
+        return OwnPassTarget(spec, request.own_passes, folder, request.options.get("contract", ""))
     return Target(spec, extended(compiler_class(spec.name), extras_for(spec.name)))

@@ -18,28 +18,35 @@ from packaging.version import InvalidVersion, Version
 from qfuzz.program.form import Gate, Program, per_program
 from qfuzz.program.gates import GATES
 from qfuzz.targets.client import Host, Reply, TargetError
+from qfuzz.targets.command.line import split_command
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe
 from qfuzz.targets.environments import release_python
 from qfuzz.targets.registry import compiler_class, compiler_names
 
+COMMAND = "cmd"
+
 
 @dataclass(frozen=True)
 class TargetSpec:
-    """`qiskit`, `qiskit==2.5.0` or `qiskit@PYTHON`."""
+    """`qiskit`, `qiskit==2.5.0`, `qiskit@PYTHON` or `cmd:mycc {in} {out}`."""
 
     name: str
     release: str | None = None
     python: str | None = None
+    command: str | None = None
 
     @staticmethod
     def parse(text: str) -> TargetSpec:
+        if text.lstrip().startswith(f"{COMMAND}:"):
+            command = text.partition(":")[2].strip()
+            split_command(command)
+            return TargetSpec(COMMAND, command=command)
         name, separator, rest = [*re.split(r"(==|@)", text.strip(), maxsplit=1), "", ""][:3]
         if name not in compiler_names():
             close = difflib.get_close_matches(name.lower(), compiler_names(), n=1)
             hint = f"did you mean {close[0]!r}? " if close else ""
-            raise TargetError(
-                f"unknown target {text!r}; {hint}use {', '.join(compiler_names())}, NAME==VERSION or NAME@PYTHON"
-            )
+            forms = "NAME==VERSION, NAME@PYTHON or 'cmd:mycc {in} {out}'"
+            raise TargetError(f"unknown target {text!r}; {hint}use {', '.join(compiler_names())}, {forms}")
         if separator == "@":
             python = shutil.which(os.path.expanduser(rest))
             if python is None:
@@ -53,12 +60,20 @@ class TargetSpec:
         return TargetSpec(name)
 
     def __str__(self) -> str:
+        if self.command:
+            return f"{COMMAND}:{self.command}"
         return self.name + (f"=={self.release}" if self.release else f"@{self.python}" if self.python else "")
 
 
 class Target:
-    def __init__(self, spec: TargetSpec | str, kind: type[Compiler] | None = None, folders: Sequence[str] = ()) -> None:
-        """`kind` overrides the registered compiler, and `folders` join the host's import path."""
+    def __init__(
+        self,
+        spec: TargetSpec | str,
+        kind: type[Compiler] | None = None,
+        folders: Sequence[str] = (),
+        arguments: Sequence[str] = (),
+    ) -> None:
+        """`kind` overrides the registered compiler, `folders` join the host's path; its adapter gets `arguments`."""
         self.spec = TargetSpec.parse(spec) if isinstance(spec, str) else spec
         kind = kind or compiler_class(self.spec.name)
         if self.spec.release:
@@ -67,7 +82,7 @@ class Target:
             release_python(kind, self.spec.release) if self.spec.release else self.spec.python or sys.executable
         )
         self.folders = tuple(folders)
-        self.host = Host(self.python, kind.adapter, folders)
+        self.host = Host(self.python, kind.adapter, [*folders, *arguments])
         try:
             found = self._describe(kind)
         except TargetError:
@@ -75,17 +90,7 @@ class Target:
             raise
         self.imports: dict[str, str] = found["imports"]
         self.toolkit: str = found["toolkit"]
-        names = frozenset(self.imports)
-        info = HostInfo(
-            found["version"],
-            found["python"],
-            found["platform"],
-            tuple(found["passes"]),
-            names,
-            found["packages"],
-            frozenset(found["offers"]),
-        )
-        self.compiler = kind(info)
+        self.compiler = kind(host_info(found))
         self.render = per_program(lambda program: self.compiler.render(program))
 
     def _describe(self, kind: type[Compiler]) -> dict[str, Any]:
@@ -121,7 +126,10 @@ class Target:
         return self.host.ask_once("evaluate", limit, source=source, expression=expression)
 
     def check_gates(self) -> None:
-        """Compares the translation of each gate with the SDK's own matrix for it."""
+        """Compares the translation of each gate with the SDK's own matrix for it.
+
+        A compiler that sets `defines_phase = False` is held to its matrices up to global phase.
+        """
         for name in sorted(self.compiler.profile.gates & GATES.keys()):
             spec = GATES[name]
             params = tuple(0.3 + 0.4 * index for index in range(len(spec.params)))
@@ -132,7 +140,10 @@ class Target:
                 continue
             answer = self.evaluate(source, "np.array(unitary(circuit, qubits), complex).ravel().view(float).tolist()")
             expected = spec.matrix(*params) * (1 if spec.num_qubits else np.eye(2))
-            if "value" not in answer or not np.allclose(np.array(answer["value"]).view(complex), expected.ravel()):
+            actual = np.array(answer.get("value", [0.0] * 2 * expected.size)).view(complex)
+            if not getattr(self.compiler, "defines_phase", True):
+                actual = actual * np.exp(1j * np.angle(np.vdot(actual, expected)))
+            if not np.allclose(actual, expected.ravel()):
                 detail = answer.get("raised", {}).get("message", "the matrices differ")
                 raise TargetError(f"{self.spec} {self.version} does not define {name} as qfuzz does ({detail})")
 
@@ -146,6 +157,12 @@ class Target:
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
         self.close()
+
+
+def host_info(found: dict[str, Any]) -> HostInfo:
+    """From what a host's session describes."""
+    passes, names, offers = tuple(found["passes"]), frozenset(found["imports"]), frozenset(found["offers"])
+    return HostInfo(found["version"], found["python"], found["platform"], passes, names, found["packages"], offers)
 
 
 def _require_supported(kind: type[Compiler], version: str) -> None:

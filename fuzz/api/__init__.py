@@ -1,0 +1,1 @@
+"""The public API. Users import its names from `qfuzz` itself."""

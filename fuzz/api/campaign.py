@@ -1,0 +1,142 @@
+"""Running a campaign from Python."""
+
+from __future__ import annotations
+
+import os
+import shlex
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from qfuzz.campaign.coordinator import Campaign
+from qfuzz.campaign.options import RunOptions
+from qfuzz.campaign.summary import Summary, verdicts_in
+from qfuzz.program.errors import UsageError
+from qfuzz.program.form import Data
+
+Pass: TypeAlias = str | Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One bug. `before` and `after` draw its reduced circuits, and `script` reproduces it without qfuzz."""
+
+    id: str
+    target: str
+    kind: str
+    component: str
+    status: str
+    message: str
+    before: str = field(repr=False)
+    after: str = field(repr=False)
+    script: str = field(repr=False)
+
+
+@dataclass(frozen=True)
+class CampaignResult:
+    """`exit_status` is what `qfuzz run` would give. `folder` is None where a temporary one was removed."""
+
+    seed: int
+    exit_status: int
+    verdicts: Mapping[str, int]
+    findings: tuple[Finding, ...]
+    folder: Path | None
+
+    def assert_clean(self) -> None:
+        """Raises `AssertionError`, with each finding drawn, unless something was checked and nothing new was found."""
+        __tracebackhide__ = True
+        if self.exit_status == 2:
+            raise AssertionError(f"nothing was checked ({dict(self.verdicts)}); allow more time")
+        if self.exit_status:
+            parts = [
+                f"{one.kind} in {one.component}: {one.message}\n{one.before}\n"
+                + f"became\n{one.after}\n" * bool(one.after)
+                + f"qfuzz export {one.id} --to bug --out {shlex.quote(str(self.folder))}"
+                for one in self.findings
+                if one.status == "new"
+            ]
+            raise AssertionError("\n\n".join([f"qfuzz found, with seed {self.seed}:", *parts]))
+
+
+def run_campaign(
+    passes: Pass | Sequence[Pass] = (),
+    *,
+    targets: str | Sequence[str] = (),
+    seconds: float | None = None,
+    programs: int | None = None,
+    contract: str | None = None,
+    seed: int | None = None,
+    jobs: int = 1,
+    baseline: str | os.PathLike[str] | None = None,
+    out: str | os.PathLike[str] | None = None,
+) -> CampaignResult:
+    """As `qfuzz run`, for `seconds` or `programs`. Raises `UsageError`.
+
+    A pass is what `--pass` takes, or a class or function at the top level of a module. Without `out`, the campaign's
+    folder is a temporary one, which is kept only if there are findings.
+    """
+    if seconds is None and programs is None:
+        raise UsageError("give seconds or programs, or the campaign would never end")
+    if not all(amount is None or amount > 0 for amount in (seconds, programs, jobs)):
+        raise UsageError("seconds, programs and jobs must be above 0")
+    folders = dict(map(_locate, passes if isinstance(passes, list | tuple) else [passes]))
+    stated = {"folders": folders} | ({} if contract is None else {"contract": contract})  # type: ignore[operator]
+    options = RunOptions(
+        out=Path(tempfile.mkdtemp(prefix="qfuzz-") if out is None else out),
+        targets=(targets,) if isinstance(targets, str) else tuple(targets),
+        passes=tuple(folders),
+        seconds=seconds,
+        programs=programs,
+        seed=seed,
+        jobs=jobs,
+        baseline=None if baseline is None else os.fspath(baseline),
+        target_options=Data(stated),
+    )
+    keep = out is not None
+    try:
+        summary = Campaign(options).run()
+        keep = keep or bool(summary.records)
+    finally:
+        if not keep:
+            shutil.rmtree(options.out, ignore_errors=True)
+    return _result(summary, options.out if keep else None)
+
+
+def _locate(value: Any) -> tuple[str, str]:
+    """The pass's name, and the folder that it is imported from, or "" for the current one."""
+    if isinstance(value, str):
+        return value, ""
+    module, name = sys.modules.get(getattr(value, "__module__", "")), getattr(value, "__name__", "")
+    if module is None or getattr(module, name, None) is not value or module.__name__ == "__main__":
+        raise UsageError(
+            f"another process cannot import {value!r}; give a class or function at the top level of an imported module,"
+            " or a name as 'module:Name'"
+        )
+    path = Path(module.__file__ or "").absolute()
+    path = path.parent if path.stem == "__init__" else path
+    parts = module.__name__.split(".")
+    if not all(map(str.isidentifier, parts)) or [*path.parent.parts, path.stem][-len(parts) :] != parts:
+        parts = [path.stem]  # pytest may name a module in ways that `import` does not follow
+    return f"{'.'.join(parts)}:{name}", str(path.parents[len(parts) - 1])
+
+
+def _result(summary: Summary, folder: Path | None) -> CampaignResult:
+    findings = tuple(
+        Finding(
+            found.id,
+            found.compiler,
+            str(found.kind),
+            found.component,
+            status,
+            found.judgement.message,
+            found.before,
+            found.after,
+            found.script,
+        )
+        for found, status in ((record.finding, record.status) for record in summary.records)
+    )
+    return CampaignResult(summary.seed or 0, summary.exit_status(), verdicts_in(summary.this_run), findings, folder)

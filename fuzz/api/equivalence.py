@@ -1,0 +1,149 @@
+"""Comparing two circuits of an SDK by qfuzz's reference semantics."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import math
+import random
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from qfuzz.api.sdks import Pairing, adapter_of, pair_up
+from qfuzz.crashes.triage import describe_witness
+from qfuzz.oracles.equivalence import Output, compare, find_witness
+from qfuzz.oracles.limits import EQUAL, THOROUGH, Undecided, wrong_above
+from qfuzz.program import codec
+from qfuzz.program.form import Program
+from qfuzz.targets.contract import Contract, Keeps
+from qfuzz.targets.host.adapter import Unreadable
+
+BINDINGS = 3
+LONGEST_DRAWING = 40  # lines
+
+
+class NotEquivalent(AssertionError):
+    """The circuits differ. `distance` is about 1 for a wrong gate, and linear in a wrong angle."""
+
+    def __init__(self, message: str, distance: float = math.nan) -> None:
+        super().__init__(message)
+        self.distance = distance
+
+
+class CannotCompare(Exception):
+    """The circuits are too large, or hold something without a known meaning. It says nothing of their equivalence."""
+
+
+def assert_equivalent(
+    before: Any,
+    after: Any,
+    *,
+    phase: bool = False,
+    from_zero: bool = False,
+    distribution: bool = False,
+    atol: float = EQUAL,
+    initial: Mapping[Any, Any] | None = None,
+    final: Mapping[Any, Any] | None = None,
+) -> None:
+    """Raises `NotEquivalent` unless `after` does what `before` does, on every input and up to global phase.
+
+    Both are circuits of Qiskit, of pytket or of Cirq; `after` may be a pytket `CompilationUnit`. Layouts and implicit
+    permutations are followed. `initial` and `final` override them, and map each qubit of `before` to the qubit of
+    `after` on which it starts and ends. Symbols are bound to several values.
+
+    `phase` also compares the global phase of unitary circuits, `from_zero` tries only the all-zero input, and
+    `distribution` compares only the probabilities of the measured results. Raises `CannotCompare`.
+    """
+    __tracebackhide__ = True
+    if not 0 <= atol < math.inf:
+        raise ValueError(f"atol must be a number from 0 up, not {atol!r}")
+    pairing = _placed(pair_up(before, after), initial, final)
+    contract = Contract(phase, from_zero, Keeps.DISTRIBUTION if distribution else Keeps.STATE)
+    try:
+        for values in _bindings(pairing.symbols):
+            source, output = _read(pairing, values)
+            result = compare(source, output, contract, THOROUGH)
+            distance = result.distance - result.slack
+            if not distance <= atol:
+                summary = [f"the circuits differ by {distance:.3g}", *_clues(source, output, contract, distance, atol)]
+                raise NotEquivalent(_explain(summary, pairing, values), distance)
+            if phase and result.phase is not None and abs(result.phase) > atol:
+                summary = [f"`after` has an extra global phase of {result.phase / math.pi:.4g}π"]
+                raise NotEquivalent(_explain(summary, pairing, values), abs(result.phase))
+    except Unreadable as reason:
+        raise CannotCompare(f"qfuzz cannot read {reason}") from None
+    except Undecided as reason:
+        raise CannotCompare(str(reason)) from None
+
+
+def _placed(pairing: Pairing, initial: Mapping[Any, Any] | None, final: Mapping[Any, Any] | None) -> Pairing:
+    def places(name: str, mapping: Mapping[Any, Any]) -> list[Any]:
+        found = [mapping.get(qubit) for qubit in pairing.qubits]
+        if None in found or len(set(found)) < len(found):
+            raise ValueError(f"`{name}` must give each qubit of `before` a qubit of its own")
+        if pairing.target == "qiskit" and not set(found) <= set(pairing.after.qubits):
+            raise ValueError(f"`{name}` must map to qubits of `after`")
+        return found
+
+    if initial is not None:
+        pairing = replace(pairing, initial=places("initial", initial), final=places("initial", initial))
+    return pairing if final is None else replace(pairing, final=places("final", final))
+
+
+def _bindings(symbols: set[str]) -> list[dict[str, float]]:
+    """The first values lie where roots, logarithms and inverse sines are all real."""
+    rng = random.Random(0)
+    ranges = [(0.1, 0.9), *[(-2 * math.pi, 2 * math.pi)] * (BINDINGS - 1)] if symbols else [(0.0, 0.0)]
+    return [{name: round(rng.uniform(*limits), 3) for name in sorted(symbols)} for limits in ranges]
+
+
+def _read(pairing: Pairing, values: Mapping[str, float]) -> tuple[Program, Output]:
+    adapter = adapter_of(pairing.target)
+
+    def read(circuit: Any, wires: list[Any], bits: list[Any]) -> Program:
+        body, num_bits = adapter.read(adapter.toolkit.bind(circuit, values) if values else circuit, wires, bits)
+        return Program.of(len(wires), codec.decode_block(json.loads(json.dumps(body))), num_bits)
+
+    source = read(pairing.before, pairing.qubits, pairing.bits)
+    if scratch := source.num_bits - len(pairing.bits):  # variables are no part of the result
+        variables = replace(source.cregs[0], name="scratch", size=scratch, kind="uint")
+        source = replace(source, cregs=(*Program.of(0, (), len(pairing.bits)).cregs, variables))
+    wires = list(dict.fromkeys([*pairing.initial, *pairing.final, *adapter.toolkit.wires_of(pairing.after)]))
+    return source, Output(read(pairing.after, wires, pairing.final_bits), tuple(map(wires.index, pairing.final)))
+
+
+def _clues(source: Program, output: Output, contract: Contract, distance: float, atol: float) -> Iterator[str]:
+    if not math.isfinite(distance):
+        yield "An angle is not a finite real number."
+        return
+    with contextlib.suppress(Undecided):
+        yield f"It shows on the input {describe_witness(find_witness(source, output, contract, THOROUGH))}."
+        if distance < wrong_above(0):
+            yield "That is small; if the compiler approximates on purpose, raise atol."
+        weaker = [(replace(contract, zero_inputs=True), "They agree on the all-zero input (from_zero=True).")]
+        if source.result_bits:
+            agree = "Their measured results agree (distribution=True); the states left behind do not."
+            weaker.append((replace(contract, keeps=Keeps.DISTRIBUTION), agree))
+        for other, clue in weaker:
+            if other != contract and compare(source, output, other, THOROUGH).distance <= atol:
+                yield clue
+
+
+def _explain(summary: list[str], pairing: Pairing, values: Mapping[str, float]) -> str:
+    lines = list(summary)
+    if values:
+        unit = math.pi if pairing.target == "tket" else 1  # TKET's symbols count half-turns
+        lines.append(f"Symbols: {', '.join(f'{name} = {value / unit:.6g}' for name, value in values.items())}")
+    if not pairing.qubits == pairing.initial == pairing.final:
+        name = (lambda qubit: pairing.after.find_bit(qubit).index) if pairing.target == "qiskit" else str
+        starts, ends = (", ".join(str(name(qubit)) for qubit in side) for side in (pairing.initial, pairing.final))
+        lines.append(f"The qubits were taken to start on {starts} and to end on {ends}.")
+    for title, circuit in (("before", pairing.before), ("after", pairing.after)):
+        drawing = adapter_of(pairing.target).draw(circuit).splitlines()
+        lines += [
+            f"{title}:",
+            *(line[:200] for line in drawing[:LONGEST_DRAWING]),
+            *["…"] * (len(drawing) > LONGEST_DRAWING),
+        ]
+    return "\n".join(lines)

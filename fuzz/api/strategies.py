@@ -1,0 +1,145 @@
+"""Hypothesis strategies for circuits. Every choice is Hypothesis's own, and its smallest value is the plainest."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from qfuzz.api.sdks import builder
+from qfuzz.program import form
+from qfuzz.program.errors import UsageError
+from qfuzz.program.expressions import equals
+from qfuzz.program.features import Feature
+from qfuzz.program.form import Data, Gate, Op, Program
+from qfuzz.program.gates import GATES
+from qfuzz.program.walk import free_symbols, qubits_of, remap
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.own.promise import choose
+from qfuzz.targets.registry import compiler_class
+
+try:
+    from hypothesis import reject
+    from hypothesis import strategies as st
+except ImportError as error:
+    raise ImportError("the circuit strategies need Hypothesis: pip install 'qfuzz[hypothesis]'") from error
+
+if TYPE_CHECKING:
+    import cirq
+    import pytket
+    import qiskit
+
+# Simplest first, which is where shrinking leads.
+DEFAULT_GATES = (
+    *("x", "h", "z", "y", "s", "sdg", "t", "tdg", "sx", "rz", "rx", "ry"),
+    *("cx", "cz", "swap", "cp", "rzz", "ccx"),
+)
+FEATURES = (Feature.MEASURE, Feature.RESET, Feature.BARRIER, Feature.IF, Feature.SYMBOLS, Feature.GLOBAL_PHASE)
+MOST_BRANCHINGS = 6  # measurements and resets, each of which doubles the work of a comparison
+_QUARTER_TURNS = [sign * count * math.pi / 4 for count in (0, 4, 2, 1, 3, 5, 6, 7, 8, 12, 16) for sign in (1, -1)][1:]
+_NUMBERS = st.sampled_from(_QUARTER_TURNS) | st.integers(-63, 63).map(lambda tenths: tenths / 10)
+_SYMBOLS = st.sampled_from([form.Symbol("theta"), form.Symbol("phi")])
+_SYMBOLIC = _SYMBOLS | _SYMBOLS.map(lambda symbol: form.Arith("neg", (symbol,)))
+
+
+def qiskit_circuits(
+    *, max_qubits: int = 4, max_ops: int = 20, gates: Collection[str] | None = None, features: Collection[str] = ()
+) -> st.SearchStrategy[qiskit.QuantumCircuit]:
+    """Qiskit circuits. `gates` has OpenQASM's names, and `features` may hold measure, reset, barrier, if, symbols and
+    global-phase; without any, the circuits are unitary."""
+    return _circuits("qiskit", max_qubits, max_ops, gates, features)
+
+
+def tket_circuits(
+    *, max_qubits: int = 4, max_ops: int = 20, gates: Collection[str] | None = None, features: Collection[str] = ()
+) -> st.SearchStrategy[pytket.Circuit]:
+    """pytket circuits; see `qiskit_circuits`."""
+    return _circuits("tket", max_qubits, max_ops, gates, features)
+
+
+def cirq_circuits(
+    *, max_qubits: int = 4, max_ops: int = 20, gates: Collection[str] | None = None, features: Collection[str] = ()
+) -> st.SearchStrategy[cirq.Circuit]:
+    """Cirq circuits; see `qiskit_circuits`."""
+    return _circuits("cirq", max_qubits, max_ops, gates, features)
+
+
+def _circuits(
+    target: str, max_qubits: int, max_ops: int, gates: Collection[str] | None, features: Collection[str]
+) -> st.SearchStrategy[Any]:
+    if isinstance(gates, str) or isinstance(features, str):
+        raise TypeError("gates and features are lists of names")
+    if max_qubits < 1 or max_ops < 0:
+        raise UsageError("max_qubits must be 1 or more, and max_ops 0 or more")
+    available = compiler_class(target).profile.gates.intersection(GATES) - {"gphase"}
+    chosen = choose("gate", gates or (), DEFAULT_GATES if gates is None else (), available, GATES)
+    names = [n for n in dict.fromkeys([*DEFAULT_GATES, *GATES]) if n in chosen and GATES[n].num_qubits <= max_qubits]
+    if not names:
+        raise UsageError(f"none of the gates fits on {max_qubits} qubit{'s' * (max_qubits > 1)}")
+    wanted = choose("feature", features, (), FEATURES, list(Feature))
+    build = builder(target)
+
+    def built(program: Program) -> Any:
+        try:
+            return build(program)
+        except Declined:
+            reject()
+
+    return _programs(max_qubits, max_ops, names, wanted).map(built)
+
+
+@st.composite
+def _programs(draw: st.DrawFn, max_qubits: int, max_ops: int, names: Sequence[str], wanted: set[str]) -> Program:
+    """Few kinds of gate on few qubits make the neighbours that optimisers rewrite."""
+    width = draw(st.integers(1, max_qubits))
+    angles = _NUMBERS | _SYMBOLIC if Feature.SYMBOLS in wanted else _NUMBERS
+    alphabet = draw(st.lists(st.sampled_from(names), min_size=1, max_size=4))
+    others = [feature for feature in FEATURES if feature in wanted and feature is not Feature.SYMBOLS]
+
+    @st.composite
+    def operations(draw: st.DrawFn) -> Op:
+        # An operation takes the same draws whatever it is, so that changing one leaves the later ones as they were.
+        kind = draw(st.sampled_from([None] * 5 + others))
+        name = alphabet[draw(st.integers(0, 3)) % len(alphabet)]
+        free = list(range(max(width, GATES[name].num_qubits)))
+        picks = [draw(st.integers(0, max_qubits - 1)) for _ in range(max(GATES[n].num_qubits for n in names))]
+        qubits = tuple(free.pop(pick % len(free)) for pick in picks[: GATES[name].num_qubits])
+        params = [draw(angles) for _ in range(max(1, *(len(GATES[n].params) for n in names)))]
+        letters = GATES[name].params
+        gate = Gate(name, qubits, tuple(params[at] if letter == "a" else 0.0 for at, letter in enumerate(letters)))
+        bit, value = divmod(draw(st.integers(0, 2 * MOST_BRANCHINGS - 1)), 2) if Feature.IF in wanted else (0, 0)
+        kinds: dict[Feature | None, Op] = {
+            None: gate,
+            Feature.MEASURE: form.Measure(qubits[:1], (0,)),
+            Feature.RESET: form.Reset(qubits[:1]),
+            Feature.BARRIER: form.Barrier(qubits),
+            Feature.GLOBAL_PHASE: Gate("gphase", (), (params[0],)),
+            Feature.IF: form.If(form.Logic("==", (form.Bits((bit,)), 1 - value)), (gate,)),
+        }
+        return kinds[kind]
+
+    return _assembled(draw(st.lists(operations(), max_size=max_ops)), max_ops)
+
+
+def _assembled(drawn: list[Op], max_ops: int) -> Program:
+    """Gives each measurement a bit of its own, and each condition a bit that has been measured."""
+    body: list[Op] = []
+    bits = branchings = 0
+    for op in drawn:
+        if isinstance(op, form.If) and not bits:
+            body.append(form.Measure((0,), (0,)))
+            bits, branchings = 1, branchings + 1
+        match op:
+            case form.If(condition=form.Logic(args=(form.Bits((bit,)), int(value)))):
+                op = replace(op, condition=equals([bit % bits], value))
+            case form.Measure() | form.Reset() if branchings >= MOST_BRANCHINGS:
+                continue
+            case form.Measure():
+                op, bits = replace(op, bits=(bits,)), bits + 1
+        branchings += isinstance(op, form.Measure | form.Reset)
+        body.append(op)
+    used = sorted(qubits_of(body[:max_ops]))
+    block = remap(tuple(body[:max_ops]), {qubit: place for place, qubit in enumerate(used)})
+    symbols = Data(dict.fromkeys(free_symbols(block), 1.0))
+    return replace(Program.of(max(1, len(used)), block, bits), bindings=(symbols,) if symbols else ())

@@ -1,0 +1,55 @@
+"""A command, with its host."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from qfuzz.program.form import Data, Gate, Program
+from qfuzz.program.gates import GATES
+from qfuzz.targets.client import Reply, TargetError
+from qfuzz.targets.command.compiler import command_compiler
+from qfuzz.targets.command.line import CommandLine
+from qfuzz.targets.compiler import Declined, Recipe
+from qfuzz.targets.settings import Settings
+from qfuzz.targets.target import Target, TargetSpec
+
+TRIAL_SECONDS = 5.0
+
+
+class CommandTarget(Target):
+    """Its version is a digest of the command's files, so a campaign replays its findings after a rebuild."""
+
+    def __init__(self, spec: TargetSpec, folder: str, options: Data) -> None:
+        line = CommandLine.find(spec.command or "", folder)
+        super().__init__(spec, command_compiler(line, options))
+        self.toolkit = "qfuzz.targets.command.hosted.proving"
+        self._digest = line.digest(repr(sorted(options.items())))
+
+    @property
+    def version(self) -> str:
+        return f"0+cmd{self._digest}"
+
+    def run(self, program: Program, recipes: Sequence[Recipe | None], limit: float) -> Iterator[Reply]:
+        """The host's clock for a call does not see its children, and the command is all that a task costs."""
+        for reply, recipe in zip(super().run(program, recipes, limit), recipes, strict=True):
+            yield replace(reply, seconds=reply.cost) if recipe else reply
+
+    def check_gates(self) -> None:
+        """A command that exits with an error on each of a few lone gates is taken to be wrongly written."""
+        message = None
+        for name in sorted(self.compiler.profile.gates - {"gphase"}, key=lambda name: (name not in ("h", "cx"), name))[
+            :3
+        ]:
+            width = GATES[name].num_qubits
+            program = Program.of(width, [Gate(name, tuple(range(width)), (0.5,) * len(GATES[name].params))])
+            try:
+                (reply,) = self.run(program, [self.compiler.recipe(program, Settings())], TRIAL_SECONDS)
+            except Declined:
+                continue
+            raised = reply.value.get("raised")
+            if raised is None or {"CommandFailed", "OSError"}.isdisjoint(raised["classes"]):
+                return
+            message = raised["message"]
+        if message is not None:
+            raise TargetError(f"{self.spec} fails on programs of one gate: {message}; check it and --cmd-gates")

@@ -1,0 +1,1 @@
+"""Users' own passes, named as `module:Name`."""

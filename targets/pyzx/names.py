@@ -1,0 +1,33 @@
+"""PyZX's gate classes by qfuzz's names. Their arguments are the qubits, then the angles in half-turns."""
+
+CLASSES = {
+    "x": "NOT",
+    "y": "Y",
+    "z": "Z",
+    "h": "HAD",
+    "s": "S",
+    "t": "T",
+    "sx": "SX",
+    "p": "ZPhase",
+    "rx": "XPhase",
+    "ry": "YPhase",
+    "u2": "U2",
+    "u3": "U3",
+    "cx": "CNOT",
+    "cy": "CY",
+    "cz": "CZ",
+    "ch": "CHAD",
+    "csx": "CSX",
+    "swap": "SWAP",
+    "cp": "CPhase",
+    "crx": "CRX",
+    "cry": "CRY",
+    "crz": "CRZ",
+    "cu3": "CU3",
+    "rxx": "RXX",
+    "rzz": "RZZ",
+    "ccx": "Tofolli",
+    "ccz": "CCZ",
+    "cswap": "CSWAP",
+}
+ADJOINTS = {"sdg": "s", "tdg": "t", "sxdg": "sx"}
