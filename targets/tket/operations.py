@@ -168,9 +168,11 @@ def _zx_rewrites(site: Site) -> str:
     rewrites = ("to_graphlike_form", *site["rewrites"], "to_MBQC_diag")
     return "\n".join(
         [
-            "diagram, _ = circuit_to_zx(flattened(compiled))",
+            "diagram, boundary = circuit_to_zx(compiled)",
             *(f"Rewrite.{name}().apply(diagram)" for name in rewrites),
-            "compiled = blank_like(compiled).add_circuit(diagram.to_circuit()[0], compiled.qubits)",
+            "extracted, unit_of = diagram.to_circuit()",
+            "qubit_of = {unit_of[boundary[qubit][0]]: qubit for qubit in compiled.qubits}",
+            "compiled = blank_like(compiled).add_circuit(extracted, [qubit_of[unit] for unit in extracted.qubits])",
         ]
     )
 

@@ -134,6 +134,7 @@ def test_a_deliberate_error_is_a_refusal(tket_examiner, refused):
         case(Program.of(2, [Gate("rzz", (0, 1), (-pi,))]), step("Transform.OptimisePauliGadgets")),
         case(Program.of(1, [Gate("t", (0,))]), step("TermSequenceBox", strat="Greedy")),
         case(Program.of(1, [Gate("gphase", (), (1.0,))]), step("separate_classical")),
+        case(Program((Register("qr", 1), Register("anc", 1)), (), (Gate("cx", (0, 1)),)), step("circuit_to_zx")),
     ],
     ids=lambda sound: sound.settings.describe(),
 )
