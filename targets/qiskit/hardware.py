@@ -112,7 +112,7 @@ def draw_hardware(rng: random.Random, wanted: Hardware, width: int, own: Sequenc
         name = rng.choice(("rx", "rx", "ry", "rzx", "rxx", "rzz"))
         basis = tuple(dict.fromkeys((*basis, "rz", "sx", "cx", name)))
         options["fixed_angles"] = {name: rng.choice((pi / 2, pi / 2, pi / 4, -pi / 2, pi))}
-    if (edges or width <= 6) and rng.random() < 0.6:
+    if (edges or (width <= 6 and set(basis).isdisjoint(_THREE_QUBIT))) and rng.random() < 0.6:
         options["errors"] = rng.choices(_ERRORS, k=rng.choice((1, 3, 5, 7)))
     if timed:
         basis = tuple(dict.fromkeys((*basis, "x", "y")))

@@ -9,6 +9,8 @@ from typing import Any
 from qiskit import qasm2, qasm3, qpy  # noqa: F401 - so that they are among the names of `qiskit`
 from qiskit.transpiler import passes as builtin_passes
 from qiskit.transpiler.basepasses import BasePass
+from qiskit.transpiler.passes.synthesis.plugin import HighLevelSynthesisPluginManager, UnitarySynthesisPluginManager
+from qiskit.transpiler.preset_passmanagers.plugin import PassManagerStagePluginManager
 
 from qfuzz.targets.qiskit.hosted import toolkit
 from qfuzz.targets.qiskit.hosted.readback import read
@@ -38,6 +40,11 @@ MODULES = (
 )
 PACKAGES = ("qiskit", "qiskit-aer", "qiskit-qasm3-import", "sympy", "z3-solver", "python-constraint")
 _PLUGIN_GROUPS = {"qiskit.synthesis": "", "qiskit.unitary_synthesis": "unitary."}
+
+# Finding the plug-ins takes far longer than a compilation; done here, it is shared by every forked process.
+HighLevelSynthesisPluginManager()
+UnitarySynthesisPluginManager()
+PassManagerStagePluginManager()
 
 
 def passes() -> list[str]:

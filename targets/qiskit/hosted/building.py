@@ -60,7 +60,8 @@ def make_target(
 def resynthesise(circuit: Any, synthesise: Callable[[Any], Any], widths: range, names: Sequence[str] = ()) -> Any:
     """Replaces each run of gates that spans so many qubits, and has only these names, by `synthesise(run)`."""
     result, run, qubits = circuit.copy_empty_like(), [], []  # type: ignore[var-annotated]
-    for item in [*circuit.data, None]:
+    items: list[Any] = [*circuit.data, None]  # the last run ends at None
+    for item in items:
         is_gate = item is not None and isinstance(item.operation, Gate) and not item.is_parameterized()
         fits = is_gate and not getattr(item.operation, "condition", None) and 0 < len(item.qubits) <= widths[-1]
         fits = fits and (not names or (item.name in names and item.is_standard_gate()))

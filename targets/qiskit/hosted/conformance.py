@@ -16,7 +16,7 @@ ALWAYS_ALLOWED = ("barrier", "store", "measure", "reset", "delay", "break_loop",
 def leaves(circuit: Any, places: Sequence[int] | None = None) -> Iterator[tuple[Any, tuple[int, ...]]]:
     """Each instruction with the indices of its qubits in the whole circuit, looking inside control flow."""
     index = dict(zip(circuit.qubits, range(circuit.num_qubits) if places is None else places))
-    for item in circuit.data:
+    for item in circuit.data[:]:
         qubits = tuple([index[qubit] for qubit in item.qubits])
         if item.is_control_flow() and isinstance(item.operation, ControlFlowOp):
             for block in item.operation.blocks:
@@ -99,7 +99,7 @@ def stays_symbolic(circuit: Any, values: Mapping[str, float]) -> list[str]:
 def malformed(circuit: Any) -> list[str]:
     """Control flow and stores that do not fit the circuit. It raises where Qiskit cannot hand out an operation."""
     found = []
-    for item in circuit.data:
+    for item in circuit.data[:]:
         if item.is_standard_gate():
             continue
         op, values = item.operation, []

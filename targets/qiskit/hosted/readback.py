@@ -20,6 +20,7 @@ from qfuzz.targets.qiskit.hosted.simulation import bind
 MATRIX_WIDTH = 8
 _RENAMED = {"global_phase": "gphase", "mcx": "c3x", "rcccx": "rc3x"}
 _GATES_HAVE_CONDITIONS = qiskit.__version__.startswith("1.")
+_PAULI_ROTATION = getattr(library, "PauliProductRotationGate", None)
 _MEANINGS: dict[bytes, Any] = {}
 _OPERATORS = {
     "BIT_NOT": "~",
@@ -104,7 +105,7 @@ class _Reader:
     def block(self, circuit: Any, qubits: dict[Any, int], bits: dict[Any, int]) -> list[Any]:
         phase = circuit.global_phase
         body: list[Any] = [["gphase", [], _angles([phase])]] if phase != 0 else []
-        for instruction in circuit.data:
+        for instruction in circuit.data[:]:  # a slice is far quicker to go through
             if instruction.is_standard_gate():
                 name, params = instruction.name, instruction.params
                 gate = [_RENAMED.get(name, name), [qubits[qubit] for qubit in instruction.qubits]]
@@ -154,6 +155,9 @@ class _Reader:
         if isinstance(op, library.PauliEvolutionGate) and isinstance(op.operator, SparsePauliOp):
             terms = [[label[::-1], complex(weight).real] for label, weight in op.operator.to_list()]
             return [library_object("pauli_evolution", qubits, _angles([op.time]), terms=terms)]
+        if type(op) is _PAULI_ROTATION and hasattr(op, "_pauli_z"):
+            letters = "".join(["IZXY"[z + 2 * x] for z, x in zip(op._pauli_z.tolist(), op._pauli_x.tolist())])
+            return [library_object("pauli_rotation", qubits, _angles(op.params), letters=letters)]
         if isinstance(op, Clifford):
             return self.inner(op.to_circuit(), qubits, [], {}) or [["id", qubits[:1]]]
         if isinstance(op, sdk.AnnotatedOperation):

@@ -56,7 +56,7 @@ CLASSICAL_OPERATORS: dict[str, Any] = {
 
 def wires_of(circuit: Any) -> list[Any]:
     used = set()
-    for item in circuit.data:
+    for item in circuit.data[:]:
         if item.is_standard_gate():
             used.update(item.qubits)
         elif isinstance(item.operation, ControlFlowOp):
@@ -72,7 +72,7 @@ def full_copy(circuit: Any) -> Any:
     if WITH_BLOCKS.isdisjoint(circuit.count_ops()):
         return circuit.copy()
     result = circuit.copy_empty_like()
-    for item in circuit.copy().data:
+    for item in circuit.copy().data[:]:
         if item.is_control_flow() and isinstance(item.operation, ControlFlowOp):
             blocks = [full_copy(block) for block in item.operation.blocks]
             item = item.replace(operation=item.operation.replace_blocks(blocks))
@@ -89,7 +89,7 @@ def unitary(circuit: Any, wires: Sequence[Any]) -> Any:
     """The circuit's matrix, with wires[0] as the most significant qubit."""
     size = 2 ** len(wires)
     matrix = np.exp(1j * float(circuit.global_phase)) * np.eye(size).reshape((2,) * len(wires) + (size,))
-    for item in circuit.data:
+    for item in circuit.data[:]:
         op = item.operation
         if isinstance(op, ControlFlowOp):  # a box or a counted loop
             block = op.blocks[0]
@@ -117,7 +117,7 @@ def simulate(circuit: Any, wires: Sequence[Any], state: Any) -> list[tuple[dict[
 def follow(circuit: Any, places: dict[Any, Any], values: dict[Any, int], state: Any) -> list[Any]:
     """Branches as (values, state, jump), where the jump is the name of a pending break or continue."""
     branches = [(values, np.exp(1j * float(circuit.global_phase)) * state, None)]
-    for item in circuit.data:
+    for item in circuit.data[:]:
         jumped = [branch for branch in branches if branch[2]]
         branches = jumped + [new for old in branches if not old[2] for new in execute(item, places, *old[:2])]
     return branches
