@@ -12,7 +12,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from qfuzz.campaign.stages import as_program, count_verdicts, counted, is_small, nth_source, run_stage
+from qfuzz.campaign.stages import as_program, count_verdicts, counted, is_small, nth_source, try_stage
 from qfuzz.generators.rules import fits
 from qfuzz.program.features import Feature, Profile, features_of_op
 from qfuzz.program.form import Barrier, Block, Call, Delay, Gate, Op, Program
@@ -124,9 +124,10 @@ def _through(
     for subject in rng.choices(subjects, [_weight(shift, paces[name]) for name in subjects], k=TRIES):
         with contextlib.suppress(Declined):
             case = Case(program, compiler.draw(subject, program, rng))
-            if (stage := run_stage(shift, examination, subject, case, origin, request)) is not None:
-                count_verdicts(shift, [HOP], [stage.judgement], request)
-                return (stage.output and ported(as_program(stage.output, program), compiler.profile)) or program
+            stage = try_stage(shift, examination, subject, case, request)
+            shift.record(subject, case, stage.judgement, origin, request)
+            count_verdicts(shift, [HOP], [stage.judgement], request)
+            return (stage.output and ported(as_program(stage.output, program), compiler.profile)) or program
     return program
 
 

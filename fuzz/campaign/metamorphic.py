@@ -7,13 +7,14 @@ import random
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from qfuzz.campaign.stages import as_program, count_verdicts, counted, is_small, nth_source, run_stage
+from qfuzz.campaign.stages import Stage, as_program, count_verdicts, counted, is_small, nth_source, try_stage
 from qfuzz.crashes.triage import FIRST_LIMIT_SHARE
 from qfuzz.generators.rules import fits
 from qfuzz.oracles.equivalence import Output, compare
-from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.examine import Examination, Examiner
 from qfuzz.oracles.limits import CAMPAIGN, EQUAL, Budget, Undecided, wrong_above
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.program.features import features_of, gate_names
 from qfuzz.program.form import Program
 from qfuzz.program.validate import InvalidProgram, validate
 from qfuzz.program.walk import bound, count_ops
@@ -31,6 +32,7 @@ FOLLOW_UPS = 3  # of each source
 SAME_SETTINGS = 5  # of the source's passing compilations, for each follow-up
 VARIED = 3  # transformations of settings for each source
 MOST_SINGLES = 24  # operations that may be tried alone, to learn whether a refusal is fair
+_ERRORS = (Kind.CRASH, Kind.HANG, Kind.UNEXPECTED_REFUSAL)
 
 
 def broken_relation(follow_up: FollowUp, budget: Budget = CAMPAIGN) -> str | None:
@@ -86,23 +88,56 @@ def examine_follow_up(shift: Shift, follow_up: FollowUp, passed: list[Variant], 
         shift.note_error(f"{' → '.join(names)} made a wrong follow-up: {problem}", Case(program, Settings()))
         count_verdicts(shift, names, [Judgement(Verdict.ERROR)])
         return
-    checks = shift.examine(program, whole_origin)
-    batch = []
-    for each in passed:
-        with contextlib.suppress(Declined):
-            batch.append((each.subject, each.case.settings, each.compiler.recipe(program, each.case.settings)))
-    try:
-        examination = _examiner(shift).open(program) if batch else None
-    except Declined:
-        examination = None
-        for name in set(names):
-            shift.counts()["transform", name, "declined"] += 1
-    again = shift.run(examination, batch, whole_origin) if examination and examination.is_usable else []
-    count_verdicts(shift, names, [judgement for _, _, judgement in checks + again])
-    for _, settings, judgement in again:
-        if judgement.verdict is Verdict.REFUSED:
-            _question_refusal(shift, follow_up, settings, judgement, whole_origin)
+    count_verdicts(shift, names, [judgement for _, _, judgement in shift.examine(program, whole_origin)])
+    with contextlib.suppress(Declined):
+        examination = _reopen(shift, program)
+        for each in passed:
+            with contextlib.suppress(Declined):
+                settings = each.case.settings
+                variant = replace(each, case=Case(program, settings))
+                judgement = _check(shift, examination, each, variant, whole_origin).judgement
+                count_verdicts(shift, names, [judgement])
+                if judgement.verdict is Verdict.REFUSED:
+                    _question_refusal(shift, follow_up, settings, judgement, whole_origin)
     _shorten_examples(shift, follow_up, origin)
+
+
+def _reopen(shift: Shift, program: Program) -> Examination:
+    """For a program whose construction has been counted already. Raises `Declined`."""
+    examination = _examiner(shift).open(program)
+    if not examination.is_usable:
+        raise Declined("the SDK does not build the program correctly")
+    return examination
+
+
+def _open(shift: Shift, program: Program, origin: str) -> Examination:
+    if (examination := shift.open(program, origin)) is None:
+        raise Declined("the SDK does not build the program correctly")
+    return examination
+
+
+def _check(shift: Shift, examination: Examination, passed: Variant, variant: Variant, origin: str) -> Stage:
+    """Judges and records a case whose settings were drawn for the one that passed. Raises `Declined`.
+
+    A draw puts in the steps that its program needs, such as unpacking boxes. So an error on input of a new kind may be
+    fair, and counts only if it also comes under settings that are drawn for that input.
+    """
+    case, request = variant.case, shift.job.request
+    stage = try_stage(shift, examination, variant.subject, case, request)
+    if stage.judgement.kind in _ERRORS and not _is_familiar(case, passed.case):
+        case = replace(case, settings=variant.compiler.draw(variant.subject, case.program, shift.rng))
+        stage = try_stage(shift, examination, variant.subject, case, request)
+    shift.record(variant.subject, case, stage.judgement, origin)
+    return stage
+
+
+def _is_familiar(case: Case, passed: Case) -> bool:
+    """Whether the first step is the same, and meets no new gate or feature."""
+    return (
+        case.settings.steps[0].name == passed.settings.steps[0].name
+        and gate_names(case.program) <= gate_names(passed.program)
+        and features_of(case.program) <= features_of(passed.program)
+    )
 
 
 def _question_refusal(shift: Shift, follow_up: FollowUp, settings: Settings, refusal: Judgement, origin: str) -> None:
@@ -147,22 +182,20 @@ def vary(shift: Shift, name: str, passed: Variant, origin: str, rng: random.Rand
             if name == COMPILE_PARTS:
                 judgements = _compile_parts(shift, passed, origin, rng)
             else:
-                judgements = _compile_variant(shift, passed, VARIATIONS[name](passed, rng), origin)
+                judgements = [_compile_variant(shift, passed, VARIATIONS[name](passed, rng), origin).judgement]
             count_verdicts(shift, [name], judgements)
     except Declined:
         return False
     return True
 
 
-def _compile_variant(shift: Shift, passed: Variant, variant: Variant, origin: str) -> list[Judgement]:
-    case = variant.case
-    if case == passed.case:
+def _compile_variant(shift: Shift, passed: Variant, variant: Variant, origin: str) -> Stage:
+    program = variant.case.program
+    if variant.case == passed.case:
         raise Declined("nothing changed")
-    recipe = variant.compiler.recipe(case.program, case.settings)
-    is_new = case.program is not passed.case.program
-    examination = shift.open(case.program, origin) if is_new else _examiner(shift).open(case.program)
-    checks = shift.run(examination, [(variant.subject, case.settings, recipe)], origin) if examination else []
-    return [judgement for _, _, judgement in checks]
+    variant.compiler.recipe(program, variant.case.settings)  # declines before anything is built
+    examination = _reopen(shift, program) if program is passed.case.program else _open(shift, program, origin)
+    return _check(shift, examination, passed, variant, origin)
 
 
 def _compile_parts(shift: Shift, passed: Variant, origin: str, rng: random.Random) -> list[Judgement]:
@@ -173,19 +206,19 @@ def _compile_parts(shift: Shift, passed: Variant, origin: str, rng: random.Rando
     halves = parts.halves(source, rng)
     if not all(parts.keeps_whole_unitary(compiler.recipe(half, settings).contract) for half in halves):
         raise Declined("the settings do not keep the whole unitary")
-    stages = [
-        run_stage(shift, examination, passed.subject, Case(half, settings), origin, shift.job.request)
-        for half in halves
-        if (examination := shift.open(half, origin))
-    ]
-    judgements = [stage.judgement for stage in stages if stage]
-    outputs = [stage.output for stage in stages if stage and stage.output]
+
+    def compiled(program: Program) -> Stage:
+        return _compile_variant(shift, passed, replace(passed, case=Case(program, settings)), origin)
+
+    stages = [compiled(half) for half in halves]
+    judgements = [stage.judgement for stage in stages]
+    outputs = [stage.output for stage in stages if stage.output and parts.keeps_whole_unitary(stage.contract)]
     if len(outputs) < 2:
         return judgements
     first, second = ((output.program, output.final or tuple(range(source.num_qubits))) for output in outputs)
     whole = Output(*parts.composed(first, second))
     gates = count_ops(source) + count_ops(whole.program)
-    allowed = wrong_above(gates) + gates * max(stage.contract.tolerance for stage in stages if stage)
+    allowed = wrong_above(gates) + gates * max(stage.contract.tolerance for stage in stages)
     program = as_program(whole, source)
     with contextlib.suppress(Undecided):
         if compare(source, whole, enough=allowed).distance > allowed:
@@ -193,5 +226,5 @@ def _compile_parts(shift: Shift, passed: Variant, origin: str, rng: random.Rando
             return [*judgements, Judgement(Verdict.ERROR)]
     if is_small(program) and fits(program, compiler.profile):
         with contextlib.suppress(Declined):
-            judgements += _compile_variant(shift, passed, replace(passed, case=Case(program, settings)), origin)
+            judgements.append(compiled(program).judgement)
     return judgements

@@ -6,6 +6,7 @@ import contextlib
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from qfuzz import corpus
@@ -16,6 +17,8 @@ from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.features import Profile
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
+from qfuzz.targets.client import Reply
+from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import Contract, Keeps
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
@@ -46,27 +49,28 @@ def nth_source(shift: Shift, number: int, profile: Profile) -> tuple[Program, st
 
 @dataclass(frozen=True)
 class Stage:
-    """`output` is there where the compilation passed and kept some meaning."""
-
+    examination: Examination
     judgement: Judgement
     contract: Contract
-    output: Output | None
+    reply: Reply
+
+    @cached_property
+    def output(self) -> Output | None:
+        """None unless the compilation passed, and kept some meaning."""
+        if self.judgement.verdict is not Verdict.PASS or self.contract.keeps is Keeps.NOTHING:
+            return None
+        answer = self.examination.built.value if "unchanged" in self.reply.value else self.reply.value
+        return self.examination.outputs(answer)[0] if "bodies" in answer or "qasm" in answer else None
 
 
-def run_stage(
-    shift: Shift, examination: Examination, subject: str, case: Case, origin: str, request: TargetRequest
-) -> Stage | None:
-    """Judges and records one case. Raises `Declined`, or gives None where only the host could tell."""
+def try_stage(shift: Shift, examination: Examination, subject: str, case: Case, request: TargetRequest) -> Stage:
+    """Judges one case, and leaves it to the caller to record. Raises `Declined`."""
     recipe = examination.target.compiler.recipe(case.program, case.settings)
     (result,) = examination.run([(case.settings, recipe)])
     shift.counts(request)["subject", subject, "compiler_seconds"] += result.reply.seconds
     if result.judgement is None:
-        return None
-    shift.record(subject, case, result.judgement, origin, request)
-    answer = result.reply.value if result.changed else examination.built.value
-    has_output = result.judgement.verdict is Verdict.PASS and recipe.contract.keeps is not Keeps.NOTHING
-    output = examination.outputs(answer)[0] if has_output and ("bodies" in answer or "qasm" in answer) else None
-    return Stage(result.judgement, recipe.contract, output)
+        raise Declined(recipe.guard)
+    return Stage(examination, result.judgement, recipe.contract, result.reply)
 
 
 def as_program(output: Output, source: Program) -> Program:

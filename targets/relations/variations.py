@@ -106,11 +106,15 @@ def another_simulator(variant: Variant, rng: random.Random) -> Variant:
 def qasm_round_trip(variant: Variant, rng: random.Random) -> Variant:
     """The compiler imports the program before compiling it, or exports the result, which qfuzz reads back."""
     _require_compiling(variant)
-    before, settings = rng.random() < 0.5, variant.case.settings
-    names = (importers if before else exporters)(variant.compiler.name, variant.allowed)
-    donor = _first(variant.draws(names, rng))
-    extra = tuple(step for step in donor.case.settings.steps if step.name == donor.subject)
-    return variant.under(replace(settings, steps=extra + settings.steps if before else settings.steps + extra))
+    compiler, settings = variant.compiler, variant.case.settings
+    before, after = importers(compiler.name, variant.allowed), exporters(compiler.name, variant.allowed)
+    for donor in variant.draws(before + after, rng):
+        extra = tuple(step for step in donor.case.settings.steps if step.name == donor.subject)
+        longer = replace(settings, steps=extra + settings.steps if donor.subject in before else settings.steps + extra)
+        with contextlib.suppress(Declined):
+            compiler.recipe(variant.case.program, longer)
+            return variant.under(longer)
+    raise Declined("no format goes with these steps")
 
 
 def another_seed(variant: Variant, rng: random.Random) -> Variant:
