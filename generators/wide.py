@@ -1,4 +1,4 @@
-"""Shallow programs on many qubits, for layout and routing. They are Clifford or reversible, so that they can be judged."""
+"""Shallow programs on many qubits, for layout and routing. Being Clifford or reversible, they can be judged."""
 
 from __future__ import annotations
 

@@ -21,14 +21,14 @@ _SCRUBS = (
     (r"(?<!\w)'[^']*'|\"[^\"]*\"", "…"),
     (r"(?<![A-Za-z])[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?j?", "N"),
 )
+_QUOTED_MESSAGE = re.compile(r"""^(\w+Error: |)(['"])(.* .*)\2$""")  # some exceptions print theirs so
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>")
 
 
 def scrub(message: str) -> str:
     """The wording of a message, without the names, numbers and objects of the one case."""
     text = message.strip().partition("\n")[0]
-    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"" and " " in text:
-        text = text[1:-1]  # some exceptions print their whole message in quotes
+    text = _QUOTED_MESSAGE.sub(r"\1\3", text)
     for pattern, replacement in _SCRUBS:
         text = re.sub(pattern, replacement, text)
     while (shorter := _BRACKETS.sub("…", text)) != text:

@@ -30,8 +30,8 @@ def free_indices(width: int, zeroed: int) -> np.ndarray:
 def _random_inputs(width: int, zeroed: int) -> Matrix:
     free = free_indices(width, zeroed)
     states = np.zeros((min(2, len(free)), 1 << width), dtype=np.complex128)
-    if len(free) <= 2:
-        states[range(len(free)), free] = 1
+    if len(free) == 1:
+        states[0, free] = 1
     else:
         states[:, free] = np.random.default_rng(width).normal(size=(2, 2 * len(free))).view(np.complex128)
     return states / np.linalg.norm(states, axis=1, keepdims=True) / len(states) ** 0.5

@@ -32,12 +32,17 @@ def aer_runs(circuit: Any, known: Sequence[str]) -> bool:
 
 
 def aer_result(circuit: Any, shots: int, seed: int, options: dict[str, Any]) -> Any:
-    from qiskit_aer import AerSimulator
+    from qiskit_aer import AerError, AerSimulator
 
     simulator = AerSimulator(max_parallel_threads=1, **options)
     if not aer_runs(circuit, [*simulator.configuration().basis_gates, "measure", "barrier", "store"]):
         return None
-    result = simulator.run(circuit, shots=shots, seed_simulator=seed).result()
+    try:
+        result = simulator.run(circuit, shots=shots, seed_simulator=seed).result()
+    except AerError as error:
+        if "does not support" in str(error):
+            return None
+        raise
     if not result.success:
         raise RuntimeError(result.results[0].status if result.results else result.status)
     return result.data()

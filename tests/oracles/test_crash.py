@@ -1,0 +1,82 @@
+import signal
+from types import SimpleNamespace
+
+import pytest
+
+from qfuzz.oracles.crash import judge_death, judge_exception, scrub
+from qfuzz.oracles.verdict import Kind, Verdict
+from qfuzz.targets.compiler import Refusal
+from qfuzz.targets.settings import Settings, Step
+
+COMPILER = SimpleNamespace(
+    deliberate=("SdkError",),
+    refusals=(
+        Refusal("SdkError", "too wide"),
+        Refusal("SdkError", "no loops", ("Router",)),
+        Refusal("SdkError", "not yet", undocumented=True),
+    ),
+)
+IN_SDK = [["<case>", "<module>", 1], ["sdk.passes", "run", 10], ["numpy.linalg", "eig", 5]]
+
+
+def judge(error, message, *, stage="compile", frames=IN_SDK, step="Optimiser"):
+    classes = [*error.split(), "Exception"]
+    raised = {"classes": classes, "message": message, "stage": stage, "frames": frames, "component": step}
+    return judge_exception(raised, COMPILER, Settings((Step(step),)))
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("index 3 is out of bounds for size 2", "index 17 is out of bounds for size 11"),
+        ("no gate 'foo' in Circuit(q[0], (1, 2))", "no gate 'a b' in Circuit()"),
+        ("object at 0x7f00 holds -1.5e-3", "object at 0xABC123 holds 2"),
+        ("panicked at /a/b/c/lib.rs:10:2", "panicked at /x/y/lib.rs:99:1"),
+        ("cannot convert this operation: H on q", "cannot convert this operation: measure"),
+        ("bad angle\nfirst detail", "bad angle\nsecond"),
+    ],
+)
+def test_scrubbing_removes_what_belongs_to_one_case(first, second):
+    assert scrub(first) == scrub(second)
+    assert scrub(first).split()[0] == first.split()[0]
+
+
+def test_scrubbing_keeps_the_wording():
+    assert scrub("'unable to synthesize \"u\"'") == "unable to synthesize …"
+    assert scrub("TranspilerError: 'the layout is missing'") == "TranspilerError: the layout is missing"
+    assert scrub("u3 isn't supported") != scrub("u2 isn't supported")
+    assert scrub("") == ""
+
+
+def test_refusals_match_by_class_message_and_step():
+    assert judge("RoutingError SdkError", "the gate is too wide").verdict is Verdict.REFUSED
+    assert judge("KeyError", "the gate is too wide").kind is Kind.CRASH
+    assert judge("SdkError", "no loops", step="Router").verdict is Verdict.REFUSED
+    assert judge("SdkError", "no loops").kind is Kind.UNEXPECTED_REFUSAL
+    assert judge("SdkError", "not yet").kind is Kind.UNEXPECTED_REFUSAL
+
+
+def test_a_crash_is_placed_at_the_compilers_innermost_frame():
+    crash = judge("IndexError", "index 4 out of range")
+    assert (crash.kind, crash.site, crash.component) == (Kind.CRASH, "sdk.passes.run", "Optimiser")
+    assert crash.same_failure(judge("IndexError", "index 9 out of range"))
+    assert not crash.same_failure(judge("KeyError", "index 4 out of range"))
+
+
+def test_rejecting_its_own_output_is_a_crash():
+    assert judge("SdkError", "bad circuit", stage="bind").kind is Kind.CRASH
+
+
+def test_our_own_mistakes_are_errors():
+    assert judge("TypeError", "takes no arguments", frames=IN_SDK[:1]).verdict is Verdict.ERROR
+    assert judge("KeyError", "q", stage="read").verdict is Verdict.ERROR
+    assert judge("TypeError", "takes no arguments").kind is Kind.CRASH
+
+
+def test_deaths():
+    assert judge_death(-signal.SIGPROF, "", 3).kind is Kind.HANG
+    assert judge_death(-signal.SIGKILL, "", 3).verdict is Verdict.UNDECIDED
+    assert judge_death(70, "Traceback (most recent call last):", 3).verdict is Verdict.ERROR
+    assert judge_death(-signal.SIGSEGV, "an earlier warning", 3).symptom == "SIGSEGV"
+    aborted = judge_death(-signal.SIGABRT, "Assertion 'n > 0' (a.cpp : 7) failed\nFatal Python error: Aborted", 3)
+    assert (aborted.kind, aborted.symptom) == (Kind.CRASH, "SIGABRT: n > 0")
