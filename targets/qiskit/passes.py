@@ -444,7 +444,7 @@ PASSES = (
     _pass(
         "ConvertToPauliRotations",
         share=1.5,
-        needs=Fact.LOWERED | Fact.NO_STORES,
+        needs=lambda use: Fact.LOWERED | Fact.NO_STORES | (0 if use.compiler.since("2.5") else Fact.FLAT),
         breaks=RESTRUCTURES,
         hardware=BASIS,
         after=((), (), ("CommutativeOptimization",), ("RemoveIdentityEquivalent",), ("HighLevelSynthesis",)),
