@@ -80,7 +80,10 @@ def _script(target: Target, program: Program, title: str) -> str:
     try:
         body = target.render(program).strip("\n")
     except Declined as reason:
-        raise qasm.Unwritable(f"{target.compiler.title} has no {reason}") from reason
+        raise qasm.Unwritable(f"{target.compiler.title} cannot express it: {reason}") from reason
+    if "value" not in (answer := target.evaluate(body, "0")):
+        cause = answer["raised"]["message"] if "raised" in answer else "it crashes or hangs"
+        raise qasm.Unwritable(f"{target.compiler.title} does not build it: {cause}")
     if program.bindings:
         body += f"\n\n# Values at which every angle is defined.\nvalues = {dict(program.bindings[0])!r}"
     imports, copies = gather(body, [target.toolkit], target.imports, target.folders)

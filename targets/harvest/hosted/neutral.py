@@ -149,7 +149,8 @@ class _Reader(readback._Reader):
             return [library_object("initialize", qubits[::-1], amplitudes=complex_run(op.params))]
         if isinstance(op, sdk.AnnotatedOperation) and (modified := self.annotated(op, qubits)):
             return modified
-        if isinstance(op, sdk.ControlledGate) and type(op) is not library.MCXGate:
+        # Binding a controlled gate leaves the definition of its base gate unbound, so only a standard one will do.
+        if isinstance(op, sdk.ControlledGate) and type(op) is not library.MCXGate and _is_standard(op.base_gate):
             base = op.base_gate
             if op.num_ctrl_qubits + base.num_qubits == len(qubits) and len(op.params) == len(base.params):
                 return self.modified(base, [_control(op)], qubits)

@@ -18,6 +18,7 @@ from qfuzz.sandbox.vetting import vetted
 HEAD = """from qiskit.circuit import *; from qiskit.circuit.library import *; from qiskit.quantum_info import *
 qc = QuantumCircuit(3); a, b, v = Parameter("α"), Parameter("b"), ParameterVector("v", 2)
 """
+BIND = "qc.assign_parameters([0.7], inplace=True)"
 INNER = "s = QuantumCircuit(2, name='inner'); s.rx(v[1] * 2, 0); s.cx(0, 1); s.global_phase = 0.3\n"
 
 
@@ -34,6 +35,8 @@ def harvester():
         "qc.cu(a, 0.2, 0.3, 0.4, 2, 0); qc.cu(0.1, 0.2, 0.3, 0.4, 1, 0, ctrl_state=0); qc.ccx(2, 0, 1, ctrl_state=1)",
         "qc.mcp(a, [2, 0], 1); qc.append(RYGate(b).control(2, ctrl_state=2, annotated=True), [1, 2, 0])",
         INNER + "qc.append(s.to_gate(), [2, 0]); qc.append(s.to_gate().control(1, annotated=False), [1, 2, 0]); del s",
+        INNER + "qc.append(s.to_gate().control(1, annotated=False), [1, 2, 0]); del s\n" + BIND,
+        INNER + "qc.append(s.to_gate().control(1, annotated=True), [1, 2, 0]); del s\n" + BIND,
         "qc.append(QFTGate(3), [1, 2, 0]); qc.append(PermutationGate([1, 2, 0]), [0, 1, 2])",
         "qc.unitary(random_unitary(4, seed=1), [2, 0]); qc.append(QFTGate(2).control(1, annotated=True), [1, 2, 0])",
         "qc.append(PauliEvolutionGate(SparsePauliOp(['XZ', 'ZX'], [1, 0.5]), a), [2, 0])",
