@@ -7,9 +7,11 @@ from __future__ import annotations
 
 import argparse
 import contextlib
+import itertools
 import json
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -22,6 +24,7 @@ from pathlib import Path
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 # On a CPU, an unquantised cache without flash attention is about twice as fast.
 SERVER_FLAGS = "--alias local --host 127.0.0.1 -t 1 -c 2048 -np 1 -fa off -ctk f32 -ctv f32 --no-webui --offline"
+OUTAGE_PASSES, OUTAGE_PERIOD = ("InverseCancellation", "RemoveBarriers", "RemoveIdentityEquivalent"), 8.0  # CPU seconds
 
 
 def convert(destination: Path) -> None:
@@ -94,7 +97,11 @@ def serving(server: str, model: Path, log: Path) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [server, "-m", str(model), "--port", str(port), *SERVER_FLAGS.split()]
-    with log.open("w") as output, subprocess.Popen(command, stdout=output, stderr=output) as process:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the server is stopped
+    with (
+        log.open("w") as output,
+        subprocess.Popen(command, stdout=output, stderr=output, start_new_session=True) as process,
+    ):
         try:
             while not is_healthy(f"http://127.0.0.1:{port}/health"):
                 if process.poll() is not None:
@@ -145,6 +152,40 @@ def figures(out: Path) -> dict[str, object]:
     }
 
 
+def measure_outage(out: Path, with_model: bool) -> None:
+    """Prints the grammar generator's rate in two periods. Between them, the tests' mock endpoint is stopped."""
+    sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+    from qfuzz.campaign.coordinator import Campaign
+    from qfuzz.campaign.events import Event, Progress
+    from qfuzz.campaign.options import RunOptions
+    from qfuzz.llm.feed import LlmFeed, LlmOptions
+    from support.llm_server import LlmServer, recorded
+
+    options = RunOptions(out, ("qiskit",), OUTAGE_PASSES, ("grammar",), seed=1, jobs=1)
+    marks: list[tuple[float, float]] = []  # checks and CPU seconds; the first ends the warm-up
+
+    def watch(event: Event) -> None:
+        if isinstance(event, Progress):
+            counts = event.tally.of.values()
+            checks, seconds = (sum(of["generator", "grammar", name] for of in counts) for name in ("pass", "seconds"))
+            if seconds >= OUTAGE_PERIOD * (len(marks) + 0.5):
+                marks.append((checks, seconds + time.process_time()))  # this process runs the model's loop
+                if len(marks) == 2:
+                    server.stop()
+                elif len(marks) == 3:
+                    campaign.stop()
+
+    os.environ.pop("OPENAI_API_KEY", None)
+    replies = itertools.cycle(recorded("qasm"))
+    with LlmServer(lambda _: time.sleep(2) or next(replies)) as server:
+        campaign = Campaign(options, watch, [LlmFeed(LlmOptions(server.url), options)] if with_model else [])
+        feeds = campaign.run().feeds
+    rates = [(after[0] - before[0]) / (after[1] - before[1]) for before, after in itertools.pairwise(marks)]
+    print(
+        f"{rates[0]:.0f}, then {rates[1]:.0f} checks per CPU second;", feeds["llm"]["summary"] if feeds else "no model"
+    )
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, epilog="Other flags, such as --focus, go to `qfuzz run`.")
     parser.add_argument("--language", action="append", choices=["qasm", "qiskit"], help="default: each in turn")
@@ -152,15 +193,20 @@ def main() -> None:
     parser.add_argument("--server", default="llama-server")
     parser.add_argument("--gguf", type=Path, help=f"a model of your own, instead of {MODEL}")
     parser.add_argument("--out", type=Path, help="the folder for the campaigns (default: a new temporary one)")
+    parser.add_argument("--outage", action="store_true", help="measure the cost of an endpoint that stops instead")
     parser.add_argument("--convert-to", type=Path, help=argparse.SUPPRESS)
     arguments, flags = parser.parse_known_args()
     if arguments.convert_to:
         convert(arguments.convert_to)
         return
-    if shutil.which(arguments.server) is None:
-        sys.exit(f"{arguments.server} is not installed; install llama.cpp, or name its server with --server")
     out = arguments.out or Path(tempfile.mkdtemp(prefix="qfuzz-llm-"))
     out.mkdir(parents=True, exist_ok=True)
+    if arguments.outage:
+        measure_outage(out / "without", with_model=False)
+        measure_outage(out / "with", with_model=True)
+        return
+    if shutil.which(arguments.server) is None:
+        sys.exit(f"{arguments.server} is not installed; install llama.cpp, or name its server with --server")
     with serving(arguments.server, arguments.gguf or cached_model(), out / "server.log") as url:
         for language in arguments.language or ("qasm", "qiskit"):
             run_campaign(url, out / language, ["--llm-language", language, "--time", arguments.time, *flags])

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from qfuzz.generators.llm.focus import Focus
 from qfuzz.program.errors import UsageError
 from qfuzz.targets.request import TargetRequest, open_target
+from qfuzz.targets.target import TargetSpec
 
 LARGEST_FILE = 1 << 20
 _SDK_OF_PACKAGE = {"pytket": "tket", "qiskit_aer": "qiskit"}
@@ -36,8 +37,9 @@ def _file_text(name: str) -> str:
 
 def _docstring(dotted: str, requests: Sequence[TargetRequest]) -> str:
     package = dotted.partition(".")[0]
+    requests = [request for request in requests if not TargetSpec.parse(request.text).command]
     owners = [request for request in requests if request.text.startswith(_SDK_OF_PACKAGE.get(package, package))]
-    cause = ""
+    cause = "a command has none"
     for request in owners or requests:
         with open_target(request) as target:
             answer = target.evaluate("import inspect, pkgutil", f"inspect.getdoc(pkgutil.resolve_name({dotted!r}))")

@@ -22,4 +22,4 @@ def mean_the_same(original: Program, rewritten: Program) -> bool | None:
         comparison = compare(original, rewritten, enough=EQUAL)
     except Undecided:
         return None
-    return comparison.distance - comparison.slack <= EQUAL
+    return bool(comparison.distance - comparison.slack <= EQUAL)

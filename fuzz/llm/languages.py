@@ -14,6 +14,7 @@ from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
 from qfuzz.sandbox.harvester import Harvester, SandboxUnavailable
 from qfuzz.targets.compiler import Declined
+from qfuzz.targets.qiskit.gates import METHODS
 from qfuzz.targets.request import TargetRequest, open_target
 
 
@@ -38,8 +39,8 @@ class _Sandbox:
 
 
 def _open_qiskit(requests: Sequence[TargetRequest], closing: contextlib.ExitStack) -> Language:
-    request = next((request for request in requests if request.text.startswith("qiskit")), TargetRequest("qiskit"))
-    with open_target(request) as target:
+    release = next((request.text for request in requests if request.text.startswith("qiskit")), "qiskit")
+    with open_target(TargetRequest(release)) as target:
         compiler, python, imports = target.compiler, target.python, target.imports
     try:
         sandbox = closing.enter_context(contextlib.closing(_Sandbox(python)))
@@ -54,7 +55,7 @@ def _open_qiskit(requests: Sequence[TargetRequest], closing: contextlib.ExitStac
             return None
         return None if "custom_gate(" in source else source  # a function of qfuzz's, which the model cannot call
 
-    return QiskitPython(sandbox.run, render, imports | {"math": "import math"})
+    return QiskitPython(sandbox.run, render, imports | {"math": "import math"}, METHODS)
 
 
 LANGUAGES: dict[str, Callable[[Sequence[TargetRequest], contextlib.ExitStack], Language]] = {

@@ -67,7 +67,7 @@ class Loop:
     def _write(self, strategy: Strategy, examples: list[Example], aim: str, constrain: bool) -> tuple[int, int]:
         language, texts = self.intake.language, tuple(example.text for example in examples)
         original = examples[0].program if strategy is EQUIVALENT else None
-        rules = self._grammar(original) if constrain and language.has_grammar and self.model.takes_grammar else None
+        rules = self._grammar(original) if constrain and self.model.takes_grammar else None
         try:
             reply = self._ask(program_prompt(language, strategy, texts, "" if original else aim, rules))
         except Rejected:
@@ -83,9 +83,9 @@ class Loop:
         gates = self.intake.focus.gates if self.intake.focus else frozenset()
         if original is None:
             fewest = min((GATES[name].num_qubits for name in gates if grammar.can_spell(name)), default=0)
-            return grammar.qasm_grammar(self.rng.randint(max(2, fewest), 4), self.rng.randint(0, 2), gates)
+            return self.intake.language.grammar(self.rng.randint(max(2, fewest), 4), self.rng.randint(0, 2), gates)
         fits = 0 < original.num_qubits <= grammar.MOST_QUBITS and not original.bindings
-        return grammar.qasm_grammar(original.num_qubits, len(original.result_bits), gates) if fits else None
+        return self.intake.language.grammar(original.num_qubits, len(original.result_bits), gates) if fits else None
 
     def _choose_aim(self, focus: Focus) -> str:
         """Every candidate meets the same examples. The programs of these trials are kept like any others."""

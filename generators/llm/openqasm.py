@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 
+from qfuzz.generators.llm.grammar import qasm_grammar
 from qfuzz.generators.llm.salvage import Reading
 from qfuzz.program import qasm
 from qfuzz.program.form import Program
@@ -18,7 +19,6 @@ class OpenQasm:
     title = "OpenQASM"
     fence = "qasm"
     advice = "Use OpenQASM 2 or 3."
-    has_grammar = True
     attempts = 80
 
     def write(self, program: Program) -> str | None:
@@ -27,6 +27,9 @@ class OpenQasm:
         with contextlib.suppress(qasm.Unwritable):
             return qasm.write(program, 3)
         return None
+
+    def grammar(self, num_qubits: int, num_bits: int, gates: frozenset[str]) -> str:
+        return qasm_grammar(num_qubits, num_bits, gates)
 
     def sources(self, blocks: list[str]) -> list[str]:
         return [part for block in blocks for part in _split(block) if part.strip()]
@@ -44,8 +47,9 @@ class OpenQasm:
         if reading.line is None or reading.line > len(lines):
             return None
         start, end = reading.line - 1, reading.line
-        while end < len(lines) and _open_braces("".join(lines[start:end])) > 0:
-            end += 1
+        depth = _open_braces(lines[start])
+        while end < len(lines) and depth > 0:
+            depth, end = depth + _open_braces(lines[end]), end + 1
         return "\n".join(lines[:start] + lines[end:])
 
 

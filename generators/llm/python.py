@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
+from qfuzz.generators.llm.grammar import qiskit_grammar
 from qfuzz.generators.llm.salvage import Reading
 from qfuzz.program.form import Program
 
@@ -18,17 +19,20 @@ class QiskitPython:
     run: Callable[[str], Reading]
     render: Callable[[Program], str | None]
     imports: Mapping[str, str]
+    gate_methods: frozenset[str]
 
     name = "qiskit"
     title = "Qiskit"
     fence = "python"
     advice = "Leave each QuantumCircuit in a variable; do not simulate, draw or print."
-    has_grammar = False  # a grammar small enough to enforce would shut out the API that Python is chosen for
     attempts = 25
 
     def write(self, program: Program) -> str | None:
         body = self.render(program)
         return body and "\n".join([*self._missing_imports(ast.parse(body)), body])
+
+    def grammar(self, num_qubits: int, num_bits: int, gates: frozenset[str]) -> str:
+        return qiskit_grammar(num_qubits, num_bits, self.gate_methods)
 
     def sources(self, blocks: list[str]) -> list[str]:
         return ["\n".join(blocks)]

@@ -36,11 +36,13 @@ class Language(Protocol):
     title: str
     fence: str
     advice: str
-    has_grammar: bool
     attempts: int
 
     def write(self, program: Program) -> str | None:
         """As an example for the model; None where the language cannot say it."""
+
+    def grammar(self, num_qubits: int, num_bits: int, gates: frozenset[str]) -> str:
+        """Of plain, valid programs on these wires, which may use these gates too."""
 
     def sources(self, blocks: list[str]) -> list[str]:
         """The separate programs in a reply's code blocks."""
