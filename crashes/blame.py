@@ -11,6 +11,7 @@ from qfuzz.crashes.trial import Spent, Trial
 from qfuzz.oracles.verdict import WRONG_MEANING, Kind, Verdict
 from qfuzz.program import codec
 from qfuzz.program.form import Program
+from qfuzz.program.walk import bound
 from qfuzz.targets.compiler import CONSTRUCTION, Declined
 from qfuzz.targets.settings import Case
 
@@ -20,7 +21,7 @@ ISOLATION_ATTEMPTS = 16
 def blame(case: Case, trial: Trial) -> tuple[Case, str]:
     """The case, or one with fewer passes that shows the same failure, and the component at fault."""
     if not case.settings.steps or trial.failure.component == CONSTRUCTION:
-        return case, CONSTRUCTION
+        return case, _builder_or_binder(case, trial)
     with contextlib.suppress(Spent):
         case = _shortest_prefix(case, trial)
         case = _last_step_alone(case, trial)
@@ -35,6 +36,19 @@ def blame(case: Case, trial: Trial) -> tuple[Case, str]:
                     if trial.shows(Case(program, settings)):
                         return Case(program, settings), component
     return case, component
+
+
+def _builder_or_binder(case: Case, trial: Trial) -> str:
+    if not case.program.bindings:
+        return CONSTRUCTION
+    with_numbers = (replace(case, program=bound(case.program, values)) for values in case.program.bindings)
+    with contextlib.suppress(Spent):
+        # Building with symbols may fail by itself, before anything is bound.
+        if "value" in trial.target.evaluate(trial.target.render(case.program), "0") and not any(
+            map(trial.shows, with_numbers)
+        ):
+            return trial.target.compiler.binder
+    return CONSTRUCTION
 
 
 def _with_steps(case: Case, start: int, stop: int) -> Case:

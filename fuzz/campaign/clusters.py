@@ -21,6 +21,7 @@ class Knowledge:
     """What workers are told of the findings so far."""
 
     shapes: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))  # family: shape: finding
+    hanging: set[str] = field(default_factory=set)  # components
     quiet: set[str] = field(default_factory=set)  # clusters that need no further example for now
 
 

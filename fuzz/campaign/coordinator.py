@@ -14,6 +14,7 @@ from qfuzz.campaign.events import Event, Feed, Found, Notice, Progress, Ready, S
 from qfuzz.campaign.jobs import Describe, Description, Fuzz, Job, Recheck, Report, Terms, Triage
 from qfuzz.campaign.ledger import Ledger
 from qfuzz.campaign.options import RunOptions, available_cores
+from qfuzz.campaign.parts import open_part
 from qfuzz.campaign.pool import LocalPool, Pool
 from qfuzz.campaign.records import find_record
 from qfuzz.campaign.schedule import Schedule, choose_activities
@@ -86,9 +87,7 @@ class Campaign:
         seed = next(seed for seed in (asked, stored, secrets.randbelow(10**6)) if seed is not None)
         with self._store.transaction():
             self._store.put("seed", seed)
-            if stored is not None and stored != seed:  # each seed has its own programs, and its own place among them
-                self._store.put(f"cursors {stored}", self._store.get("cursors", {}))
-                self._store.put("cursors", self._store.get(f"cursors {seed}", {}))
+            open_part(self._store)
         self.listener(Started(seed, stored is not None))
         return seed
 
@@ -97,7 +96,7 @@ class Campaign:
             return LocalPool(self.options.jobs or available_cores())
         from qfuzz.campaign.cluster_pool import ClusterPool
 
-        return ClusterPool(self.options.cluster, lambda text: self.listener(Notice(text)))
+        return ClusterPool(self.options.cluster, self._requests, lambda text: self.listener(Notice(text)))
 
     @property
     def _seconds_left(self) -> float:
@@ -139,25 +138,29 @@ class Campaign:
     def _work(self) -> None:
         while self._seconds_left > -WIND_DOWN / 2 and not self._stopping:
             self._poll_feeds()
+            had_room = self._pool.free > 0
             if self.options.deterministic:
                 ended = self._run_round()
             else:
                 while self._pool.free and self._seconds_left > 0 and (job := self._next_job()) is not None:
                     self._submit(job)
                 ended = self._collect()
-            for job, report in ended:
-                self._apply(job, report)
+            with self._store.transaction():
+                found = [report.finding for job, report in ended if self._apply(job, report)]
+            for finding in filter(None, found):
+                self.listener(Found(find_record(self._store, finding.id)))
             self._tick()
             more_may_come = self._schedule.programs_left != 0 and not all(feed.exhausted for feed in self.feeds)
-            if not (ended or self._running or self._queue or more_may_come) and self._pool.free:
+            if had_room and not (ended or self._running or self._queue or more_may_come):
                 break
 
     def _next_job(self) -> Job | None:
         if self._queue and isinstance(self._queue[0], Recheck):
             return self._queue.popleft()
         fuzz_is_done = not self._queue and (self._schedule.programs_left == 0 or not self._shares)
-        triage = self._triage.next_job(self._seconds_left, len(self._running) + self._pool.free, fuzz_is_done)
-        return triage or (self._queue.popleft() if self._queue else self._schedule.next_job())
+        workers = len(self._running) + self._pool.free
+        triage = self._triage.next_job(self._seconds_left, workers, fuzz_is_done)
+        return triage or (self._queue.popleft() if self._queue else self._schedule.next_job(workers))
 
     def _run_round(self) -> list[tuple[Job, Report]]:
         """Plans some jobs before seeing any result, so that the outcome does not depend on which ends first."""
@@ -192,40 +195,37 @@ class Campaign:
                     self._seeds.add(program, origin)
                 self._queue.extend(self._schedule.jobs_for(feed.name, origin, program, feed.repeats))
 
-    def _apply(self, job: Job, report: Report) -> None:
+    def _apply(self, job: Job, report: Report) -> bool:
+        """Says whether the report's finding is news."""
         self._count(report.tally)
-        announce = False
-        with self._store.transaction():
-            for mistake in report.mistakes.values():
-                self._ledger.note_mistake(mistake)
-            if isinstance(job, Fuzz):
-                self._schedule.account(job, report)
-                self._schedule.save()
-                for sighting in report.sightings.values():
-                    self._ledger.sight(sighting)
-                for origin, program in report.keep:
-                    self._seeds.add(program, origin)
-            elif isinstance(job, Triage):
-                announce = self._settle(job, report)
-            elif isinstance(job, Recheck):
-                announce = self._settle_recheck(job, report)
         self._triage.account(job, report)
-        if report.lost and not (isinstance(job, Triage) or (isinstance(job, Fuzz) and job.numbers)):
+        for mistake in report.mistakes.values():
+            self._ledger.note_mistake(mistake)
+        if isinstance(job, Triage):
+            return self._settle(job, report)
+        if report.lost and not (isinstance(job, Fuzz) and job.numbers):
             self._queue.append(job)
-        if announce and report.finding is not None:
-            self.listener(Found(find_record(self._store, report.finding.id)))
+        if isinstance(job, Fuzz):
+            self._schedule.account(job, report)
+            for sighting in report.sightings.values():
+                self._ledger.sight(sighting)
+            for origin, program in report.keep:
+                self._seeds.add(program, origin)
+        return isinstance(job, Recheck) and self._settle_recheck(job, report)
 
     def _settle(self, job: Triage, report: Report) -> bool:
         if report.out_of_time or (report.lost and self._triage.may_retry(job)):
             return False
         finding = report.finding
+        if finding is not None and not finding.script and finding.version != job.example.version:
+            finding = None  # it waited through an upgrade, which fixed it
         if finding is not None and finding.outcome is Outcome.UNCONFIRMED:
             correction = Tally()
             correction.of[self._schedule.versions[job.request]].update(
                 {("subject", "", "fail"): -1, ("subject", "", "error"): 1}
             )
             self._count(correction)
-        is_new = self._ledger.settle(job.cluster, finding, self._tally.total("cpu", "seconds"))
+        is_new = self._ledger.settle(job.cluster, finding, self._tally.total("cpu", "seconds", NO_TARGET))
         if is_new and finding is not None and self.options.guided and not self.options.deterministic:
             self._seeds.add(finding.case.program, f"finding {finding.id}")  # bugs cluster, so its neighbours get a look
         return is_new
@@ -233,7 +233,7 @@ class Campaign:
     def _settle_recheck(self, job: Recheck, report: Report) -> bool:
         identity, version = job.finding.id, self._schedule.versions[job.request].version
         if report.finding is not None:
-            is_new = self._ledger.file(report.finding, job.request, self._tally.total("cpu", "seconds"))
+            is_new = self._ledger.file(report.finding, job.request, self._tally.total("cpu", "seconds", NO_TARGET))
             self._ledger.update(report.finding, job.request)
             return is_new and self._baseline.covering(identity, version) is None
         if report.replay is not None and report.replay.result is Replayed.FIXED and identity not in self._ledger.fixed:
@@ -246,8 +246,9 @@ class Campaign:
         return False
 
     def _count(self, tally: Tally) -> None:
-        for total in (self._tally, self._this_run, self._unsaved):
-            total.add(tally)
+        self._unsaved.add(tally, meetings=True)
+        self._tally.add(tally)
+        self._this_run.add(tally)
 
     def _tick(self) -> None:
         now = time.monotonic()

@@ -123,7 +123,7 @@ class Ledger:
                 "INSERT INTO findings (id, request, data, hits, found_at, found_after) VALUES (?, '', '', 0, ?, ?)",
                 *(finding.id, time.time(), cpu_so_far),
             )
-        if held is None or is_new or _rank(finding) < _rank(held):
+        if held is None or is_new or rank(finding) < rank(held):
             self.update(finding, request)
         return is_new
 
@@ -187,11 +187,14 @@ class Ledger:
             self.knowledge.quiet.discard(cluster.id)
         finding = self.findings.get(cluster.finding or "")
         if finding is not None and cluster.triages and finding.id not in self.fixed:
+            if finding.kind is Kind.HANG:
+                self.knowledge.hanging.add(finding.component)
             shape = finding.shape if bucket.needs_shape(finding.judgement) else ""
             target = f"{finding.compiler} {finding.version}"
             for family in (cluster.family, family_of(target, finding.judgement, finding.component)):
                 self.knowledge.shapes[family].setdefault(shape, finding.id)
 
 
-def _rank(finding: Finding) -> tuple[object, ...]:
+def rank(finding: Finding) -> tuple[object, ...]:
+    """Lower is the better example of a bug."""
     return finding.outcome is not Outcome.CONFIRMED, not finding.script, not finding.independent, size_of(finding.case)

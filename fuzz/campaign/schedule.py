@@ -19,6 +19,7 @@ from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.request import TargetRequest
 
 JOB_SECONDS = 1.0
+MOST_JOBS_A_SECOND = 15  # on a large cluster jobs grow longer, so that the coordinator keeps up
 FIRST_JOB = 5  # programs; also the size of every job where time may play no part
 SEEDS_PER_JOB = 24
 
@@ -69,27 +70,28 @@ class Schedule:
         self.subjects = choose_subjects(options.passes, found)
         self.versions = {request: Version(found[request].compiler, found[request].version) for request in self.subjects}
         self.programs_left = options.programs
-        self._cursors: dict[str, int] = store.get("cursors", {})
+        self._cursors_key = f"cursors {store.get('seed')}"  # each seed has its own programs
+        self._cursors: dict[str, int] = store.get(self._cursors_key, {})
         # Of this run. A job is charged its expected time when it starts, and its real time when it ends.
         self._spent: defaultdict[tuple[TargetRequest, str], float] = defaultdict(float)
         self._cost: dict[tuple[TargetRequest, str], tuple[float, int]] = {}
 
-    def next_job(self) -> Fuzz | None:
+    def next_job(self, workers: int) -> Fuzz | None:
         if self.programs_left == 0 or not self.shares:
             return None
         request = min(self.subjects, key=lambda request: sum(self._spent[request, name] for name in self.shares))
         activity = min(self.shares, key=lambda name: (self._spent[request, name] + JOB_SECONDS / 2) / self.shares[name])
         self._spent[request, activity] += JOB_SECONDS
-        count = self._size(request, activity)
+        count = self._size(request, activity, max(JOB_SECONDS, workers / MOST_JOBS_A_SECOND))
         stream = f"{' '.join(self.versions[request])} {activity}"
         start = self._cursors.get(stream, 0)
         self._cursors[stream] = start + count
         seeds = self.seeds.sample(random.Random(f"{stream} {start}"), SEEDS_PER_JOB)
         return Fuzz(request, activity, range(start, start + count), self._paces(), self.knowledge, seeds)
 
-    def _size(self, request: TargetRequest, activity: str) -> int:
+    def _size(self, request: TargetRequest, activity: str, length: float) -> int:
         seconds, programs = self._cost.get((request, activity), (0.0, 0))
-        count = min(3 * programs, max(1, round(JOB_SECONDS * programs / seconds))) if seconds else FIRST_JOB
+        count = min(3 * programs, max(1, round(length * programs / seconds))) if seconds else FIRST_JOB
         if self.programs_left is not None:
             count = min(count, max(1, self.programs_left // len(self.subjects)))
             self.programs_left -= count
@@ -114,11 +116,11 @@ class Schedule:
         return paces
 
     def account(self, job: Fuzz, report: Report) -> None:
+        self.store.put(self._cursors_key, self._cursors)
+        if report.lost and self.programs_left is not None:
+            self.programs_left += len(job.numbers)
         if job.numbers and not self.options.deterministic:
             self._spent[job.request, job.activity] += report.seconds - JOB_SECONDS
             seconds, programs = self._cost.get((job.request, job.activity), (0.0, 0))
             if report.programs:
                 self._cost[job.request, job.activity] = seconds + report.seconds, programs + report.programs
-
-    def save(self) -> None:
-        self.store.put("cursors", self._cursors)

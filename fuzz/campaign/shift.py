@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import itertools
 import random
 import time
 import traceback
@@ -28,6 +29,7 @@ from qfuzz.targets.settings import Case, Settings
 from qfuzz.targets.target import Target
 
 BATCH = 40
+KNOWN_HANG_SHARE = 0.15  # of the usual limit, for steps with a confirmed hang, which would otherwise eat their time
 SMALL_EXAMPLE = 15  # operations. Not the smallest, which would nearly always be the loudest bug of its cluster.
 
 
@@ -96,8 +98,17 @@ class Shift:
         if examination is None:
             return []
         drawn = list(self._draw(examination.target, program, request))
-        batches = (drawn[start : start + BATCH] for start in range(0, len(drawn), BATCH))
-        return [check for batch in batches for check in self.run(examination, batch, origin, request)]
+        checks = []
+        full_limit = examination.limit
+        for may_hang, group in itertools.groupby(sorted(drawn, key=self._may_hang), self._may_hang):
+            examination.limit = full_limit * (KNOWN_HANG_SHARE if may_hang else 1)
+            while batch := list(itertools.islice(group, BATCH)):
+                checks += self.run(examination, batch, origin, request)
+        examination.limit = full_limit
+        return checks
+
+    def _may_hang(self, drawn: tuple[str, Settings, Recipe]) -> bool:
+        return any(step.name in self.job.knowledge.hanging for step in drawn[1].steps)
 
     def _draw(self, target: Target, program: Program, request: TargetRequest) -> Iterator[tuple[str, Settings, Recipe]]:
         pacer, compiler = self._pacers[request], target.compiler

@@ -35,6 +35,7 @@ MIGRATIONS = (
         unassigned INTEGER NOT NULL, triages INTEGER NOT NULL, next_at INTEGER NOT NULL, finding TEXT, example TEXT
     );
     CREATE TABLE errors (id TEXT PRIMARY KEY, compiler TEXT, message TEXT, hits INTEGER NOT NULL, example TEXT);
+    CREATE TABLE parts (id TEXT PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE corpus (id TEXT PRIMARY KEY, origin TEXT NOT NULL, added_at REAL NOT NULL, program TEXT NOT NULL);
     """,
 )
@@ -123,6 +124,15 @@ class Store:
         finally:
             if self._db.in_transaction:
                 self._db.rollback()
+
+    @contextlib.contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads that see one moment of a running campaign."""
+        self.execute("BEGIN")
+        try:
+            yield
+        finally:
+            self._db.rollback()
 
     def execute(self, statement: str, *values: Any) -> list[sqlite3.Row]:
         with self._explained():

@@ -25,6 +25,7 @@ class Version(NamedTuple):
     version: str
 
 
+ADD_COUNT = "INSERT INTO counts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = value + excluded.value"
 NO_TARGET = Version("", "")
 Counts: TypeAlias = defaultdict[tuple[str, str, str], float]  # by axis, name and metric
 
@@ -37,11 +38,12 @@ class Tally:
     def __init__(self) -> None:
         self.of: defaultdict[Version, Counts] = defaultdict(new_counts)
 
-    def add(self, other: Tally) -> None:
+    def add(self, other: Tally, *, meetings: bool = False) -> None:
         for version, counts in other.of.items():
             own = self.of[version]
             for key, value in counts.items():
-                own[key] += value
+                if meetings or key[0] != "meeting":
+                    own[key] += value
 
     def total(self, axis: str, metric: str, version: Version | None = None) -> float:
         chosen = self.of.values() if version is None else [self.of[version]]
@@ -50,7 +52,7 @@ class Tally:
     def save(self, store: Store) -> None:
         """Adds these counts to the stored ones."""
         store.execute_many(
-            "INSERT INTO counts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = value + excluded.value",
+            ADD_COUNT,
             [(*version, *key, value) for version, counts in self.of.items() for key, value in counts.items() if value],
         )
 

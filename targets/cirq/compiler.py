@@ -67,6 +67,7 @@ class Cirq(Compiler):
         "circuit.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)",
         "compiled.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)",
     )
+    binder = "resolve_parameters"
     report_fields = (
         "Tell us the version of Cirq where this happens",
         "Describe the issue",

@@ -49,6 +49,8 @@ class Qiskit(Compiler):
     refusals = REFUSALS
     deliberate = ("QiskitError",)
     skipped = SKIPPED
+    plain_matrices = ("Operator(circuit).data", "Operator.from_circuit(compiled).data")
+    binder = "QuantumCircuit.assign_parameters"
     report_fields = ("Environment", "What is happening?", "How can we reproduce the issue?", "What should happen?")
 
     def __init__(self, info: HostInfo) -> None:

@@ -39,6 +39,8 @@ class Tket(Compiler):
     oldest = "1.31"
     adapter = "qfuzz.targets.tket.hosted.adapter"
     profile = PROFILE
+    plain_matrices = ("circuit.get_unitary()", "compiled.get_unitary()")
+    binder = "Circuit.symbol_substitution"
     refusals = REFUSALS
     # Native code raises RuntimeError for every cause, internal ones too, so that class is not listed.
     deliberate = ("QASMUnsupportedError", "QASMParseError", "DecomposeClassicalError", "NonConstError")
