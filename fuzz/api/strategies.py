@@ -12,7 +12,7 @@ from qfuzz.program import form
 from qfuzz.program.errors import UsageError
 from qfuzz.program.expressions import equals
 from qfuzz.program.features import Feature
-from qfuzz.program.form import Data, Gate, Op, Program
+from qfuzz.program.form import Angle, Data, Gate, Op, Program
 from qfuzz.program.gates import GATES
 from qfuzz.program.walk import free_symbols, qubits_of, remap
 from qfuzz.targets.compiler import Declined
@@ -36,11 +36,12 @@ DEFAULT_GATES = (
     *("cx", "cz", "swap", "cp", "rzz", "ccx"),
 )
 FEATURES = (Feature.MEASURE, Feature.RESET, Feature.BARRIER, Feature.IF, Feature.SYMBOLS, Feature.GLOBAL_PHASE)
+ALPHABET = 4  # kinds of gate in one circuit
 MOST_BRANCHINGS = 6  # measurements and resets, each of which doubles the work of a comparison
 _QUARTER_TURNS = [sign * count * math.pi / 4 for count in (0, 4, 2, 1, 3, 5, 6, 7, 8, 12, 16) for sign in (1, -1)][1:]
-_NUMBERS = st.sampled_from(_QUARTER_TURNS) | st.integers(-63, 63).map(lambda tenths: tenths / 10)
-_SYMBOLS = st.sampled_from([form.Symbol("theta"), form.Symbol("phi")])
-_SYMBOLIC = _SYMBOLS | _SYMBOLS.map(lambda symbol: form.Arith("neg", (symbol,)))
+_NUMBERS = [*_QUARTER_TURNS, 1.0, -1.0, 0.5, -0.5, 0.1, -0.1, 0.3, 0.7, -0.7, 2.0, 2.3, -2.9, 4.0, 5.1, -6.0]
+_SYMBOLS = [form.Symbol("theta"), form.Symbol("phi")]
+_SYMBOLIC = [*_SYMBOLS, *(form.Arith("neg", (symbol,)) for symbol in _SYMBOLS)] * 6
 
 
 def qiskit_circuits(
@@ -89,37 +90,49 @@ def _circuits(
     return _programs(max_qubits, max_ops, names, wanted).map(built)
 
 
-@st.composite
-def _programs(draw: st.DrawFn, max_qubits: int, max_ops: int, names: Sequence[str], wanted: set[str]) -> Program:
-    """Few kinds of gate on few qubits make the neighbours that optimisers rewrite."""
-    width = draw(st.integers(1, max_qubits))
-    angles = _NUMBERS | _SYMBOLIC if Feature.SYMBOLS in wanted else _NUMBERS
-    alphabet = draw(st.lists(st.sampled_from(names), min_size=1, max_size=4))
+def _programs(max_qubits: int, max_ops: int, names: Sequence[str], wanted: set[str]) -> st.SearchStrategy[Program]:
+    """Few kinds of gate on few qubits make the neighbours that optimisers rewrite.
+
+    Each operation takes the same few draws whatever it is, so that a change to one leaves the others as they were.
+    """
+    angles = st.sampled_from([*_NUMBERS, *(_SYMBOLIC if Feature.SYMBOLS in wanted else ())])
     others = [feature for feature in FEATURES if feature in wanted and feature is not Feature.SYMBOLS]
+    widest, most_angles = (
+        max(GATES[name].num_qubits for name in names),
+        max(len(GATES[name].params) for name in names),
+    )
+    operations = st.tuples(
+        st.sampled_from([(kind, slot) for kind in [None] * (1 + len(others)) + others for slot in range(ALPHABET)]),
+        st.integers(0, math.perm(max_qubits, widest) - 1),
+        st.integers(0, 2 * MOST_BRANCHINGS - 1) if Feature.IF in wanted else st.just(0),
+        st.tuples(*[angles] * max(1, most_angles)),
+    )
 
-    @st.composite
-    def operations(draw: st.DrawFn) -> Op:
-        # An operation takes the same draws whatever it is, so that changing one leaves the later ones as they were.
-        kind = draw(st.sampled_from([None] * 5 + others))
-        name = alphabet[draw(st.integers(0, 3)) % len(alphabet)]
-        free = list(range(max(width, GATES[name].num_qubits)))
-        picks = [draw(st.integers(0, max_qubits - 1)) for _ in range(max(GATES[n].num_qubits for n in names))]
-        qubits = tuple(free.pop(pick % len(free)) for pick in picks[: GATES[name].num_qubits])
-        params = [draw(angles) for _ in range(max(1, *(len(GATES[n].params) for n in names)))]
-        letters = GATES[name].params
-        gate = Gate(name, qubits, tuple(params[at] if letter == "a" else 0.0 for at, letter in enumerate(letters)))
-        bit, value = divmod(draw(st.integers(0, 2 * MOST_BRANCHINGS - 1)), 2) if Feature.IF in wanted else (0, 0)
-        kinds: dict[Feature | None, Op] = {
-            None: gate,
-            Feature.MEASURE: form.Measure(qubits[:1], (0,)),
-            Feature.RESET: form.Reset(qubits[:1]),
-            Feature.BARRIER: form.Barrier(qubits),
-            Feature.GLOBAL_PHASE: Gate("gphase", (), (params[0],)),
-            Feature.IF: form.If(form.Logic("==", (form.Bits((bit,)), 1 - value)), (gate,)),
-        }
-        return kinds[kind]
+    def program(drawn: list[Any], alphabet: list[str], width: int) -> Program:
+        ops = [_operation(kind, alphabet[slot % len(alphabet)], width, *rest) for (kind, slot), *rest in drawn]
+        return _assembled(ops, max_ops)
 
-    return _assembled(draw(st.lists(operations(), max_size=max_ops)), max_ops)
+    alphabets = st.lists(st.sampled_from(names), min_size=1, max_size=ALPHABET)
+    return st.builds(program, st.lists(operations, max_size=max_ops), alphabets, st.integers(1, max_qubits))
+
+
+def _operation(kind: Feature | None, name: str, width: int, place: int, test: int, angles: tuple[Angle, ...]) -> Op:
+    """The digits of `place` choose the qubits, and `test` a bit with its value."""
+    free, qubits = list(range(max(width, GATES[name].num_qubits))), []
+    for _ in range(GATES[name].num_qubits):
+        place, pick = divmod(place, len(free))
+        qubits.append(free.pop(pick))
+    params = tuple(angles[at] if letter == "a" else 0.0 for at, letter in enumerate(GATES[name].params))
+    gate = Gate(name, tuple(qubits), params)
+    kinds: dict[Feature | None, Op] = {
+        None: gate,
+        Feature.MEASURE: form.Measure(gate.qubits[:1], (0,)),
+        Feature.RESET: form.Reset(gate.qubits[:1]),
+        Feature.BARRIER: form.Barrier(gate.qubits),
+        Feature.GLOBAL_PHASE: Gate("gphase", (), angles[:1]),
+        Feature.IF: form.If(form.Logic("==", (form.Bits((test // 2,)), 1 - test % 2)), (gate,)),
+    }
+    return kinds[kind]
 
 
 def _assembled(drawn: list[Op], max_ops: int) -> Program:

@@ -73,7 +73,7 @@ class Command(Compiler):
         return Recipe(
             f"compiled = run_command({list(self.line.words)!r}, circuit, folder={self.line.folder!r})",
             self.promise.contract,
-            problems='[] if compiled.strip() else ["no output: the command succeeded and wrote nothing"]',
+            problems='["no output: the command succeeded and wrote nothing"] * (not compiled.strip())',
             reload=_RELOAD,
         )
 

@@ -17,5 +17,5 @@ def routing():
     return DefaultMappingPass(Architecture([(0, 1), (1, 2), (2, 3)]))
 
 
-routing.qfuzz_contract = "qubits=4 features=-wide-gates"
+routing.qfuzz_contract = "qubits=4 features=-wide-gates,measure"
 faulty_sequence = SequencePass([RemoveBarriers(), CustomPass(drop_t, label="drop_t"), RemoveRedundancies()])

@@ -1,0 +1,134 @@
+import shlex
+import shutil
+import subprocess
+import sys
+import time
+
+import pytest
+
+from qfuzz.oracles.verdict import Kind, Verdict
+from qfuzz.program.form import Data
+from qfuzz.program.walk import count_ops
+from qfuzz.targets.client import TargetError
+from qfuzz.targets.request import requests_for
+from qfuzz.targets.settings import Settings
+from support.own_targets import FOLDER, confirmed, gates, judge, judge_generated, open_own, status_of_script
+
+PYTHON = shlex.quote(sys.executable)
+BUSY = gates("h:0 s:1 s:1 t:0 cx:0,1")
+
+
+@pytest.fixture
+def mycc(tmp_path):
+    shutil.copy(FOLDER / "mycc.py", tmp_path)
+    return lambda fault, **options: open_own(
+        f"cmd:{PYTHON} -S mycc.py {fault} {{in}} {{out}}", folder=tmp_path, **options
+    )
+
+
+def still_running(folder):
+    numbers = (folder / "children").read_text().split()
+    for _ in range(100):
+        states = subprocess.run(["ps", "-o", "stat=", "-p", ",".join(numbers)], capture_output=True, text=True).stdout
+        if not (alive := [state for state in states.split() if not state.startswith("Z")]):
+            break
+        time.sleep(0.05)
+    return alive
+
+
+@pytest.mark.parametrize("options", [{}, {"features": "all", "gates": "all"}, {"features": "all", "qasm": 3}])
+def test_a_command_that_copies_raises_no_alarm(options):
+    with open_own("cmd:cat {in}", **options) as target:
+        judgements = judge_generated(target, "cat", 40)
+    assert len(judgements) >= 30
+    assert {judgement.verdict for judgement in judgements} == {Verdict.PASS}
+
+
+def test_the_command_gets_only_the_stated_gates(tmp_path):
+    (tmp_path / "log.sh").write_text('tee -a seen < "$1"')
+    with open_own("cmd:sh log.sh {in}", folder=tmp_path, gates="h,swap,rz", features="none") as target:
+        judge_generated(target, "log.sh", 20)
+    words = {line.split()[0].partition("(")[0] for line in (tmp_path / "seen").read_text().splitlines()}
+    assert words == {"OPENQASM", "include", "qreg", "h", "swap", "rz"}
+
+
+def test_a_miscompilation_is_reduced_and_its_script_sees_the_fix(mycc, tmp_path):
+    with mycc("cancel") as target:
+        finding = confirmed(target, "mycc.py", BUSY)
+        assert list(target.compiler.subjects) == ["mycc.py"]
+    assert (finding.kind, count_ops(finding.case.program)) == (Kind.MISCOMPILE, 2)
+    (export := tmp_path / "export").mkdir()
+    assert status_of_script(finding, export) == 1
+    (tmp_path / "mycc.py").write_text((FOLDER / "mycc.py").read_text().replace('"cancel"', '"never"'))
+    assert status_of_script(finding, export) == 0
+    with mycc("cancel") as fixed:
+        assert fixed.version != finding.version
+
+
+@pytest.mark.parametrize(
+    ("fault", "kind", "message"),
+    [
+        ("exit", Kind.CRASH, "CommandFailed: mycc: lost track of a gate (exit status 1)"),
+        ("signal", Kind.CRASH, "CommandKilled: SIGSEGV"),
+        ("flood", Kind.CRASH, "CommandFlooded"),
+        ("silent", Kind.INVALID_OUTPUT, "no output"),
+        ("garbage", Kind.INVALID_OUTPUT, "nowhere"),
+    ],
+)
+def test_failures_are_told_apart_and_proved(mycc, fault, kind, message):
+    with mycc(fault) as target:
+        finding = confirmed(target, "mycc.py", gates("t:0", 1))
+    assert finding.kind is kind and message in finding.judgement.message
+
+
+@pytest.mark.parametrize(("fault", "words"), [("refuse", ""), ("exit", "refuses=1"), ("exit", "refuses=lost")])
+def test_refusals(mycc, fault, words):
+    with mycc(fault, contract=words) as target:
+        assert judge(target, "mycc.py", BUSY).verdict is Verdict.REFUSED
+
+
+@pytest.mark.parametrize(("fault", "kind"), [("hang", Kind.HANG), ("orphan", None)])
+def test_no_process_is_left(mycc, tmp_path, fault, kind):
+    with mycc(fault) as target:
+        assert judge(target, "mycc.py", BUSY, limit=1).kind is kind
+        assert not still_running(tmp_path)
+
+
+def test_closing_the_host_ends_a_running_command(mycc, tmp_path):
+    with mycc("hang") as target:
+        target.host.deadline = time.monotonic() + 2
+        with pytest.raises(TimeoutError):
+            judge(target, "mycc.py", BUSY, limit=60)
+    assert not still_running(tmp_path)
+
+
+def test_its_cpu_is_the_compilers(mycc):
+    with mycc("work") as target:
+        (reply,) = target.run(BUSY, [target.compiler.recipe(BUSY, Settings())], 30)
+    assert reply.seconds > 0.25
+
+
+def test_no_shell_reads_the_words(tmp_path):
+    target = open_own("cmd:cat {in} '$(touch made)' `touch` *", folder=tmp_path)
+    with target, pytest.raises(TargetError, match=r"fails on programs of one gate: .*cat: .*\*"):
+        target.check_gates()
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "message"),
+    [
+        ("no-such-compiler {in}", {}, "no command 'no-such-compiler' on the PATH"),
+        ("mycc.py {in}", {}, "make it executable, or name its interpreter"),
+        ("cat", {}, "needs a program and {in}"),
+        ("", {}, "needs a program and {in}"),
+        ("cat '{in}", {}, "no closing quotation"),
+        ("cat {in} > {out}", {}, "no shell runs the command"),
+        ("cat {in}", {"gates": "h,cxx"}, "unknown gate 'cxx'; did you mean 'cx'"),
+        ("cat {in}", {"features": "while"}, "cannot have the feature 'while'"),
+    ],
+)
+def test_bad_usage(monkeypatch, command, options, message):
+    monkeypatch.chdir(FOLDER)
+    with pytest.raises(TargetError, match=message):
+        requests_for((f"cmd:{command}",), (), Data(options))
