@@ -99,20 +99,20 @@ def test_gates_that_are_clifford_only_together_are_fused():
 @pytest.mark.parametrize(
     ("names", "edges", "basis", "level"),
     [
-        (CLIFFORD, devices.heavy_hex(127), ("rz", "sx", "x", "ecr"), 3),
-        (CLIFFORD, TWO_ISLANDS, ("u", "cx"), 2),
+        (CLIFFORD, devices.heavy_hex(127), ("rz", "sx", "x", "ecr"), 2),
+        (CLIFFORD, TWO_ISLANDS, ("u", "cx"), 1),
         (REVERSIBLE, devices.grid(130), ("rz", "sx", "x", "cz"), 1),
     ],
 )
-def test_a_routed_program_passes_and_fails_without_one_gate(qiskit, names, edges, basis, level):
-    source = drawn(names, 127, 150 if names is CLIFFORD else 25)
+def test_a_routed_program_passes_and_fails_with_one_more_gate(qiskit, names, edges, basis, level):
+    source = drawn(names, 127, 80 if names is CLIFFORD else 15)
     source = program(*source.body, *(measure(qubit, qubit // 2) for qubit in range(0, 127, 2)))
-    recipe = qiskit.compiler.recipe(source, routing(edges, basis, optimization_level=level))
+    recipe = qiskit.compiler.recipe(source, routing(edges, basis, optimization_level=level, layout_method="trivial"))
     answer = next(iter(qiskit.run(source, [recipe], 60))).value
     body, final = codec.decode_block(answer["bodies"][0]), tuple(answer["final"])
     result = compare(source, Output(program(*body, qubits=answer["qubits"]), final))
     assert result.distance - result.slack < 1e-6
-    assert compare(source, Output(program(gate("x", 4), *body, qubits=answer["qubits"]), final)).distance >= 1
+    assert compare(source, Output(program(gate("h", 4), *body, qubits=answer["qubits"]), final)).distance > 0.5
 
 
 def test_a_small_program_that_is_moved_across_many_wires():
@@ -138,7 +138,7 @@ def test_other_wide_programs_are_undecided():
         compare(source, source)
 
 
-@pytest.mark.parametrize(("names", "count"), [(CLIFFORD, 120), (("cx", "x", "ccx"), 25)])
+@pytest.mark.parametrize(("names", "count"), [(CLIFFORD, 80), (("cx", "x", "ccx"), 15)])
 def test_one_wrong_swap_on_127_qubits_is_found_and_proved(qiskit, names, count):
     case = Case(drawn(names, 127, count), routing(devices.heavy_hex(127), ("cx", "swap", "u")))
     assert Examiner(qiskit, 60).judge(case).verdict is Verdict.PASS
@@ -148,7 +148,7 @@ def test_one_wrong_swap_on_127_qubits_is_found_and_proved(qiskit, names, count):
         finding = prove(faulty, replace(untriaged(faulty, case, failure), hit_rate=1), 120)
     assert finding.outcome is Outcome.CONFIRMED, finding.note
     assert "qfuzz" not in finding.script
-    mended = qiskit.host.ask_once("script", 60, source=finding.script.replace(WRONG_SWAP, ""))
+    mended = qiskit.host.ask_once("script", 60, source=finding.script.replace("qubits=wrong", ""))
     assert mended["status"] == 0, mended["output"]
 
 

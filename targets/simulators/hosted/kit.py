@@ -98,7 +98,8 @@ def cirq_counts(
     if not cirq_runs(circuit, kind) or cirq_length(circuit) > 40:
         return None
     measured = circuit.unfreeze() + cirq.Circuit(cirq.measure(*qubits, key="at the end"))
-    records = kind(seed=seed, **options).run(measured, repetitions=shots).records
+    seeded = {} if kind is cirq.ClassicalStateSimulator else {"seed": seed}
+    records = kind(**seeded, **options).run(measured, repetitions=shots).records
     columns = [records[key][:, row, digit] if key in records else np.zeros(shots) for key, row, digit in bits]
     table = np.column_stack([*columns, records["at the end"][:, 0]]).astype(int)
     return dict(Counter("".join(map(str, row)) for row in table.tolist()))
