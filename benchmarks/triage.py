@@ -1,0 +1,63 @@
+"""Checks a campaign on an old release as a maintainer would: how small its findings are, and whether their scripts
+exit 1 where only that release is installed, and 0 on the installed version wherever the bug has been fixed.
+
+python benchmarks/triage.py FOLDER...
+"""
+
+from __future__ import annotations
+
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from uv import find_uv_bin
+
+from qfuzz.campaign.records import load_records
+from qfuzz.campaign.store import Store
+from qfuzz.crashes.export import run_script
+from qfuzz.crashes.replay import Replayed, replay
+from qfuzz.oracles.verdict import Kind
+from qfuzz.program.walk import count_ops
+from qfuzz.targets.request import open_target
+
+HANG_LIMIT = 3.0  # the scripts of hangs wait for the campaign's own limit
+
+
+def bare_environment(folder: Path, requirement: str) -> str:
+    python = str(folder / "bin" / "python")
+    for arguments in (
+        ["venv", "--python", sys.executable, str(folder)],
+        ["pip", "install", "--python", python, requirement],
+    ):
+        subprocess.run([find_uv_bin(), "--quiet", *arguments], check=True)
+    return python
+
+
+def check(folder: Path, scratch: Path) -> None:
+    with Store(folder) as store:
+        records = [record for record in load_records(store) if record.status == "new"]
+    results: Counter[str] = Counter()
+    script = scratch / "repro.py"
+    with open_target(records[0].request.on(records[0].finding.compiler)) as current:
+        release = f"{current.compiler.distribution}=={records[0].finding.version}"
+        python = bare_environment(scratch / "release", release)
+        for finding in (record.finding for record in records):
+            script.write_text(finding.script, encoding="utf-8")
+            runs = [("on the release, exit", run_script(python, script, 30), 1)]
+            if finding.kind is not Kind.HANG and replay(current, finding, HANG_LIMIT).result is Replayed.FIXED:
+                runs.append(("fixed since, exit", run_script(current.python, script, 30), 0))
+            for where, run, expected in runs:
+                results[f"{where} {run.status}"] += 1
+                if run.status != expected:
+                    print(f"  {finding.id} {finding.component}: {where} {run.status}: {run.printed.strip()[-200:]!r}")
+    median = statistics.median(count_ops(record.finding.case.program) for record in records)
+    print(f"{release}: {len(records)} findings, median {median:g} operations; {dict(sorted(results.items()))}")
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:]:
+        with tempfile.TemporaryDirectory() as temporary:
+            check(Path(name), Path(temporary))
