@@ -54,7 +54,7 @@ def are_equal(first: Matrix, second: Matrix) -> bool:
 
 
 def are_equal_up_to_phase(first: Matrix, second: Matrix) -> bool:
-    return are_equal(first * np.vdot(first, second) / len(first), second)
+    return are_equal(first * (complex(np.vdot(first, second)) / len(first)), second)
 
 
 def commute(first: Gate, second: Gate) -> bool:

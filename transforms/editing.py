@@ -24,10 +24,10 @@ _EVERYDAY_GATES = frozenset({"x", "h", "s", "t", "rz", "cx"})
 
 
 class Edit(NamedTuple):
-    """`ops` take the place of the next `count` operations."""
+    """`ops` take the place of the next `replaced` operations."""
 
     ops: Sequence[Op]
-    count: int = 1
+    replaced: int = 1
     phase: bool = True
 
 
@@ -78,7 +78,7 @@ def edit_somewhere(
     candidates = [site for site in sites(program.body) if at(site.op)]
     for site in rng.sample(candidates, min(len(candidates), MOST_TRIED)):
         if (edit := rule(site)) is not None:
-            block = (*site.block[: site.index], *edit.ops, *site.block[site.index + edit.count :])
+            block = (*site.block[: site.index], *edit.ops, *site.block[site.index + edit.replaced :])
             return replace(program, body=_put(program.body, site.path, block)), Relation.same(program, phase=edit.phase)
     return None
 

@@ -54,18 +54,22 @@ def broken_relation(follow_up: FollowUp, budget: Budget = CAMPAIGN) -> str | Non
 def run(shift: Shift, number: int) -> None:
     compiler = shift.target.compiler
     source, origin, rng = nth_source(shift, number, compiler.profile)
+    checks = shift.examine(source, origin)
+    if any(judgement.kind is Kind.HANG for _, _, judgement in checks):
+        return  # its follow-ups would meet the same hang, each for the whole time limit
     follow_ups = [draw_follow_up(source, rng, compiler.profile) for _ in range(FOLLOW_UPS)]
     passed = [
         Variant(compiler, shift.job.paces[shift.job.request], subject, Case(source, settings))
-        for subject, settings, judgement in shift.examine(source, origin)
+        for subject, settings, judgement in checks
         if judgement.verdict is Verdict.PASS
     ]
     for follow_up in filter(None, follow_ups):
         with counted(shift, follow_up.names):
             examine_follow_up(shift, follow_up, rng.sample(passed, min(len(passed), SAME_SETTINGS)), origin)
-    done = 0
+    left = VARIED
     for name in rng.sample([*VARIATIONS, COMPILE_PARTS], len(VARIATIONS) + 1):
-        done += done < VARIED and any(vary(shift, name, each, origin, rng) for each in rng.sample(passed, len(passed)))
+        if left and any(vary(shift, name, each, origin, rng) for each in rng.sample(passed, len(passed))):
+            left -= 1
 
 
 def _origin(origin: str, names: list[str]) -> str:

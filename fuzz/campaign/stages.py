@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from qfuzz.oracles.examine import Examination
 
 WIDEST, LONGEST = 9, 120  # qubits and operations of a program that is worth compiling many times over
+LONGEST_SOURCE = 40
 _DRAWS = 8
 
 
@@ -42,7 +43,7 @@ def nth_source(shift: Shift, number: int, profile: Profile) -> tuple[Program, st
     request = Request(profile, (*corpus.shipped(), *shift.job.seeds))
     for generator in rng.choices(generators, [generator.share for generator in generators], k=_DRAWS):
         program = nth_program(generator, request, rng.getrandbits(48), number)
-        if is_small(program):
+        if is_small(program) and count_ops(program) <= LONGEST_SOURCE:
             break
     return program, f"{shift.job.activity} #{number} ({generator.name})", rng
 

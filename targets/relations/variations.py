@@ -13,12 +13,12 @@ from dataclasses import dataclass, replace
 from qfuzz.program.form import Data
 from qfuzz.program.walk import bound
 from qfuzz.targets.compiler import Compiler, Declined
-from qfuzz.targets.devices import SHAPES
+from qfuzz.targets.devices import SHAPES, components
 from qfuzz.targets.relations.formats import exporters, importers
 from qfuzz.targets.settings import Case, Settings, Step
 
 COMPILING = ("preset", "pass", "sequence")  # the categories of subject that turn a circuit into a circuit
-DRAWS = 4
+DRAWS = 6
 
 
 @dataclass(frozen=True)
@@ -71,8 +71,11 @@ def another_basis(variant: Variant, rng: random.Random) -> Variant:
             given = step if place is None else other.steps[place]
             if given.name == step.name and given.options["gateset"] != step.options["gateset"]:
                 return variant.under(_with_step(settings, at, given), donor.subject)
-        elif device and other.device and other.device.basis not in ((), device.basis):
-            return variant.under(replace(settings, device=replace(device, basis=other.device.basis)))
+        elif device and (drawn := other.device) and drawn.basis not in ((), device.basis):
+            # A basis is drawn to suit the kind of coupling, and the device's options to suit the basis.
+            if (drawn.edges is None, drawn.directed) == (device.edges is None, device.directed):
+                changed = replace(device, basis=drawn.basis, options=drawn.options)
+                return variant.under(replace(settings, device=changed))
     raise Declined("no other gate set was drawn")
 
 
@@ -127,6 +130,9 @@ def another_seed(variant: Variant, rng: random.Random) -> Variant:
 
 def compile_twice(variant: Variant, rng: random.Random) -> Variant:
     _require_compiling(variant)
+    device = variant.case.settings.device
+    if device and device.edges and len(components(device.num_qubits, device.edges)) > 1:
+        raise Declined("the first output is as wide as the device, so it fits no connected part")
     return variant.under(replace(variant.case.settings, steps=variant.case.settings.steps * 2))
 
 

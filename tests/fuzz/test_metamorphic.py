@@ -174,6 +174,13 @@ def test_compile_twice(target):
     assert varied(target, "compile-twice", Case(TRIANGLE, ROUTED)).settings.steps == ROUTED.steps * 2
 
 
+def test_an_output_that_spans_a_disconnected_device_is_not_compiled_again(target):
+    islands = replace(ROUTED, device=replace(ROUTED.device, num_qubits=5, edges=((0, 1), (1, 2), (3, 4))))
+    passed = Variant(target.compiler, (), "optimization_level_2", Case(TRIANGLE, islands))
+    with pytest.raises(Declined, match="connected part"):
+        VARIATIONS["compile-twice"](passed, random.Random(1))
+
+
 def test_qasm_round_trip(target):
     steps = varied(target, "qasm-round-trip", Case(TRIANGLE, ROUTED)).settings.steps
     assert [step.name.partition(".")[2] or step.name for step in steps] in (
