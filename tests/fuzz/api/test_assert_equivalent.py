@@ -43,8 +43,10 @@ def test_tket_maps_and_implicit_permutations_are_followed():
 
 def test_a_cirq_routing_is_stated():
     a, b, c = cirq.NamedQubit.range(3, prefix="q")
-    circuit = cirq.Circuit(cirq.H(a), cirq.CX(a, b), cirq.CX(b, c), cirq.T(c), cirq.CX(c, a))
-    routed, initial, swaps = cirq.RouteCQC(networkx.path_graph(cirq.LineQubit.range(3))).route_circuit(circuit)
+    circuit = cirq.Circuit(cirq.H(a), cirq.T(b), cirq.CX(a, c))
+    line = cirq.LineQubit.range(3)
+    mapper = cirq.HardCodedInitialMapper({a: line[2], b: line[1], c: line[0]})
+    routed, initial, swaps = cirq.RouteCQC(networkx.path_graph(line)).route_circuit(circuit, initial_mapper=mapper)
     assert_equivalent(circuit, routed, initial=initial, final={q: swaps[initial[q]] for q in initial})
     with pytest.raises(NotEquivalent):
         assert_equivalent(circuit, routed, initial=initial)

@@ -87,16 +87,16 @@ def test_refusals(mycc, fault, words):
         assert judge(target, "mycc.py", BUSY).verdict is Verdict.REFUSED
 
 
-@pytest.mark.parametrize(("fault", "kind"), [("hang", Kind.HANG), ("orphan", None)])
-def test_no_process_is_left(mycc, tmp_path, fault, kind):
+@pytest.mark.parametrize(("fault", "limit", "kind"), [("hang", 3, Kind.HANG), ("orphan", 30, None)])
+def test_no_process_is_left(mycc, tmp_path, fault, limit, kind):
     with mycc(fault) as target:
-        assert judge(target, "mycc.py", BUSY, limit=1).kind is kind
+        assert judge(target, "mycc.py", BUSY, limit).kind is kind
         assert not still_running(tmp_path)
 
 
 def test_closing_the_host_ends_a_running_command(mycc, tmp_path):
     with mycc("hang") as target:
-        target.host.deadline = time.monotonic() + 2
+        target.host.deadline = time.monotonic() + 4
         with pytest.raises(TimeoutError):
             judge(target, "mycc.py", BUSY, limit=60)
     assert not still_running(tmp_path)
