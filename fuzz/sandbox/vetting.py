@@ -66,7 +66,7 @@ def draw_bindings(body: Block, count: int) -> tuple[Data, ...]:
 
 
 @functools.cache
-def _fields(kind: type) -> list[tuple[str, Any]]:
+def _fields(kind: Any) -> list[tuple[str, Any]]:
     hints = typing.get_type_hints(kind)
     return [(field.name, hints[field.name]) for field in dataclasses.fields(kind) if field.init]
 
@@ -86,7 +86,7 @@ def _check(value: Any, hint: Any, depth: int) -> None:
     else:
         fits = type(value) in (members if origin in (types.UnionType, typing.Union) else (hint,))
         if fits and dataclasses.is_dataclass(value):
-            for name, field_hint in _fields(type(value)):
+            for name, field_hint in _fields(typing.cast(Any, type(value))):
                 if type(value) not in (form.Arith, form.Logic) or name != "op":
                     _check(getattr(value, name), field_hint, depth + 1)
         fits = fits and _RULES.get(type(value), lambda value: True)(value)
@@ -136,11 +136,14 @@ _OBJECTS: dict[str, dict[str, Callable[[Any, int], bool]]] = {
     "mcx": {"values": lambda values, width: _are_bits(values, width - 1)},
     "permutation": {"pattern": lambda order, width: _all(int, order, width) and sorted(order) == list(range(width))},
     "linear_function": {"rows": _is_invertible},
+    "pauli_rotation": {"letters": lambda letters, width: bool(re.fullmatch(f"[IXYZ]{{{width}}}", letters))},
     "pauli_evolution": {"terms": _are_commuting_terms},
 }
 
 
 def _has_sound_data(gate: Gate) -> bool:
+    if gate.name not in GATES and gate.name not in _OBJECTS:
+        raise InvalidProgram(f"the unknown gate {gate.name}")
     tests = {} if gate.name in GATES else _OBJECTS[gate.name]
     width = len(gate.qubits) - num_controls(gate)
     return set(gate.data) == set(tests) and all(test(gate.data[key], width) for key, test in tests.items())

@@ -37,6 +37,7 @@ def harvester():
         INNER + "qc.append(s.to_gate(), [2, 0]); qc.append(s.to_gate().control(1, annotated=False), [1, 2, 0]); del s",
         INNER + "qc.append(s.to_gate().control(1, annotated=False), [1, 2, 0]); del s\n" + BIND,
         INNER + "qc.append(s.to_gate().control(1, annotated=True), [1, 2, 0]); del s\n" + BIND,
+        "qc.append(PauliProductRotationGate(Pauli('ZXI'), 0.4), [1, 2, 0])",
         "qc.append(QFTGate(3), [1, 2, 0]); qc.append(PermutationGate([1, 2, 0]), [0, 1, 2])",
         "qc.unitary(random_unitary(4, seed=1), [2, 0]); qc.append(QFTGate(2).control(1, annotated=True), [1, 2, 0])",
         "qc.append(PauliEvolutionGate(SparsePauliOp(['XZ', 'ZX'], [1, 0.5]), a), [2, 0])",
