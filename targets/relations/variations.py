@@ -15,7 +15,7 @@ from qfuzz.program.walk import bound
 from qfuzz.targets.compiler import Compiler, Declined
 from qfuzz.targets.devices import SHAPES, components
 from qfuzz.targets.relations.formats import exporters, importers
-from qfuzz.targets.settings import Case, Settings, Step
+from qfuzz.targets.settings import Case, Device, Settings, Step
 
 COMPILING = ("preset", "pass", "sequence")  # the categories of subject that turn a circuit into a circuit
 DRAWS = 6
@@ -57,6 +57,12 @@ def _last_with(settings: Settings, option: str) -> int | None:
     return next((at for at, step in reversed(list(enumerate(settings.steps))) if option in step.options), None)
 
 
+def _has_other_basis(drawn: Device, device: Device) -> bool:
+    """A basis is drawn to suit one kind of coupling, so that must be the same."""
+    is_alike = (drawn.edges is None, drawn.directed) == (device.edges is None, device.directed)
+    return is_alike and drawn.basis not in ((), device.basis)
+
+
 def another_basis(variant: Variant, rng: random.Random) -> Variant:
     settings, device = variant.case.settings, variant.case.settings.device
     at = _last_with(settings, "gateset")
@@ -71,11 +77,9 @@ def another_basis(variant: Variant, rng: random.Random) -> Variant:
             given = step if place is None else other.steps[place]
             if given.name == step.name and given.options["gateset"] != step.options["gateset"]:
                 return variant.under(_with_step(settings, at, given), donor.subject)
-        elif device and (drawn := other.device) and drawn.basis not in ((), device.basis):
-            # A basis is drawn to suit the kind of coupling, and the device's options to suit the basis.
-            if (drawn.edges is None, drawn.directed) == (device.edges is None, device.directed):
-                changed = replace(device, basis=drawn.basis, options=drawn.options)
-                return variant.under(replace(settings, device=changed))
+        elif device and (drawn := other.device) and _has_other_basis(drawn, device):
+            changed = replace(device, basis=drawn.basis, options=drawn.options)  # the options go with the basis
+            return variant.under(replace(settings, device=changed))
     raise Declined("no other gate set was drawn")
 
 
