@@ -25,7 +25,7 @@ from qfuzz.program.form import Gate, Program
 from qfuzz.program.gates import GATES
 
 NAMES = ("h", "x", "s", "t", "sx", "rx", "ry", "rz", "u", "cx", "cz", "swap", "cp", "crx", "rzz")
-SIZES = ((5, 30, 100), (10, 60, 4))  # qubits, gates, pairs
+SIZES = ((5, 30, 100), (10, 60, 2))  # qubits, gates, pairs
 
 
 def random_circuit(rng: random.Random, width: int, gates: int) -> QuantumCircuit:

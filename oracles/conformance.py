@@ -48,7 +48,7 @@ def read_exported(answer: dict[str, Any], source: Program) -> list[Output]:
         max([count, *(new + 1 for new in places.values())])
         for count, places in ((len(initial), qubits), (source.num_bits, bits))
     )
-    ends = tuple(qubits.get(wire, qubit) for qubit, wire in enumerate(final))
+    ends = tuple(qubit if wire is None else qubits.get(wire, qubit) for qubit, wire in enumerate(final))
     inputs = list(program.bindings[0]) if program.bindings else []
     names = answer["symbols"] or inputs
     known = source.bindings[0] if source.bindings else {}
@@ -61,7 +61,7 @@ def read_exported(answer: dict[str, Any], source: Program) -> list[Output]:
         Output(
             replace(whole, body=bind(body, {new: values[old] for new, old in zip(inputs, names, strict=True)})), ends
         )
-        for values in source.bindings or [{}]
+        for values in source.bindings or [form.NO_DATA]
     ]
 
 
@@ -69,11 +69,9 @@ def _places(given: list[int | None] | None, count: int) -> list[int | None]:
     return list(range(count)) if given is None else given
 
 
-def _renumbering(places: list[int | None], count: int) -> dict[int | None, int]:
+def _renumbering(places: list[int | None], count: int) -> dict[int, int]:
     """Gives the text's wires the source's numbers, and the others the numbers after those."""
-    numbers: dict[int | None, int] = {
-        place: index for index, place in enumerate(places) if place is not None and place < count
-    }
+    numbers = {place: index for index, place in enumerate(places) if place is not None and place < count}
     others = [wire for wire in range(count) if wire not in numbers]
     return numbers | {wire: len(places) + index for index, wire in enumerate(others)}
 

@@ -68,8 +68,8 @@ def _steps(plan: Plan) -> Iterator[Step]:
             yield from map(Reset, step.qubits)
         elif isinstance(step, form.Measure):
             for wire, bit in zip(step.qubits, step.bits, strict=True):
-                flips = [TapeGate(_FLIP, (wire,), (), ())] * (bit in step.inverted)
-                yield from (*flips, Measure(wire, bit), *flips)
+                flips: list[Step] = [TapeGate(_FLIP, (wire,), (), ())] if bit in step.inverted else []
+                yield from [*flips, Measure(wire, bit), *flips]
         else:
             raise Undecided("it has classical control")
 
