@@ -53,9 +53,7 @@ def compare_workers(seconds: float) -> None:
     for workers in (1, 2):
         rate, per_check, load = steady_state(workers, seconds)
         rates.append(rate)
-        print(
-            f"{workers} workers: {rate:.0f} checks a second; coordinator {per_check * 1e6:.0f} µs a check, {load:.1%} of a core"
-        )
+        print(f"{workers}: {rate:.0f} checks/s; coordinator {per_check * 1e6:.0f} µs a check, {load:.1%} of a core")
     print(f"two workers make {rates[1] / rates[0]:.2f} times the checks of one")
 
 
