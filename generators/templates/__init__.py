@@ -88,5 +88,5 @@ def generate(rng: random.Random, request: Request) -> Program:
 
 
 GENERATOR = Generator(
-    "template", "Textbook algorithms at random sizes, in many spellings, alone or composed", generate, share=1.5
+    "template", "Textbook algorithms at random sizes, in many spellings, alone or composed", generate, share=0.15
 )
