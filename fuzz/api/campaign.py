@@ -84,7 +84,7 @@ def run_campaign(
     if not all(amount is None or amount > 0 for amount in (seconds, programs, jobs)):
         raise UsageError("seconds, programs and jobs must be above 0")
     folders = dict(map(_locate, passes if isinstance(passes, list | tuple) else [passes]))
-    stated = {"folders": folders} | ({} if contract is None else {"contract": contract})  # type: ignore[operator]
+    stated = {"folders": folders} | ({} if contract is None else {"contract": contract})
     options = RunOptions(
         out=Path(tempfile.mkdtemp(prefix="qfuzz-") if out is None else out),
         targets=(targets,) if isinstance(targets, str) else tuple(targets),

@@ -20,19 +20,20 @@ def adapter_of(target: str) -> Any:
 
 
 @cache
-def builder(target: str) -> Callable[[Program], Any]:
-    """The function raises `Declined` for a program that the SDK cannot express."""
+def builder(target: str) -> Callable[[Program], tuple[str, Any]]:
+    """The function gives a program's source and circuit, or raises `Declined` where the SDK cannot express it."""
     session = Session(adapter_of(target))
     compiler = compiler_class(target)(host_info(session.describe()))
 
-    def build(program: Program) -> Any:
-        answer = session.evaluate(compiler.render(program), "circuit")
+    def build(program: Program) -> tuple[str, Any]:
+        source = compiler.render(program)
+        answer = session.evaluate(source, "circuit")
         if "raised" in answer:
             name = answer["raised"]["classes"][0]
             if name == "KeyboardInterrupt":
                 raise KeyboardInterrupt
             raise RuntimeError(f"{compiler.title} cannot build a circuit: {name}: {answer['raised']['message']}")
-        return answer["value"]
+        return source, answer["value"]
 
     return build
 

@@ -20,7 +20,7 @@ from qfuzz.targets.own.promise import choose
 from qfuzz.targets.registry import compiler_class
 
 try:
-    from hypothesis import reject
+    from hypothesis import note, reject
     from hypothesis import strategies as st
 except ImportError as error:
     raise ImportError("the circuit strategies need Hypothesis: pip install 'qfuzz[hypothesis]'") from error
@@ -79,15 +79,18 @@ def _circuits(
     if not names:
         raise UsageError(f"none of the gates fits on {max_qubits} qubit{'s' * (max_qubits > 1)}")
     wanted = choose("feature", features, (), FEATURES, list(Feature))
-    build = builder(target)
+    build, programs = builder(target), _programs(max_qubits, max_ops, names, wanted)
 
-    def built(program: Program) -> Any:
+    @st.composite
+    def circuits(draw: st.DrawFn) -> Any:
         try:
-            return build(program)
+            source, circuit = build(draw(programs))
         except Declined:
             reject()
+        note(source.rstrip())  # a circuit's own repr may say nothing of it
+        return circuit
 
-    return _programs(max_qubits, max_ops, names, wanted).map(built)
+    return circuits()
 
 
 def _programs(max_qubits: int, max_ops: int, names: Sequence[str], wanted: set[str]) -> st.SearchStrategy[Program]:

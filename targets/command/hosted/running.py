@@ -92,7 +92,7 @@ def run_command(words: Sequence[str], text: str, folder: str) -> str:
     if hangs:
         os.kill(os.getpid(), signal.SIGPROF)
     if status < 0:
-        name = signal.Signals(-status).name if -status in iter(signal.Signals) else f"signal {-status}"
+        name = signal.Signals(-status).name if -status in set(signal.Signals) else f"signal {-status}"
         raise CommandKilled(f"{name} ({last_words})" if last_words else name)
     if status > 0:
         raise CommandFailed(f"{last_words or 'no message'} (exit status {status})")
