@@ -17,6 +17,8 @@ from qfuzz.crashes.trial import Spent, Trial
 from qfuzz.oracles.equivalence import Witness
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.program.form import Program
+from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
@@ -24,6 +26,11 @@ from qfuzz.targets.target import Target
 FIRST_LIMIT_SHARE = 0.1  # of the hang limit: what a case gets before it counts as a suspected hang
 RECHECKS = 8
 MOST_CALLS = 1500
+
+
+def may_hang(program: Program) -> bool:
+    """On a larger program, a sound pass may simply be slow."""
+    return count_ops(program) <= 40 and program.num_qubits <= 10
 
 
 def untriaged(

@@ -16,7 +16,7 @@ from qfuzz.campaign.clusters import cluster_of
 from qfuzz.campaign.jobs import Fuzz, Mistake, Report, Sighting, Terms
 from qfuzz.campaign.pacing import Pacer
 from qfuzz.campaign.tally import Counts, Version
-from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, untriaged
+from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, may_hang, untriaged
 from qfuzz.oracles.crash import scrub
 from qfuzz.oracles.examine import Examination, Examiner, Result
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
@@ -100,14 +100,14 @@ class Shift:
         drawn = list(self._draw(examination.target, program, request))
         checks = []
         full_limit = examination.limit
-        for may_hang, group in itertools.groupby(sorted(drawn, key=self._may_hang), self._may_hang):
-            examination.limit = full_limit * (KNOWN_HANG_SHARE if may_hang else 1)
+        for is_suspect, group in itertools.groupby(sorted(drawn, key=self._has_hanging_step), self._has_hanging_step):
+            examination.limit = full_limit * (KNOWN_HANG_SHARE if is_suspect else 1)
             while batch := list(itertools.islice(group, BATCH)):
                 checks += self.run(examination, batch, origin, request)
         examination.limit = full_limit
         return checks
 
-    def _may_hang(self, drawn: tuple[str, Settings, Recipe]) -> bool:
+    def _has_hanging_step(self, drawn: tuple[str, Settings, Recipe]) -> bool:
         return any(step.name in self.job.knowledge.hanging for step in drawn[1].steps)
 
     def _draw(self, target: Target, program: Program, request: TargetRequest) -> Iterator[tuple[str, Settings, Recipe]]:
@@ -163,6 +163,8 @@ class Shift:
     ) -> None:
         """Counts one check, and keeps it if it failed."""
         request = request or self.job.request
+        if judgement.kind is Kind.HANG and not may_hang(case.program):
+            judgement = Judgement(Verdict.UNDECIDED, message="too slow on a program of this size")
         # A time-out is only a suspected hang until triage has given it the long limit.
         verdict = Verdict.UNDECIDED if judgement.kind is Kind.HANG else judgement.verdict
         counts, history = self.counts(request), self.bench.history(request)
@@ -173,7 +175,8 @@ class Shift:
         elif verdict is Verdict.ERROR:
             self._keep_mistake(judgement.message, case, request)
         elif verdict is not Verdict.PASS:
-            counts[verdict.value, scrub(judgement.message)[:80], "checks"] += 1
+            whose = f"{origin}: " if self.job.repeats else ""  # users want to know which of their files it was
+            counts[verdict.value, whose + scrub(judgement.message)[:80], "checks"] += 1
         history.append(case)
 
     def note_error(self, message: str, case: Case | None = None) -> None:
