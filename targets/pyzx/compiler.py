@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from qfuzz.program.features import Feature, Profile, gate_names
 from qfuzz.program.form import Data, Gate, Program
-from qfuzz.targets.compiler import Compiler, Declined, Recipe, Subject
+from qfuzz.targets.compiler import Compiler, Declined, Recipe, Refusal, Subject
 from qfuzz.targets.contract import UP_TO_PHASE
 from qfuzz.targets.pyzx.names import ADJOINTS, CLASSES
 from qfuzz.targets.settings import Settings, Step
@@ -58,6 +58,7 @@ class PyZX(Compiler):
     adapter = "qfuzz.targets.pyzx.hosted.adapter"
     profile = Profile("pyzx", frozenset({*CLASSES, *ADJOINTS}), frozenset({Feature.WIDE_GATES, Feature.IDLE_QUBITS}))
     defines_phase = False
+    refusals = (Refusal("TypeError", r"^Unknown gate", ("phase_block_optimize",), undocumented=True),)
 
     def list_subjects(self) -> Iterator[Subject]:
         yield from (Subject(name, "pass") for name in ENTRIES)

@@ -2,10 +2,13 @@ from dataclasses import replace
 
 import pytest
 
+from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind, Verdict
+from qfuzz.program.form import Data
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.pyzx import compiler
 from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class
+from qfuzz.targets.settings import Case, Settings, Step
 from support.own_targets import confirmed, gates, judge, judge_generated, open_own, status_of_script
 
 pytest.importorskip("pyzx")
@@ -39,3 +42,8 @@ def test_a_planted_fault_is_reduced_and_proved(target, monkeypatch, tmp_path):
     finding = confirmed(target, "adjoint", CLIFFORD_T)
     assert finding.kind is Kind.MISCOMPILE and count_ops(finding.case.program) <= 2
     assert status_of_script(finding, tmp_path) == 1
+
+
+def test_a_deliberate_error_on_a_clifford_gate_is_no_crash(target):
+    settings = Settings((Step("phase_block_optimize", Data(pre_optimize=False)),))
+    assert Examiner(target).judge(Case(gates("x:0"), settings)).kind in (Kind.UNEXPECTED_REFUSAL, None)
