@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
+import difflib
 import json
 import os
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import tomli_w
-from packaging.specifiers import SpecifierSet
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
 
 from qfuzz.crashes.finding import Finding, Outcome
@@ -23,6 +24,17 @@ from qfuzz.targets.settings import decode_case, encode_case
 
 FORMAT = 1
 SHIPPED = Path(__file__).parent / "known" / "baseline.toml"
+_TEXT_KEYS = "id compiler component kind versions link note seen_in message shape symptom site case"
+_KEY_TYPES: dict[str, tuple[type, ...]] = {
+    **dict.fromkeys(_TEXT_KEYS.split(), (str,)),
+    "history": (list,),
+    "hit_rate": (float, int),
+}
+
+
+def release_of(version: str) -> str:
+    """A development version, release candidate or local build counts as the release that it leads to."""
+    return Version(version).base_version
 
 
 @dataclass(frozen=True)
@@ -32,10 +44,16 @@ class Entry:
     finding: Finding
     versions: str = ""
     link: str = ""
+    note: str = ""
 
     def covers(self, version: str) -> bool:
-        """A development version or release candidate counts as the release that it leads to."""
-        return SpecifierSet(self.versions).contains(Version(version).base_version, prereleases=True)
+        return SpecifierSet(self.versions).contains(release_of(version), prereleases=True)
+
+    def closed_at(self, version: str) -> Entry:
+        """With a range that ends before this version, which it covers now."""
+        clauses = (clause.strip() for clause in self.versions.split(","))
+        kept = [clause for clause in clauses if clause and not clause.startswith("<")]
+        return replace(self, versions=",".join([*kept, f"<{release_of(version)}"]))
 
 
 @dataclass
@@ -64,26 +82,34 @@ def read_baseline(path: Path) -> Baseline:
         document = tomllib.loads(read_source(path))
     except (QasmError, tomllib.TOMLDecodeError) as error:
         raise UsageError(f"cannot read the baseline {path}: {error}") from error
-    if document.get("format") != FORMAT:
+    if "format" not in document:
+        raise UsageError(
+            f"{path} is not a baseline, which starts with `format = {FORMAT}`; `qfuzz baseline` writes one"
+        )
+    if document["format"] != FORMAT:
         raise UsageError(
             f"{path} is not a baseline of format {FORMAT} (it says {document.get('format')!r}); upgrade qfuzz"
         )
     if unknown := sorted(document.keys() - {"format", "finding"}):
         raise UsageError(f"{path} has an unknown key {unknown[0]!r}; each entry starts with [[finding]]")
-    baseline = Baseline()
-    for number, table in enumerate(document.get("finding", []), start=1):
+    baseline, tables = Baseline(), document.get("finding", [])
+    if not isinstance(tables, list):
+        raise UsageError(f"{path}: each entry starts with [[finding]], in double brackets")
+    for number, table in enumerate(tables, start=1):
         try:
             entry = _decode(table)
         except (KeyError, ValueError, TypeError, AttributeError, IndexError) as error:
             cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
             raise UsageError(f"{path}: entry {number} is damaged: {cause}") from error
-        baseline.entries[entry.finding.id] = entry
+        if baseline.entries.setdefault(entry.finding.id, entry) is not entry:
+            raise UsageError(f"{path}: entry {number} repeats the id {entry.finding.id!r}; keep one of the two")
     return baseline
 
 
 def write_baseline(path: Path, entries: Iterable[Entry]) -> None:
     ordered = sorted(entries, key=lambda entry: (entry.finding.compiler, entry.finding.component, entry.finding.id))
     tables = (f"[[finding]]\n{tomli_w.dumps(_encode(entry))}" for entry in ordered)
+    path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(path.name + ".new")
     draft.write_text("\n".join([f"format = {FORMAT}\n", *tables]), encoding="utf-8", errors="replace")
     os.replace(draft, path)
@@ -99,6 +125,7 @@ def _encode(entry: Entry) -> dict[str, Any]:
         "kind": str(finding.kind),
         "versions": entry.versions,
         "link": entry.link,
+        **({"note": entry.note} if entry.note else {}),
         "seen_in": finding.version,
         "message": judgement.message[:200],
         "shape": finding.shape,
@@ -108,8 +135,26 @@ def _encode(entry: Entry) -> dict[str, Any]:
     return {**table, **{key: value for key, value in optional.items() if value}, **rate, "case": cases[0]}
 
 
+def _check(table: dict[str, Any]) -> None:
+    """A misspelt `versions` would silently cover every version."""
+    for key, value in table.items():
+        if key not in _KEY_TYPES:
+            close = difflib.get_close_matches(key.lower(), _KEY_TYPES, n=1)
+            raise ValueError(f"unknown key {key!r}" + (f"; did you mean {close[0]!r}?" if close else ""))
+        if not isinstance(value, _KEY_TYPES[key]):
+            wanted = {str: "text in quotes", list: "a list", float: "a number"}[_KEY_TYPES[key][0]]
+            raise ValueError(f"{key} must be {wanted}, not {value!r}")
+    try:
+        SpecifierSet(table.get("versions", ""))
+    except InvalidSpecifier:
+        raise ValueError(f'versions = {table["versions"]!r} is no range; write one as ">=2.5.0,<2.5.1"') from None
+    Version(table["seen_in"])
+    if not 0 < table.get("hit_rate", 1) <= 1:
+        raise ValueError("hit_rate must be above 0, and at most 1")
+
+
 def _decode(table: dict[str, Any]) -> Entry:
-    SpecifierSet(table.get("versions", ""))
+    _check(table)
     judgement = Judgement(
         Verdict.FAIL,
         Kind(table["kind"]),
@@ -132,4 +177,4 @@ def _decode(table: dict[str, Any]) -> Entry:
         hit_rate=float(table.get("hit_rate", 1.0)),
         minimal=True,
     )
-    return Entry(finding, table.get("versions", ""), table.get("link", ""))
+    return Entry(finding, table.get("versions", ""), table.get("link", ""), table.get("note", ""))

@@ -1,1 +1,54 @@
-COMMANDS = {}
+"""`qfuzz report`."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Option
+
+from qfuzz.cli import flags
+from qfuzz.cli.settings import SettingsFile
+from qfuzz.program.errors import UsageError
+
+
+def report(
+    form: Annotated[Literal["html", "junit", "markdown", "json"], Option("--format", help="What to write.")] = "html",
+    to: Annotated[
+        Path | None,
+        Option(metavar="FILE|-", help="By default DIR/report.html for HTML, and standard output for the others."),
+    ] = None,
+    fail_on: flags.FailOn = None,
+    settings: SettingsFile = None,
+    out: flags.Out = Path("qfuzz-out"),
+    as_json: flags.Json = False,
+) -> None:
+    """Write a campaign's report: one HTML page that works offline, or JUnit XML, Markdown or JSON."""
+    from qfuzz.campaign.store import Store
+    from qfuzz.cli.session import parse_fail_on
+    from qfuzz.reports.junit import as_junit
+    from qfuzz.reports.markdown import as_markdown
+    from qfuzz.reports.page.render import as_html
+    from qfuzz.reports.results import Results
+
+    form = "json" if as_json else form
+    with Store(out) as store:
+        results = Results.load(store, parse_fail_on(fail_on), meetings=form == "html")
+    path = to or (out / "report.html" if form == "html" else Path("-"))
+    if path.resolve() == store.path.resolve():
+        raise UsageError(f"{path} is the campaign itself; name another file with --to")
+    views = {"html": as_html, "junit": as_junit, "markdown": as_markdown}
+    text = views[form](results) if form in views else json.dumps(results.as_json(), indent=1) + "\n"
+    if path == Path("-"):
+        print(text, end="")
+        return
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+    except OSError as error:
+        raise UsageError(f"cannot write to {path}: {error.strerror}; name another file with --to") from error
+    print(f"wrote {path}")
+
+
+COMMANDS = {"report": report}

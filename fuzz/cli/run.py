@@ -9,9 +9,10 @@ from typing import Annotated
 from typer import Exit, Option
 
 from qfuzz.cli import flags
+from qfuzz.cli.settings import Junit, SettingsFile, SummaryFile
 from qfuzz.program.errors import UsageError
 
-_LOADED_AT = clock.monotonic()
+LOADED_AT = clock.monotonic()
 
 
 def run(
@@ -31,6 +32,7 @@ def run(
     deterministic: Annotated[
         bool, Option("--deterministic", help="No feedback or timing, so that a run repeats.")
     ] = False,
+    unguided: Annotated[bool, Option("--unguided", help="Results do not steer the choice of programs.")] = False,
     fail_on: flags.FailOn = None,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run the jobs on this Dask scheduler.")] = None,
     contract: flags.OwnContract = None,
@@ -43,12 +45,15 @@ def run(
     llm_tokens: Annotated[int | None, Option(min=1, help="Stop asking the model after this many tokens.")] = None,
     llm_replay: Annotated[Path | None, Option(metavar="DIR", help="Use that campaign's replies, not a model.")] = None,
     focus: Annotated[str | None, Option(metavar="FILE|API", help="Aim the model at this text or API.")] = None,
+    junit: Junit = None,
+    summary: SummaryFile = None,
+    settings: SettingsFile = None,
     out: flags.Out = Path("qfuzz-out"),
     as_json: flags.Json = False,
 ) -> None:
     """Run a campaign, or continue one."""
     from qfuzz.campaign.options import RunOptions, parse_duration
-    from qfuzz.cli.session import parse_fail_on, run_in_terminal
+    from qfuzz.cli.session import CiFiles, parse_fail_on, run_in_terminal
     from qfuzz.program.form import Data
 
     own = {"contract": contract, "gates": cmd_gates, "features": cmd_features, "qasm": cmd_qasm}
@@ -65,6 +70,7 @@ def run(
         timeout=parse_duration(timeout, "--timeout"),
         baseline=baseline,
         deterministic=deterministic,
+        guided=not unguided,
         fail_on=parse_fail_on(fail_on),
         cluster=cluster,
         target_options=Data({name: value for name, value in own.items() if value is not None}),
@@ -76,10 +82,11 @@ def run(
         feeds.append(LlmFeed(LlmOptions(llm_url, llm_model, llm_language, focus, llm_tokens, llm_replay), options))
     elif llm_url or llm_model or llm_tokens or llm_replay or focus:
         raise UsageError("--focus and the --llm options need --generator llm")
-    raise Exit(run_in_terminal(options, as_json, feeds, started=_LOADED_AT).exit_status(options.fail_on))
+    totals = run_in_terminal(options, as_json, feeds, started=LOADED_AT, files=CiFiles(junit, summary))
+    raise Exit(totals.exit_status(options.fail_on))
 
 
-def status(out: flags.Out = Path("qfuzz-out"), as_json: flags.Json = False) -> None:
+def status(settings: SettingsFile = None, out: flags.Out = Path("qfuzz-out"), as_json: flags.Json = False) -> None:
     """Show a campaign's totals and findings, whether or not it is running."""
     from qfuzz.campaign.store import Store
     from qfuzz.campaign.summary import summarise

@@ -1,0 +1,96 @@
+"""Brings a baseline up to date from a campaign."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from packaging.version import Version as Release
+
+from qfuzz.campaign.records import Record, load_records
+from qfuzz.campaign.store import Store
+from qfuzz.campaign.tally import Version
+from qfuzz.crashes.baseline import Baseline, Entry, release_of
+from qfuzz.crashes.finding import decode_finding
+from qfuzz.oracles.verdict import Kind
+
+_FIXED = "now_fixed"
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`outside` and `left out` change nothing, and are for the user to act on."""
+
+    action: Literal["added", "linked", "closed", "outside", "left out"]
+    entry: Entry
+    detail: str
+
+
+def remember_fixed(store: Store, identities: Iterable[str], tested: Iterable[Version]) -> None:
+    """A fixed entry of the baseline is no finding of the campaign, so the campaign keeps a note of it."""
+    store.put(_FIXED, fixed_entries(store) | dict.fromkeys(identities, list(tested)))
+
+
+def fixed_entries(store: Store) -> dict[str, list[tuple[str, str]]]:
+    """Each with the compilers and versions of the run that found it fixed."""
+    return store.get(_FIXED, {})
+
+
+def update_baseline(baseline: Baseline, store: Store) -> list[Edit]:
+    """Changes `baseline` in place. It never widens a range or replaces a link, which are the user's."""
+    edits = []
+    records = list(_with_duplicates(store))
+    for record in records:
+        for edit in _edits_for(record, baseline):
+            edits.append(edit)
+            if edit.action != "left out":
+                baseline.entries[record.finding.id] = edit.entry
+    held = {record.finding.id for record in records}
+    for identity, tested in fixed_entries(store).items():
+        if (entry := baseline.entries.get(identity)) is not None and identity not in held:
+            versions = {release_of(version) for compiler, version in tested if compiler == entry.finding.compiler}
+            # It failed on none of them, so the oldest that the entry expects it in is where its range ends.
+            first = min(filter(entry.covers, versions), key=Release, default=None)
+            for edit in _closing(entry, first) if first else ():
+                edits.append(edit)
+                baseline.entries[identity] = edit.entry
+    return edits
+
+
+def _with_duplicates(store: Store) -> Iterator[Record]:
+    """A fresh campaign knows nothing of merges, so a duplicate needs an entry too."""
+    records = {record.finding.id: record for record in load_records(store)}
+    yield from records.values()
+    for row in store.execute("SELECT data, fixed_in, merged_into FROM findings WHERE merged_into IS NOT NULL"):
+        if (kept := records.get(row["merged_into"])) is not None:
+            yield replace(kept, finding=decode_finding(json.loads(row["data"])), fixed_in=row["fixed_in"])
+
+
+def _edits_for(record: Record, baseline: Baseline) -> Iterator[Edit]:
+    finding = record.finding
+    entry = baseline.entries.get(finding.id)
+    if entry is None:
+        entry = Entry(finding, f">={release_of(finding.version)}", record.link)
+        if record.status == "untriaged":
+            yield Edit("left out", entry, f"not triaged yet; run `qfuzz reduce {finding.id}`")
+        elif finding.kind is Kind.QUALITY or not finding.script:
+            yield Edit("left out", entry, "it cannot be replayed on one version")
+        elif not record.fixed_in:
+            yield Edit("added", entry, entry.versions)
+        return
+    if record.link and not entry.link:
+        entry = replace(entry, link=record.link)
+        yield Edit("linked", entry, record.link)
+    if record.fixed_in:
+        yield from _closing(entry, record.fixed_in)
+    elif not entry.covers(finding.version):
+        yield Edit("outside", entry, f"fails on {finding.version}; to accept that, edit versions = {entry.versions!r}")
+
+
+def _closing(entry: Entry, version: str) -> Iterator[Edit]:
+    """Passing on a release older than the one that showed the bug is no fix."""
+    if entry.covers(version) and Release(release_of(version)) >= Release(release_of(entry.finding.version)):
+        closed = entry.closed_at(version)
+        yield Edit("closed", closed, f"fixed in {version}, so now {closed.versions}")

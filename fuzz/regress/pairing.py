@@ -1,0 +1,148 @@
+"""Puts each case to both versions, and writes down how they differ."""
+
+from __future__ import annotations
+
+import contextlib
+import time
+from collections.abc import Sequence
+
+from qfuzz.campaign.activities import activities
+from qfuzz.campaign.bench import Bench
+from qfuzz.campaign.clusters import cluster_of
+from qfuzz.campaign.jobs import Report, Sighting, Terms
+from qfuzz.campaign.shift import BATCH, SMALL_EXAMPLE, Shift
+from qfuzz.campaign.tally import NO_TARGET
+from qfuzz.crashes.bucket import short_hash
+from qfuzz.crashes.triage import untriaged
+from qfuzz.oracles.examine import Examination, Result
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.program.features import features_of
+from qfuzz.program.form import Program
+from qfuzz.program.walk import count_ops
+from qfuzz.regress.jobs import FuzzBoth, OneSided, WorstCase
+from qfuzz.regress.measures import Gauge, Measures, finely_timed
+from qfuzz.regress.outcome import Change
+from qfuzz.regress.significance import count_pair, is_worse
+from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
+from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.settings import Case, Settings
+
+OLD, NEW = 0, 1
+MEASURED = ("preset", "pass", "synthesis")
+_Batch = Sequence[tuple[str, Settings, Recipe]]
+
+
+def fuzz_both(bench: Bench, job: FuzzBoth, terms: Terms, report: Report) -> None:
+    with PairedShift(bench, job, terms, report) as shift:
+        for number in job.numbers:
+            with shift.one_program():
+                activities()[job.activity].run(shift, number)
+
+
+class PairedShift(Shift):
+    job: FuzzBoth
+
+    @property
+    def _requests(self) -> tuple[TargetRequest, TargetRequest]:
+        return self.job.old, self.job.request
+
+    def examine(
+        self, program: Program, origin: str, request: TargetRequest | None = None
+    ) -> list[tuple[str, Settings, Judgement]]:
+        self._built: list[Judgement] = []
+        old, new = (self.open(program, origin, request) for request in self._requests)
+        if len(self._built) == 2:
+            self._compare(Case(program, Settings()), self._built, origin)
+        if old is None or new is None:
+            return []
+        batches: tuple[list[tuple[str, Settings, Recipe]], ...] = [], []
+        for subject, settings, recipe in self._draw(new.target, program, self.job.request):
+            with contextlib.suppress(Declined):
+                batches[OLD].append((subject, settings, old.target.compiler.recipe(program, settings)))
+                batches[NEW].append((subject, settings, recipe))
+                continue
+            self._charge(subject, 2e-5, self.job.request)
+        results: list[list[Result]] = [[], []]
+        for side in self.rng.sample((OLD, NEW), 2):  # whichever goes second may find the caches warm
+            results[side] = self._run((old, new)[side], batches[side], origin, self._requests[side])
+        gauges, measured = (Gauge(old), Gauge(new)), set()
+        for (subject, settings, _), before, after in zip(batches[NEW], *results, strict=True):
+            if before.judgement is None or after.judgement is None:
+                continue
+            case = Case(program, settings)
+            self._compare(case, (before.judgement, after.judgement), origin)
+            if subject not in measured and new.target.compiler.subjects[subject].category in MEASURED:
+                measured.add(subject)
+                self._measure(subject, case, gauges[OLD](before), gauges[NEW](after), origin)
+        return []
+
+    def _run(self, examination: Examination, batch: _Batch, origin: str, request: TargetRequest) -> list[Result]:
+        counts, program, results = self.counts(request), examination.program, []
+        for start in range(0, len(batch), BATCH):
+            part = batch[start : start + BATCH]
+            replies = examination.run([(settings, finely_timed(recipe)) for _, settings, recipe in part])
+            for subject, settings, _ in part:
+                before = time.process_time()
+                results.append(result := next(replies))
+                hung = result.judgement is not None and result.judgement.kind is Kind.HANG
+                self._charge(subject, result.reply.cost + time.process_time() - before, request, in_full=hung)
+                counts["subject", subject, "compiler_seconds"] += result.reply.seconds
+                if result.judgement is not None:
+                    counts["subject", subject, "changed"] += result.changed
+                    self._meetings[request, subject, features_of(program)] += 1
+                    self.record(subject, Case(program, settings), result.judgement, origin, request)
+        return results
+
+    def record(
+        self, subject: str, case: Case, judgement: Judgement, origin: str, request: TargetRequest | None = None
+    ) -> None:
+        super().record(subject, case, judgement, origin, request)
+        if subject == CONSTRUCTION:
+            self._built.append(judgement)
+
+    def _sight(self, case: Case, failure: Judgement, origin: str, request: TargetRequest) -> None:
+        """A failure waits for `_compare`, which knows what the other version made of the case."""
+
+    def _compare(self, case: Case, judgements: Sequence[Judgement], origin: str) -> None:
+        old, new = judgements
+        if new.same_failure(old):
+            self._keep(case, new, origin, self.job.request, Change.UNCHANGED)
+            return
+        for request, own, other, change in (
+            (self.job.request, new, old, Change.INTRODUCED),
+            (self.job.old, old, new, Change.FIXED),
+        ):
+            if own.verdict is Verdict.FAIL:
+                is_alone = other.verdict in (Verdict.PASS, Verdict.REFUSED)
+                self._keep(case, own, origin, request, change if is_alone else Change.UNSORTED)
+
+    def _keep(self, case: Case, failure: Judgement, origin: str, request: TargetRequest, change: Change) -> None:
+        target, knowledge = self.bench.target(request), self.job.knowledge
+        cluster, family, finding = cluster_of(f"{target.compiler.name} {target.version}", case, failure, knowledge)
+        if self.job.changes.get(finding or "") is not change:  # an old bug must not hide a new one that looks like it
+            cluster, finding = short_hash(cluster, change, request.text), None
+        kind = OneSided if change in (Change.INTRODUCED, Change.FIXED) else Sighting
+        sighting = self.report.sightings.setdefault(cluster, kind(request, cluster, family, finding))
+        sighting.hits += 1
+        held = None if sighting.example is None else count_ops(sighting.example.case.program)
+        if cluster not in knowledge.quiet and (held is None or held > max(SMALL_EXAMPLE, count_ops(case.program))):
+            names = {step.name for step in case.settings.steps}
+            related = [
+                earlier
+                for earlier in self.bench.history(request)
+                if earlier.settings is not case.settings
+                and (earlier.program is case.program or names & {step.name for step in earlier.settings.steps})
+            ]
+            sighting.example = untriaged(target, case, failure, related[-40:], origin)
+
+    def _measure(self, subject: str, case: Case, old: Measures, new: Measures, origin: str) -> None:
+        for metric in old.keys() & new.keys():
+            count_pair(self.report.tally.of[NO_TARGET], subject, metric, old[metric], new[metric])
+            name, gap = f"{subject}|{metric}", new[metric] - old[metric]
+            held = self.report.sightings.get(name)
+            if is_worse(metric, old[metric], new[metric]) and not (isinstance(held, WorstCase) and held.gap >= gap):
+                failure = Judgement(Verdict.FAIL, Kind.QUALITY, symptom=str(metric), component=subject)
+                example = untriaged(self.target, case, failure, origin=origin)
+                self.report.sightings[name] = WorstCase(
+                    self.job.request, name, "", None, example=example, subject=subject, metric=metric, gap=gap
+                )

@@ -1,0 +1,155 @@
+"""Reduces the case in which the new version falls furthest behind, and writes its reproducer."""
+
+from __future__ import annotations
+
+import contextlib
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from qfuzz.crashes.bucket import shape_of
+from qfuzz.crashes.finding import Finding, Outcome
+from qfuzz.crashes.reduce import Reducer
+from qfuzz.crashes.script import _assemble
+from qfuzz.crashes.standalone import indented
+from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, MOST_CALLS
+from qfuzz.crashes.trial import Spent, Trial
+from qfuzz.oracles.examine import Examiner
+from qfuzz.program.validate import is_valid
+from qfuzz.regress.jobs import ReduceWorst
+from qfuzz.regress.measures import Gauge, finely_timed
+from qfuzz.regress.outcome import Metric
+from qfuzz.regress.significance import is_worse
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
+
+LONGEST_DRAWING = 20_000
+# How each SDK measures its own circuit: the two-qubit gates, and the depth.
+_SDK_MEASURES = {
+    "qiskit": ("compiled.size(lambda item: len(item.qubits) == 2 and item.name != 'barrier')", "compiled.depth()"),
+    "tket": ("compiled.n_2qb_gates()", "compiled.depth()"),
+    "cirq": (
+        "sum(len(op.qubits) == 2 for op in compiled.all_operations())",
+        "len(cirq.Circuit(compiled.all_operations()))",
+    ),
+}
+
+
+class GapTrial(Trial):
+    """Asks whether the new version's best of a few runs is worse than the old one's."""
+
+    def __init__(self, old: Target, new: Target, example: Finding, metric: Metric, limit: float) -> None:
+        super().__init__(new, example.judgement, limit)
+        self._examiners, self._metric = (Examiner(old, limit), self.examiner), metric
+        self._needed = {example.component} & {step.name for step in example.case.settings.steps}
+        self.values = 0.0, 0.0  # of the latest case that showed the gap
+
+    def shows(self, case: Case, *, fresh: bool = False) -> bool:
+        names = {step.name for step in case.settings.steps}
+        if not names or not self._needed <= names or not is_valid(case.program):
+            return False
+        if self.calls >= self._last_call or self._clock() > self._last_second:
+            raise Spent
+        self.calls += 1
+        old, new = (self._best(examiner, case) for examiner in self._examiners)
+        if old is None or new is None or not is_worse(self._metric, old, new):
+            return False
+        self.values = old, new
+        return True
+
+    def _best(self, examiner: Examiner, case: Case) -> float | None:
+        try:
+            recipe = examiner.target.compiler.recipe(case.program, case.settings)
+            examination = examiner.open(case.program)
+        except Declined:
+            return None
+        if not examination.is_usable:
+            return None
+        runs = [(case.settings, finely_timed(recipe))] * (4 if self._metric is Metric.TIME else 2)
+        measures = list(map(Gauge(examination), examination.run(runs)))
+        return min(one[self._metric] for one in measures) if all(self._metric in one for one in measures) else None
+
+
+def reduce_worst(old: Target, new: Target, job: ReduceWorst, timeout: float) -> Finding | None:
+    """None where no example shows the gap again."""
+    metric = job.regression.metric
+    for example in (job.finding, *job.spare):
+        trial = GapTrial(old, new, example, metric, timeout * FIRST_LIMIT_SHARE)
+        if not trial.shows(example.case):
+            continue
+        trial.allow(seconds=job.seconds, calls=MOST_CALLS)
+        reducer = Reducer(example.case, trial)
+        reduced = reducer.run()
+        trial.allow()
+        # Reducing on a noisy measure can end at a case that showed the gap by luck.
+        case = next(filter(trial.shows, (reduced, example.case)), None)
+        if case is not None:
+            finding = replace(example, case=case, shape=shape_of(case.program), minimal=reducer.finished)
+            return _with_evidence(old, new, finding, job, trial.values, timeout)
+    return None
+
+
+def _with_evidence(
+    old: Target, new: Target, finding: Finding, job: ReduceWorst, values: tuple[float, float], timeout: float
+) -> Finding:
+    metric, case, info = job.regression.metric, finding.case, new.compiler.info
+    here = f"{metric} {metric.spell(values[1])} on this case, and {metric.spell(values[0])} with {old.version}"
+    finding = replace(
+        finding,
+        outcome=Outcome.FLAKY,
+        judgement=replace(finding.judgement, message=f"{here}; overall, {job.regression.describe()}"),
+        before=_drawn(new, new.render(case.program), "circuit"),
+        after="\n\n".join(
+            f"with {target.version}:\n{_drawn(target, _source(target, case), 'compiled')}" for target in (old, new)
+        ),
+        environment={**info.packages, "Python": info.python, "platform": info.platform},
+    )
+    for parts, independent in _proofs(old, new, case, metric, values):
+        script = _assemble(new, replace(finding.judgement, message=here), "", parts)
+        new.host.refresh()
+        ran = new.host.ask_once("script", 2 * timeout + 10, source=script)
+        finding = replace(finding, script=script, independent=independent, note=ran["output"].strip())
+        if ran.get("status") == 1:
+            return replace(finding, outcome=Outcome.CONFIRMED)
+    return finding
+
+
+def _source(target: Target, case: Case) -> str:
+    return f"{target.render(case.program)}\n{target.compiler.recipe(case.program, case.settings).source}"
+
+
+def _drawn(target: Target, source: str, name: str) -> str:
+    answer = target.evaluate(source, f"{name} if isinstance({name}, str) else draw({name})")
+    return str(answer.get("value", ""))[:LONGEST_DRAWING]
+
+
+def _proofs(
+    old: Target, new: Target, case: Case, metric: Metric, values: tuple[float, float]
+) -> Iterator[tuple[list[str], bool]]:
+    """The parts of a script, and whether the SDK itself does the measuring."""
+    if metric is Metric.TIME:
+        compiling = indented(new.compiler.recipe(case.program, case.settings).source.strip("\n"))
+        timing = f"seconds = []\nfor _ in range(5):\n    start = cpu_time()\n{compiling}"
+        timing += "\n    seconds.append(cpu_time() - start)"
+        limit = math.sqrt(max(values[0], 1e-6) * values[1])
+        yield (
+            [
+                "from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage",
+                "cpu_time = lambda: sum(sum(getrusage(who)[:2]) for who in (RUSAGE_SELF, RUSAGE_CHILDREN))",
+                new.render(case.program),
+                timing,
+                'print(f"best of five: {min(seconds) * 1000:.2f} ms")\n'
+                "# This limit lies between the two versions' times on the machine that compared them.\n"
+                f"sys.exit(1 if min(seconds) > {limit:.3g} else 0)",
+            ],
+            True,
+        )
+        return
+    with contextlib.suppress(KeyError):
+        measure = _SDK_MEASURES[new.compiler.name][metric is Metric.DEPTH]
+        earlier = old.evaluate(_source(old, case), measure)["value"]
+        verdict = f"print({f'{metric}:'!r}, size, {f'({earlier} with {old.version})'!r})"
+        yield [_source(new, case), f"size = {measure}\n{verdict}\nsys.exit(1 if size > {earlier} else 0)"], True
+    text = new.evaluate(_source(new, case), "str(compiled)").get("value")
+    yield [_source(new, case), f"print(compiled)\nsys.exit(1 if str(compiled) == {text!r} else 0)"], False

@@ -1,0 +1,59 @@
+"""A comparison of two versions in the terminal."""
+
+from __future__ import annotations
+
+from rich.console import Console
+
+from qfuzz.crashes.text import one_line, plural
+from qfuzz.oracles.verdict import Kind
+from qfuzz.regress.outcome import Change
+from qfuzz.reports.results import Results
+from qfuzz.reports.terminal import MOST_ERRORS_SHOWN, out_flag, plain_table, verdict_table
+
+_MEANINGS = {
+    Change.INTRODUCED: "only the new version fails",
+    Change.FIXED: "only the old version fails",
+    Change.UNCHANGED: "both fail",
+    Change.UNSORTED: "not triaged in time, or the other version cannot run the case",
+}
+
+
+def print_comparison(console: Console, results: Results) -> None:
+    comparison, summary = results.comparison, results.summary
+    assert comparison is not None
+
+    def say(text: str = "", style: str = "") -> None:
+        console.print(one_line(text, 600), style=style, soft_wrap=True)
+
+    say()
+    say(f"{comparison.old} → {comparison.new}", "bold")
+    console.print(verdict_table(summary.tally))
+    say(f"{plural(round(summary.tally.total('generator', 'programs')), 'program')} with seed {summary.seed}")
+    if comparison.one_sided:
+        say(f"Not compared, as only one version has them: {', '.join(comparison.one_sided)}")
+    for change, meaning in _MEANINGS.items():
+        records = [one for one in results.records if results.label(one) is change and one.finding.kind != Kind.QUALITY]
+        if records or change is not Change.UNSORTED:
+            say()
+            say(f"{change.capitalize()} ({meaning}): {len(records) or 'none'}", "bold")
+        table = plain_table("id", "status", "kind", "component", "qubits", "ops", "hits", numeric=slice(4, None))
+        for record in records:
+            row = record.as_json()
+            table.add_row(*(one_line(str(row[str(column.header)])) for column in table.columns))
+        if records:
+            console.print(table)
+    say()
+    say(
+        f"Quality regressions in {plural(comparison.tests, 'comparison')}: {len(results.regressions) or 'none'}", "bold"
+    )
+    for regression in results.regressions:
+        say(f"{regression.finding or '(no case)'} {regression.subject}: {regression.describe()}")
+    for hits, target, message in summary.errors[:MOST_ERRORS_SHOWN]:
+        last_line = message.rstrip().removesuffix("\\n").rpartition("\\n")[2]
+        say(f"qfuzz's own error on {target}, {plural(hits, 'time')}: {last_line}")
+    first = results.records[0].finding.id if results.records else None
+    say()
+    say(
+        f"{results.headline}."
+        + (f" Look at a finding with: qfuzz show {first}{out_flag(summary.folder)}" if first else "")
+    )

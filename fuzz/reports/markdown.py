@@ -1,0 +1,93 @@
+"""Results as a Markdown job summary. Every word from a compiler or a user stands inside code, and outside tables."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+
+from qfuzz.campaign.records import Record
+from qfuzz.campaign.summary import verdicts_in, versions_in
+from qfuzz.crashes.text import code_block, code_span, plural
+from qfuzz.oracles.verdict import ADVISORY, Kind, Verdict
+from qfuzz.reports.results import Results
+from qfuzz.reports.terminal import out_flag
+
+# Together these keep a summary well under the megabyte that GitHub shows.
+MOST_LISTED = 50
+MOST_SCRIPTS = 10
+LONGEST_SCRIPT = 20_000
+
+
+def is_web_link(text: str) -> bool:
+    return re.fullmatch(r"https?://[\w\-.~:/?#@!$&'()*+,;=%]{1,500}", text, re.ASCII) is not None
+
+
+def as_markdown(results: Results) -> str:
+    summary, comparison = results.summary, results.comparison
+    programs, seconds = round(summary.tally.total("generator", "programs")), summary.tally.total("cpu", "seconds")
+    blocks = [f"## qfuzz: {results.headline.lower()}"]
+    blocks += [f"From {code_span(comparison.old)} to {code_span(comparison.new)}."] if comparison else []
+    blocks += [
+        f"{plural(programs, 'program')} with seed {summary.seed}, in {seconds:,.0f} CPU seconds. "
+        f"Findings: {results.breakdown}.",
+        _verdict_table(results),
+    ]
+    groups: defaultdict[str, list[Record]] = defaultdict(list)
+    for record in results.records:
+        is_advice = record.finding.kind in ADVISORY and not results.fails(record)
+        if record.finding.kind is not Kind.QUALITY:
+            groups[results.label(record).capitalize() + ", advisory" * is_advice].append(record)
+    for heading, records in groups.items():
+        blocks += _section(heading, [_item(record) for record in records])
+    blocks += _section(
+        "Quality regressions",
+        [
+            f"{code_span(one.subject)}: {one.describe()}" + f"; worst case `{one.finding}`" * bool(one.finding)
+            for one in results.regressions
+        ],
+    )
+    if summary.now_fixed:
+        blocks += _section("Now fixed", [code_span(identity) for identity in summary.now_fixed])
+        blocks.append("`qfuzz baseline FILE` closes their version ranges.")
+    blocks += _section(
+        "qfuzz's own errors",
+        [
+            f"{plural(hits, 'time')} on {code_span(on)}: {code_span(text[-200:])}"
+            for hits, on, text in summary.errors[:5]
+        ],
+    )
+    for record in [one for one in results.records if results.fails(one)][:MOST_SCRIPTS]:
+        finding = record.finding
+        command = code_block(f"qfuzz export {finding.id}{out_flag(summary.folder)} --to bug", "console")
+        script = [code_block(finding.script, "python")] if 0 < len(finding.script) <= LONGEST_SCRIPT else []
+        blocks += [f"<details><summary>Reproduce {_plain(finding.id)}</summary>"]
+        blocks += [command, *script, "</details>"]
+    return "\n\n".join(blocks) + "\n"
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[^\w .+-]", "?", text)
+
+
+def _verdict_table(results: Results) -> str:
+    tally = results.summary.tally
+    rows = [["target", "checks", *Verdict], ["-", *["-:"] * (1 + len(Verdict))]]
+    for version in versions_in(tally):
+        counts = verdicts_in(tally, version).values()
+        rows.append([_plain(" ".join(version)), *(f"{count:,}" for count in (sum(counts), *counts))])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _section(heading: str, items: list[str]) -> list[str]:
+    rest = [f"and {len(items) - MOST_LISTED:,} more"] * (len(items) > MOST_LISTED)
+    return [f"### {heading}", "\n".join(f"- {item}" for item in items[:MOST_LISTED] + rest)] if items else []
+
+
+def _item(record: Record) -> str:
+    finding = record.finding
+    link = record.link and (f" <{record.link}>" if is_web_link(record.link) else f" {code_span(record.link)}")
+    where = f"{_plain(f'{finding.compiler} {finding.version}')}, {record.status}, {plural(record.hits, 'hit')}"
+    return (
+        f"{code_span(finding.id)} **{finding.kind}** in {code_span(finding.component)} ({where}): "
+        f"{code_span(finding.judgement.message)}{link}"
+    )

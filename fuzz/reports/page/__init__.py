@@ -1,0 +1,1 @@
+"""The HTML report: its template, style and script lie beside this file."""

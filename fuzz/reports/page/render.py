@@ -1,0 +1,123 @@
+"""Results as one HTML page that needs no network."""
+
+from __future__ import annotations
+
+import base64
+import hashlib
+import math
+from collections import Counter
+from dataclasses import dataclass
+from importlib import metadata
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
+
+from qfuzz.campaign.records import Record
+from qfuzz.campaign.summary import verdicts_in, versions_in
+from qfuzz.campaign.tally import Tally, Version
+from qfuzz.crashes.report import remarks_on, title_of
+from qfuzz.crashes.text import printable
+from qfuzz.oracles.verdict import ADVISORY, Verdict
+from qfuzz.program.features import Feature
+from qfuzz.reports.markdown import is_web_link
+from qfuzz.reports.page import chart
+from qfuzz.reports.results import Results
+from qfuzz.reports.tables import Row, meetings_of, rows_on
+from qfuzz.reports.terminal import out_flag
+
+_FOLDER = Path(__file__).parent
+DARKEST = 5
+
+
+@dataclass(frozen=True)
+class TargetView:
+    version: Version
+    verdicts: dict[str, int]
+    subjects: dict[str, Row]
+    features: list[str]  # those that any of its passes has met
+    meetings: dict[str, Counter[str]]
+    reasons: list[tuple[str, str, float]]  # the commonest, each with its verdict and checks
+
+
+def _target_view(tally: Tally, version: Version) -> TargetView:
+    meetings = meetings_of(tally, version)
+    met = set[str]().union(*meetings.values())
+    reasons = [
+        (verdict, reason, row["checks"])
+        for verdict in ("refused", "undecided")
+        for reason, row in rows_on(tally, verdict, version).items()
+    ]
+    return TargetView(
+        version,
+        verdicts_in(tally, version),
+        rows_on(tally, "subject", version),
+        [str(feature) for feature in Feature if feature in met],
+        meetings,
+        sorted(reasons, key=lambda reason: -reason[2])[:20],
+    )
+
+
+def _yields(records: list[Record]) -> tuple[Counter[str], Counter[str]]:
+    """Findings by generator and by transformation. An origin reads `generator #7 → transformation → …`."""
+    generators, transforms = Counter[str](), Counter[str]()
+    for record in records:
+        if record.status != "untriaged":
+            source, *steps = record.finding.origin.split(" → ")
+            generators[source.partition(" ")[0]] += 1
+            transforms.update(set(steps))
+    return generators, transforms
+
+
+def _shade(count: int) -> int:
+    return min(DARKEST, 1 + int(math.log10(count))) if count else 0
+
+
+def _as_shown(value: object) -> object:
+    """Escaping stops markup; this stops control characters, and text that cannot be encoded."""
+    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+
+
+def _digest(text: str) -> str:
+    return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
+
+
+def as_html(results: Results) -> str:
+    template, style, script = (
+        (_FOLDER / name).read_text(encoding="utf-8") for name in ("report.html.j2", "report.css", "report.js")
+    )
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_as_shown
+    )
+    environment.filters |= {"number": "{:,.0f}".format, "seconds": "{:,.1f}".format, "shade": _shade}
+    environment.tests["web_link"] = is_web_link
+    summary, tally = results.summary, results.summary.tally
+    cpu_seconds = tally.total("cpu", "seconds")
+    by_generator, by_transform = _yields(results.records)
+    return environment.from_string(template).render(
+        results=results,
+        summary=summary,
+        comparison=results.comparison,
+        version=metadata.version("qfuzz"),
+        style=Markup(style),
+        script=Markup(script),
+        policy=f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'",
+        verdict_names=list(map(str, Verdict)),
+        checks=sum(verdicts_in(tally).values()),
+        programs=tally.total("generator", "programs"),
+        cpu_seconds=cpu_seconds,
+        compiler_seconds=tally.total("subject", "compiler_seconds"),
+        findings=[(record, record.as_json() | {"label": str(results.label(record))}) for record in results.records],
+        blamed=Counter((record.finding.compiler, record.finding.component) for record in results.records),
+        targets=[_target_view(tally, version) for version in versions_in(tally)],
+        generators=rows_on(tally, "generator"),
+        transforms=rows_on(tally, "transform"),
+        by_generator=by_generator,
+        by_transform=by_transform,
+        chart=chart.findings_over_time(results.records, cpu_seconds),
+        frame=chart,
+        advisory=ADVISORY,
+        title_of=title_of,
+        remarks_on=remarks_on,
+        out_flag=out_flag(summary.folder),
+    )
