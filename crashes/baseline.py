@@ -82,7 +82,7 @@ def read_baseline(path: Path) -> Baseline:
         document = tomllib.loads(read_source(path))
     except (QasmError, tomllib.TOMLDecodeError) as error:
         raise UsageError(f"cannot read the baseline {path}: {error}") from error
-    if "format" not in document:
+    if type(document.get("format")) is not int:
         raise UsageError(
             f"{path} is not a baseline, which starts with `format = {FORMAT}`; `qfuzz baseline` writes one"
         )

@@ -30,7 +30,7 @@ class Edit:
 
 def remember_fixed(store: Store, identities: Iterable[str], tested: Iterable[Version]) -> None:
     """A fixed entry of the baseline is no finding of the campaign, so the campaign keeps a note of it."""
-    store.put(_FIXED, fixed_entries(store) | dict.fromkeys(identities, list(tested)))
+    store.put(_FIXED, fixed_entries(store) | dict.fromkeys(identities, tuple(tested)))
 
 
 def fixed_entries(store: Store) -> dict[str, list[tuple[str, str]]]:

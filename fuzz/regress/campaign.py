@@ -62,7 +62,7 @@ class Regress(Campaign):
         old, new = (requests_for((text,), options.passes, options.target_options) for text in options.targets)
         self._old_of, self._new_of = dict(zip(new, old, strict=True)), dict(zip(old, new, strict=True))
         self._watcher = listener
-        self._comparison = Comparison(*options.targets)
+        self._comparison = Comparison(options.targets[0], options.targets[1])
         self._worst: defaultdict[tuple[str, Metric], list[WorstCase]] = defaultdict(list)
         self._reductions: deque[ReduceWorst] | None = None  # None until the measurements are in
         self._reduction_is_due = False

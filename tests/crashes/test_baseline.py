@@ -76,6 +76,7 @@ def test_a_file_saved_on_windows_reads_the_same(path, encoding):
         ("[[finding]]", "[finding]", "double brackets"),
         ("[[finding]]", "[[findings]]", "unknown key 'findings'"),
         ("format = 1", "format = 2", "upgrade qfuzz"),
+        ("format = 1", 'format = "1"', "starts with `format = 1`"),
         ("format = 1", "", "not a baseline"),
         ("format = 1", "format = 1\n<<<<<<< HEAD", "cannot read the baseline .* line 2"),
         ("\ncase =", "\n# case =", "it lacks 'case'"),
