@@ -105,7 +105,8 @@ def test_a_nightly_job_from_its_settings_file(tmp_path):
     (tmp_path / "mine.py").write_text(source)
     (tmp_path / "summary.md").write_text("an earlier step")
     (tmp_path / "qfuzz.toml").write_text(
-        'target = "qiskit"\npass = "mine:CancelTooMuch"\ncontract = "gates=s,h features=measure"\ngenerator = "grammar"\n'
+        'target = "qiskit"\npass = "mine:CancelTooMuch"\ncontract = "gates=s,h features=measure"\n'
+        'generator = "grammar"\n'
         'programs = 40\nseed = 1\njobs = 1\nbaseline = "none"\njunit = "ci/junit.xml"\nsummary = "summary.md"'
     )
     result = qfuzz("run", cwd=tmp_path)
