@@ -116,7 +116,8 @@ class LlmFeed:
         return self._loop
 
     def _focus_id(self) -> str | None:
-        return self._intake.focus and short_hash(self._intake.focus.text, self._options.language)
+        focus = self._intake.focus
+        return None if focus is None else short_hash(focus.text, self._options.language)
 
     def _replay(self) -> None:
         for exchange in self._stored:

@@ -31,7 +31,7 @@ def program_prompt(
         f"Write a short {language.title} program that tests a quantum compiler: at most 5 qubits and 15 operations. "
         f"{language.advice} Answer with one code block, without comments."
     )
-    turns = []
+    turns: list[str] = []
     for example in examples:
         turns += ["Write another." if turns else task, f"```{language.fence}\n{example.strip()}\n```"]
     turns.append(f"{strategy.instruction if turns else task} {aim}".strip())

@@ -65,7 +65,7 @@ class QiskitPython:
         return "\n".join([*lines[: innermost.lineno - 1], blank, *lines[innermost.end_lineno :]])
 
     def _missing_imports(self, tree: ast.Module) -> list[str]:
-        used, bound = set(), set()
+        used, bound = set[str](), set[str]()
         for node in ast.walk(tree):
             if isinstance(node, ast.Name):
                 (used if isinstance(node.ctx, ast.Load) else bound).add(node.id)
