@@ -155,13 +155,14 @@ def _check(table: dict[str, Any]) -> None:
 
 def _decode(table: dict[str, Any]) -> Entry:
     _check(table)
+    case = decode_case(json.loads(table["case"]))
     judgement = Judgement(
         Verdict.FAIL,
         Kind(table["kind"]),
         table.get("message", ""),
         table.get("symptom", ""),
         table.get("site", ""),
-        CONSTRUCTION if table["component"] == CONSTRUCTION else None,
+        None if case.settings.steps else CONSTRUCTION,
     )
     finding = Finding(
         str(table["id"]),
@@ -171,7 +172,7 @@ def _decode(table: dict[str, Any]) -> Entry:
         judgement,
         table["component"],
         table["shape"],
-        decode_case(json.loads(table["case"])),
+        case,
         tuple(decode_case(json.loads(text)) for text in table.get("history", ())),
         origin="baseline",
         hit_rate=float(table.get("hit_rate", 1.0)),

@@ -57,7 +57,19 @@ def _with_steps(case: Case, start: int, stop: int) -> Case:
 
 def _shortest_prefix(case: Case, trial: Trial) -> Case:
     prefixes = (_with_steps(case, 0, count) for count in range(1, len(case.settings.steps)))
-    return next(filter(trial.shows, prefixes), case)
+    failure = trial.failure
+    for prefix in prefixes:
+        if trial.shows(prefix):
+            return prefix
+        if failure.kind in (Kind.ROUNDTRIP, Kind.DISTRIBUTION):  # the circuit may be wrong before it gets that far
+            trial.failure = replace(failure, kind=Kind.MISCOMPILE, symptom="")
+            try:
+                if trial.shows(prefix):
+                    failure = trial.failure
+                    return prefix
+            finally:
+                trial.failure = failure
+    return case
 
 
 def _last_step_alone(case: Case, trial: Trial) -> Case:

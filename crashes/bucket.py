@@ -71,6 +71,8 @@ def shape_of(program: Program) -> str:
 
 
 def needs_shape(failure: Judgement) -> bool:
+    if failure.kind is Kind.DISTRIBUTION:
+        return True
     return failure.kind in WRONG_MEANING and failure.kind is not Kind.PRECISION and not failure.symptom
 
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
+import contextlib
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from qfuzz.crashes.evidence import Evidence
@@ -11,7 +13,7 @@ from qfuzz.crashes.simpler_ops import STYLED, as_matrix_gate
 from qfuzz.crashes.standalone import indented
 from qfuzz.oracles.limits import wrong_above
 from qfuzz.oracles.verdict import Judgement, Kind
-from qfuzz.program.form import Call, Gate, Op, Program
+from qfuzz.program.form import Block, Call, Gate, Op, Program
 from qfuzz.program.walk import inline, rewrite
 from qfuzz.targets.compiler import Compiler, Declined, Recipe
 from qfuzz.targets.contract import Keeps
@@ -129,23 +131,33 @@ def _by_branches(program: Program, evidence: Evidence) -> list[str]:
     return [*lines, "distance = difference_by_result(expected, actual)"]
 
 
-def by_definition(target: Target, source: Program) -> str | None:
-    """Source that sets the circuit just built beside one that spells each operation as its defining matrix."""
+def twins(target: Target, program: Program, source: Program) -> Iterator[tuple[str, bool]]:
+    """Source that sets the circuit just built beside one that must mean the same, and whether the SDK alone says so.
 
-    def spelled_out(op: Op) -> tuple[Op, ...]:
-        if isinstance(op, Gate | Call) and (matrix := as_matrix_gate(op)) is not None:
-            return (matrix,)
-        if isinstance(op, Call):
-            return rewrite(inline(op) or (), spelled_out)
+    `source` is the program with its symbols bound.
+    """
+
+    def plainly(op: Op) -> Block:
+        if isinstance(op, Call) and (body := inline(op)) is not None:
+            return rewrite(body, plainly)
         return (replace(op, style=0) if isinstance(op, STYLED) else op,)
 
-    try:
-        twin = target.render(replace(source, body=rewrite(source.body, spelled_out)))
-    except Declined:
-        return None
-    return (
-        f"compiled, initial, final_bits = circuit, qubits, bits\n\n# The same, by each operation's definition.\n{twin}"
-    )
+    def by_matrix(op: Op) -> Block:
+        return ((as_matrix_gate(op) if isinstance(op, Gate | Call) else None) or op,)
+
+    plain = rewrite(source.body, plainly)
+    for body, how, independent in (
+        (source.body, "with numbers for its symbols", True),
+        (plain, "in the plainest words", True),
+        (rewrite(plain, by_matrix), "by each operation's defining matrix", False),
+    ):
+        with contextlib.suppress(Declined):
+            if body != program.body:
+                twin = target.render(replace(source, body=body))
+                yield (
+                    f"compiled, initial, final_bits = circuit, qubits, bits\n\n# The same, {how}.\n{twin}",
+                    independent,
+                )
 
 
 def broken_rule(recipe: Recipe, failure: Judgement) -> str:

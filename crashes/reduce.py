@@ -48,6 +48,7 @@ class Reducer:
                     self._each_operation(simpler_ops.plainer_details)
                 if before == self.best:
                     self._programs(simpler_cases.without_pairs)
+                    any(map(self._take, simpler_cases.respelled(self.best)))
             self.finished = True
         return self.best
 

@@ -29,6 +29,8 @@ class Replay:
 
 def replay(target: Target, finding: Finding, limit: float) -> Replay:
     """Another failure is neither the bug nor its fix: it may stand in the way."""
+    if finding.kind is Kind.QUALITY:
+        return Replay(Replayed.COULD_NOT_RUN, "it needs both versions; run qfuzz regress")
     try:
         for _ in range(1 if finding.hit_rate == 1 else FLAKY_ATTEMPTS):
             judgement = judge_afresh(Examiner(target, limit), finding.case, finding.history)

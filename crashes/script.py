@@ -79,8 +79,8 @@ def scripts_for(
             else:
                 yield script(_expect_error(_joined([build, work]), failure, target))
     elif not recipe.source:
-        if evidence.source is not None and (expected := proofs.by_definition(target, evidence.source)) is not None:
-            yield script(build, expected, proofs.meaning(case.program, failure, evidence), independent=False)
+        for twin, independent in proofs.twins(target, case.program, evidence.source) if evidence.source else ():
+            yield script(build, twin, proofs.meaning(case.program, failure, evidence), independent=independent)
     elif evidence.exported is not None:
         shown = [build, recipe.source, "exported = compiled\nprint(exported)"]
         by_text = proofs.same_text(evidence.exported, failure)

@@ -117,3 +117,13 @@ def without_pairs(program: Program) -> Iterator[Program]:
     count = len(sites(program))
     for pair in itertools.combinations(range(count), 2) if count <= 10 else ():
         yield edited(program, dict.fromkeys(pair, ()))
+
+
+def respelled(case: Case) -> Iterator[Case]:
+    """An importer's text is spelled by a seed, which any deletion shifts, so fewer operations need other seeds."""
+    body, steps = case.program.body, case.settings.steps
+    if len(body) > 2 and steps and "spelling" in steps[0].options:
+        parts = [*[(op,) for op in body if isinstance(op, Call)][:2], body[:2], body[-2:]]
+        for spelling, part in itertools.product(range(40), dict.fromkeys(parts)):
+            first = replace(steps[0], options=Data(steps[0].options, spelling=spelling))
+            yield Case(replace(case.program, body=part), replace(case.settings, steps=(first, *steps[1:])))

@@ -73,6 +73,8 @@ def triage(
         # The reduced case leaned on what the attempts before it had left in the process, or fails only at times.
         trial.always_fresh, trial.attempts = True, 2
         reduced, component, minimal = _shrink(case, trial, seconds)
+    if is_hang:
+        trial.failure = replace(trial.failure, message=f"no result after {timeout:g} CPU seconds")
     shape = bucket.shape_of(reduced.program)
     identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)
     finding = replace(finding, id=identity, judgement=trial.failure, component=component, shape=shape, case=reduced)
@@ -141,7 +143,12 @@ def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Findi
         if other.component != finding.component and (
             other.shape == finding.shape or not bucket.needs_shape(other.judgement)
         ):
-            crossed = Case(finding.case.program, other.case.settings), Case(other.case.program, finding.case.settings)
+            on_own_device = replace(other.case.settings, device=finding.case.settings.device)
+            crossed = (
+                Case(finding.case.program, other.case.settings),
+                Case(finding.case.program, on_own_device),
+                Case(other.case.program, finding.case.settings),
+            )
             if any(map(trial.shows, crossed)):
                 return other
     return None

@@ -105,7 +105,7 @@ def find_witness(
         worst = pair.worst_input(found.phase or 0.0)[1]
         candidates += [worst, worst + generic / np.linalg.norm(generic)]
     is_simple = True
-    for candidate in candidates:
+    for candidate in (each for each in candidates if np.linalg.norm(each) > ROUNDING):
         candidate = candidate / np.linalg.norm(candidate)
         if (reached := pair.on(candidate).distance) > 3 * distance + ROUNDING:
             distance, state, is_simple = reached, candidate, False

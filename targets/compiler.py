@@ -118,6 +118,7 @@ class Compiler(ABC):
     skipped: ClassVar[Mapping[str, str]] = {}  # pass name: why it is not fuzzed
     # The SDK's everyday expressions for the matrices of `circuit` and `compiled`, which make the shortest reproducer.
     plain_matrices: ClassVar[tuple[str, str] | None] = None
+    defines_phase: ClassVar[bool] = True  # otherwise its gates are held to their matrices up to global phase
     binder: ClassVar[str] = "symbol binding"  # the SDK's function for it, which takes the blame for its faults
     report_fields: ClassVar[tuple[str, str, str, str]] = ("Versions", "What happens", "Reproducer", "Expected")
 

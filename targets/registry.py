@@ -15,10 +15,11 @@ _BUILT_IN = {
     "tket": "qfuzz.targets.tket.compiler:Tket",
     "cirq": "qfuzz.targets.cirq.compiler:Cirq",
 }
+_ACCEPTANCE = "qfuzz.targets.relations.acceptance:Acceptance"
 _EXTRAS: dict[str, tuple[str, ...]] = {
-    "qiskit": ("qfuzz.targets.simulators.tables:Aer",),
-    "tket": ("qfuzz.targets.simulators.tables:TketSimulators",),
-    "cirq": ("qfuzz.targets.simulators.tables:CirqSimulators",),
+    "qiskit": ("qfuzz.targets.simulators.tables:Aer", _ACCEPTANCE),
+    "tket": ("qfuzz.targets.simulators.tables:TketSimulators", _ACCEPTANCE),
+    "cirq": ("qfuzz.targets.simulators.tables:CirqSimulators", _ACCEPTANCE),
 }
 DEFAULT_TARGETS = ("qiskit", "tket", "cirq")
 

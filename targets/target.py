@@ -141,7 +141,7 @@ class Target:
             answer = self.evaluate(source, "np.array(unitary(circuit, qubits), complex).ravel().view(float).tolist()")
             expected = spec.matrix(*params) * (1 if spec.num_qubits else np.eye(2))
             actual = np.array(answer.get("value", [0.0] * 2 * expected.size)).view(complex)
-            if not getattr(self.compiler, "defines_phase", True):
+            if not self.compiler.defines_phase:
                 actual = actual * np.exp(1j * np.angle(np.vdot(actual, expected)))
             if not np.allclose(actual, expected.ravel()):
                 detail = answer.get("raised", {}).get("message", "the matrices differ")

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from qfuzz import corpus
 from qfuzz.generators.base import Generator, Request
 from qfuzz.generators.registry import GENERATORS, nth_program
+from qfuzz.program.form import Program
 
 if TYPE_CHECKING:
     from qfuzz.campaign.shift import Shift
@@ -32,8 +33,14 @@ class Activity:
     run: Callable[[Shift, int], None]
 
 
+def _seeds_for(shift: Shift) -> tuple[Program, ...]:
+    """The campaign's own seeds, however few, weigh about as much as the shipped ones together."""
+    own, shipped = shift.job.seeds, corpus.shipped()
+    return (*shipped, *own * (len(shipped) // len(own) if own else 0))
+
+
 def _examine_generated(generator: Generator, shift: Shift, number: int) -> None:
-    request = Request(shift.target.compiler.profile, (*corpus.shipped(), *shift.job.seeds))
+    request = Request(shift.target.compiler.profile, _seeds_for(shift))
     shift.examine(nth_program(generator, request, shift.terms.seed, number), f"{generator.name} #{number}")
 
 

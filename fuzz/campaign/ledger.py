@@ -158,9 +158,14 @@ class Ledger:
         )
 
     def stale(self, request: TargetRequest, version: str) -> Iterable[Finding]:
-        """The findings of this target that were last seen in another version of it."""
-        own = (finding for finding in self.findings.values() if self.requests[finding.id].text == request.text)
-        return [finding for finding in own if finding.version != version]
+        """The findings of this target that were last seen in another version, or in a build that may have changed."""
+        own = (
+            finding
+            for finding in self.findings.values()
+            if (self.requests[finding.id].text, self.requests[finding.id].own_passes)
+            == (request.text, request.own_passes)
+        )
+        return [finding for finding in own if finding.version != version or "@" in request.text]
 
     def _note_baseline(self, finding: Finding) -> None:
         entry = self.baseline.covering(finding.id, finding.version)

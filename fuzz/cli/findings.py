@@ -8,6 +8,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option
 
 from qfuzz.cli import flags
+from qfuzz.cli.settings import SettingsFile
 from qfuzz.program.errors import UsageError
 
 
@@ -15,6 +16,7 @@ def show(
     identity: flags.FindingId,
     script: Annotated[bool, Option("--script", help="Print only the reproducer.")] = False,
     out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
     as_json: flags.Json = False,
 ) -> None:
     """Show a finding: its pass, its circuits before and after, and its witness."""
@@ -39,6 +41,7 @@ def reduce(
     time: Annotated[str, Option(metavar="DURATION", help="The CPU time to spend at most.")] = "2m",
     timeout: flags.Timeout = "30s",
     out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
     as_json: flags.Json = False,
 ) -> None:
     """Triage a finding now, or make it smaller."""
@@ -62,6 +65,7 @@ def export(
     force: Annotated[bool, Option("--force", help="Replace another finding's files there.")] = False,
     timeout: flags.Timeout = "30s",
     out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
     as_json: flags.Json = False,
 ) -> None:
     """Write a finding's reproducer, bug report, input and regression test, and run the reproducer."""
@@ -101,6 +105,7 @@ def mark(
     of: Annotated[str | None, Option(metavar="ID", help="For a duplicate: the finding to merge it into.")] = None,
     link: Annotated[str | None, Option(metavar="URL", help="Where it is reported or explained.")] = None,
     out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
 ) -> None:
     """Mark a finding as known or not a bug, or merge it into another."""
     from qfuzz.campaign import review

@@ -13,7 +13,9 @@ Json = Annotated[bool, Option("--json", help="Print one JSON value, and nothing 
 FindingId = Annotated[str, Argument(metavar="ID", help="A finding's id, or the start of one.")]
 Targets = Annotated[
     list[str] | None,
-    Option("--target", metavar="T", help="qiskit, tket or cirq; qiskit==2.5.0; qiskit@PYTHON. May be repeated."),
+    Option(
+        "--target", metavar="T", help="qiskit, tket or cirq; qiskit==2.5.0; qiskit@PYTHON; pyzx; 'cmd:mycc {in} {out}'."
+    ),
 ]
 OneTarget = Annotated[str | None, Option("--target", metavar="T", help="Another release or interpreter to use.")]
 Passes = Annotated[

@@ -79,6 +79,8 @@ def run(
     if "llm" in (generators or ()):
         from qfuzz.llm.feed import LlmFeed, LlmOptions
 
+        if programs and not llm_replay:
+            raise UsageError("--programs would be used up before the model answers; use --time or --llm-tokens")
         feeds.append(LlmFeed(LlmOptions(llm_url, llm_model, llm_language, focus, llm_tokens, llm_replay), options))
     elif llm_url or llm_model or llm_tokens or llm_replay or focus:
         raise UsageError("--focus and the --llm options need --generator llm")

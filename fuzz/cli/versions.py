@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from qfuzz.cli import flags
+from qfuzz.cli.settings import SettingsFile
 from qfuzz.program.errors import UsageError
 
 if TYPE_CHECKING:
@@ -107,6 +108,7 @@ def bisect(
     ] = None,
     timeout: flags.Timeout = "30s",
     out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
     as_json: flags.Json = False,
 ) -> None:
     """Find the releases that introduced and fixed a bug. Each one tested is installed into the cache."""

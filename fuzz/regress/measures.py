@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from dataclasses import replace
 
 from qfuzz.oracles.conformance import Nonconforming
 from qfuzz.oracles.examine import Examination, Result
@@ -12,19 +11,8 @@ from qfuzz.oracles.verdict import Verdict
 from qfuzz.program.form import Call, Gate, Measure, Program, Reset
 from qfuzz.program.walk import walk
 from qfuzz.regress.outcome import Metric
-from qfuzz.targets.compiler import Recipe
 
 Measures = dict[Metric, float]
-_SETTLE_CLOCK = "__import__('time').thread_time()"
-
-
-def finely_timed(recipe: Recipe) -> Recipe:
-    """While a CPU timer is set, Linux moves a process's clock only at ticks, or when a thread's clock is read.
-
-    Most passes take less than a tick, so that clock is read just before the timed source, and at its end.
-    """
-    guard = f"({recipe.guard or True}) and {_SETTLE_CLOCK} >= 0"
-    return replace(recipe, guard=guard, source=f"{recipe.source}\n{_SETTLE_CLOCK}")
 
 
 def size_of_output(program: Program) -> Measures:

@@ -20,7 +20,7 @@ from qfuzz.program.features import features_of
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
 from qfuzz.regress.jobs import FuzzBoth, OneSided, WorstCase
-from qfuzz.regress.measures import Gauge, Measures, finely_timed
+from qfuzz.regress.measures import Gauge, Measures
 from qfuzz.regress.outcome import Change
 from qfuzz.regress.significance import count_pair, is_worse
 from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
@@ -80,7 +80,7 @@ class PairedShift(Shift):
         counts, program, results = self.counts(request), examination.program, []
         for start in range(0, len(batch), BATCH):
             part = batch[start : start + BATCH]
-            replies = examination.run([(settings, finely_timed(recipe)) for _, settings, recipe in part])
+            replies = examination.run([(settings, recipe) for _, settings, recipe in part])
             for subject, settings, _ in part:
                 before = time.process_time()
                 results.append(result := next(replies))

@@ -17,7 +17,7 @@ from qfuzz.crashes.trial import Spent, Trial
 from qfuzz.oracles.examine import Examiner
 from qfuzz.program.validate import is_valid
 from qfuzz.regress.jobs import ReduceWorst
-from qfuzz.regress.measures import Gauge, finely_timed
+from qfuzz.regress.measures import Gauge
 from qfuzz.regress.outcome import Metric
 from qfuzz.regress.significance import is_worse
 from qfuzz.targets.compiler import Declined
@@ -66,7 +66,7 @@ class GapTrial(Trial):
             return None
         if not examination.is_usable:
             return None
-        runs = [(case.settings, finely_timed(recipe))] * (4 if self._metric is Metric.TIME else 2)
+        runs = [(case.settings, recipe)] * (4 if self._metric is Metric.TIME else 2)
         measures = list(map(Gauge(examination), examination.run(runs)))
         return min(one[self._metric] for one in measures) if all(self._metric in one for one in measures) else None
 

@@ -13,10 +13,9 @@ import os
 import resource
 import signal
 import sys
-import time
 from typing import Any
 
-from qfuzz.targets.host.session import Session
+from qfuzz.targets.host.session import Session, cpu_clock
 
 RETIRE_ABOVE_BYTES = 500 << 20
 
@@ -55,6 +54,6 @@ class Server:
         os._exit(self.CLOSED)
 
     def reply(self, serial: int, answer: Any) -> None:
-        total = self.spent + time.process_time() + sum(os.times()[2:4])
+        total = self.spent + cpu_clock() + sum(os.times()[2:4])
         self.replies.write(f"{serial} {self.session.seconds:.6f} {total:.4f} {json.dumps(answer)}\r\n".encode())
         self.replies.flush()

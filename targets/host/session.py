@@ -44,6 +44,12 @@ def _with_observed(answer: dict[str, Any], observed: dict[str, Any]) -> dict[str
     return {"observed": observed, **answer}
 
 
+def cpu_clock() -> float:
+    # While a CPU timer is set, Linux moves a process's clock only at ticks, or when a thread's clock is read.
+    time.thread_time()
+    return time.process_time()
+
+
 class Session:
     def __init__(self, adapter: Any) -> None:
         self.adapter, self.toolkit = adapter, adapter.toolkit
@@ -202,11 +208,11 @@ class Session:
 
     @contextlib.contextmanager
     def _timed(self, stage: str) -> Iterator[None]:
-        self._stage, start = stage, time.process_time()
+        self._stage, start = stage, cpu_clock()
         try:
             yield
         finally:
-            self.seconds += time.process_time() - start
+            self.seconds += cpu_clock() - start
 
     def _describe_error(self, error: BaseException) -> dict[str, Any]:
         if isinstance(error, Unreadable):

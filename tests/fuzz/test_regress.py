@@ -14,7 +14,7 @@ from qfuzz.oracles.examine import Examiner
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Barrier, Program
 from qfuzz.regress.campaign import Regress
-from qfuzz.regress.measures import Gauge, finely_timed, size_of_output
+from qfuzz.regress.measures import Gauge, size_of_output
 from qfuzz.regress.outcome import Metric
 from qfuzz.regress.significance import count_pair, find_regressions, sign_test
 from qfuzz.reports.junit import as_junit
@@ -166,7 +166,7 @@ def test_noise_alone_is_no_regression():
 
 def test_work_shorter_than_a_clock_tick_is_seen():
     examination = Examiner(version(NEW)).open(Program.of(1, gates("h 0")))
-    recipe = finely_timed(Recipe("compiled = circuit\nsum(range(50_000))", EXACT))
+    recipe = Recipe("compiled = circuit\nsum(range(50_000))", EXACT)
     measures = map(Gauge(examination), examination.run([(Settings(), recipe)] * 20))
     assert min(one[Metric.TIME] for one in measures) > 5e-5  # no machine adds faster than a number a nanosecond
 
