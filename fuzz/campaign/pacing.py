@@ -10,12 +10,19 @@ import random
 from collections.abc import Mapping
 
 from qfuzz.campaign.jobs import Pace
+from qfuzz.program.form import Program
+from qfuzz.program.walk import count_ops
 
-SECONDS_PER_PROGRAM = 0.03  # about fifteen times what it costs to make, build and check one
+SECONDS_PER_PROGRAM = 0.03  # about ten times what it costs to make, build and check one
 SUBJECTS_PER_PROGRAM = 16  # where time may play no part
 MOST_TRIES = 3.0  # of one subject on one program
 FIRST_GUESS = 0.001
-OUTLIER = 20  # times the mean; a subject's first call pays for lazy imports, which must not starve it
+OUTLIER = 8  # times the mean; a subject's first call pays for lazy imports, which must not starve it
+
+
+def heft(program: Program) -> float:
+    """About how many usual programs this one costs. Large ones are paid for by their generator, and not by the pass."""
+    return max(1.0, count_ops(program) / 10) * max(1.0, program.num_qubits / 5)
 
 
 class Pacer:
@@ -45,7 +52,7 @@ class Pacer:
             return seconds
         charged = (
             seconds
-            if in_full or self._attempts[name] > 50
+            if in_full or self._attempts[name] > 300
             else min(seconds, OUTLIER * max(self._mean(name), FIRST_GUESS))
         )
         self._attempts[name] += 1

@@ -14,7 +14,7 @@ from types import TracebackType
 from qfuzz.campaign.bench import Bench
 from qfuzz.campaign.clusters import cluster_of
 from qfuzz.campaign.jobs import Fuzz, Mistake, Report, Sighting, Terms
-from qfuzz.campaign.pacing import Pacer
+from qfuzz.campaign.pacing import Pacer, heft
 from qfuzz.campaign.tally import Counts, Version
 from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, may_hang, untriaged
 from qfuzz.oracles.crash import scrub
@@ -127,11 +127,15 @@ class Shift:
                 pass
             self._charge(subject, 2e-5, request)
 
-    def _charge(self, subject: str, seconds: float, request: TargetRequest, in_full: bool = False) -> None:
+    def _charge(
+        self, subject: str, seconds: float, request: TargetRequest, weight: float = 1, in_full: bool = False
+    ) -> None:
         counts = self.counts(request)
         counts["subject", subject, "attempts"] += 1
         counts["subject", subject, "seconds"] += seconds
-        counts["subject", subject, "charged"] += self._pacers[request].charge(subject, seconds, in_full=in_full)
+        counts["subject", subject, "charged"] += self._pacers[request].charge(
+            subject, seconds / weight, in_full=in_full
+        )
 
     def run(
         self,
@@ -149,7 +153,9 @@ class Shift:
             before = time.process_time()
             result = next(results)
             judgement, spent = result.judgement, result.reply.cost + time.process_time() - before
-            self._charge(subject, spent, request, in_full=judgement is not None and judgement.kind is Kind.HANG)
+            self._charge(
+                subject, spent, request, heft(program), in_full=judgement is not None and judgement.kind is Kind.HANG
+            )
             counts["subject", subject, "compiler_seconds"] += result.reply.seconds
             if judgement is not None:
                 counts["subject", subject, "changed"] += result.changed

@@ -90,7 +90,7 @@ def test_subjects_share_time_and_not_calls():
         random.Random(0),
         Counter(),
     )
-    for _ in range(30_000):
+    for _ in range(60_000):
         for name in pacer.choose(rng):
             pacer.charge(name, costs[name])
             spent[name] += costs[name]
