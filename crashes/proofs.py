@@ -178,22 +178,30 @@ def same_text(exported: str, failure: Judgement) -> str:
     lines = [line.strip() for line in exported.splitlines()]
     place = re.search(r"(?:line |:)(\d+)", failure.message) if failure.kind is Kind.INVALID_OUTPUT else None
     if place and 0 < int(place[1]) <= len(lines) and lines[int(place[1]) - 1]:
-        return f"faulty = {lines[int(place[1]) - 1]!r}\nsys.exit(1 if faulty in exported else 0)"
+        return f"faulty = {lines[int(place[1]) - 1]!r}\nsys.exit(1 if faulty in qasm_text else 0)"
     statements = [line for line in lines if line and not line.startswith("//")]
     return (
         f"faulty = {statements!r}\n"
-        "statements = [line.strip() for line in exported.splitlines()]\n"
+        "statements = [line.strip() for line in qasm_text.splitlines()]\n"
         'sys.exit(1 if [line for line in statements if line and not line.startswith("//")] == faulty else 0)'
     )
 
 
-def loads(reload: str, without_importer: str) -> str:
-    return f"try:\n{indented(reload)}\nexcept ImportError:  # no importer is installed\n{indented(without_importer)}"
+def loads(reload: str, by_text: str) -> str:
+    return f"try:\n{indented(reload)}\nexcept ImportError:  # no importer is installed\n{indented(by_text)}"
 
 
-def does_not_load(reload: str, without_importer: str) -> str:
-    rejected = "except Exception:  # the SDK rejects its own export\n    traceback.print_exc()\n    sys.exit(1)"
-    return f"{loads(reload, without_importer)}\n{rejected}\nprint('the export loads')"
+def does_not_load(reload: str, by_text: str) -> str:
+    """A rejection counts only while the faulty line is there, and a slip of the script itself never does."""
+    return "\n".join(
+        [
+            f"try:\n{indented(reload)}",
+            "except (AttributeError, LookupError, NameError):\n    raise",
+            "except Exception:  # the SDK rejects its own export, or no importer is installed",
+            f"    traceback.print_exc()\n{indented(by_text)}",
+            'print("the export loads")',
+        ]
+    )
 
 
 def without_unused_wire_lists(source: str) -> str:

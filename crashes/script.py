@@ -82,7 +82,7 @@ def scripts_for(
         for twin, independent in proofs.twins(target, case.program, evidence.source) if evidence.source else ():
             yield script(build, twin, proofs.meaning(case.program, failure, evidence), independent=independent)
     elif evidence.exported is not None:
-        shown = [build, recipe.source, "exported = compiled\nprint(exported)"]
+        shown = [build, recipe.source, "qasm_text = compiled\nprint(qasm_text)"]
         by_text = proofs.same_text(evidence.exported, failure)
         if recipe.reload and failure.symptom != CHANGED_DELAYS:
             reload = _joined([recipe.layout, recipe.reload])

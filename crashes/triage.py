@@ -83,7 +83,8 @@ def triage(
     twin = _same_bug(finding, known, trial)
     if twin is not None:
         finding = replace(finding, id=twin.id)
-        if twin.version == finding.version and twin.script and (is_hang or size_of(twin.case) <= size_of(reduced)):
+        is_better = not is_hang and twin.component == component and size_of(reduced) < size_of(twin.case)
+        if twin.version == finding.version and twin.script and not is_better:
             return twin
     return prove(target, replace(finding, hit_rate=1.0 if is_hang else _hit_rate(reduced, trial)), timeout)
 
@@ -143,15 +144,14 @@ def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Findi
         if other.component != finding.component and (
             other.shape == finding.shape or not bucket.needs_shape(other.judgement)
         ):
-            on_own_device = replace(other.case.settings, device=finding.case.settings.device)
-            crossed = (
-                Case(finding.case.program, other.case.settings),
-                Case(finding.case.program, on_own_device),
-                Case(other.case.program, finding.case.settings),
-            )
-            if any(map(trial.shows, crossed)):
+            if _fails_under(finding.case, other.case, trial) and _fails_under(other.case, finding.case, trial):
                 return other
     return None
+
+
+def _fails_under(case: Case, other: Case, trial: Trial) -> bool:
+    on_own_device = replace(other.settings, device=case.settings.device)
+    return any(trial.shows(Case(case.program, settings)) for settings in dict.fromkeys([other.settings, on_own_device]))
 
 
 def _hit_rate(case: Case, trial: Trial) -> float:

@@ -66,3 +66,20 @@ def test_indenting_leaves_the_inside_of_strings():
     scope = {}
     exec("if True:\n" + indented('text = """a\nb"""\nother = 1'), scope)
     assert (scope["text"], scope["other"]) == ("a\nb", 1)
+
+
+@pytest.mark.parametrize(("spoil", "kind"), [("'h q', 'x q'", "roundtrip"), ("'h q', 'h r'", "invalid-output")])
+def test_a_faulty_export_is_proved_by_the_sdks_importer_and_passes_once_mended(spoil, kind, tmp_path, monkeypatch):
+    target = planted.planted_target()
+    sound = target.compiler.recipe
+
+    def faulty(program, settings):
+        recipe = sound(program, settings)
+        return replace(recipe, source=f"{recipe.source}\ncompiled = compiled.replace({spoil})")
+
+    monkeypatch.setattr(target.compiler, "recipe", faulty)
+    finding = triaged(case_of(Program.of(1, gates("h 0")), "qasm2.dumps"))
+    assert (finding.outcome, finding.kind, finding.independent) == ("confirmed", kind, True)
+    assert "AttributeError" not in finding.note
+    (tmp_path / "repro.py").write_text(finding.script.replace(spoil, "'', ''"))
+    assert run_script(sys.executable, tmp_path / "repro.py", 30).status == 0
