@@ -11,6 +11,7 @@ from pathlib import Path
 
 from qfuzz.crashes.finding import Finding
 from qfuzz.crashes.report import REGRESSION_TEST, bug_report
+from qfuzz.crashes.text import without_local_paths
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.targets.client import host_environment
@@ -42,7 +43,7 @@ def run_script(python: str, script: Path, timeout: float) -> ScriptRun:
     except subprocess.TimeoutExpired:
         return ScriptRun(2, "the script did not end")
     printed = result.stdout.decode(errors="replace").replace(f"{script.parent.resolve()}{os.sep}", "")
-    return ScriptRun(result.returncode, re.sub(r'[^\s"]*/site-packages/', "", printed)[-LONGEST_OUTPUT:])
+    return ScriptRun(result.returncode, without_local_paths(printed)[-LONGEST_OUTPUT:])
 
 
 def export(

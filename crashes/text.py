@@ -17,6 +17,10 @@ def one_line(text: str, longest: int = 200) -> str:
     return line if len(line) <= longest else line[: longest - 1] + "…"
 
 
+def without_local_paths(traceback: str) -> str:
+    return re.sub(r'[^\s"]*/site-packages/', "", traceback)
+
+
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 

@@ -13,6 +13,7 @@ from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.reduce import Reducer
 from qfuzz.crashes.script import scripts_for
 from qfuzz.crashes.size import size_of
+from qfuzz.crashes.text import without_local_paths
 from qfuzz.crashes.trial import Spent, Trial
 from qfuzz.oracles.equivalence import Witness
 from qfuzz.oracles.examine import Examiner
@@ -141,11 +142,12 @@ def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Findi
             return other
     # Passes share code: it is the same bug where each program fails in the same way under the other's settings.
     for other in alike if finding.kind is not Kind.HANG else ():
-        if other.component != finding.component and (
-            other.shape == finding.shape or not bucket.needs_shape(other.judgement)
-        ):
-            if _fails_under(finding.case, other.case, trial) and _fails_under(other.case, finding.case, trial):
-                return other
+        same_shape = other.shape == finding.shape or not bucket.needs_shape(other.judgement)
+        crossings = (
+            _fails_under(one.case, another.case, trial) for one, another in ((finding, other), (other, finding))
+        )
+        if other.component != finding.component and same_shape and all(crossings):
+            return other
     return None
 
 
@@ -187,7 +189,12 @@ def prove(target: Target, finding: Finding, timeout: float) -> Finding:
         for _ in range(attempts):
             target.host.refresh()
             ran = target.host.ask_once("script", 2 * timeout + 10, source=script.text)
-            finding = replace(finding, script=script.text, independent=script.independent, note=ran["output"].strip())
+            finding = replace(
+                finding,
+                script=script.text,
+                independent=script.independent,
+                note=without_local_paths(ran["output"]).strip(),
+            )
             if ran.get("status") == 1:
                 return replace(finding, outcome=Outcome.CONFIRMED if finding.hit_rate == 1 else Outcome.FLAKY)
             if finding.kind is Kind.HANG:

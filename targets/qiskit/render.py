@@ -184,7 +184,7 @@ class _Renderer:
         plain = scope.classical.plain_condition(op.condition)
         one_gate = len(members) == 1 and not op.orelse and isinstance(members[0], Gate) and members[0].name in METHODS
         if style > 3 and plain and one_gate and not self.compiler.since("2.0"):
-            line = self.gate(replace(members[0], style=0), scope)  # type: ignore[type-var,arg-type]
+            line = self.gate(replace(members[0], style=0), scope)  # type: ignore[arg-type]
             if ".append(" not in line:
                 yield f"{line}.c_if({plain})"
                 return

@@ -84,8 +84,10 @@ def _function(
 
     def write(use: Use) -> str:
         positional = {
-            key: use.value(key, next(iter(option.values))) for key, option in options.items() if not option.keyword
-        }  # type: ignore[arg-type]
+            key: use.value(key, next(iter(option.values)))  # type: ignore[arg-type]
+            for key, option in options.items()
+            if not option.keyword
+        }
         made = call.format(use.keywords(), **positional).replace(", )", ")")
         return f"compiled = resynthesise({INPUT}, lambda run: {made}, {widths}{f', {list(names)}' if names else ''})"
 

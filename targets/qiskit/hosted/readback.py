@@ -111,7 +111,7 @@ class _Reader:
                 gate = [_RENAMED.get(name, name), [qubits[qubit] for qubit in instruction.qubits]]
                 if params:
                     gate.append(_angles(params))
-                ops = [gate]
+                ops: list[Any] = [gate]
             else:
                 operands = [qubits.get(qubit) for qubit in instruction.qubits]
                 ops = self.operation(instruction.operation, operands, [bits[bit] for bit in instruction.clbits], bits)

@@ -124,7 +124,8 @@ def follow(circuit: Any, places: dict[Any, Any], values: dict[Any, int], state: 
 
 
 def execute(item: Any, places: dict[Any, Any], values: dict[Any, int], state: Any) -> list[Any]:
-    op, operands = item.operation, [places.get(wire) for wire in item.qubits + item.clbits]
+    op = item.operation
+    operands: list[Any] = [places.get(wire) for wire in item.qubits + item.clbits]
 
     def enter(block: Any, values: dict[Any, int], state: Any) -> list[Any]:
         return follow(block, {**places, **dict(zip([*block.qubits, *block.clbits], operands))}, values, state)
