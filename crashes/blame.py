@@ -24,7 +24,7 @@ def blame(case: Case, trial: Trial) -> tuple[Case, str]:
         return case, _builder_or_binder(case, trial)
     with contextlib.suppress(Spent):
         case = _shortest_prefix(case, trial)
-        case = _last_step_alone(case, trial)
+        case = _without_leading_steps(case, trial)
     component, its_input = _inner_pass(case, trial)
     if component is None:
         return case, case.settings.steps[-1].name
@@ -72,17 +72,17 @@ def _shortest_prefix(case: Case, trial: Trial) -> Case:
     return case
 
 
-def _last_step_alone(case: Case, trial: Trial) -> Case:
+def _without_leading_steps(case: Case, trial: Trial) -> Case:
+    """Gives the last steps, as few as will do, what the steps before them made."""
     count = len(case.settings.steps)
-    if count == 1:
-        return case
-    try:
-        recipe = trial.target.compiler.recipe(case.program, _with_steps(case, 0, count - 1).settings)
-    except Declined:
-        return case
-    (reply,) = trial.target.run(case.program, [recipe], trial.examiner.limit)
-    alone = replace(_with_steps(case, count - 1, count), program=_program_in(reply.value) or case.program)
-    return alone if trial.shows(alone) else case
+    for start in reversed(range(1, count)):
+        with contextlib.suppress(Declined):
+            recipe = trial.target.compiler.recipe(case.program, _with_steps(case, 0, start).settings)
+            (reply,) = trial.target.run(case.program, [recipe], trial.examiner.limit)
+            rest = replace(_with_steps(case, start, count), program=_program_in(reply.value) or case.program)
+            if trial.shows(rest):
+                return rest
+    return case
 
 
 def _program_in(answer: dict[str, Any]) -> Program | None:

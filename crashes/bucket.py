@@ -66,8 +66,10 @@ def traits_of(program: Program) -> tuple[str, ...]:
     )
 
 
-def shape_of(program: Program) -> str:
-    return next(iter(traits_of(program)), "empty circuit")
+def shape_of(program: Program, kind: Kind | None = None) -> str:
+    shape = next(iter(traits_of(program)), "empty circuit")
+    # A lost phase shows on nearly any gate, so which common one is left says nothing.
+    return "common gates" if kind is Kind.GLOBAL_PHASE and shape in _GATE_TRAITS else shape
 
 
 def needs_shape(failure: Judgement) -> bool:

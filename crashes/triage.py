@@ -76,7 +76,7 @@ def triage(
         reduced, component, minimal = _shrink(case, trial, seconds)
     if is_hang:
         trial.failure = replace(trial.failure, message=f"no result after {timeout:g} CPU seconds")
-    shape = bucket.shape_of(reduced.program)
+    shape = bucket.shape_of(reduced.program, trial.failure.kind)
     identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)
     finding = replace(finding, id=identity, judgement=trial.failure, component=component, shape=shape, case=reduced)
     finding = replace(finding, history=trial.history, minimal=minimal)

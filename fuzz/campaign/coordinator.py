@@ -145,7 +145,7 @@ class Campaign:
                 while self._pool.free and self._seconds_left > 0 and (job := self._next_job()) is not None:
                     self._submit(job)
                 ended = self._collect()
-            with self._store.transaction():
+            with self._store.transaction() if ended else contextlib.nullcontext():
                 found = [report.finding for job, report in ended if self._apply(job, report)]
             for finding in filter(None, found):
                 self.listener(Found(find_record(self._store, finding.id)))

@@ -13,6 +13,7 @@ from qfuzz.targets.request import TargetRequest
 
 SHARE_FOR_UNEXPLAINED = 0.5  # of the run's CPU: failures unlike any finding so far
 SHARE_FOR_REPEATS = 0.15  # further examples, which may hide another bug
+SHARE_FOR_HANGS = 0.15  # each takes the whole time limit to confirm
 REDUCTION_SECONDS = 8.0
 USUAL_SECONDS = 1.5
 
@@ -22,7 +23,7 @@ class TriageQueue:
         self.ledger, self.terms, self.versions = ledger, terms, versions
         self._running: set[str] = set()
         self._losses: Counter[str] = Counter()
-        self._triage_seconds = self._all_seconds = 0.0
+        self._triage_seconds = self._hang_seconds = self._all_seconds = 0.0
 
     def next_job(self, seconds_left: float, workers: int, nothing_else: bool) -> Triage | None:
         # One example of a family at a time: the others may turn out to be the same bug.
@@ -30,7 +31,7 @@ class TriageQueue:
         waiting = [
             cluster
             for cluster in self.ledger.waiting()
-            if cluster.family not in busy and self._can_run(cluster, seconds_left)
+            if cluster.family not in busy and self._can_run(cluster, seconds_left, workers, nothing_else)
         ]
         if not waiting:
             return None
@@ -44,15 +45,22 @@ class TriageQueue:
             return None
         assert cluster.example is not None
         self._running.add(cluster.id)
+        self._hang_seconds += self.terms.timeout * (cluster.example.kind is Kind.HANG)
         seconds = float("inf") if self.terms.deterministic else min(REDUCTION_SECONDS, seconds_left / 3)
         return Triage(
             cluster.request, cluster.id, cluster.example, tuple(self.ledger.known(cluster.example.compiler)), seconds
         )
 
-    def _can_run(self, cluster: Cluster, seconds_left: float) -> bool:
+    def _can_run(self, cluster: Cluster, seconds_left: float, workers: int, nothing_else: bool) -> bool:
         assert cluster.example is not None
-        needed = 1.5 * self.terms.timeout + REDUCTION_SECONDS if cluster.example.kind is Kind.HANG else 0.5
-        return cluster.request in self.versions and seconds_left > needed
+        if cluster.request not in self.versions:
+            return False
+        if cluster.example.kind is not Kind.HANG:
+            return seconds_left > 0.5
+        whole_run = self._all_seconds + (seconds_left * workers if seconds_left < float("inf") else 0)
+        is_affordable = self._hang_seconds + self.terms.timeout <= SHARE_FOR_HANGS * whole_run
+        has_time = seconds_left > 1.5 * self.terms.timeout + REDUCTION_SECONDS
+        return has_time and (is_affordable or nothing_else or self.terms.deterministic)
 
     def _within(self, share: float) -> bool:
         expected = self._triage_seconds + USUAL_SECONDS * len(self._running)
@@ -68,3 +76,4 @@ class TriageQueue:
         if isinstance(job, Triage):
             self._running.discard(job.cluster)
             self._triage_seconds += report.seconds
+            self._hang_seconds += (report.seconds - self.terms.timeout) * (job.example.kind is Kind.HANG)

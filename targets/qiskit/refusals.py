@@ -30,5 +30,7 @@ REFUSALS = (
     Refusal("TranspilerError", r"SI units and dt unit must not be mixed when dt is not supplied"),
     Refusal("QiskitError", r"Cannot synthesize MCR. with unbound parameter"),
     Refusal("TranspilerError", r"not supported by the pass: \W*(rcccx|c3sx|mcx|mcphase)", ("ConvertToPauliRotations",)),
+    Refusal("TranspilerError", r"Number of qubits greater than device"),
+    Refusal("TranspilerError", r"Time interval \d+ is not divisible by alignment", ("PadDynamicalDecoupling",)),
     Refusal("TranspilerError", r"target contains multi-qubit operations"),
 )
