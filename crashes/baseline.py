@@ -23,7 +23,6 @@ from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.settings import decode_case, encode_case
 
 FORMAT = 1
-SHIPPED = Path(__file__).parent / "known" / "baseline.toml"
 _TEXT_KEYS = "id compiler component kind versions link note seen_in message shape symptom site case"
 _KEY_TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(_TEXT_KEYS.split(), (str,)),
@@ -69,10 +68,8 @@ class Baseline:
 
 
 def choose_baseline(option: str | None) -> Baseline:
-    """`--baseline`: a file, `none`, or by default the bugs that ship with qfuzz."""
-    if option == "none" or (option is None and not SHIPPED.exists()):
-        return Baseline()
-    return read_baseline(SHIPPED if option is None else Path(option))
+    """`--baseline`: a file, or `none`."""
+    return Baseline() if option is None or option == "none" else read_baseline(Path(option))
 
 
 def read_baseline(path: Path) -> Baseline:

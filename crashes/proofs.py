@@ -152,7 +152,7 @@ def twins(target: Target, program: Program, source: Program) -> Iterator[tuple[s
         (rewrite(plain, by_matrix), "by each operation's defining matrix", False),
     ):
         with contextlib.suppress(Declined):
-            if body != program.body:
+            if replace(source, body=body) != program:
                 twin = target.render(replace(source, body=body))
                 yield (
                     f"compiled, initial, final_bits = circuit, qubits, bits\n\n# The same, {how}.\n{twin}",

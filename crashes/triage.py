@@ -141,7 +141,7 @@ def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Findi
         if other.id == finding.id:
             return other
     # Passes share code: it is the same bug where each program fails in the same way under the other's settings.
-    for other in alike if finding.kind is not Kind.HANG else ():
+    for other in alike:
         same_shape = other.shape == finding.shape or not bucket.needs_shape(other.judgement)
         crossings = (
             _fails_under(one.case, another.case, trial) for one, another in ((finding, other), (other, finding))

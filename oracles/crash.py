@@ -15,6 +15,7 @@ _MISUSE = {"NameError", "SyntaxError", "TypeError", "AttributeError", "ImportErr
 _LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath")
 _SCRUBS = (
     (r"(?<=positional argument)s", ""),
+    (r"(?<=\w=)\w+", "…"),
     (r"0x[0-9a-fA-F]+", "N"),
     (r"\b[0-9a-f]{8}-[0-9a-f-]{27}\b", "N"),
     (r"\[\d{4}-\d\d-\d\d[^\]]*\]", ""),
@@ -34,7 +35,7 @@ def scrub(message: str) -> str:
         text = re.sub(pattern, replacement, text)
     while (shorter := _BRACKETS.sub("…", text)) != text:
         text = shorter
-    text = re.sub(r"[\w.]*…[\w.…]*", "…", re.split(r"[(\[{]", text)[0])
+    text = re.sub(r"[\w.]*…[\w.…]*", "…", re.sub(r"[(\[{].*", "…", text))  # the line may end inside an object
     head = re.match(r"(?:\S+\s+){2,}?\S*?(?=: )", text)  # after a sentence and a colon comes the offending object
     return " ".join(re.sub(r"…(?:[\s,]+…)+", "…", head[0] if head else text).split()[:10])
 

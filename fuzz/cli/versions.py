@@ -18,21 +18,26 @@ if TYPE_CHECKING:
     from qfuzz.targets.request import TargetRequest
 
 
+def _request_for(finding: Finding) -> TargetRequest:
+    """A baseline names no environment, so this is the installed compiler, with any own pass from the current folder."""
+    from qfuzz.targets.request import TargetRequest, requests_for
+
+    own = tuple(step.name for step in finding.case.settings.steps if ":" in step.name)
+    return requests_for((finding.compiler,), own)[0] if own else TargetRequest(finding.compiler)
+
+
 def _chosen(identities: list[str], out: Path, source: Path | None) -> list[tuple[Finding, TargetRequest]]:
     from qfuzz.campaign.options import unknown_name
     from qfuzz.campaign.records import find_record, load_records
     from qfuzz.campaign.store import Store
-    from qfuzz.crashes.baseline import SHIPPED, read_baseline
-    from qfuzz.targets.request import TargetRequest
+    from qfuzz.crashes.baseline import read_baseline
 
     if source is not None:
-        entries = read_baseline(SHIPPED if str(source) == "known" else source).entries
+        entries = read_baseline(source).entries
         for identity in identities:
             if identity not in entries:
                 raise unknown_name("finding", identity, entries, f"{source} lists them")
-        return [
-            (entries[name].finding, TargetRequest(entries[name].finding.compiler)) for name in identities or entries
-        ]
+        return [(entries[name].finding, _request_for(entries[name].finding)) for name in identities or entries]
     with Store(out) as store:
         records = [find_record(store, identity) for identity in identities] or load_records(store)
     return [(record.finding, record.request) for record in records if identities or record.status != "untriaged"]
@@ -45,7 +50,7 @@ def replay(
         Path | None, Option(metavar="FILE", help="Findings that it covers do not make the status 1.")
     ] = None,
     source: Annotated[
-        Path | None, Option("--from", metavar="FILE|known", help="Replay this baseline, or the bugs that qfuzz ships.")
+        Path | None, Option("--from", metavar="FILE", help="Replay this baseline's entries, not a campaign's.")
     ] = None,
     timeout: flags.Timeout = "30s",
     out: flags.Out = Path("qfuzz-out"),

@@ -33,6 +33,8 @@ def judge(error, message, *, stage="compile", frames=IN_SDK, step="Optimiser"):
         ("object at 0x7f00 holds -1.5e-3", "object at 0xABC123 holds 2"),
         ("panicked at /a/b/c/lib.rs:10:2", "panicked at /x/y/lib.rs:99:1"),
         ("cannot convert this operation: H on q", "cannot convert this operation: measure"),
+        ("record for key=c not found", "record for key=flag_1 not found"),
+        ("cannot swap with sdk.Rz(0.5)", "cannot swap with sdk.Box(\n  inner)"),
         ("bad angle\nfirst detail", "bad angle\nsecond"),
     ],
 )
