@@ -42,7 +42,7 @@ _GATE_TRAITS: dict[str, set[str]] = {
     "X rotation": {"x", "sx", "sxdg", "v", "vdg", "rx", "xpow"},
 }
 _COMMON_GATES = {"gphase", "unitary"}.union(*_GATE_TRAITS.values())
-_WORDS_OF_A_TELLING_MESSAGE = 5
+_WORDS_OF_A_TELLING_MESSAGE = 4
 
 
 def gate_family(name: str) -> str:

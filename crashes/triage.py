@@ -152,8 +152,10 @@ def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Findi
 
 
 def _fails_under(case: Case, other: Case, trial: Trial) -> bool:
-    on_own_device = replace(other.settings, device=case.settings.device)
-    return any(trial.shows(Case(case.program, settings)) for settings in dict.fromkeys([other.settings, on_own_device]))
+    own, theirs = case.settings, other.settings
+    with_their_pass = replace(own, steps=own.steps[:-1] + theirs.steps[-1:])
+    choices = dict.fromkeys([theirs, replace(theirs, device=own.device), with_their_pass])
+    return any(trial.shows(Case(case.program, settings)) for settings in choices)
 
 
 def _hit_rate(case: Case, trial: Trial) -> float:

@@ -45,9 +45,10 @@ def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settin
     message = f"{classes[0]}: {text}".strip()
     modules = [module for module, _, _ in raised["frames"]]
     in_own_code = not modules or modules[-1] == "<case>" or modules[-1].startswith("qfuzz.")
-    if stage == "read" and any(function == "definition" for _, function, _ in raised["frames"]) and not in_own_code:
-        # The passes that ask for this definition crash too, and that is where it becomes a finding.
-        return Judgement(Verdict.UNDECIDED, message=f"the SDK cannot define its own operation ({message})")
+    deep_in_sdk = len(modules) > 3 and not any(module.startswith(("qfuzz.", "<case>")) for module in modules[-3:])
+    if stage == "read" and deep_in_sdk:
+        # The passes that ask the same of this operation crash too, and that is where it becomes a finding.
+        return Judgement(Verdict.UNDECIDED, message=f"the SDK cannot say what its own operation means ({message})")
     if stage in ("read", "guard") or (in_own_code and _MISUSE.intersection(classes)):
         where = " < ".join(f"{function}:{line}" for _, function, line in reversed(raised["frames"][-4:]))
         return Judgement(Verdict.ERROR, message=f"{message} (while in the stage {stage!r}: {where})")

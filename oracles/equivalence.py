@@ -84,8 +84,8 @@ def compare(
         return Comparison(result.distance, None, result.slack)
     distance = result.distance
     if ROUNDING < distance - result.slack <= enough:
-        distance = max(
-            distance, pair.worst_input(result.phase or 0.0)[0] if pair.is_unitary else pair.simple_witness()[0]
+        distance = (
+            pair.worst_input(result.phase or 0.0)[0] if pair.is_unitary else max(distance, pair.simple_witness()[0])
         )
     return Comparison(distance, result.phase if pair.source.has_phase and pair.output.has_phase else None, result.slack)
 
@@ -243,7 +243,7 @@ class _Pair:
     def simple_witness(self) -> tuple[float, str]:
         """The plainest product state that comes near the largest distance among them."""
         labels = list(simple_labels(self.width, self.zeroed))[: 64 if self.wires <= 14 else 6]
-        distances = [self.on(product_state(label)).distance for label in labels]
+        distances = np.nan_to_num([self.on(product_state(label)).distance for label in labels], nan=2.0).tolist()
         return max(distances), next(
             label for label, distance in zip(labels, distances, strict=True) if distance >= 0.99 * max(distances)
         )
@@ -253,18 +253,19 @@ class _Pair:
         sides = [[step for step in plan.steps if isinstance(step, Tape)] for plan in (self.source, self.output)]
         free = free_indices(self.width, self.zeroed)
 
-        def difference(states: Matrix, tapes: list[list[Tape]], turn: float) -> Matrix:
+        def difference(states: Matrix, tapes: list[list[Tape]], turn: float | None) -> Matrix:
             images = [states.copy(), states.copy()]
             for image, side in zip(images, tapes, strict=True):
                 for tape in side:
                     tape.apply(image)
+            turn = cmath.phase(np.vdot(images[0], images[1])) if turn is None else turn
             return images[1] - cmath.exp(1j * turn) * images[0]
 
         state = np.zeros((1, 1 << self.wires), dtype=np.complex128)
         if len(free) <= 32 and len(free) << self.wires <= self.budget.amplitudes:
             basis = np.zeros((len(free), 1 << self.wires), dtype=np.complex128)
             basis[range(len(free)), free] = 1
-            left, scales, _ = np.linalg.svd(difference(basis, sides, phase), full_matrices=False)
+            left, scales, _ = np.linalg.svd(difference(basis, sides, None), full_matrices=False)
             state[0, free], norm = left[:, 0].conj(), float(scales[0])
         else:
             adjoints = [[tape.adjoint() for tape in reversed(side)] for side in sides]

@@ -222,6 +222,8 @@ class _Lowering:
         for op in block:
             if type(op) is not Gate or op.modifiers or op.name not in GATES:
                 self._add(op)
+            elif len(op.qubits) != GATES[op.name].num_qubits:  # a corrupt output; the kernel checks no bounds
+                raise Undefined(f"{op.name} on {len(op.qubits)} qubits")
             elif op.name in _ONE_CONTROL:
                 codes += (1, 1 << op.qubits[0], 1 << op.qubits[0], op.qubits[1])
                 matrices.append(_table_matrix(_ONE_CONTROL[op.name], op.params))

@@ -8,6 +8,7 @@ _EXPORT = ("Circuit.to_qasm",)
 _SYMPY_FUNCTIONS = "exp|log|a?sin|a?cos|a?tan|Abs|floor|Mod|ImaginaryUnit|BooleanTrue|BooleanFalse"
 
 REFUSALS = (
+    Refusal("TypeError", r"^CliffordSimulator doesn't support", ("CliffordSimulator",)),
     Refusal("ValueError", r"is not one of X, SWAP", ("ClassicalStateSimulator",)),
     Refusal("ValueError", r"Input circuit must only have ops that act on 1 or 2 qubits", ("RouteCQC",)),
     Refusal("ValueError", r"(Intermediate|Non-terminal) measurements on three or more qubits", ("RouteCQC",)),

@@ -25,6 +25,7 @@ _NOT_IN_QASM = (
 )
 
 REFUSALS = (
+    Refusal("QASMUnsupportedError", r"try setting the `maxwidth` parameter"),
     Refusal("RuntimeError", r"^Predicate requirements are not satisfied"),
     Refusal("RuntimeError", r"^Cannot compose these Compiler Passes"),
     Refusal("RuntimeError", r"No known decomposition"),

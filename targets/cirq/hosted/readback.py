@@ -111,6 +111,11 @@ def _table(condition: Any, keys: tuple[Any, ...], widths: tuple[int, ...], count
     return table
 
 
+def _has_bools(op: Any) -> bool:
+    """`cirq.unitary` can take such control values for a mask, where the simulators take them for numbers."""
+    return any(isinstance(value, bool) for row in op.control_values.expand() for value in row)
+
+
 def _under_control(item: Any, controls: list[int], values: list[int]) -> Any:
     if isinstance(item, list):
         item = node("gate", name=item[0], qubits=item[1], params=item[2] if len(item) > 2 else [])
@@ -151,7 +156,7 @@ class _Reader:
                 return body
             again = node("logic", op="not", args=[self.condition(until)])
             return [node("while", condition=again, body=body, body_first=True)]
-        if isinstance(op, cirq.ControlledOperation) and (len(qubits) > 3 or op.gate is None):
+        if isinstance(op, cirq.ControlledOperation) and (len(qubits) > 3 or op.gate is None or _has_bools(op)):
             settings = list(op.control_values.expand())
             body = self.block([op.sub_operation])
             if all(isinstance(item, list) or item["is"] == "gate" for item in body):
