@@ -49,7 +49,9 @@ def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settin
     if stage == "read" and deep_in_sdk:
         # The passes that ask the same of this operation crash too, and that is where it becomes a finding.
         return Judgement(Verdict.UNDECIDED, message=f"the SDK cannot say what its own operation means ({message})")
-    if stage in ("read", "guard") or (in_own_code and _MISUSE.intersection(classes)):
+    # Our own wrong attribute fails before any call; one that native code misses is the compiler's.
+    misuse = _MISUSE - {"AttributeError"} if raised.get("in_call") else _MISUSE
+    if stage in ("read", "guard") or (in_own_code and misuse.intersection(classes)):
         where = " < ".join(f"{function}:{line}" for _, function, line in reversed(raised["frames"][-4:]))
         return Judgement(Verdict.ERROR, message=f"{message} (while in the stage {stage!r}: {where})")
     steps = {CONSTRUCTION} if stage == "build" else {step.name for step in settings.steps}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import builtins
 import contextlib
+import dis
 import functools
 import importlib
 import inspect
@@ -48,6 +49,14 @@ def cpu_clock() -> float:
     # While a CPU timer is set, Linux moves a process's clock only at ticks, or when a thread's clock is read.
     time.thread_time()
     return time.process_time()
+
+
+def _raised_in_call(error: BaseException) -> bool:
+    """Whether the last Python frame was calling something, which then has no frame because it is native."""
+    trace = error.__traceback__
+    while trace is not None and trace.tb_next is not None:
+        trace = trace.tb_next
+    return trace is not None and "CALL" in dis.opname[trace.tb_frame.f_code.co_code[trace.tb_lasti]]
 
 
 class Session:
@@ -229,5 +238,6 @@ class Session:
                 "message": str(error)[:MESSAGE_LIMIT],
                 "frames": frames[1:][-40:],
                 "component": component,
+                "in_call": _raised_in_call(error),
             }
         }

@@ -9,7 +9,10 @@ from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.program import gates as gate_table
 from qfuzz.program.form import Program
 from qfuzz.targets.client import Host, TargetError
+from qfuzz.targets.compiler import Recipe
+from qfuzz.targets.contract import EXACT
 from qfuzz.targets.devices import components, heavy_hex
+from qfuzz.targets.settings import Settings
 from qfuzz.targets.target import Target, TargetSpec
 from support.planted import case_of, gates, planted_target
 
@@ -85,3 +88,11 @@ def test_heavy_hex_is_connected_and_sparse(size):
     edges = heavy_hex(size)
     assert len(components(size, edges)) == 1
     assert max(sum(node in edge for edge in edges) for node in range(size)) <= 3
+
+
+@pytest.mark.parametrize(
+    ("source", "verdict"), [("circuit.no_such_method()", "error"), ("getattr(circuit, 'x1')", "fail")]
+)
+def test_a_missing_attribute_is_the_compilers_fault_only_inside_a_native_call(source, verdict):
+    (result,) = Examiner(planted_target()).open(PROGRAM).run([(Settings(), Recipe(source, EXACT))])
+    assert result.judgement.verdict == verdict
