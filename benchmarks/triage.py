@@ -21,8 +21,10 @@ from qfuzz.crashes.export import run_script
 from qfuzz.crashes.replay import Replayed, replay
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.walk import count_ops
+from qfuzz.targets.environments import release_python
 from qfuzz.targets.request import open_target
 
+NEED_A_COMPANION = ("AerSimulator", "qasm3.loads", "circuit_from_qasm")  # separate packages that are under test
 HANG_LIMIT = 3.0  # the scripts of hangs wait for the campaign's own limit
 
 
@@ -46,7 +48,11 @@ def check(folder: Path, scratch: Path) -> None:
         python = bare_environment(scratch / "release", release)
         for finding in (record.finding for record in records):
             script.write_text(finding.script, encoding="utf-8")
-            runs = [("on the release, exit", run_script(python, script, 30), 1)]
+            if finding.component.startswith(NEED_A_COMPANION) and finding.compiler != "tket":
+                with_companions = release_python(type(current.compiler), finding.version)
+                runs = [("with its simulator or importer, exit", run_script(with_companions, script, 30), 1)]
+            else:
+                runs = [("on the release, exit", run_script(python, script, 30), 1)]
             if finding.kind is not Kind.HANG and replay(current, finding, HANG_LIMIT).result is Replayed.FIXED:
                 runs.append(("fixed since, exit", run_script(current.python, script, 30), 0))
             for where, run, expected in runs:

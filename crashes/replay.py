@@ -8,7 +8,7 @@ from enum import StrEnum
 from qfuzz.crashes.finding import Finding
 from qfuzz.crashes.trial import judge_afresh
 from qfuzz.oracles.examine import Examiner
-from qfuzz.oracles.verdict import ADVISORY, Kind, Verdict
+from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.target import Target
 
@@ -41,7 +41,7 @@ def replay(target: Target, finding: Finding, limit: float) -> Replay:
     if judgement.verdict is Verdict.PASS:
         return Replay(Replayed.FIXED)
     if judgement.verdict is Verdict.REFUSED or (
-        judgement.kind is Kind.UNEXPECTED_REFUSAL and finding.kind not in ADVISORY
+        judgement.kind is Kind.UNEXPECTED_REFUSAL and finding.kind is Kind.CRASH
     ):
         return Replay(Replayed.FIXED, f"now refused: {judgement.message}")
     return Replay(Replayed.COULD_NOT_RUN, f"{judgement.kind or judgement.verdict}: {judgement.message}")
