@@ -23,7 +23,7 @@ _SCRUBS = (
     (r"(?<!\w)'[^']*'|\"[^\"]*\"", "…"),
     (r"(?<![A-Za-z])[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?j?", "N"),
 )
-_QUOTED_MESSAGE = re.compile(r"""^(\w+Error: |)(['"])(.* .*)\2$""")  # some exceptions print theirs so
+_QUOTED_MESSAGE = re.compile(r"""^(\w+Error: |)(['"])((?=.* )(?:\\.|(?!\2).)*)\2$""")  # some exceptions print theirs so
 _BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|<[^<>]*>")
 
 

@@ -35,6 +35,7 @@ def judge(error, message, *, stage="compile", frames=IN_SDK, step="Optimiser"):
         ("cannot convert this operation: H on q", "cannot convert this operation: measure"),
         ("record for key=c not found", "record for key=flag_1 not found"),
         ("cannot swap with sdk.Rz(0.5)", "cannot swap with sdk.Box(\n  inner)"),
+        ("the 'A' object has no attribute 'b'", "the 'Other' object has no attribute 'b'"),
         ("bad angle\nfirst detail", "bad angle\nsecond"),
     ],
 )
@@ -47,6 +48,7 @@ def test_scrubbing_keeps_the_wording():
     assert scrub("'unable to synthesize \"u\"'") == "unable to synthesize …"
     assert scrub("TranspilerError: 'the layout is missing'") == "TranspilerError: the layout is missing"
     assert scrub("u3 isn't supported") != scrub("u2 isn't supported")
+    assert scrub("'Clifford' object has no attribute 'name'") == "… object has no attribute …"
     assert scrub("") == ""
 
 

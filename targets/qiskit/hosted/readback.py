@@ -194,6 +194,8 @@ class _Reader:
             for labels, block in op.cases_specifier():
                 if sdk.CASE_DEFAULT in labels:
                     default = body(block)
+                elif not all(isinstance(label, int) for label in labels):
+                    raise Unreadable("a switch whose default case was copied into an unknown label")
                 else:
                     cases.append([[int(label) for label in labels], body(block)])
             return [node("switch", subject=self.value(expr.lift(op.target), scope), cases=cases, default=default)]
