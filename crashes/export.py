@@ -6,7 +6,7 @@ import contextlib
 import os
 import re
 import subprocess
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qfuzz.crashes.finding import Finding
@@ -55,9 +55,11 @@ def export(
         raise UsageError(f"{script} holds another reproducer; name an empty folder, or pass --force")
     folder.mkdir(parents=True, exist_ok=True)
     script.write_bytes(finding.script.encode())
-    for _ in range(1 if finding.hit_rate == 1 else FLAKY_ATTEMPTS):
+    # Forked hosts share their memory's layout, so a failure that hangs on it may first come and go here.
+    for attempt in range(1, FLAKY_ATTEMPTS + 1):
         run = run_script(python, script, timeout)
-        if run.status == 1:
+        if run.status != 0:
+            finding = replace(finding, hit_rate=min(finding.hit_rate, 1 / attempt))
             break
     name = re.sub(r"[^a-z0-9]+", "_", f"{finding.component} {finding.kind}".lower()).strip("_")
     texts = {

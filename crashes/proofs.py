@@ -42,8 +42,10 @@ def meaning(program: Program, failure: Judgement, evidence: Evidence) -> str:
     """Compares `circuit` and `compiled` by the SDK's own matrices."""
     assert evidence.witness is not None
     if _has_matrices(evidence):
-        return _verdict(program, _by_matrices(failure, evidence, _placed_matrices(evidence)), failure.distance or 1.0)
-    return _verdict(program, _by_branches(program, evidence), evidence.witness.distance)
+        return _verdict(
+            program, evidence, _by_matrices(failure, evidence, _placed_matrices(evidence)), failure.distance or 1.0
+        )
+    return _verdict(program, evidence, _by_branches(program, evidence), evidence.witness.distance)
 
 
 def plain_meaning(compiler: Compiler, case: Case, failure: Judgement, evidence: Evidence) -> str | None:
@@ -53,7 +55,7 @@ def plain_meaning(compiler: Compiler, case: Case, failure: Judgement, evidence: 
     if len(evidence.zeroed) not in (0, case.program.num_qubits):  # which columns those are depends on the SDK's order
         return None
     lines = [f"{name} = {matrix}" for name, matrix in zip(("expected", "actual"), compiler.plain_matrices, strict=True)]
-    return _verdict(case.program, _by_matrices(failure, evidence, lines), failure.distance or 1.0)
+    return _verdict(case.program, evidence, _by_matrices(failure, evidence, lines), failure.distance or 1.0)
 
 
 def _has_matrices(evidence: Evidence) -> bool:
@@ -62,10 +64,12 @@ def _has_matrices(evidence: Evidence) -> bool:
     return evidence.recipe.contract.keeps is Keeps.STATE and is_small and evidence.is_unitary
 
 
-def _verdict(program: Program, lines: list[str], reached: float) -> str:
+def _verdict(program: Program, evidence: Evidence, lines: list[str], reached: float) -> str:
     if program.bindings:
         values = f"values = {dict(program.bindings[0])!r}"
-        lines = [values, "circuit, compiled = bind(circuit, values), bind(compiled, values)", *lines]
+        both = "circuit, compiled = bind(circuit, values), bind(compiled, values)"
+        # With no steps the binding itself may be at fault, and `circuit` is a twin that was built from numbers.
+        lines = [values, both if evidence.recipe.source else "compiled = bind(compiled, values)", *lines]
     threshold = min(wrong_above(0), reached / 3)
     return "\n".join(
         [*lines, 'print(f"distance: {distance:.3g}")', f"sys.exit(1 if distance > {threshold:.1g} else 0)"]
