@@ -32,7 +32,7 @@ from qfuzz.targets.request import TargetRequest, requests_for
 ROUND = 8  # jobs of a deterministic run whose results are taken together, in order
 SAVE_COUNTS_EVERY = 2.0
 MOST_LOSSES_IN_A_ROW = 8
-WIND_DOWN = 0.7  # seconds kept back for saving and stopping
+WIND_DOWN = 2.0  # seconds kept back for stopping, saving and writing reports
 
 
 class Campaign:
@@ -49,7 +49,9 @@ class Campaign:
     ) -> None:
         self.options, self.listener, self.feeds = options, listener, feeds
         self._started = started or time.monotonic()
-        self._deadline = self._started + (float("inf") if options.seconds is None else options.seconds - WIND_DOWN)
+        self._deadline = self._started + (
+            float("inf") if options.seconds is None else max(options.seconds / 2, options.seconds - WIND_DOWN)
+        )
         self._requests = requests_for(options.targets, options.passes, options.target_options)
         self._shares = choose_activities(options.generators) if generate else {}
         self._baseline = choose_baseline(options.baseline)
@@ -136,7 +138,7 @@ class Campaign:
             self._queue.extend(Recheck(request, finding) for finding in earlier.values())
 
     def _work(self) -> None:
-        while self._seconds_left > -WIND_DOWN / 2 and not self._stopping:
+        while self._seconds_left > -WIND_DOWN / 6 and not self._stopping:
             self._poll_feeds()
             had_room = self._pool.free > 0
             if self.options.deterministic:
