@@ -9,14 +9,16 @@ from collections.abc import Callable, Sequence
 from qfuzz.generators import classical, unitaries
 from qfuzz.generators.angles import draw_bindings
 from qfuzz.generators.base import Generator, Request
+from qfuzz.generators.objects import PARTIAL
 from qfuzz.generators.rules import first_fitting
 from qfuzz.generators.scope import Scope
 from qfuzz.generators.statements import draw_block
 from qfuzz.generators.swarm import Swarm, draw_features, draw_swarm
+from qfuzz.program.expressions import equals
 from qfuzz.program.features import Feature as F
 from qfuzz.program.features import Profile
-from qfuzz.program.form import Op, Program, Register
-from qfuzz.program.walk import free_symbols
+from qfuzz.program.form import Block, For, If, Op, Program, Register
+from qfuzz.program.walk import free_symbols, is_unitary
 
 _USING_BITS = frozenset({F.MEASURE, F.IF, F.SWITCH, F.ASSIGN})
 
@@ -52,10 +54,20 @@ def _symbols(swarm: Swarm) -> list[str]:
     if F.SYMBOLS not in swarm.features:
         return []
     count = rng.choice((1, 1, 2, 2, 3))
-    if rng.random() < 0.25:  # two-digit indices sort differently as text
+    if rng.random() < 0.35 and F.ODD_NAMES not in swarm.features:  # two-digit indices sort differently as text
         vector = swarm.namer.plain("v")
         return [f"{vector}[{index}]" for index in rng.sample((0, 1, 2, 10), count)]
     return [swarm.namer.fresh(stem) for stem in rng.sample(("theta", "phi", "alpha", "beta"), count)]
+
+
+def _enclosed(scope: Scope, body: Block) -> Block:
+    """The body inside a block that runs once, since passes reach the inside of control flow by separate code."""
+    swarm = scope.swarm
+    if not (body and PARTIAL.isdisjoint(swarm.objects) and is_unitary(body)):
+        return body
+    if scope.bits and F.IF in swarm.profile.features and not swarm.profile.measure_before_read:
+        return (If(equals((swarm.rng.choice(scope.bits),), 0), body, (), swarm.style()),)
+    return (For((0,), body, None, swarm.style()),) if F.FOR in swarm.profile.features else body
 
 
 def build_program(swarm: Swarm, draw_body: Callable[[Scope], Sequence[Op]]) -> Program:
@@ -66,6 +78,8 @@ def build_program(swarm: Swarm, draw_body: Callable[[Scope], Sequence[Op]]) -> P
     qubits = sorted(rng.sample(range(swarm.num_qubits + idle), swarm.num_qubits)) if idle else range(swarm.num_qubits)
     scope = Scope.outermost(swarm, qubits, cregs, _symbols(swarm))
     body = tuple(draw_body(scope))
+    if rng.random() < (0.1 if swarm.features else 0.03):
+        body = _enclosed(scope, body)
     if F.MEASURE in swarm.features and (F.MID_MEASURE not in swarm.features or rng.random() < 0.35):
         body += tuple(classical.final_measurements(scope))
     return Program(qregs, cregs, body, draw_bindings(rng, free_symbols(body)) if scope.symbols else ())

@@ -118,6 +118,7 @@ def _sparse_state(rng: random.Random, width: int) -> Matrix:
 
 _STATE_KINDS: tuple[Callable[[random.Random, int], Matrix], ...] = (
     _basis_state,
+    _basis_state,
     _label_state,
     _sparse_state,
     lambda rng, width: _gaussian(rng, 1 << width, real=True),

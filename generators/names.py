@@ -27,24 +27,35 @@ _AWKWARD_KINDS: tuple[Callable[[random.Random, str], str], ...] = (
     lambda rng, stem: rng.choice(keyword.kwlist),
     lambda rng, stem: rng.choice(_CONSTANTS.split()),
     lambda rng, stem: rng.choice(_FUNCTIONS),
-    lambda rng, stem: rng.choice("_0179$-.#@QZ") + rng.choice((stem, stem, "")),
+    lambda rng, stem: rng.choice("_$-.#@QZ") + rng.choice((stem, stem, "")),
+    lambda rng, stem: str(rng.randrange(20)) + rng.choice((stem, stem, "")),
     lambda rng, stem: stem + rng.choice(" -.,:;/\\(){}%+") + rng.choice(("", "a", "1")),
     lambda rng, stem: stem + rng.choice("'\"`") + rng.choice(("", "b")),
     lambda rng, stem: rng.choice(("", stem)) + rng.choice("θφéßЖ量²ñ"),
     lambda rng, stem: stem + rng.choice(("_", "_0", "_1", "__", "_" + stem * 40)),
 )
 
+# A name clashes most readily with the built-in ones of its own sort.
+_RIVALS_OF_GATES = (*GATES, *LIBRARY, *LIBRARY)
+_RIVALS_OF_SYMBOLS = (*_CONSTANTS.split() * 2, *_FUNCTIONS)
+_SYMBOL_STEMS = ("theta", "phi", "alpha", "beta")
+_RIVALS = {"g": _RIVALS_OF_GATES, "sub": _RIVALS_OF_GATES, **dict.fromkeys(_SYMBOL_STEMS, _RIVALS_OF_SYMBOLS)}
+
 
 class Namer:
-    """Gives out each name once. With `awkward`, about half are."""
+    """Gives out each name once. With `awkward`, most are."""
 
     def __init__(self, rng: random.Random, awkward: bool) -> None:
         self._rng, self._awkward = rng, awkward
         self._taken: set[str] = set()
 
     def fresh(self, stem: str) -> str:
-        odd = self._awkward and self._rng.random() < 0.5
-        return self.plain(self._rng.choice(_AWKWARD_KINDS)(self._rng, stem) if odd else stem)
+        rng = self._rng
+        if not self._awkward or rng.random() < 0.4:
+            return self.plain(stem)
+        if stem in _RIVALS and rng.random() < 0.3:
+            return self.plain(rng.choice(_RIVALS[stem]))
+        return self.plain(rng.choice(_AWKWARD_KINDS)(rng, stem))
 
     def reserve(self, names: Iterable[str]) -> None:
         self._taken.update(names)

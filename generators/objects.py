@@ -112,7 +112,7 @@ RECIPES: dict[str, Recipe] = {
     "pauli_rotation": Recipe(_WIDE, _letters, 2),
     "pauli_evolution": Recipe(_SMALL, _commuting_terms, 3),
     "nphasedx": Recipe(_SMALL),
-    "state_preparation": Recipe(_SMALL, _state, 1.5),
+    "state_preparation": Recipe(_SMALL, _state, 2.5),
     "initialize": Recipe(_SMALL[:-1], _state),
     "uniform_superposition": Recipe(_SMALL, lambda rng, width: {"count": rng.randint(2, 1 << width)}, 0.5),
     "multiplexor": Recipe(_SMALL, _multiplexor, 1.5),

@@ -11,10 +11,11 @@ from math import pi
 from qfuzz.generators import classical, unitaries
 from qfuzz.generators.angles import partner, special_angle
 from qfuzz.generators.identities import IDENTITIES
+from qfuzz.generators.objects import control_values
 from qfuzz.generators.scope import Scope
 from qfuzz.program.expressions import arith, bits_in
 from qfuzz.program.features import Feature as F
-from qfuzz.program.form import Angle, Gate, If, Op, Reset
+from qfuzz.program.form import Angle, Data, Gate, If, Op, Reset
 from qfuzz.program.gates import GATES
 
 # The gates that commute with a Pauli on one of their operands: a name, and after a colon that operand's place if not 0.
@@ -26,6 +27,7 @@ _COMMUTING = {
 _ROTATIONS = " ".join(name for name, spec in GATES.items() if spec.params in ("a", "as") and spec.num_qubits)
 _TWO_QUBIT = " ".join(name for name, spec in GATES.items() if spec.num_qubits == 2) + " cx cx cz" * 6
 _ONE_QUBIT = " ".join(name for name, spec in GATES.items() if spec.num_qubits == 1)
+_ANY_GATE = " ".join(name for name, spec in GATES.items() if spec.num_qubits)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -161,6 +163,56 @@ def _mirror(scope: Scope) -> list[Op]:
     return [*gates, *unitaries.gate(scope)[: rng.randint(0, 1)], *_undone(scope, gates)]
 
 
+def _any_gate(scope: Scope) -> list[Gate]:
+    """From the whole gate table, whatever the program's alphabet."""
+    choices = _choices(scope.swarm.profile.gates, _ANY_GATE, scope.max_width)
+    return [unitaries.named_gate(scope, scope.swarm.rng.choice(choices)[0])] if choices else []
+
+
+def _crowded(scope: Scope) -> Scope:
+    count = min(len(scope.qubits), scope.swarm.rng.choice((2, 2, 3)))
+    return scope.inner(qubits=scope.pick_qubits(count))
+
+
+def _many_kinds_of_gate(scope: Scope) -> list[Op]:
+    """Tables of commutation and symmetry have an entry for each pair of kinds, so this meets many entries at once."""
+    few = _crowded(scope)
+    return [gate for _ in range(scope.swarm.rng.randint(6, 12)) for gate in _any_gate(few)]
+
+
+def _conjugations(scope: Scope) -> list[Op]:
+    """G · M · G⁻¹ for unrelated gates, which must mostly stay. M may be missing, and G⁻¹ turned round."""
+    rng, few = scope.swarm.rng, _crowded(scope)
+    ops: list[Op] = []
+    for outer in [gate for _ in range(rng.randint(2, 4)) for gate in _any_gate(few)]:
+        middle = _any_gate(few) if rng.random() < 0.65 else []
+        turned = rng.random() < (0.15 if middle else 0.8)
+        ops += [outer, *middle, unitaries.undoing(scope, replace(outer, qubits=outer.qubits[:: -1 if turned else 1]))]
+    return ops
+
+
+def _lookalikes_in_like_places(scope: Scope) -> list[Op]:
+    """What is remembered about one library object must not be applied to another of the same name and angles."""
+    drawn = unitaries.library_object(scope)
+    if len(drawn) != 1 or not isinstance(first := drawn[0], Gate) or not unitaries.is_repeatable(first):
+        return [*drawn, *unitaries.gate(scope), *unitaries.gate(scope)]
+    outer = _commuting_run(scope, scope.swarm.rng.choice("zzx"), scope.swarm.rng.choice(first.qubits), 1)
+    middles = (first, unitaries.lookalike(scope, first))
+    return [op for middle in middles for op in (*outer, middle, *_undone(scope, outer))]
+
+
+def _gates_that_borrow_qubits(scope: Scope) -> list[Op]:
+    """Synthesis takes idle qubits as ancillas, and has to keep track of which of them are still zero."""
+    rng = scope.swarm.rng
+    ops: list[Op] = []
+    for _ in range(rng.randint(2, 3)):
+        qubits = scope.pick_qubits(rng.choice((4, 4, 4, 5)))
+        ops += [Gate("h", (qubit,)) for qubit in qubits[:-1] if rng.random() < 0.9]
+        if "mcx" in scope.swarm.profile.gates:
+            ops.append(Gate("mcx", qubits, data=Data(values=control_values(rng, len(qubits) - 1))))
+    return ops
+
+
 def _measure(scope: Scope, qubit: int, bit: int) -> list[Op]:
     return [classical.measure_into(scope, (qubit,), (bit,))] if scope.spend_branchings(1) else []
 
@@ -239,7 +291,11 @@ PATTERNS = (
     Pattern(2, _run_on_one_pair, 2),
     Pattern(2, _swaps_among_gates, 3),
     Pattern(2, _mirror),
-    Pattern(2, _before_measurement, 2, frozenset({F.MEASURE})),
+    Pattern(4, _many_kinds_of_gate, 2),
+    Pattern(4, _conjugations, 2),
+    Pattern(3, _lookalikes_in_like_places, 2, frozenset({F.LIBRARY})),
+    Pattern(1.5, _gates_that_borrow_qubits, 7, frozenset({F.LIBRARY, F.WIDE_GATES})),
+    Pattern(3, _before_measurement, 2, frozenset({F.MEASURE})),
     Pattern(2, _around_reset, 1, _MEASURING | {F.RESET}),
     Pattern(2, _hazard_on_a_bit, 2, _MEASURING | {F.IF}),
     Pattern(3, _like_gates_under_conditions, 1, _MEASURING | {F.IF}),

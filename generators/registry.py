@@ -7,12 +7,19 @@ import warnings
 from collections.abc import Iterator
 from importlib import metadata
 
-from qfuzz.generators import grammar, mutation, peephole, templates, wide
+from qfuzz.generators import dataflow, grammar, mutation, peephole, templates, wide
 from qfuzz.generators.base import Generator, Request
 from qfuzz.program.form import Program
 
 ENTRY_POINTS = "qfuzz.generators"
-_BUILT_IN = (grammar.GENERATOR, peephole.GENERATOR, templates.GENERATOR, mutation.GENERATOR, wide.GENERATOR)
+_BUILT_IN = (
+    grammar.GENERATOR,
+    peephole.GENERATOR,
+    dataflow.GENERATOR,
+    templates.GENERATOR,
+    mutation.GENERATOR,
+    wide.GENERATOR,
+)
 
 
 def _from_other_packages() -> Iterator[Generator]:

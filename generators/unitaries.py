@@ -12,7 +12,7 @@ from qfuzz.program.features import Feature as F
 from qfuzz.program.form import Angle, Call, Control, Data, Gate, Inverse, Modifier, Op, Power, Reset
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY
-from qfuzz.program.walk import is_unitary, qubits_of
+from qfuzz.program.walk import is_unitary, num_controls, qubits_of
 
 MODIFYING = frozenset({F.CONTROL, F.INVERSE, F.POWER, F.FRACTIONAL_POWER})
 # These turn a gate's phase into something that can be observed.
@@ -45,7 +45,7 @@ def draw_modifiers(scope: Scope, width: int, has_phase: bool = True) -> tuple[tu
         if scope.has(F.POWER):
             options.append(Power(float(rng.choice((2, 2, 3, -1, -2, 0, 1, 4)))))
         if scope.has(F.FRACTIONAL_POWER) and has_phase:
-            options.append(Power(rng.choice((0.5, 0.5, -0.5, 0.25, 1.5, 1 / 3, -0.7))))
+            options.append(Power(rng.choice((0.5, 0.5, -0.5, 0.25, 1.5, 1 / 3, -0.7, -1.5))))
         if options:
             modifiers.append(modifier := rng.choice(options))
             width += len(modifier.values) if isinstance(modifier, Control) else 0
@@ -143,12 +143,19 @@ def undoing(scope: Scope, op: Gate | Call) -> Gate | Call:
     return inverse or op
 
 
+def lookalike(scope: Scope, op: Gate) -> Gate:
+    """The library object with other data, which a cache or a comparison by name and angles takes for the same."""
+    return replace(op, data=Data(RECIPES[op.name].data(scope.swarm.rng, len(op.qubits) - num_controls(op))))
+
+
 def relative(scope: Scope, op: Gate | Call) -> Gate | Call:
     """An operation that cancels or merges with this one, or looks as if it might."""
     rng = scope.swarm.rng
     roll = rng.random()
     if roll < 0.35:
         op = undoing(scope, op)
+    elif roll > 0.7 and isinstance(op, Gate) and op.name in scope.swarm.objects:
+        op = lookalike(scope, op)
     elif roll < 0.8 and op.params:
         first = partner(rng, op.params[0]) if roll < 0.6 else scope.angle()
         op = replace(op, params=(first, *op.params[1:]))
