@@ -120,6 +120,7 @@ class Compiler(ABC):
     plain_matrices: ClassVar[tuple[str, str] | None] = None
     defines_phase: ClassVar[bool] = True  # otherwise its gates are held to their matrices up to global phase
     binder: ClassVar[str] = "symbol binding"  # the SDK's function for it, which takes the blame for its faults
+    seconds_per_program: ClassVar[float] = 0.03  # about ten times what it costs to make, build and check one
     report_fields: ClassVar[tuple[str, str, str, str]] = ("Versions", "What happens", "Reproducer", "Expected")
 
     def __init__(self, info: HostInfo) -> None:
@@ -172,6 +173,14 @@ class Compiler(ABC):
     def simpler_settings(self, settings: Settings) -> Iterator[Settings]:
         """Reductions beyond dropping steps, options and parts of the device, such as a lower optimisation level."""
         return iter(())
+
+    def patience(self, program: Program, settings: Settings) -> float | None:
+        """The CPU seconds after which this case is a suspected hang, where less than the usual limit will do."""
+        return None
+
+    def hang_suspect(self, settings: Settings) -> str | None:
+        """The pass to blame for a hang, where that is not simply the last step."""
+        return None
 
     @cached_property
     def subjects(self) -> dict[str, Subject]:

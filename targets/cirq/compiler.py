@@ -68,6 +68,7 @@ class Cirq(Compiler):
         "compiled.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)",
     )
     binder = "resolve_parameters"
+    seconds_per_program = 0.08
     report_fields = (
         "Tell us the version of Cirq where this happens",
         "Describe the issue",

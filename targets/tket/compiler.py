@@ -9,14 +9,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from qfuzz.program.form import Data, Program, per_program
+from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Subject
 from qfuzz.targets.devices import draw_device
 from qfuzz.targets.settings import Device, Settings, Step
 from qfuzz.targets.tket.combinators import COMBINATORS
-from qfuzz.targets.tket.drawing import add_subject, prepare, require_affordable
+from qfuzz.targets.tket.drawing import add_subject, entanglers, has_work, prepare, require_affordable
 from qfuzz.targets.tket.formats import FORMATS
 from qfuzz.targets.tket.mapping import MAPPING
-from qfuzz.targets.tket.operations import OPERATIONS
+from qfuzz.targets.tket.operations import OPERATIONS, QUERIES
 from qfuzz.targets.tket.passes import PASSES, SKIPPED
 from qfuzz.targets.tket.pipeline import Pipeline, initial_state
 from qfuzz.targets.tket.presets import PIPELINES, peephole_members
@@ -26,9 +27,11 @@ from qfuzz.targets.tket.render import PROFILE, render
 from qfuzz.targets.tket.transforms import TRANSFORMS
 
 ENTRIES = (*PASSES, *REBASES, *MAPPING, *TRANSFORMS, *COMBINATORS, *OPERATIONS, *FORMATS)
-SEQUENCE = "sequence"
+SEQUENCE, QUERYING = "sequence", "queries"
 _SHARES = {"preset": 22, "pass": 46, "sequence": 10, "format": 10, "operation": 8, "synthesis": 4}
 _WITH_MEMBERS = ("DefaultMappingPass", "FullMappingPass", "CXMappingPass", "AASRouting", "PauliSquash", "ContextSimp")
+_ROUTERS = ("RoutingPass", "CustomRoutingPass", "DefaultMappingPass", "FullMappingPass", "CXMappingPass")
+_SLOW = ("AASRouting", "QControlBox", "GreedyPauliSimp")
 _WIDENING = ("QControlBox", "CircBox", "ConjugationBox", "CustomGate")
 
 
@@ -41,6 +44,7 @@ class Tket(Compiler):
     profile = PROFILE
     plain_matrices = ("circuit.get_unitary()", "compiled.get_unitary()")
     binder = "Circuit.symbol_substitution"
+    seconds_per_program = 0.08
     refusals = REFUSALS
     # Native code raises RuntimeError for every cause, internal ones too, so that class is not listed.
     deliberate = ("QASMUnsupportedError", "QASMParseError", "DecomposeClassicalError", "NonConstError")
@@ -58,6 +62,7 @@ class Tket(Compiler):
     def list_subjects(self) -> Iterator[Subject]:
         subjects = [Subject(entry.name, entry.category, entry.share) for entry in self.entries.values()]
         subjects += [Subject(SEQUENCE, "sequence", 3), *(Subject(name, "preset", 4) for name in PIPELINES)]
+        subjects.append(Subject(QUERYING, "operation", 2.5))
         totals: Counter[str] = Counter()
         for subject in subjects:
             totals[subject.category] += subject.share  # type: ignore[assignment]
@@ -68,6 +73,8 @@ class Tket(Compiler):
         return self._rendering(program).source
 
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
+        if subject == QUERYING:
+            return self._draw_queries(program, rng)
         if subject == SEQUENCE:
             chosen = rng.choices(self._chainable, self._weights, k=rng.randint(3, 5))
         else:
@@ -81,6 +88,8 @@ class Tket(Compiler):
             if len(pipeline.steps) < 2:
                 raise Declined("too few of the passes take this program")
         elif chosen:
+            if not has_work(pipeline, chosen[0], rng):
+                raise Declined(f"{subject} has nothing to do on this program")
             add_subject(pipeline, chosen[0], rng)
             if subject in _WIDENING:
                 pipeline.add(Step("DecomposeBoxes"))
@@ -147,6 +156,28 @@ class Tket(Compiler):
                 variants += [[Step(step.name, Data(step.options, **{key: fewer}))] for fewer in shorter if fewer]
             for variant in variants:
                 yield replace(settings, steps=(*settings.steps[:at], *variant, *settings.steps[at + 1 :]))
+
+    def patience(self, program: Program, settings: Settings) -> float | None:
+        """Routing hangs so often that it cannot have the usual limit. On a small program it takes milliseconds."""
+        if settings.device is None or settings.device.num_qubits > 12 or not self.hang_suspect(settings):
+            return None
+        if any(self.entries[step.name].costly or step.name in _SLOW for step in settings.steps):
+            return None
+        return 0.1 + 0.004 * count_ops(program) + 0.004 * entanglers(program)
+
+    def hang_suspect(self, settings: Settings) -> str | None:
+        """Every mapping pass has the same router inside."""
+        return "RoutingPass" if any(step.name in _ROUTERS for step in settings.steps) else None
+
+    def _draw_queries(self, program: Program, rng: random.Random) -> Settings:
+        """A query costs less than reading the circuit back, so one case asks many. They walk the wires of bits too."""
+        pipeline = self._start(program, None)
+        if not program.num_bits and rng.random() < 0.8:
+            raise Declined("the program has no bits")
+        names = [name for name in QUERIES if name in self.entries and rng.random() < 0.8]
+        for name in ["DecomposeBoxes"] * (rng.random() < 0.2) + (names or ["Circuit.depth"]):
+            pipeline.add(Step(name))
+        return Settings(tuple(pipeline.steps))
 
     def _start(self, program: Program, device: Device | None) -> Pipeline:
         return Pipeline(self.entries, self.info, program, self._state(program), device)

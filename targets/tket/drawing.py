@@ -10,7 +10,7 @@ from qfuzz.program.form import Block, Call, Data, Gate, Program, per_program
 from qfuzz.program.walk import num_controls, walk
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.settings import Step
-from qfuzz.targets.tket.entry import Entry, Trait
+from qfuzz.targets.tket.entry import BOX_FILTERS, Entry, Trait
 from qfuzz.targets.tket.formats import NOT_PRINTABLE
 from qfuzz.targets.tket.passes import TK2_TK1
 from qfuzz.targets.tket.pipeline import Pipeline
@@ -27,8 +27,10 @@ _REMEDIES = {
 _UNUSUAL_INPUTS = (("Circuit.replace_SWAPs", 0.12), ("Circuit.qubit_create", 0.03), ("Circuit.qubit_discard", 0.03))
 _UNPREPARED = 0.03  # the share of cases in which a pass gets what it is expected to refuse
 _UNPREPARED_ROUTING = 0.002  # a router that cannot handle a box may search until the time limit
+_IDLE = 0.12  # how often a step gets a circuit without what it wants
 _MOST_ENTANGLERS = 150
 _SERIALISED = 0.03
+_NOT_FOR_LEAD_INS = ("serialised", "verified", *BOX_FILTERS)
 _VERIFIED = 0.15  # a broken postcondition hides a wrong result, so most cases leave them out
 
 
@@ -83,14 +85,22 @@ _SINGLES = frozenset(
 )
 
 
+def has_work(pipeline: Pipeline, entry: Entry, rng: random.Random) -> bool:
+    """Mostly false where the step would leave the circuit alone or refuse it, so its time goes to other programs."""
+    if "header" in entry.options and Trait.TABLES in pipeline.state.traits:  # OpenQASM has none
+        return rng.random() < _IDLE
+    present = {*pipeline.state.traits, *(pipeline.state.gates or ())}
+    return not entry.wants or not present.isdisjoint(entry.wants) or rng.random() < _IDLE
+
+
 def require_affordable(pipeline: Pipeline, entry: Entry) -> None:
     widened = any(step.name == "QControlBox" for step in pipeline.steps)
-    if entry.costly and (widened or _entanglers(pipeline.program) > _MOST_ENTANGLERS):
+    if entry.costly and (widened or entanglers(pipeline.program) > _MOST_ENTANGLERS):
         raise Declined(f"{entry.name} would take too long")
 
 
 @per_program
-def _entanglers(program: Program) -> int:
+def entanglers(program: Program) -> int:
     """A rough count of the two-qubit gates that the program decomposes to."""
     counted: dict[int, int] = {}
 
@@ -112,8 +122,8 @@ def _add_lead_in(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:
     with contextlib.suppress(Declined):  # the subject may still have work without it
         prepare(pipeline, entry, rng)
         step = draw_step(pipeline, entry, rng)
-        plain = step.options.without("serialised").without("verified").without("excluded_types")
-        pipeline.add(Step(step.name, plain))
+        plain = {key: value for key, value in step.options.items() if key not in _NOT_FOR_LEAD_INS}
+        pipeline.add(Step(step.name, Data(plain)))
 
 
 def prepare(pipeline: Pipeline, entry: Entry, rng: random.Random, only: frozenset[Trait] | None = None) -> None:

@@ -28,6 +28,7 @@ class Trait(StrEnum):
     RESETS = "resets"
     CONDITIONS = "conditions"
     CLASSICAL = "classical operations"
+    TABLES = "truth tables"
     WIRE_SWAPS = "an implicit permutation"
     MARKED_QUBITS = "created or discarded qubits"
     FEWER_QUBITS = "its idle qubits removed"
@@ -48,6 +49,8 @@ def gates(names: str) -> Gates:
 
 
 DYNAMIC = traits(Trait.MID_MEASUREMENTS, Trait.RESETS, Trait.CONDITIONS, Trait.CLASSICAL)
+MEASURED = traits(Trait.MEASUREMENTS)
+BIT_TRAFFIC = traits(Trait.CONDITIONS, Trait.CLASSICAL)
 NOT_UNITARY = DYNAMIC | {Trait.MEASUREMENTS}
 
 
@@ -100,6 +103,7 @@ class Entry:
 
     A step is declined on the traits that it `rejects`. Those that it `dislikes`, and gates outside `accepts`, are
     usually removed by earlier steps; a pass checks them itself. One of the `lead_ins` runs first, to give it work.
+    A step has little to do on a circuit with none of the traits or gates that it `wants`, and seldom gets one.
 
     `gives` holds the gates of its output (None: unknown), and `problems` checks that. `maps` says how it moves
     qubits: in a `CompilationUnit`, or by a dictionary `renamed` (whole wires) or `moved` (outputs), plus its number.
@@ -118,6 +122,7 @@ class Entry:
     rejects: Traits = frozenset()
     dislikes: Traits = frozenset()
     accepts: Gates | None = None
+    wants: frozenset[str] = frozenset()
     widest: int = 1000
     costly: bool = False  # takes milliseconds for each gate, so large programs would only time out
     lead_ins: Sequence[Sequence[str]] = ()
@@ -177,11 +182,16 @@ def keyword_source(keyword: str, value: Any) -> str:
         return f"{keyword}={_ENUMERATIONS[keyword]}.{value}"
     if keyword == "ZZPhase_fidelity":
         return f"{keyword}=lambda angle: {value!r}"
+    if keyword == "transform":
+        return f"{keyword}=lambda part: PassSelector([{value}()], lambda each: each.n_gates).apply(part)"
+    if keyword.endswith("_opgroups"):
+        return f"{keyword}={{{', '.join(map(repr, value))}}}"
     if keyword.endswith("_types"):
         return f"{keyword}={op_types(value)}"
     return f"{keyword}={_CIRCUITS[value] if keyword == 'xcirc' else repr(value)}"
 
 
+BOX_FILTERS = ("excluded_types", "included_types", "excluded_opgroups")
 OFF_ON = (False, True)
 ON_OFF = (True, False)
 CX_CONFIGS = ("Snake", "Star", "Tree", "MultiQGate")

@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 import random
+import re
 from typing import Any
 
 from qfuzz.program import qasm
+from qfuzz.program.qasm.vocabulary import EXPORTED
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import UP_TO_PHASE
 from qfuzz.targets.tket.entry import Entry, Site, Text, Trait, gates, same_gates, traits
+from qfuzz.targets.tket.names import OP_TYPES
 
 EXPORT, IMPORT, ROUND_TRIP = "circuit_to_qasm_str", "circuit_from_qasm_str", "qasm-round-trip"
 # The exporter's documentation says that it leaves out the implicit permutation.
 _NOT_IN_QASM = traits(Trait.WIRE_SWAPS, Trait.SYMBOLS)
 NOT_PRINTABLE = gates("GPI GPI2 AAMS PhasedXX TwinPhasedX NPhasedX PhaseGadget CnY CnZ CnRx CnRy CnRz")
 _HEADERS = ("hqslib1", "qelib1")
+# TKET knows these gates, but qelib1.inc does not define them, so a file may give their names to its own.
+_FREE_GATE_NAMES = sorted({kind.lower() for kind in OP_TYPES.values()} - EXPORTED)
 _PLACES = (
     "initial = declared_places(compiled, initial)\n"
     "final = declared_places(compiled, final)\n"
@@ -41,6 +46,8 @@ def _import(site: Site) -> str:
         names = qasm.declared_names(site.program, 2, spelling=site["spelling"])
     except qasm.Unwritable as reason:
         raise Declined(str(reason)) from reason
+    if site["gate_name"]:
+        text = _with_gate_named(text, site["gate_name"])
     units = [f"Qubit({name!r}, {index})" for name, index in names.qubits]
     units += [f"Bit({name!r}, {index})" for name, index in names.bits]
     lines = "".join(f"    {line!r}\n" for line in text.splitlines(keepends=True))
@@ -48,8 +55,17 @@ def _import(site: Site) -> str:
     return f"compiled = circuit_from_qasm_str(\n{lines})\n{renaming}"
 
 
+def _with_gate_named(text: str, name: str) -> str:
+    """Renames the last gate that the text defines."""
+    defined = re.findall(r"\bgate\s+(\w+)", re.sub(r"//.*", "", text))
+    return re.sub(rf"\b{defined[-1]}\b", name, text) if defined and not re.search(rf"\b{name}\b", text) else text
+
+
 def _draw_spelling(rng: random.Random) -> dict[str, Any]:
-    return {"spelling": rng.randrange(1000)} if rng.random() < 0.8 else {}
+    return {
+        "spelling": rng.randrange(1000) if rng.random() < 0.8 else None,
+        "gate_name": rng.choice(_FREE_GATE_NAMES) if rng.random() < 0.3 else None,
+    }
 
 
 FORMATS = (
@@ -90,7 +106,7 @@ FORMATS = (
         _import,
         3,
         contract=UP_TO_PHASE,
-        options={"spelling": (None,)},
+        options={"spelling": (None,), "gate_name": (None,)},
         draw=_draw_spelling,
         problems="not_finite(compiled)",
         adds=traits(Trait.BOXES, Trait.WIDE_GATES),

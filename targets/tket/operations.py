@@ -10,10 +10,13 @@ from qfuzz.program.features import Feature, features_of
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, FROM_ZERO, UP_TO_PHASE
 from qfuzz.targets.tket.entry import (
+    BIT_TRAFFIC,
     CX_CONFIGS,
+    MEASURED,
     NOT_UNITARY,
     OFF_ON,
     Entry,
+    Gates,
     Site,
     Text,
     Trait,
@@ -27,15 +30,16 @@ _PURE = NOT_UNITARY | {Trait.BITS, Trait.MARKED_QUBITS, Trait.FEWER_QUBITS}
 _NUMERIC = _PURE | {Trait.SYMBOLS}
 _WHICH = {"all": "", "even": "[::2]", "odd": "[1::2]", "first": "[:1]"}
 _QUERIES = (
-    "depth()",
     "depth_2q()",
+    "depth()",
     "depth_by_type({OpType.CX, OpType.Measure, OpType.Conditional})",
     "n_2qb_gates()",
-    "get_resources()",
     "qubit_readout",
     "commands_of_type(OpType.Conditional)",
     "free_symbols()",
+    "get_resources()",
 )
+QUERIES = {f"Circuit.{query.partition('(')[0]}": f"compiled.{query}" for query in _QUERIES}
 
 
 def _operation(name: str, source: Text, share: float = 1.0, **more: Any) -> Entry:
@@ -177,6 +181,16 @@ def _zx_rewrites(site: Site) -> str:
     )
 
 
+def _only_on(types: Gates, source: str) -> Callable[[Site], str]:
+    def checked(site: Site) -> str:
+        if site.state.gates is None or not site.state.gates <= types:
+            raise Declined("the box does not hold these gates")
+        return source
+
+    return checked
+
+
+_CLIFFORD_TYPES = gates("X Y Z H S Sdg V Vdg SX SXdg noop Phase CX CY CZ SWAP BRIDGE ZZMax ECR ISWAPMax")
 _IS_DIAGONAL = "np.allclose(abs(circuit.get_unitary()), np.eye(2**circuit.n_qubits), rtol=0, atol=1e-12)"
 
 OPERATIONS = (
@@ -193,10 +207,7 @@ OPERATIONS = (
         0.3,
         rejects=SWAPS,
     ),
-    *(
-        _operation(f"Circuit.{query.partition('(')[0]}", f"compiled.{query}", 0.2, gives=same_gates)
-        for query in _QUERIES
-    ),
+    *(_operation(name, source, 0.1, gives=same_gates) for name, source in QUERIES.items()),
     _operation(
         "Circuit.dagger",
         "original = compiled.copy()\ncompiled.append(original.dagger())\ncompiled.append(original)",
@@ -305,12 +316,14 @@ OPERATIONS = (
         ),
         contract=FROM_ZERO & DISTRIBUTION,
         options={"allow_classical": (True, False)},
+        wants=MEASURED,
         adds=traits(Trait.CLASSICAL, Trait.MARKED_QUBITS),
     ),
     _operation(
         "separate_classical",
         "compiled, afterwards = separate_classical(compiled)\ncompiled.append(afterwards)",
         0.7,
+        wants=MEASURED | BIT_TRAFFIC,
         contract=UP_TO_PHASE,  # it prepares circuits for sampling
     ),
     _boxing(
@@ -352,7 +365,7 @@ OPERATIONS = (
     ),
     _synthesis(
         "PhasePolyBox",
-        lambda site: "box = PhasePolyBox(flattened(compiled))",
+        _only_on(gates("CX Rz"), "box = PhasePolyBox(flattened(compiled))"),
         0.5,
         rejects=_PURE | {Trait.BARRIERS},
         widest=1000,
@@ -360,7 +373,7 @@ OPERATIONS = (
     ),
     _synthesis(
         "UnitaryTableauBox",
-        lambda site: "box = UnitaryTableauBox(UnitaryTableau(flattened(compiled)))",
+        _only_on(_CLIFFORD_TYPES, "box = UnitaryTableauBox(UnitaryTableau(flattened(compiled)))"),
         contract=UP_TO_PHASE,
         rejects=_NUMERIC | {Trait.BARRIERS, Trait.BOXES},
         widest=1000,

@@ -7,8 +7,10 @@ from dataclasses import replace
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, EXACT, FROM_ZERO, NO_MEANING, UP_TO_PHASE
 from qfuzz.targets.tket.entry import (
+    BOX_FILTERS,
     CX_CONFIGS,
     DYNAMIC,
+    MEASURED,
     NOT_UNITARY,
     OFF_ON,
     ON_OFF,
@@ -31,6 +33,7 @@ PAULI_GATES = gates("Z X Y S Sdg V Vdg H CX CY CZ SWAP Rz Rx Ry T Tdg ZZMax ZZPh
 PAULI_GRAPH_GATES = PAULI_GATES | {"PhaseGadget", "PauliExpBox"}
 GREEDY_GATES = PAULI_GRAPH_GATES | gates("PhasedX PauliExpPairBox PauliExpCommutingSetBox")
 SINGLE_QUBIT_GATES = gates("Z X Y S Sdg T Tdg V Vdg SX SXdg H Rx Ry Rz U1 U2 U3 TK1 PhasedX noop")
+MULTI_CONTROLLED = gates("CCX CnX CnY CnZ CnRx CnRy CnRz")
 PAULI_KEYWORDS = {"strat": STRATEGIES, "cx_config": CX_CONFIGS}
 GREEDY_KEYWORDS = {
     "discount_rate": (0.7, 0.7, 0.1, 1.0),
@@ -131,8 +134,20 @@ PASSES = (
         keywords={"allow_swaps": ON_OFF, "target_2qb_gate": TWO_QUBIT_TARGETS},
         dislikes=BOXES,
     ),
-    Entry("CliffordResynthesis", share=3, contract=UP_TO_PHASE, keywords={"allow_swaps": ON_OFF}, serialisable=False),
-    Entry("CliffordPushThroughMeasures", share=3, contract=DISTRIBUTION, adds=traits(Trait.CLASSICAL, Trait.BITS)),
+    Entry(
+        "CliffordResynthesis",
+        share=3,
+        contract=UP_TO_PHASE,
+        keywords={"allow_swaps": ON_OFF, "transform": (*[None] * 5, "RemoveRedundancies", "CliffordSimp")},
+        serialisable=False,
+    ),
+    Entry(
+        "CliffordPushThroughMeasures",
+        share=3,
+        contract=DISTRIBUTION,
+        wants=MEASURED,
+        adds=traits(Trait.CLASSICAL, Trait.BITS),
+    ),
     Entry("RemoveRedundancies", share=3, gives=same_gates, keeps_coupling=True),
     Entry("CommuteThroughMultis", share=2, gives=same_gates, keeps_coupling=True),
     Entry("SquashTK1", singles_only=True, share=1.5, keeps_coupling=True),
@@ -154,27 +169,45 @@ PASSES = (
         rejects=traits(Trait.UNNORMALISED),
     ),
     Entry("ZZPhaseToRz", share=0.5, lead_ins=((), ("AutoRebase",)), keeps_coupling=True),
-    Entry("RxFromSX", singles_only=True, share=0.3, keeps_coupling=True),
-    Entry("DecomposeArbitrarilyControlledGates", dislikes=BOXES, problems=_gone("CCX", "CnX", "CnY", "CnZ", "CnRy")),
-    Entry("CnXPairwiseDecomposition"),
+    Entry("RxFromSX", wants=gates("SX SXdg"), singles_only=True, share=0.3, keeps_coupling=True),
+    Entry(
+        "DecomposeArbitrarilyControlledGates",
+        wants=MULTI_CONTROLLED | BOXES,
+        dislikes=BOXES,
+        problems=_gone("CCX", "CnX", "CnY", "CnZ", "CnRy"),
+    ),
+    Entry("CnXPairwiseDecomposition", wants=MULTI_CONTROLLED | BOXES, lead_ins=((), ("DecomposeBoxes",))),
     Entry("DecomposeMultiQubitsCX", dislikes=BOXES, removes=WIDE, problems="too_wide(compiled)"),
     Entry("DecomposeSingleQubitsTK1", singles_only=True, share=0.5, keeps_coupling=True),
     Entry(
         "DecomposeBoxes",
         share=4,
-        keywords={"excluded_types": _SOME_BOXES},
-        lead_ins=((), (), (), ("CircBox",), ("CombineCondPass",)),
+        keywords={
+            "excluded_types": _SOME_BOXES,
+            "included_types": (*[None] * 12, ("CircBox",), ("CircBox", "QControlBox", "CustomGate")),
+            "excluded_opgroups": (*[()] * 12, ("keep_1", "keep_2", "keep_3")),
+        },
+        wants=BOXES,
+        lead_ins=(*[()] * 6, ("CircBox",), ("CombineCondPass",)),
         removes=BOXES,
         adds=SWAPS,
-        problems=lambda site: "" if site["excluded_types"] else "boxes_left(compiled)",
+        problems=lambda site: "" if any(site[option] for option in BOX_FILTERS) else "boxes_left(compiled)",
     ),
-    Entry("DecomposeClassicalExp", share=2, gives=same_gates, keeps_coupling=True, serialisable=False),
-    Entry("CombineCondPass", share=1.5, adds=BOXES | WIDE, serialisable=False),
+    Entry(
+        "DecomposeClassicalExp",
+        share=3,
+        wants=traits(Trait.CLASSICAL),
+        gives=same_gates,
+        keeps_coupling=True,
+        serialisable=False,
+    ),
+    Entry("CombineCondPass", share=1.5, wants=traits(Trait.CONDITIONS), adds=BOXES | WIDE, serialisable=False),
     Entry(
         "scratch_reg_resize_pass",
         lambda site: str(site["max_size"]),
         share=0.2,
         options={"max_size": (1, 2)},
+        wants=traits(Trait.CLASSICAL),
         lead_ins=((), ("DecomposeClassicalExp",)),
         serialisable=False,
     ),
@@ -183,6 +216,7 @@ PASSES = (
         lambda site: f"SWAP_using_CX_{site['variant']}()",
         share=0.3,
         options={"variant": (0, 1)},
+        wants=gates("SWAP"),
     ),
     Entry(
         "OptimisePhaseGadgets",
@@ -247,8 +281,8 @@ PASSES = (
         lead_ins=((), (_CREATE,)),
         adds=traits(Trait.CLASSICAL, Trait.MARKED_QUBITS),
     ),
-    Entry("SimplifyMeasured", share=2, lead_ins=((_DISCARD,),), adds=traits(Trait.CLASSICAL)),
-    Entry("RemoveDiscarded", lead_ins=((_DISCARD,),), gives=same_gates),
+    Entry("SimplifyMeasured", share=2, wants=MEASURED, lead_ins=((_DISCARD,),), adds=traits(Trait.CLASSICAL)),
+    Entry("RemoveDiscarded", wants=MEASURED, lead_ins=((_DISCARD,),), gives=same_gates),
     Entry(
         "ContextSimp",
         category="preset",
@@ -258,15 +292,29 @@ PASSES = (
         lead_ins=((_CREATE, _DISCARD), (_CREATE, _DISCARD), (_CREATE,), (_DISCARD,)),
         adds=traits(Trait.CLASSICAL),
     ),
-    Entry("DelayMeasures", share=2, keywords={"allow_partial": (True, True, True, False)}, gives=same_gates),
+    Entry(
+        "DelayMeasures",
+        share=2,
+        wants=traits(Trait.MID_MEASUREMENTS),
+        keywords={"allow_partial": (True, True, True, False)},
+        gives=same_gates,
+    ),
     Entry(
         "RemoveBarriers",
+        wants=traits(Trait.BARRIERS),
         share=0.3,
         removes=traits(Trait.BARRIERS),
         gives=same_gates,
         keeps_coupling=True,
     ),
-    Entry("RemovePhaseOps", share=0.3, contract=UP_TO_PHASE, problems=_gone("Phase"), keeps_coupling=True),
+    Entry(
+        "RemovePhaseOps",
+        share=0.3,
+        wants=gates("Phase") | BOXES,
+        contract=UP_TO_PHASE,
+        problems=_gone("Phase"),
+        keeps_coupling=True,
+    ),
     Entry(
         "RemoveImplicitQubitPermutation",
         share=0.5,

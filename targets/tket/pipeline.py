@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -12,7 +13,17 @@ from qfuzz.program.walk import walk_deep
 from qfuzz.targets.compiler import Declined, HostInfo, Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.settings import Device, Step
-from qfuzz.targets.tket.entry import Entry, Site, State, Trait, keyword_source, op_types, same_gates, text_of
+from qfuzz.targets.tket.entry import (
+    BOX_FILTERS,
+    Entry,
+    Site,
+    State,
+    Trait,
+    keyword_source,
+    op_types,
+    same_gates,
+    text_of,
+)
 from qfuzz.targets.tket.render import Rendering
 
 _TRAIT_OF = {
@@ -27,6 +38,7 @@ _TRAIT_OF = {
     Feature.EXPRESSIONS: Trait.CLASSICAL,
     Feature.ELSE: Trait.CLASSICAL,
 }
+_TABLE = re.compile(r"\.add_c_(transform|modifier|predicate)\(")
 _WIDE_TYPES = frozenset({"CCX", "CSWAP", "BRIDGE", "XXPhase3", "CnX", "PhaseGadget"})
 
 
@@ -34,6 +46,8 @@ def initial_state(program: Program, rendering: Rendering) -> State:
     found = {Trait.UNROUTED, *(_TRAIT_OF[each] for each in features_of(program) & _TRAIT_OF.keys())}
     if program.num_bits:
         found.add(Trait.BITS)
+    if _TABLE.search(rendering.source):
+        found.add(Trait.TABLES)
     if rendering.has_boxes:
         found.add(Trait.BOXES)
         if program.num_qubits > 2 and any(isinstance(op, form.If | form.Box) for op in walk_deep(program.body)):
@@ -191,7 +205,7 @@ def _after(entry: Entry, site: Site) -> State:
         gates, adds = before.gates, set()
         found |= {Trait.UNROUTED}
     found |= adds
-    if site.options.get("excluded_types"):
+    if any(map(site.options.get, BOX_FILTERS)):
         found |= before.traits & {Trait.BOXES}
     if Trait.BITS in before.traits and before.traits & {Trait.MEASUREMENTS, Trait.CONDITIONS, Trait.CLASSICAL}:
         found.add(Trait.BITS)

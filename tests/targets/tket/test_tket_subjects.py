@@ -37,7 +37,7 @@ def test_every_pass_is_classified(tket_target):
 
 def test_every_subject_passes_on_some_program(tket_target, tket_examiner):
     def verdicts(subject):
-        for seed in range(4):
+        for seed in range(20):  # a pass mostly declines a program that gives it no work
             for program in PROGRAMS:
                 try:
                     settings = tket_target.compiler.draw(subject, program, random.Random(seed))
