@@ -78,6 +78,7 @@ class Host:
         self._clock = 0.0
         self._unanswered = 0
         self.cpu_seconds = 0.0
+        self.compiler_seconds = 0.0  # the part of that inside the calls under test
         self.generation = 0  # grows whenever a fresh process starts to serve
         self.deadline = float("inf")  # on the monotonic clock; past it, waiting raises TimeoutError
 
@@ -93,6 +94,7 @@ class Host:
             while self._unanswered:
                 reply = self._await_reply(limit)
                 done += 1
+                self.compiler_seconds += reply.seconds
                 self._unanswered = 0 if reply.text.startswith(b'{"died"') else self._unanswered - 1
                 yield reply
 

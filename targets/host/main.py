@@ -62,12 +62,14 @@ def main() -> None:
     warnings.simplefilter("ignore")
     reach_own_package()
     sys.path += folders
+    from qfuzz.targets.host.imports import LateImports
     from qfuzz.targets.host.server import Server
     from qfuzz.targets.host.session import Session
 
     session = Session(importlib.import_module(adapter_name))
-    gc.freeze()  # keeps the children's collections off the pages that they share with us
+    imports = LateImports()
     while True:
+        gc.freeze()  # keeps the children's collections off the pages that they share with us
         output, child_output = os.pipe()
         spent = sum(os.times()[:4])
         child = os.fork()
@@ -75,7 +77,7 @@ def main() -> None:
             try:
                 os.dup2(child_output, 1)
                 os.dup2(child_output, 2)
-                Server(session, requests, replies, spent, int(memory)).serve()
+                Server(session, requests, replies, spent, int(memory)).serve(imports.note)
             except BaseException:
                 traceback.print_exc()
             finally:
@@ -89,6 +91,8 @@ def main() -> None:
             death = {"died": status, "output": tail.decode(errors="replace")}
             with contextlib.suppress(BrokenPipeError):
                 os.write(replies, f"\n0 0 {sum(os.times()[:4])} {json.dumps(death)}\r\n".encode())
+        if not folders:  # a user's own modules may do what a fork does not survive, such as start threads
+            imports.repeat()
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ import os
 import resource
 import signal
 import sys
+from collections.abc import Callable
 from typing import Any
 
 from qfuzz.targets.host.session import Session, cpu_clock
@@ -36,7 +37,7 @@ class Server:
         # The timer's signal ends the process even inside native code, after printing where it was.
         faulthandler.register(signal.SIGPROF, chain=True)
 
-    def serve(self) -> None:
+    def serve(self, after_request: Callable[[], None]) -> None:
         self.reply(0, {"serving": os.getpid()})
         for line in self.requests:
             request = json.loads(line)
@@ -48,6 +49,7 @@ class Server:
                 answer = getattr(self.session, request["do"])(**request["shared"], **task)
                 signal.setitimer(signal.ITIMER_PROF, 0)
                 self.reply(request["serial"], answer)
+            after_request()
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
             if peak > RETIRE_ABOVE_BYTES:
                 os._exit(self.RETIRED)
