@@ -5,7 +5,13 @@ from __future__ import annotations
 import json
 import subprocess
 import sys
+from pathlib import Path
 from typing import Any
+
+from qfuzz.campaign.coordinator import Campaign
+from qfuzz.campaign.options import RunOptions
+from qfuzz.campaign.store import Store
+from qfuzz.campaign.summary import Summary, summarise
 
 QFUZZ = [sys.executable, "-m", "qfuzz"]
 
@@ -20,3 +26,14 @@ def totals(*arguments: object) -> Any:
     if not result.stdout:
         sys.exit(result.stderr)
     return json.loads(result.stdout)
+
+
+def run_for(folder: Path, target: str, cpu_minutes: float, *, seed: int = 1, guided: bool = True) -> Summary:
+    """The default campaign with one worker and no baseline, unless the folder holds it already."""
+    if not folder.exists():
+        budget = 60 * cpu_minutes
+        Campaign(
+            RunOptions(folder, (target,), cpu_seconds=budget, seed=seed, jobs=1, baseline="none", guided=guided)
+        ).run()
+    with Store(folder) as store:
+        return summarise(store)

@@ -23,7 +23,8 @@ from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.settings import decode_case, encode_case
 
 FORMAT = 1
-_TEXT_KEYS = "id compiler component kind versions link note seen_in message shape symptom site case"
+KNOWN = Path(__file__).parent / "known" / "baseline.toml"
+_TEXT_KEYS = "id compiler component kind versions link note duplicate_of seen_in message shape symptom site case"
 _KEY_TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(_TEXT_KEYS.split(), (str,)),
     "history": (list,),
@@ -38,12 +39,16 @@ def release_of(version: str) -> str:
 
 @dataclass(frozen=True)
 class Entry:
-    """`versions` is a range such as `>=2.5.0,<2.5.1`; an empty one covers all."""
+    """`versions` is a range such as `>=2.5.0,<2.5.1`; an empty one covers all.
+
+    One bug may reduce to several forms. Each has an entry, and all but one are the `duplicate_of` that one.
+    """
 
     finding: Finding
     versions: str = ""
     link: str = ""
     note: str = ""
+    duplicate_of: str = ""
 
     def covers(self, version: str) -> bool:
         return SpecifierSet(self.versions).contains(release_of(version), prereleases=True)
@@ -66,10 +71,18 @@ class Baseline:
         entry = self.entries.get(identity)
         return entry if entry is not None and entry.covers(version) else None
 
+    def forms_of(self, identity: str, version: str) -> set[str]:
+        """The ids of this entry's bug in this version."""
+        if (entry := self.covering(identity, version)) is None:
+            return set()
+        bug = entry.duplicate_of or identity
+        forms = (name for name, other in self.entries.items() if bug in (name, other.duplicate_of))
+        return {name for name in forms if self.covering(name, version)}
+
 
 def choose_baseline(option: str | None) -> Baseline:
-    """`--baseline`: a file, or `none`."""
-    return Baseline() if option is None or option == "none" else read_baseline(Path(option))
+    """`--baseline`: a file, `none`, or by default the upstream bugs that qfuzz has found."""
+    return Baseline() if option == "none" else read_baseline(KNOWN if option is None else Path(option))
 
 
 def read_baseline(path: Path) -> Baseline:
@@ -123,6 +136,7 @@ def _encode(entry: Entry) -> dict[str, Any]:
         "versions": entry.versions,
         "link": entry.link,
         **({"note": entry.note} if entry.note else {}),
+        **({"duplicate_of": entry.duplicate_of} if entry.duplicate_of else {}),
         "seen_in": finding.version,
         "message": judgement.message[:200],
         "shape": finding.shape,
@@ -175,4 +189,4 @@ def _decode(table: dict[str, Any]) -> Entry:
         hit_rate=float(table.get("hit_rate", 1.0)),
         minimal=True,
     )
-    return Entry(finding, table.get("versions", ""), table.get("link", ""), table.get("note", ""))
+    return Entry(finding, *(table.get(key, "") for key in ("versions", "link", "note", "duplicate_of")))

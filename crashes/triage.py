@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 from collections.abc import Sequence
 from dataclasses import replace
+from math import inf
 
 from qfuzz.crashes import bucket
 from qfuzz.crashes.blame import blame
@@ -67,7 +68,12 @@ def triage(
         note = f"It did not recur in {RECHECKS} fresh processes."
         return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / (RECHECKS + 1), note=note)
     if is_hang:
-        trial.examiner.limit /= 5  # every step that keeps the hang costs the whole limit
+        if not trial.shows(case):
+            return replace(finding, outcome=Outcome.DISMISSED)
+        # Every step that keeps the hang costs the whole limit.
+        trial.examiner.limit = min(
+            trial.examiner.limit / 5, target.compiler.patience(case.program, case.settings) or inf
+        )
     reduced, component, minimal = _shrink(case, trial, seconds)
     trial.allow()
     if not is_hang and not trial.always_fresh and not trial.shows(reduced, fresh=True) and trial.attempts == 1:
@@ -75,6 +81,7 @@ def triage(
         trial.always_fresh, trial.attempts = True, 2
         reduced, component, minimal = _shrink(case, trial, seconds)
     if is_hang:
+        component = target.compiler.hang_suspect(reduced.settings) or component
         trial.failure = replace(trial.failure, message=f"no result after {timeout:g} CPU seconds")
     shape = bucket.shape_of(reduced.program, trial.failure.kind)
     identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)
@@ -87,6 +94,8 @@ def triage(
         is_better = not is_hang and twin.component == component and size_of(reduced) < size_of(twin.case)
         if twin.version == finding.version and twin.script and not is_better:
             return twin
+        if is_hang and twin.version == finding.version:  # a baseline's hang has had its long limit on this version
+            return prove(target, twin, timeout, trusted=True)
     return prove(target, replace(finding, hit_rate=1.0 if is_hang else _hit_rate(reduced, trial)), timeout)
 
 
@@ -166,8 +175,8 @@ def _hit_rate(case: Case, trial: Trial) -> float:
     return max(1, sum(hits)) / len(hits)
 
 
-def prove(target: Target, finding: Finding, timeout: float) -> Finding:
-    """Writes the finding's script, and lets that decide whether it is the compiler's bug."""
+def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = False) -> Finding:
+    """Writes the finding's script, and lets that decide whether it is the compiler's bug, unless that is `trusted`."""
     attempts = 1 if finding.hit_rate == 1 else RECHECKS
     examiner = Examiner(target, timeout * FIRST_LIMIT_SHARE)
     target.host.refresh()
@@ -188,6 +197,8 @@ def prove(target: Target, finding: Finding, timeout: float) -> Finding:
         environment={**info.packages, "Python": info.python, "platform": info.platform},
     )
     for script in scripts_for(target, finding.case, finding.judgement, evidence, finding.history, timeout):
+        if trusted:
+            return replace(finding, outcome=Outcome.CONFIRMED, script=script.text, note="")
         for _ in range(attempts):
             target.host.refresh()
             ran = target.host.ask_once("script", 2 * timeout + 10, source=script.text)

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import time
-from collections import deque
+from collections import defaultdict, deque
 
+from qfuzz.campaign.guide import Guide
 from qfuzz.campaign.tally import NO_TARGET, Tally
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.settings import Case
@@ -18,8 +19,9 @@ class Bench:
     def __init__(self) -> None:
         self._targets: dict[TargetRequest, Target] = {}
         self._histories: dict[TargetRequest, tuple[int, float, deque[Case]]] = {}
+        self.guides: defaultdict[TargetRequest, Guide] = defaultdict(Guide)
         self._deadline = float("inf")
-        self._settled = 0.0
+        self._settled = self._compilers_settled = 0.0
         self._starting = 0.0
 
     @property
@@ -63,12 +65,17 @@ class Bench:
         """The CPU seconds of this process and its hosts, without their start-up."""
         return self._total() - self._starting
 
+    def compiler_clock(self) -> float:
+        """The CPU seconds inside the calls under test."""
+        return sum(target.host.compiler_seconds for target in self._targets.values())
+
     def settle_clock(self, tally: Tally, purpose: str = "idle") -> None:
         """Counts all CPU since the last call."""
         counts = tally.of[NO_TARGET]
         counts["cpu", purpose if self._settled else "start", "seconds"] += self.clock() - self._settled
         counts["cpu", "start", "seconds"] += self._starting
-        self._settled, self._starting = self._total(), 0.0
+        counts["compilers", purpose, "seconds"] += self.compiler_clock() - self._compilers_settled
+        self._settled, self._compilers_settled, self._starting = self._total(), self.compiler_clock(), 0.0
 
     def close(self) -> None:
         for target in self._targets.values():

@@ -69,7 +69,8 @@ class Campaign:
 
     def run(self) -> Summary:
         with Store(self.options.out, create=True, exclusive=True) as self._store, contextlib.ExitStack() as running:
-            self._terms = Terms(self._choose_seed(), self.options.timeout, self.options.deterministic)
+            options = self.options
+            self._terms = Terms(self._choose_seed(), options.timeout, options.deterministic, guided=options.is_guided)
             self._tally, self._seeds = Tally.load(self._store), Seeds(self._store)
             self._ledger = Ledger(self._store, self._baseline)
             chosen = self.options.baseline
@@ -102,7 +103,10 @@ class Campaign:
 
     @property
     def _seconds_left(self) -> float:
-        return 0.0 if self._stopping else self._deadline - time.monotonic()
+        left = 0.0 if self._stopping else self._deadline - time.monotonic()
+        if self.options.cpu_seconds is None:
+            return left
+        return min(left, self.options.cpu_seconds - self._this_run.total("cpu", "seconds", NO_TARGET))
 
     def _describe_targets(self) -> dict[TargetRequest, Description] | None:
         """None where the run ends first."""
@@ -125,13 +129,14 @@ class Campaign:
 
     def _prepare(self, found: dict[TargetRequest, Description]) -> None:
         self._schedule = Schedule(
-            self._store, self.options, found, self._shares, self._tally, self._ledger.knowledge, self._seeds
+            self._store, self.options, found, self._shares, self._tally, self._ledger, self._seeds
         )
         self._triage = TriageQueue(self._ledger, self._terms, self._schedule.versions)
         self.listener(Ready(tuple(self._schedule.versions.values())))
         for request, (compiler, version) in self._schedule.versions.items():
             earlier = {finding.id: finding for finding in self._ledger.stale(request, version)}
-            for entry in self._baseline.of(compiler) if self._shares else ():
+            # The shipped baseline is long, and is not the user's to keep up: `replay --known` replays it.
+            for entry in self._baseline.of(compiler) if self._shares and self.options.baseline else ():
                 names = {entry.finding.component, *(step.name for step in entry.finding.case.settings.steps)}
                 if entry.finding.id not in self._ledger.findings and names & self._schedule.subjects[request].keys():
                     earlier[entry.finding.id] = entry.finding
@@ -228,7 +233,7 @@ class Campaign:
             )
             self._count(correction)
         is_new = self._ledger.settle(job.cluster, finding, self._tally.total("cpu", "seconds", NO_TARGET))
-        if is_new and finding is not None and self.options.guided and not self.options.deterministic:
+        if is_new and finding is not None and self.options.is_guided:
             self._seeds.add(finding.case.program, f"finding {finding.id}")  # bugs cluster, so its neighbours get a look
         return is_new
 

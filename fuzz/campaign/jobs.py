@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from qfuzz.campaign.clusters import Knowledge
 from qfuzz.campaign.tally import Tally
@@ -16,8 +16,7 @@ from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
 
 
-@dataclass(frozen=True)
-class Pace:
+class Pace(NamedTuple):
     """How a subject has fared so far: its weight, how often it was tried, and what that cost."""
 
     share: float
@@ -33,6 +32,7 @@ class Terms:
     timeout: float
     deterministic: bool
     seconds_left: float = float("inf")
+    guided: bool = False
 
 
 @dataclass(frozen=True)

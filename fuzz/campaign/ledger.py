@@ -109,7 +109,9 @@ class Ledger:
             self.note_mistake(Mistake(finding.compiler, message, finding.case, script=finding.script))
         cluster.example, cluster.triages = None, cluster.triages + 1
         # While a cluster yields nothing new, it is looked at ever more rarely. An error names its bug at once.
-        told = finding is not None and (bucket.names_its_cause(finding.judgement) or finding.kind is Kind.HANG)
+        told = finding is not None and (
+            bucket.names_its_cause(finding.judgement) or (finding.kind is Kind.HANG and cluster.finding is not None)
+        )
         cluster.next_at = (cluster.hits + 1) * (20 if told else 1 if is_new else 2)
         self._save(cluster)
         return is_new
@@ -125,7 +127,19 @@ class Ledger:
             )
         if held is None or is_new or rank(finding) < rank(held):
             self.update(finding, request)
-        return is_new
+        return is_new and not (held is None and self._merge_as_the_baseline_does(finding))
+
+    def _merge_as_the_baseline_does(self, finding: Finding) -> bool:
+        """Says whether the finding is another form of a bug that the campaign holds."""
+        forms = self.baseline.forms_of(finding.id, finding.version)
+        first = next((name for name in self.findings if name in forms and name not in self.fixed), finding.id)
+        if first != finding.id:
+            self.store.execute(
+                "UPDATE findings SET merged_into = (SELECT coalesce(merged_into, id) FROM findings WHERE id = ?)"
+                " WHERE id = ?",
+                *(first, finding.id),
+            )
+        return first != finding.id
 
     def update(self, finding: Finding, request: TargetRequest) -> None:
         self.findings[finding.id], self.requests[finding.id] = finding, request

@@ -12,8 +12,8 @@ from collections.abc import Mapping
 from qfuzz.campaign.jobs import Pace
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
+from qfuzz.targets.compiler import Compiler
 
-SECONDS_PER_PROGRAM = 0.03  # about ten times what it costs to make, build and check one
 SUBJECTS_PER_PROGRAM = 16  # where time may play no part
 MOST_TRIES = 3.0  # of one subject on one program
 FIRST_GUESS = 0.001
@@ -26,8 +26,10 @@ def heft(program: Program) -> float:
 
 
 class Pacer:
-    def __init__(self, paces: Mapping[str, Pace], timed: bool) -> None:
-        self._timed = timed
+    def __init__(
+        self, paces: Mapping[str, Pace], timed: bool, per_program: float = Compiler.seconds_per_program
+    ) -> None:
+        self._timed, self._per_program = timed, per_program
         total = sum(pace.share for pace in paces.values())
         self._slices = {name: pace.share / total for name, pace in paces.items()}
         self._attempts = {name: pace.attempts + 1 for name, pace in paces.items()}
@@ -38,12 +40,12 @@ class Pacer:
             return list(self._slices) * repeats
         chosen: list[str] = []
         for name, part in self._slices.items():
-            tries = part * (SECONDS_PER_PROGRAM / self._mean(name) if self._timed else SUBJECTS_PER_PROGRAM)
+            tries = part * (self._per_program / self.mean(name) if self._timed else SUBJECTS_PER_PROGRAM)
             if (count := int(min(tries, MOST_TRIES) + rng.random())) > 0:
                 chosen += [name] * count
         return chosen
 
-    def _mean(self, name: str) -> float:
+    def mean(self, name: str) -> float:
         return self._seconds[name] / self._attempts[name]
 
     def charge(self, name: str, seconds: float, *, in_full: bool = False) -> float:
@@ -53,7 +55,7 @@ class Pacer:
         charged = (
             seconds
             if in_full or self._attempts[name] > 300
-            else min(seconds, OUTLIER * max(self._mean(name), FIRST_GUESS))
+            else min(seconds, OUTLIER * max(self.mean(name), FIRST_GUESS))
         )
         self._attempts[name] += 1
         self._seconds[name] += charged

@@ -7,12 +7,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from qfuzz.campaign.activities import activities
-from qfuzz.campaign.clusters import Knowledge
 from qfuzz.campaign.jobs import Description, Fuzz, Pace, Report
+from qfuzz.campaign.ledger import Ledger
 from qfuzz.campaign.options import RunOptions, unknown_name
 from qfuzz.campaign.seeds import Seeds
 from qfuzz.campaign.store import Store
 from qfuzz.campaign.tally import Tally, Version
+from qfuzz.campaign.yields import GENERATOR_PRIOR, SUBJECT_PRIOR, by_yield, credit
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
 from qfuzz.targets.compiler import CONSTRUCTION
@@ -62,11 +63,11 @@ class Schedule:
         found: Mapping[TargetRequest, Description],
         shares: Mapping[str, float],
         tally: Tally,
-        knowledge: Knowledge,
+        ledger: Ledger,
         seeds: Seeds,
     ) -> None:
         self.store, self.options, self.shares = store, options, shares
-        self.tally, self.knowledge, self.seeds = tally, knowledge, seeds
+        self.tally, self.ledger, self.knowledge, self.seeds = tally, ledger, ledger.knowledge, seeds
         self.subjects = choose_subjects(options.passes, found)
         self.versions = {request: Version(found[request].compiler, found[request].version) for request in self.subjects}
         self.programs_left = options.programs
@@ -80,7 +81,8 @@ class Schedule:
         if self.programs_left == 0 or not self.shares:
             return None
         request = min(self.subjects, key=lambda request: sum(self._spent[request, name] for name in self.shares))
-        activity = min(self.shares, key=lambda name: (self._spent[request, name] + JOB_SECONDS / 2) / self.shares[name])
+        shares = self._steered(request, "generator", self.shares)
+        activity = min(shares, key=lambda name: (self._spent[request, name] + JOB_SECONDS / 2) / shares[name])
         self._spent[request, activity] += JOB_SECONDS
         count = self._size(request, activity, max(JOB_SECONDS, workers / MOST_JOBS_A_SECOND))
         stream = f"{' '.join(self.versions[request])} {activity}"
@@ -111,9 +113,19 @@ class Schedule:
             counts = self.tally.of[self.versions[request]]
             paces[request] = {
                 name: Pace(share, counts["subject", name, "attempts"], counts["subject", name, "charged"])
-                for name, share in shares.items()
+                for name, share in self._steered(request, "subject", shares).items()
             }
         return paces
+
+    def _steered(self, request: TargetRequest, axis: str, shares: Mapping[str, float]) -> Mapping[str, float]:
+        if not self.options.is_guided:
+            return shares
+        version = self.versions[request]
+        subjects, generators = credit(one for one in self.ledger.findings.values() if one.compiler == version.compiler)
+        seconds = {name: self.tally.of[version][axis, name, "seconds"] for name in shares}
+        if axis == "subject":
+            return by_yield(shares, subjects, seconds, SUBJECT_PRIOR)
+        return by_yield(shares, generators, seconds, GENERATOR_PRIOR)
 
     def account(self, job: Fuzz, report: Report) -> None:
         self.store.put(self._cursors_key, self._cursors)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import contextlib
-import itertools
 import random
 import time
 import traceback
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from types import TracebackType
 
 from qfuzz.campaign.bench import Bench
@@ -23,13 +23,16 @@ from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
-from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
+from qfuzz.targets.compiler import CONSTRUCTION, Compiler, Declined, Recipe
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case, Settings
 from qfuzz.targets.target import Target
 
 BATCH = 40
 KNOWN_HANG_SHARE = 0.15  # of the usual limit, for steps with a confirmed hang, which would otherwise eat their time
+COSTLY = 0.004  # CPU seconds of a check, from which on it pays to choose among several draws of its settings
+DRAWS = 3
+MOST_KEPT = 2  # programs of one job for the corpus
 SMALL_EXAMPLE = 15  # operations. Not the smallest, which would nearly always be the loudest bug of its cluster.
 
 
@@ -40,7 +43,8 @@ class Shift:
         self.bench, self.job, self.terms, self.report = bench, job, terms, report
         self.target = bench.target(job.request)
         self.rng = random.Random(f"{terms.seed} {self.target.compiler.name} {job.activity} {job.numbers.start}")
-        self._pacers = {request: Pacer(paces, not terms.deterministic) for request, paces in job.paces.items()}
+        self._pacers: dict[TargetRequest, Pacer] = {}
+        self._is_guided = terms.guided and not job.repeats
         self._meetings: Counter[tuple[TargetRequest, str, frozenset[Feature]]] = Counter()
 
     def __enter__(self) -> Shift:
@@ -60,6 +64,12 @@ class Shift:
     def counts(self, request: TargetRequest | None = None) -> Counts:
         target = self.bench.target(request or self.job.request)
         return self.report.tally.of[Version(target.compiler.name, target.version)]
+
+    def _pacer(self, request: TargetRequest) -> Pacer:
+        if request not in self._pacers:
+            per_program = self.bench.target(request).compiler.seconds_per_program
+            self._pacers[request] = Pacer(self.job.paces[request], not self.terms.deterministic, per_program)
+        return self._pacers[request]
 
     @contextlib.contextmanager
     def one_program(self) -> Iterator[None]:
@@ -97,27 +107,31 @@ class Shift:
         examination = self.open(program, origin, request)
         if examination is None:
             return []
-        drawn = list(self._draw(examination.target, program, request))
-        checks = []
-        full_limit = examination.limit
-        for is_suspect, group in itertools.groupby(sorted(drawn, key=self._has_hanging_step), self._has_hanging_step):
-            examination.limit = full_limit * (KNOWN_HANG_SHARE if is_suspect else 1)
-            while batch := list(itertools.islice(group, BATCH)):
-                checks += self.run(examination, batch, origin, request)
+        by_limit = defaultdict(list)
+        for drawn in self._draw(examination.target, program, request):
+            by_limit[self._limit_for(examination, drawn[1])].append(drawn)
+        checks, full_limit = [], examination.limit
+        for examination.limit, group in by_limit.items():
+            for start in range(0, len(group), BATCH):
+                checks += self.run(examination, group[start : start + BATCH], origin, request)
         examination.limit = full_limit
         return checks
 
-    def _has_hanging_step(self, drawn: tuple[str, Settings, Recipe]) -> bool:
-        return any(step.name in self.job.knowledge.hanging for step in drawn[1].steps)
+    def _limit_for(self, examination: Examination, settings: Settings) -> float:
+        hangs = any(step.name in self.job.knowledge.hanging for step in settings.steps)
+        limit = examination.limit * (KNOWN_HANG_SHARE if hangs else 1)
+        return min(limit, examination.target.compiler.patience(examination.program, settings) or limit)
 
     def _draw(self, target: Target, program: Program, request: TargetRequest) -> Iterator[tuple[str, Settings, Recipe]]:
-        pacer, compiler = self._pacers[request], target.compiler
+        compiler, guide = target.compiler, self.bench.guides[request]
         seen: set[str] = set()
-        for subject in pacer.choose(self.rng, self.job.repeats):
+        for subject in self._pacer(request).choose(self.rng, self.job.repeats):
             if subject == CONSTRUCTION:
                 continue
             try:
-                settings = compiler.draw(subject, program, self.rng)
+                if self._is_guided and self.rng.random() > guide.appeal(subject, program):
+                    raise Declined("the subject's time is better spent on other programs")
+                settings = self._draw_settings(compiler, subject, program, request)
                 recipe = compiler.recipe(program, settings)
                 if recipe.source not in seen:
                     seen.add(recipe.source)
@@ -127,15 +141,22 @@ class Shift:
                 pass
             self._charge(subject, 2e-5, request)
 
+    def _draw_settings(self, compiler: Compiler, subject: str, program: Program, request: TargetRequest) -> Settings:
+        draws = [compiler.draw(subject, program, self.rng)]
+        if not self._is_guided or self._pacer(request).mean(subject) < COSTLY:
+            return draws[0]
+        with contextlib.suppress(Declined):
+            while len(draws) < DRAWS:
+                draws.append(compiler.draw(subject, program, self.rng))
+        return self.bench.guides[request].freshest(draws)
+
     def _charge(
         self, subject: str, seconds: float, request: TargetRequest, weight: float = 1, in_full: bool = False
     ) -> None:
         counts = self.counts(request)
         counts["subject", subject, "attempts"] += 1
         counts["subject", subject, "seconds"] += seconds
-        counts["subject", subject, "charged"] += self._pacers[request].charge(
-            subject, seconds / weight, in_full=in_full
-        )
+        counts["subject", subject, "charged"] += self._pacer(request).charge(subject, seconds / weight, in_full=in_full)
 
     def run(
         self,
@@ -162,7 +183,15 @@ class Shift:
                 self._meetings[request, subject, features] += 1
                 self.record(subject, Case(program, settings), judgement, origin, request)
                 checks.append((subject, settings, judgement))
+                if self._is_guided:
+                    self._learn(subject, program, result, origin, request)
         return checks
+
+    def _learn(self, subject: str, program: Program, result: Result, origin: str, request: TargetRequest) -> None:
+        barren = result.judgement is None or result.judgement.verdict is not Verdict.PASS
+        is_news = self.bench.guides[request].learn(subject, program, changed=result.changed, barren=barren)
+        if is_news and len(self.report.keep) < MOST_KEPT and count_ops(program) <= SMALL_EXAMPLE:
+            self.report.keep.append((f"{origin}, new to {subject}", program))
 
     def record(
         self, subject: str, case: Case, judgement: Judgement, origin: str, request: TargetRequest | None = None
@@ -195,6 +224,8 @@ class Shift:
 
     def _sight(self, case: Case, failure: Judgement, origin: str, request: TargetRequest) -> None:
         target = self.bench.target(request)
+        if failure.kind is Kind.HANG:
+            failure = replace(failure, component=target.compiler.hang_suspect(case.settings) or failure.component)
         cluster, family, finding = cluster_of(
             f"{target.compiler.name} {target.version}", case, failure, self.job.knowledge
         )

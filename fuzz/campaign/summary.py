@@ -55,7 +55,7 @@ class Summary:
                 for (name, version), counts in targets.items()
             ],
             "cpu_seconds": {
-                "compilers": round(tally.total("subject", "compiler_seconds"), 2),
+                "compilers": round(tally.total("compilers", "seconds"), 2),
                 "total": round(tally.total("cpu", "seconds"), 2),
                 "start": round(purposes.get("start", 0) + purposes.get("describe", 0), 2),
                 "triage": round(purposes.get("triage", 0) + purposes.get("recheck", 0), 2),

@@ -10,6 +10,7 @@ Each belongs to a compiler and version, an axis and a name on it, and a metric.
     refused, undecided          the reason           checks
     declined                    "file: reason"       programs
     cpu (under `NO_TARGET`)     what it went on      seconds; these add up to the campaign's total
+    compilers (likewise)        what it went on      seconds inside the calls under test
 """
 
 from __future__ import annotations

@@ -27,7 +27,9 @@ Jobs = Annotated[int | None, Option(min=1, help="Worker processes; by default on
 Timeout = Annotated[str, Option(metavar="DURATION", help="The CPU time after which a compilation is a hang.")]
 BaselineFile = Annotated[
     str | None,
-    Option("--baseline", metavar="FILE|none", help="Known findings, which do not fail the run."),
+    Option(
+        "--baseline", metavar="FILE|none", help="Findings that do not fail the run; by default the known upstream bugs."
+    ),
 ]
 FailOn = Annotated[
     list[str] | None,

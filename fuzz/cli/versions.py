@@ -52,6 +52,7 @@ def replay(
     source: Annotated[
         Path | None, Option("--from", metavar="FILE", help="Replay this baseline's entries, not a campaign's.")
     ] = None,
+    shipped: Annotated[bool, Option("--known", help="Replay the upstream bugs that qfuzz has found.")] = False,
     timeout: flags.Timeout = "30s",
     out: flags.Out = Path("qfuzz-out"),
     as_json: flags.Json = False,
@@ -62,12 +63,16 @@ def replay(
     from qfuzz.campaign.bench import Bench
     from qfuzz.campaign.options import parse_duration
     from qfuzz.crashes import replay as replaying
-    from qfuzz.crashes.baseline import choose_baseline
+    from qfuzz.crashes.baseline import KNOWN, choose_baseline
     from qfuzz.crashes.text import one_line
     from qfuzz.targets.target import TargetSpec
 
     limit, known = parse_duration(timeout, "--timeout"), choose_baseline(str(baseline or "none"))
-    chosen = _chosen(identities or [], out, source)
+    if shipped and source is not None:
+        raise UsageError("--known and --from each name what to replay; give one of them")
+    listed = choose_baseline(None).entries if shipped else {}
+    bugs = [name for name, entry in listed.items() if not entry.duplicate_of]
+    chosen = _chosen(identities or bugs, out, KNOWN if shipped else source)
     if target is not None:
         spec = TargetSpec.parse(target)
         fitting = [(finding, request.on(str(spec))) for finding, request in chosen if finding.compiler == spec.name]
@@ -85,10 +90,16 @@ def replay(
             rows.append({"id": finding.id, "version": host.version, **vars(result), "known": covered})
             if not as_json:
                 what = one_line(f"{finding.kind} in {finding.component} on {finding.compiler} {host.version}")
-                detail = f": {one_line(result.detail, 100)}" if result.detail else ""
+                is_as_listed = shipped and result.result is not replaying.Replayed.COULD_NOT_RUN
+                detail = listed[finding.id].note if is_as_listed else result.detail
+                detail = f": {one_line(detail, 100)}" if detail else ""
                 print(f"{finding.id}  {result.result + ' (known)' * covered:13}  {what}{detail}", flush=True)
     if as_json:
         flags.print_json(rows)
+    elif len(rows) > 1:
+        print(
+            "; ".join(f"{outcome}: {sum(row['result'] is outcome for row in rows)}" for outcome in replaying.Replayed)
+        )
     results = {row["result"] for row in rows if not row["known"]}
     raise Exit(
         1 if replaying.Replayed.STILL_FAILS in results else 2 if replaying.Replayed.COULD_NOT_RUN in results else 0

@@ -42,12 +42,12 @@ def update_baseline(baseline: Baseline, store: Store) -> list[Edit]:
     """Changes `baseline` in place. It never widens a range or replaces a link, which are the user's."""
     edits = []
     records = list(_with_duplicates(store))
-    for record in records:
-        for edit in _edits_for(record, baseline):
+    for record, duplicate_of in records:
+        for edit in _edits_for(record, duplicate_of, baseline):
             edits.append(edit)
             if edit.action != "left out":
                 baseline.entries[record.finding.id] = edit.entry
-    held = {record.finding.id for record in records}
+    held = {record.finding.id for record, _ in records}
     for identity, tested in fixed_entries(store).items():
         if (entry := baseline.entries.get(identity)) is not None and identity not in held:
             versions = {release_of(version) for compiler, version in tested if compiler == entry.finding.compiler}
@@ -59,20 +59,23 @@ def update_baseline(baseline: Baseline, store: Store) -> list[Edit]:
     return edits
 
 
-def _with_duplicates(store: Store) -> Iterator[Record]:
-    """A fresh campaign knows nothing of merges, so a duplicate needs an entry too."""
+def _with_duplicates(store: Store) -> Iterator[tuple[Record, str]]:
+    """A fresh campaign knows nothing of merges, so a duplicate needs an entry too, which names the kept one."""
     records = {record.finding.id: record for record in load_records(store)}
-    yield from records.values()
+    yield from ((record, "") for record in records.values())
     for row in store.execute("SELECT data, fixed_in, merged_into FROM findings WHERE merged_into IS NOT NULL"):
         if (kept := records.get(row["merged_into"])) is not None:
-            yield replace(kept, finding=decode_finding(json.loads(row["data"])), fixed_in=row["fixed_in"])
+            duplicate = replace(kept, finding=decode_finding(json.loads(row["data"])), fixed_in=row["fixed_in"])
+            yield duplicate, kept.finding.id
 
 
-def _edits_for(record: Record, baseline: Baseline) -> Iterator[Edit]:
+def _edits_for(record: Record, duplicate_of: str, baseline: Baseline) -> Iterator[Edit]:
     finding = record.finding
     entry = baseline.entries.get(finding.id)
     if entry is None:
-        entry = Entry(finding, f">={release_of(finding.version)}", record.link)
+        kept = baseline.entries.get(duplicate_of)
+        duplicate_of = (kept.duplicate_of or duplicate_of) if kept else ""
+        entry = Entry(finding, f">={release_of(finding.version)}", record.link, duplicate_of=duplicate_of)
         if record.status == "untriaged":
             yield Edit("left out", entry, f"not triaged yet; run `qfuzz reduce {finding.id}`")
         elif finding.kind is Kind.QUALITY or not finding.script:

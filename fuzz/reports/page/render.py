@@ -106,7 +106,7 @@ def as_html(results: Results) -> str:
         checks=sum(verdicts_in(tally).values()),
         programs=tally.total("generator", "programs"),
         cpu_seconds=cpu_seconds,
-        compiler_seconds=tally.total("subject", "compiler_seconds"),
+        compiler_seconds=tally.total("compilers", "seconds"),
         findings=[(record, record.as_json() | {"label": str(results.label(record))}) for record in results.records],
         blamed=Counter((record.finding.compiler, record.finding.component) for record in results.records),
         targets=[_target_view(tally, version) for version in versions_in(tally)],
