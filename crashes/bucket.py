@@ -6,9 +6,12 @@ import hashlib
 
 from qfuzz.oracles.verdict import WRONG_MEANING, Judgement, Kind
 from qfuzz.program.features import CONTROL_FLOW, Feature, features_of, gate_names
-from qfuzz.program.form import Program, per_program
+from qfuzz.program.form import Block, Data, Gate, Op, Program, per_program
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
+from qfuzz.program.qasm.spelling import seed_and_habits
+from qfuzz.program.walk import walk_deep
+from qfuzz.targets.settings import Case
 
 # What a reduced program still holds, it needs. Its shape is the first of these traits that it has: one trait, since
 # the same bug often has several minimal forms that differ in their commoner parts.
@@ -49,12 +52,17 @@ def gate_family(name: str) -> str:
     return next((trait for trait, members in _GATE_TRAITS.items() if name in members), name)
 
 
+def _is_open(op: Op) -> bool:
+    return isinstance(op, Gate) and op.name in MULTI_CONTROLLED and 0 in op.data["values"]
+
+
 @per_program
 def traits_of(program: Program) -> tuple[str, ...]:
     """The rarest first."""
     names, features = gate_names(program), features_of(program)
     rare = sorted(names - _COMMON_GATES)
     return (
+        *["open control"] * any(_is_open(op) for op in walk_deep(program.body)),
         *dict.fromkeys(
             "multi-controlled gate" if name in MULTI_CONTROLLED else name for name in rare if name in LIBRARY
         ),
@@ -66,8 +74,28 @@ def traits_of(program: Program) -> tuple[str, ...]:
     )
 
 
-def shape_of(program: Program, kind: Kind | None = None) -> str:
-    shape = next(iter(traits_of(program)), "empty circuit")
+def _are_lookalikes(body: Block) -> bool:
+    """Two uncommon gates of one name, which a table that goes by name would take for the same."""
+    match body:
+        case (Gate() as first, Gate() as second) if first.name == second.name and first.name not in _COMMON_GATES:
+            return (first.params, first.data) != (second.params, second.data)
+    return False
+
+
+def _shape_of_text(options: Data) -> str | None:
+    """Where an importer needs a certain spelling, the gates that are spelled so say nothing."""
+    habits = seed_and_habits(options.get("spelling"))[1]
+    if options.get("gate_name"):
+        return "gate names in the text"
+    return f"{habits[-1].removeprefix('parameter ')} in the text" if 0 < len(habits) <= 3 else None
+
+
+def shape_of(case: Case, kind: Kind | None = None) -> str:
+    if case.settings.steps and (of_text := _shape_of_text(case.settings.steps[0].options)):
+        return of_text
+    if kind is Kind.ROUNDTRIP and _are_lookalikes(case.program.body):
+        return "two gates of one name"
+    shape = next(iter(traits_of(case.program)), "empty circuit")
     # A lost phase shows on nearly any gate, so which common one is left says nothing.
     return "common gates" if kind is Kind.GLOBAL_PHASE and shape in _GATE_TRAITS else shape
 

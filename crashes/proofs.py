@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import ast
 import contextlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 
 from qfuzz.crashes.evidence import Evidence
+from qfuzz.crashes.excerpts import assigned_in
 from qfuzz.crashes.simpler_ops import STYLED, as_matrix_gate
 from qfuzz.crashes.standalone import indented
 from qfuzz.oracles.limits import wrong_above
@@ -21,11 +21,7 @@ from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
 WIDEST_MATRIX = 9
-
-
-def _assigned_in(source: str) -> set[str]:
-    names = (node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name))
-    return {node.id for node in names if isinstance(node.ctx, ast.Store)}
+_ADDRESS = r"_\d{9,}"  # an exporter may tell gates of one name apart by their place in memory
 
 
 def _layout_names(evidence: Evidence) -> tuple[str, str, str]:
@@ -33,7 +29,7 @@ def _layout_names(evidence: Evidence) -> tuple[str, str, str]:
     recipe = evidence.recipe
     if not recipe.source:
         return "initial", "initial", "final_bits"
-    assigned = _assigned_in(recipe.reload if evidence.exported is not None else f"{recipe.source}\n{recipe.layout}")
+    assigned = assigned_in(recipe.reload if evidence.exported is not None else f"{recipe.source}\n{recipe.layout}")
     initial = "initial" if "initial" in assigned else "qubits"
     return initial, "final" if "final" in assigned else initial, "final_bits" if "final_bits" in assigned else "bits"
 
@@ -166,9 +162,7 @@ def twins(target: Target, program: Program, source: Program) -> Iterator[tuple[s
 
 def broken_rule(recipe: Recipe, failure: Judgement) -> str:
     if failure.symptom == "broken layout":
-        places = " == ".join(
-            f"len(set({name}))" for name in ("initial", "final") if name in _assigned_in(recipe.layout)
-        )
+        places = " == ".join(f"len(set({name}))" for name in ("initial", "final") if name in assigned_in(recipe.layout))
         return f"placed = len(qubits) == {places}\nprint('each qubit has a place:', placed)\nsys.exit(not placed)"
     return (
         f"problems = [problem for problem in {recipe.problems} if problem.startswith({failure.symptom!r})]\n"
@@ -179,6 +173,9 @@ def broken_rule(recipe: Recipe, failure: Judgement) -> str:
 
 def same_text(exported: str, failure: Judgement) -> str:
     """For a fault in exported text that the SDK's own importer cannot show."""
+    if re.search(_ADDRESS, exported):
+        masking = f'qasm_text = re.sub(r"{_ADDRESS}", "_N", qasm_text)  # these numbers differ from run to run'
+        return f"{masking}\n{same_text(re.sub(_ADDRESS, '_N', exported), failure)}"
     lines = [line.strip() for line in exported.splitlines()]
     place = re.search(r"(?:line |:)(\d+)", failure.message) if failure.kind is Kind.INVALID_OUTPUT else None
     if place and 0 < int(place[1]) <= len(lines) and lines[int(place[1]) - 1]:
@@ -206,15 +203,3 @@ def does_not_load(reload: str, by_text: str) -> str:
             'print("the export loads")',
         ]
     )
-
-
-def without_unused_wire_lists(source: str) -> str:
-    """Drops the lines that list the qubits or bits for a proof that does not read them."""
-    tree = ast.parse(source)
-    read = {node.id for node in ast.walk(tree) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)}
-    unused: set[int] = set()
-    for statement in tree.body:
-        assigned = _assigned_in(ast.unparse(statement)) if isinstance(statement, ast.Assign) else set()
-        if assigned and assigned <= {"qubits", "bits"} - read:
-            unused.update(range(statement.lineno, (statement.end_lineno or 0) + 1))
-    return "\n".join(line for row, line in enumerate(source.split("\n"), start=1) if row not in unused)

@@ -53,7 +53,7 @@ class Reducer:
         return self.best
 
     def _take(self, case: Case, *, vouched: bool = False) -> bool:
-        """`vouched` is for the compiler's own proposals, whose simplicity the order cannot see."""
+        """`vouched` is for proposals whose simplicity the order cannot see."""
         size = size_of(case)
         if size > self._size or (size == self._size and not vouched) or case in self._tried:
             return False
@@ -78,6 +78,8 @@ class Reducer:
             self._take(replace(self.best, settings=new), vouched=True)
             for new in compiler.simpler_settings(self.best.settings)
         ):
+            pass
+        while any(self._take(new, vouched=True) for new in simpler_cases.plainer_spelling(self.best)):
             pass
 
     def _drop_qubits(self) -> None:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from qfuzz.crashes import proofs
+from qfuzz.crashes import excerpts, proofs
 from qfuzz.crashes.evidence import Evidence
 from qfuzz.crashes.special_proofs import KITS, special_proof
 from qfuzz.crashes.standalone import gather, indented, is_standard
@@ -35,7 +35,7 @@ if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be
     print("no result after {limit:g} CPU seconds" if status == -signal.SIGPROF else f"exit status {{status}}")
     sys.exit(1 if status == -signal.SIGPROF else 0 if status == 0 else 2)"""
 
-_STANDARD_IMPORTS = {name: f"import {name}" for name in ("signal", "subprocess", "sys", "traceback")}
+_STANDARD_IMPORTS = {name: f"import {name}" for name in ("re", "signal", "subprocess", "sys", "traceback")}
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,10 @@ def scripts_for(
         yield script(build, proof)
     elif failure.kind in (Kind.CRASH, Kind.HANG, Kind.UNEXPECTED_REFUSAL):
         name = "compiled" if recipe.source else "circuit"
+        imports_text = len(case.settings.steps) == 1 and "OPENQASM" in recipe.source
+        is_error = failure.kind is not Kind.HANG and not _status_of_death(failure)
+        if imports_text and is_error and (importing := excerpts.import_alone(recipe.source)):
+            yield script(_expect_error(importing, failure, target))
         for after in ([], [recipe.layout, recipe.problems, f"bind({name}, {values!r})" if values else ""]):
             work = _joined([recipe.source, *after])
             if failure.kind is Kind.HANG:
@@ -87,7 +91,9 @@ def scripts_for(
         if recipe.reload and failure.symptom != CHANGED_DELAYS:
             reload = _joined([recipe.layout, recipe.reload])
             if failure.kind is Kind.INVALID_OUTPUT:
-                yield script(*shown, proofs.does_not_load(reload, by_text))
+                yield script(
+                    *shown, proofs.does_not_load(excerpts.loading_alone(recipe.layout, recipe.reload), by_text)
+                )
             elif evidence.source is not None:
                 yield script(*shown, proofs.loads(reload, by_text), proofs.meaning(case.program, failure, evidence))
         yield script(*shown, by_text, independent=False)
@@ -138,7 +144,7 @@ def _expect_error(work: str, failure: Judgement, target: Target) -> str:
 
 def _assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str]) -> str:
     body = "\n\n".join(part.strip("\n") for part in parts if part.strip())
-    body = proofs.without_unused_wire_lists(body)
+    body = excerpts.without_unused_wire_lists(body)
     imports, copies = gather(
         f"{_ON_ERROR}\n{head}\n{body}",
         [target.toolkit, "qfuzz.crashes.proof_kit", *KITS],

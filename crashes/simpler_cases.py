@@ -13,6 +13,7 @@ from qfuzz.program import form
 from qfuzz.program.features import is_plain_name
 from qfuzz.program.form import Angle, Call, Data, Gate, Op, Program, Register
 from qfuzz.program.gates import GATES
+from qfuzz.program.qasm.spelling import Style, seed_and_habits
 from qfuzz.program.walk import bind, bits_of, free_symbols, keep_wires, qubits_of, remap
 from qfuzz.targets.devices import simpler_devices
 from qfuzz.targets.settings import Case, Settings
@@ -119,11 +120,28 @@ def without_pairs(program: Program) -> Iterator[Program]:
         yield edited(program, dict.fromkeys(pair, ()))
 
 
+def spelling_of(case: Case) -> Style:
+    """That of the text which the case imports."""
+    return case.settings.steps[0].options.get("spelling") if case.settings.steps else None
+
+
+def _spelled(case: Case, style: Style) -> Case:
+    first, *rest = case.settings.steps
+    steps = (replace(first, options=Data(first.options, spelling=style)), *rest)
+    return replace(case, settings=replace(case.settings, steps=steps))
+
+
+def plainer_spelling(case: Case) -> Iterator[Case]:
+    seed, habits = seed_and_habits(spelling_of(case))
+    for size in (8, 3, 1):
+        for start in range(0, len(habits), size) if size < len(habits) else ():
+            yield _spelled(case, (seed, *habits[:start], *habits[start + size :]))
+
+
 def respelled(case: Case) -> Iterator[Case]:
     """An importer's text is spelled by a seed, which any deletion shifts, so fewer operations need other seeds."""
-    body, steps = case.program.body, case.settings.steps
-    if len(body) > 2 and steps and "spelling" in steps[0].options:
-        parts = [*[(op,) for op in body if isinstance(op, Call)][:2], body[:2], body[-2:]]
-        for spelling, part in itertools.product(range(40), dict.fromkeys(parts)):
-            first = replace(steps[0], options=Data(steps[0].options, spelling=spelling))
-            yield Case(replace(case.program, body=part), replace(case.settings, steps=(first, *steps[1:])))
+    body, (_, habits) = case.program.body, seed_and_habits(spelling_of(case))
+    if len(body) > 1 and habits:
+        parts = [*[(op,) for op in body if isinstance(op, Call)][:2], body[:2], body[-2:], body[-1:]]
+        for seed, part in itertools.product(range(40), dict.fromkeys(parts)):
+            yield _spelled(replace(case, program=replace(case.program, body=part)), (seed, *habits))

@@ -18,10 +18,10 @@ from qfuzz.crashes.text import without_local_paths
 from qfuzz.crashes.trial import Spent, Trial
 from qfuzz.oracles.equivalence import Witness
 from qfuzz.oracles.examine import Examiner
-from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.oracles.verdict import ADVISORY, Judgement, Kind, Verdict
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
-from qfuzz.targets.compiler import CONSTRUCTION
+from qfuzz.targets.compiler import CONSTRUCTION, Declined
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
@@ -64,6 +64,8 @@ def triage(
     finding = untriaged(target, case, failure, origin=origin)
     is_hang = failure.kind is Kind.HANG
     trial = Trial(target, failure, timeout * FIRST_LIMIT_SHARE)
+    if (listed := _listed_error(finding, known, trial)) is not None:
+        return prove(target, replace(listed, judgement=trial.failure, origin=origin), timeout)
     if not is_hang and not _confirm(case, trial, history):
         note = f"It did not recur in {RECHECKS} fresh processes."
         return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / (RECHECKS + 1), note=note)
@@ -80,10 +82,12 @@ def triage(
         # The reduced case leaned on what the attempts before it had left in the process, or fails only at times.
         trial.always_fresh, trial.attempts = True, 2
         reduced, component, minimal = _shrink(case, trial, seconds)
+    if (earlier := _spoilt_input(reduced, trial)) is not None:
+        return triage(target, *earlier, seconds=seconds, timeout=timeout, known=known, origin=origin)
     if is_hang:
         component = target.compiler.hang_suspect(reduced.settings) or component
         trial.failure = replace(trial.failure, message=f"no result after {timeout:g} CPU seconds")
-    shape = bucket.shape_of(reduced.program, trial.failure.kind)
+    shape = bucket.shape_of(reduced, trial.failure.kind)
     identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)
     finding = replace(finding, id=identity, judgement=trial.failure, component=component, shape=shape, case=reduced)
     finding = replace(finding, history=trial.history, minimal=minimal)
@@ -97,6 +101,14 @@ def triage(
         if is_hang and twin.version == finding.version:  # a baseline's hang has had its long limit on this version
             return prove(target, twin, timeout, trusted=True)
     return prove(target, replace(finding, hit_rate=1.0 if is_hang else _hit_rate(reduced, trial)), timeout)
+
+
+def _listed_error(finding: Finding, known: Sequence[Finding], trial: Trial) -> Finding | None:
+    """Reduction keeps an error that names its bug, so a baseline's reduced case for it can be taken as it is."""
+    if not bucket.names_its_cause(finding.judgement):
+        return None
+    listed = (other for other in known if other.id == finding.id and not other.script and not other.history)
+    return next((other for other in listed if other.hit_rate == 1 and trial.shows(other.case)), None)
 
 
 def _confirm(case: Case, trial: Trial, history: Sequence[Case]) -> bool:
@@ -138,6 +150,17 @@ def _shrink(case: Case, trial: Trial, seconds: float) -> tuple[Case, str, bool]:
         )
         case = next(filter(trial.shows, narrowed), case)
     return case, component, reducer.finished
+
+
+def _spoilt_input(case: Case, trial: Trial) -> tuple[Case, Judgement] | None:
+    """A reduced case needs all its steps. If the first few fail in a way of their own, the rest only suffer from it."""
+    for count in range(1, len(case.settings.steps)):
+        prefix = replace(case, settings=replace(case.settings, steps=case.settings.steps[:count]))
+        with contextlib.suppress(Declined):
+            judgement = trial.examiner.judge(prefix)
+            if judgement.verdict is Verdict.FAIL and judgement.kind not in {*ADVISORY, Kind.HANG}:
+                return prefix, judgement
+    return None
 
 
 def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Finding | None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import signal
+import sys
 from typing import Any
 
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
@@ -40,9 +41,23 @@ def scrub(message: str) -> str:
     return " ".join(re.sub(r"…(?:[\s,]+…)+", "…", head[0] if head else text).split()[:10])
 
 
+def _without_operations(text: str, names: frozenset[str]) -> str:
+    """What follows the name of an operation, after some words, is mostly more of the case."""
+    words = text.split(" ")
+    first = next((index for index, word in enumerate(words) if re.split(r"\W", word)[0] in names), None)
+    return text if first is None else " ".join([*words[:first], "…", *(words[first + 1 :] if first < 3 else ())])
+
+
+def _is_telling(module: str, function: str) -> bool:
+    """A frame that only dispatches, or of which each gate class has its own, does not say where the fault is."""
+    is_foreign = module.startswith(("<case>", "qfuzz.", *_LIBRARIES)) or module.split(".")[0] in sys.stdlib_module_names
+    return not (is_foreign or ".protocols." in module or function.startswith(("<", "__array__")))
+
+
 def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settings) -> Judgement:
     classes, text, stage = raised["classes"], raised["message"], raised["stage"]
     message = f"{classes[0]}: {text}".strip()
+    symptom = f"{classes[0]}: {scrub(_without_operations(text, compiler.operation_names))}"
     modules = [module for module, _, _ in raised["frames"]]
     in_own_code = not modules or modules[-1] == "<case>" or modules[-1].startswith("qfuzz.")
     deep_in_sdk = len(modules) > 3 and not any(module.startswith(("qfuzz.", "<case>")) for module in modules[-3:])
@@ -59,20 +74,18 @@ def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settin
         applies = not refusal.steps or steps.intersection(refusal.steps)
         if applies and refusal.exception in classes and re.search(refusal.message, text, re.DOTALL):
             if refusal.undocumented:
-                return Judgement(Verdict.FAIL, Kind.UNEXPECTED_REFUSAL, message, f"{classes[0]}: {scrub(text)}")
+                return Judgement(Verdict.FAIL, Kind.UNEXPECTED_REFUSAL, message, symptom)
             return Judgement(Verdict.REFUSED, message=message)
     # A compiler that rejects its own output, when qfuzz binds or inspects it, is not refusing an input.
     deliberate = stage in ("build", "compile") and set(compiler.deliberate).intersection(classes)
-    sites = [
-        f"{module}.{function}"
-        for module, function, _ in raised["frames"]
-        if module != "<case>" and not module.startswith(("qfuzz.", *_LIBRARIES)) and not function.startswith("<")
-    ]
+    sites = [f"{module}.{function}" for module, function, _ in raised["frames"] if _is_telling(module, function)]
+    if raised.get("in_call") and classes[0] in compiler.native_errors:
+        sites = []
     return Judgement(
         Verdict.FAIL,
         Kind.UNEXPECTED_REFUSAL if deliberate else Kind.CRASH,
         message,
-        f"{classes[0]}: {scrub(text)}",
+        symptom,
         sites[-1] if sites else "",
         raised["component"],
     )

@@ -38,7 +38,7 @@ def cluster_of(target: str, case: Case, failure: Judgement, knowledge: Knowledge
     families = [family_of(target, failure, suspect) for suspect in suspects]
     for family in reversed(families):
         for shape, finding in knowledge.shapes.get(family, {}).items():
-            if not shape or shape in (*bucket.traits_of(case.program), bucket.shape_of(case.program, failure.kind)):
+            if not shape or shape in (*bucket.traits_of(case.program), bucket.shape_of(case, failure.kind)):
                 return bucket.short_hash(family, shape, finding), family, finding
     # In a sequence, a step that is known to be guilty is the likeliest suspect.
     family = next((family for family in reversed(families) if family in knowledge.shapes), families[-1])

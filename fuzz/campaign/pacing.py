@@ -39,11 +39,17 @@ class Pacer:
         if repeats:
             return list(self._slices) * repeats
         chosen: list[str] = []
-        for name, part in self._slices.items():
-            tries = part * (self._per_program / self.mean(name) if self._timed else SUBJECTS_PER_PROGRAM)
-            if (count := int(min(tries, MOST_TRIES) + rng.random())) > 0:
+        for name in self._slices:
+            if (count := int(min(self._tries(name), MOST_TRIES) + rng.random())) > 0:
                 chosen += [name] * count
         return chosen
+
+    def _tries(self, name: str) -> float:
+        return self._slices[name] * (self._per_program / self.mean(name) if self._timed else SUBJECTS_PER_PROGRAM)
+
+    def has_time_to_spare(self, name: str) -> bool:
+        """Whether it cannot use up its slice even by meeting every program, as in a run of few passes."""
+        return self._tries(name) >= MOST_TRIES
 
     def mean(self, name: str) -> float:
         return self._seconds[name] / self._attempts[name]

@@ -123,13 +123,14 @@ class Shift:
         return min(limit, examination.target.compiler.patience(examination.program, settings) or limit)
 
     def _draw(self, target: Target, program: Program, request: TargetRequest) -> Iterator[tuple[str, Settings, Recipe]]:
-        compiler, guide = target.compiler, self.bench.guides[request]
+        compiler, pacer, guide = target.compiler, self._pacer(request), self.bench.guides[request]
         seen: set[str] = set()
-        for subject in self._pacer(request).choose(self.rng, self.job.repeats):
+        for subject in pacer.choose(self.rng, self.job.repeats):
             if subject == CONSTRUCTION:
                 continue
             try:
-                if self._is_guided and self.rng.random() > guide.appeal(subject, program):
+                is_choosy = self._is_guided and not pacer.has_time_to_spare(subject)
+                if is_choosy and self.rng.random() > guide.appeal(subject, program):
                     raise Declined("the subject's time is better spent on other programs")
                 settings = self._draw_settings(compiler, subject, program, request)
                 recipe = compiler.recipe(program, settings)

@@ -7,6 +7,7 @@ import re
 from typing import NamedTuple
 
 from qfuzz.program.form import Program, Register
+from qfuzz.program.qasm.spelling import Style, seed_and_habits
 from qfuzz.program.qasm.vocabulary import CONSTANTS, FUNCTIONS, GATE_NAMES, KEYWORDS, words
 
 _TAKEN = frozenset(
@@ -59,9 +60,10 @@ class DeclaredNames(NamedTuple):
     symbols: dict[str, str]
 
 
-def name_globals(program: Program, version: int, spelling: int | None) -> tuple[DeclaredNames, Namer]:
+def name_globals(program: Program, version: int, spelling: Style) -> tuple[DeclaredNames, Namer]:
     """The declared names, and the source of further ones."""
-    namer = Namer(version, None if spelling is None else random.Random(f"names {spelling}"))
+    seed, habits = seed_and_habits(spelling)
+    namer = Namer(version, random.Random(f"names {seed}") if "names" in habits else None)
 
     def wires(registers: tuple[Register, ...]) -> list[tuple[str, int]]:
         names = [namer.fresh(register.name) for register in registers]
@@ -72,6 +74,6 @@ def name_globals(program: Program, version: int, spelling: int | None) -> tuple[
     return DeclaredNames(qubits, bits, symbols), namer
 
 
-def declared_names(program: Program, version: int, spelling: int | None = None) -> DeclaredNames:
+def declared_names(program: Program, version: int, spelling: Style = None) -> DeclaredNames:
     """What `write` calls each wire and symbol, in every dialect."""
     return name_globals(program, version, spelling)[0]

@@ -5,12 +5,20 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Mapping
+from typing import Any, TypeAlias
 
 from qfuzz.program.expressions import format_radians
 from qfuzz.program.form import Angle, Arith, Symbol
 from qfuzz.program.qasm.dialects import Construct
 from qfuzz.program.qasm.errors import Unwritable
 
+# A seed, or a seed followed by the only habits that it may show. Leaving a habit out changes none of the others.
+Style: TypeAlias = int | tuple[Any, ...] | None
+HABITS = (
+    *("leading comment", "comment", "block comment", "spacing", "line end", "no final newline", "expression"),
+    *("old declaration", "no braces", "listed values", "arrow", "alias", "ctrl", "broadcast", "wrap"),
+    *("parameter names", "names"),
+)
 _COMMENTS = (
     "",
     " x q[0];",
@@ -25,19 +33,29 @@ _SEPARATOR = re.compile(r", | ")
 _FUNCTION_NAMES = {2: {"log": "ln"}, 3: {"asin": "arcsin", "acos": "arccos", "atan": "arctan"}}
 
 
+def seed_and_habits(style: Style) -> tuple[int, tuple[str, ...]]:
+    if isinstance(style, tuple):
+        return style[0], style[1:]
+    return (0, ()) if style is None else (style, HABITS)
+
+
 class Spelling:
-    def __init__(self, seed: int | None, version: int, constructs: frozenset[Construct]) -> None:
-        self._rng = random.Random(f"spelling {seed}")
+    def __init__(self, style: Style, version: int, constructs: frozenset[Construct]) -> None:
+        self._seed, self._allowed = seed_and_habits(style)
         self._version, self._constructs = version, constructs
-        # Each text has its own habits, so that one oddity that an importer refuses does not hide the others.
-        self._habits: dict[str, float] | None = None if seed is None else {}
+        self._habits: dict[str, tuple[random.Random, float]] = {}
 
     def varies(self, habit: str) -> bool:
-        if self._habits is None:
+        """The choices that follow draw on this habit's own stream."""
+        assert habit in HABITS, habit
+        if habit not in self._allowed:
             return False
         if habit not in self._habits:
-            self._habits[habit] = self._rng.choice((0.0, 0.0, 0.2, 0.7))
-        return self._rng.random() < self._habits[habit]
+            # Each text has its own habits, so that one oddity that an importer refuses does not hide the others.
+            rng = random.Random(f"{habit} {self._seed}")
+            self._habits[habit] = rng, rng.choice((0.0, 0.0, 0.2, 0.7))
+        self._rng, rate = self._habits[habit]
+        return self._rng.random() < rate
 
     def angle(self, angle: Angle, names: Mapping[str, str]) -> str:
         if isinstance(angle, Symbol):
@@ -85,7 +103,7 @@ class Spelling:
 
     def lay_out(self, lines: list[str]) -> str:
         """Joins statements, each of which may have its spacing changed and a comment added."""
-        if self._habits is None:
+        if not self._allowed:
             return "\n".join(lines) + "\n"
         parts = [self._comment() + "\n"] if self.varies("leading comment") else []
         for line in lines:

@@ -14,12 +14,12 @@ from qfuzz.program.qasm.dialects import STANDARD, Construct, Dialect, Language
 from qfuzz.program.qasm.errors import Unwritable
 from qfuzz.program.qasm.lowering import Lowering
 from qfuzz.program.qasm.naming import name_globals
-from qfuzz.program.qasm.spelling import Spelling
+from qfuzz.program.qasm.spelling import Spelling, Style
 
 _HEADERS = {2: ["OPENQASM 2.0;", 'include "qelib1.inc";'], 3: ["OPENQASM 3.0;", 'include "stdgates.inc";']}
 
 
-def write(program: Program, version: int, *, spelling: int | None = None, dialect: Dialect = STANDARD) -> str:
+def write(program: Program, version: int, *, spelling: Style = None, dialect: Dialect = STANDARD) -> str:
     """Text that means the same as the program, up to global phase where the language has none.
 
     `spelling` seeds a varied text for testing importers. Barriers, delays, boxes and tags are left out where the
@@ -41,10 +41,10 @@ class _Place:
 
 
 class _Writer:
-    def __init__(self, program: Program, version: int, seed: int | None, language: Language) -> None:
+    def __init__(self, program: Program, version: int, style: Style, language: Language) -> None:
         self._program, self._version, self._language = program, version, language
-        self._names, self._namer = name_globals(program, version, seed)
-        self._spelling = Spelling(seed, version, language.constructs)
+        self._names, self._namer = name_globals(program, version, style)
+        self._spelling = Spelling(style, version, language.constructs)
         self._has_blocks = Construct.BLOCKS in language.constructs
         self._classical = ClassicalText(program, self._names.bits, typed=self._has_blocks)
         self._qregs = {qubits: self._names.qubits[qubits[0]][0] for _, qubits in spans(program.qregs)}

@@ -17,6 +17,7 @@ from qfuzz.targets.tket.combinators import COMBINATORS
 from qfuzz.targets.tket.drawing import add_subject, entanglers, has_work, prepare, require_affordable
 from qfuzz.targets.tket.formats import FORMATS
 from qfuzz.targets.tket.mapping import MAPPING
+from qfuzz.targets.tket.names import OP_TYPES
 from qfuzz.targets.tket.operations import OPERATIONS, QUERIES
 from qfuzz.targets.tket.passes import PASSES, SKIPPED
 from qfuzz.targets.tket.pipeline import Pipeline, initial_state
@@ -48,6 +49,8 @@ class Tket(Compiler):
     refusals = REFUSALS
     # Native code raises RuntimeError for every cause, internal ones too, so that class is not listed.
     deliberate = ("QASMUnsupportedError", "QASMParseError", "DecomposeClassicalError", "NonConstError")
+    native_errors = ("RuntimeError",)
+    operation_names = frozenset({*OP_TYPES.values(), "Measure", "Reset", "Phase"})
     skipped = SKIPPED
 
     def __init__(self, info: HostInfo) -> None:

@@ -39,6 +39,8 @@ REFUSALS = (
     Refusal("ValueError", r"^Can't rename bits in .* register-wise logic expression"),
     Refusal("DecomposeClassicalError", r"cannot be decomposed to TKET primitives|non-register-aligned"),
     Refusal("QASMUnsupportedError", f"^({'|'.join(_NOT_IN_QASM)})", _EXPORTS),
+    Refusal("NotImplementedError", r"^OPENQASM registers must use a single index", _EXPORTS),
+    Refusal("RuntimeError", r"^Cannot decompose TK2\(", undocumented=True),
     Refusal(
         "RuntimeError",
         r"^Cannot (compute transpose|dagger or transpose op)|^Bad operation type: \w*(Box|CustomGate)",

@@ -2,7 +2,9 @@ from dataclasses import replace
 
 import pytest
 
+from qfuzz.crashes import blame
 from qfuzz.crashes.finding import Outcome, decode_finding, encode_finding
+from qfuzz.crashes.reduce import Reducer
 from qfuzz.crashes.replay import Replayed, replay
 from qfuzz.crashes.triage import triage
 from qfuzz.oracles.examine import Examiner
@@ -96,3 +98,25 @@ def test_replay_tells_a_fix_from_another_failure(monkeypatch):
     assert replay(target, finding, 5).result is Replayed.FIXED
     unknown = replace(finding, case=replace(finding.case, settings=Settings((Step("NoSuchPass"),))))
     assert replay(target, unknown, 5).result is Replayed.COULD_NOT_RUN
+
+
+def test_a_pass_that_only_chokes_on_a_wrong_circuit_is_not_blamed(monkeypatch):
+    monkeypatch.setattr(blame, "_without_leading_steps", lambda case, trial: case)  # as when it cannot be read back
+    finding = triaged(case_of(Program.of(1, gates("h 0")), "AddsS", "Raises"))
+    assert (finding.component, finding.kind) == ("AddsS", Kind.MISCOMPILE)
+
+
+def test_a_hang_that_the_baseline_holds_is_not_waited_for_again():
+    case = case_of(Program.of(1, gates("s 0")), "Loops")
+    listed = replace(triaged(case, timeout=1), script="", note="")
+    again = triaged(case, timeout=1, known=[listed])
+    assert (again.id, again.outcome, again.note) == (listed.id, Outcome.CONFIRMED, "")
+    assert "setitimer" in again.script
+    assert "no result" in triaged(case, timeout=1, known=[replace(listed, version="0.1")]).note
+
+
+def test_an_error_that_the_baseline_holds_is_not_reduced_again(monkeypatch):
+    listed = replace(triaged(case_of(Program.of(1, gates("s 0")), "Raises")), script="")
+    monkeypatch.setattr(Reducer, "run", lambda self: pytest.fail("it was reduced"))
+    again = triaged(case_of(MIXED, "Raises"), known=[listed])
+    assert (again.id, again.case, again.outcome) == (listed.id, listed.case, Outcome.CONFIRMED)

@@ -77,6 +77,8 @@ def test_an_entry_covers_one_bug_and_not_its_pass(night, update, tmp_path):
     with Store(tmp_path / "second") as store:
         review.merge_findings(store, dropped, kept)
     assert update("second") == [("added", dropped)]
+    assert read_baseline(tmp_path / "known.toml").entries[dropped].duplicate_of == kept
+    assert [record.status for record in night("third", "TwoBugs", programs=150).records] == ["known"]
 
 
 def test_links_come_from_marks_and_the_users_words_stay(night, update, tmp_path):

@@ -10,6 +10,8 @@ from qfuzz.targets.settings import Settings, Step
 
 COMPILER = SimpleNamespace(
     deliberate=("SdkError",),
+    native_errors=("RuntimeError",),
+    operation_names=frozenset({"CX", "Measure"}),
     refusals=(
         Refusal("SdkError", "too wide"),
         Refusal("SdkError", "no loops", ("Router",)),
@@ -19,10 +21,10 @@ COMPILER = SimpleNamespace(
 IN_SDK = [["<case>", "<module>", 1], ["sdk.passes", "run", 10], ["numpy.linalg", "eig", 5]]
 
 
-def judge(error, message, *, stage="compile", frames=IN_SDK, step="Optimiser"):
+def judge(error, message, *, stage="compile", frames=IN_SDK, step="Optimiser", in_call=False):
     classes = [*error.split(), "Exception"]
     raised = {"classes": classes, "message": message, "stage": stage, "frames": frames, "component": step}
-    return judge_exception(raised, COMPILER, Settings((Step(step),)))
+    return judge_exception(raised | {"in_call": in_call}, COMPILER, Settings((Step(step),)))
 
 
 @pytest.mark.parametrize(
@@ -84,3 +86,25 @@ def test_deaths():
     assert judge_death(-signal.SIGSEGV, "an earlier warning", 3).symptom == "SIGSEGV"
     aborted = judge_death(-signal.SIGABRT, "Assertion 'n > 0' (a.cpp : 7) failed\nFatal Python error: Aborted", 3)
     assert (aborted.kind, aborted.symptom) == (Kind.CRASH, "SIGABRT: n > 0")
+
+
+def test_frames_that_only_dispatch_are_not_the_site():
+    for inner in (["sdk.gates.rx", "__array__", 3], ["sdk.protocols.unitary", "unitary", 3], ["copy", "deepcopy", 3]):
+        assert judge("KeyError", "0", frames=[*IN_SDK[:2], inner]).site == "sdk.passes.run"
+
+
+def test_a_native_error_is_one_bug_through_any_python_caller():
+    assert judge("RuntimeError", "bad optional access", frames=IN_SDK[:2], in_call=True).site == ""
+    assert judge("RuntimeError", "raised in Python", frames=IN_SDK[:2]).site == "sdk.passes.run"
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("1 args provided, but CX requires 2", "3 args provided, but Measure(p/pi) requires 2"),
+        ("Error trying to simulate Measure q[0] --> c[0];", "Error trying to simulate CX q[2], q[0];"),
+    ],
+)
+def test_the_operation_that_a_message_names_is_no_part_of_its_symptom(first, second):
+    assert judge("RuntimeError", first).symptom == judge("RuntimeError", second).symptom
+    assert judge("RuntimeError", "CX is wide").symptom != judge("RuntimeError", "CX is unknown").symptom

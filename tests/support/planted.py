@@ -65,6 +65,7 @@ FAULTS = {
         "seen.update(compiled.count_ops())"
     ),
     "LeavesBasis": "compiled = compiled.copy()",
+    "AddsS": "compiled = compiled.copy()\ncompiled.s(0)",
 }
 _LAYOUTS = {"WrongLayout": "final = qubits[1:] + qubits[:1]"}
 _PROBLEMS = {"LeavesBasis": "[f'outside the basis: {name}' for name in compiled.count_ops() if name == 's']"}

@@ -96,3 +96,12 @@ def test_heavy_hex_is_connected_and_sparse(size):
 def test_a_missing_attribute_is_the_compilers_fault_only_inside_a_native_call(source, verdict):
     (result,) = Examiner(planted_target()).open(PROGRAM).run([(Settings(), Recipe(source, EXACT))])
     assert result.judgement.verdict == verdict
+
+
+def test_a_fresh_process_starts_with_the_imports_of_earlier_ones_and_none_of_their_state():
+    target = planted_target()
+    probe = "import sys", "['wave' in sys.modules, hasattr(sys, 'planted')]"
+    assert target.evaluate(*probe)["value"] == [False, False]
+    target.evaluate("import sys, wave\nsys.planted = 1", "0")
+    target.host.refresh()
+    assert target.evaluate(*probe)["value"] == [True, False]
