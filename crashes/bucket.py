@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Mapping
 
 from qfuzz.oracles.verdict import WRONG_MEANING, Judgement, Kind
 from qfuzz.program.features import CONTROL_FLOW, Feature, features_of, gate_names
-from qfuzz.program.form import Block, Data, Gate, Op, Program, per_program
+from qfuzz.program.form import Block, Gate, Op, Program, per_program
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
 from qfuzz.program.qasm.spelling import seed_and_habits
 from qfuzz.program.walk import walk_deep
-from qfuzz.targets.settings import Case
+from qfuzz.targets.compiler import Compiler
+from qfuzz.targets.settings import Case, Settings
 
 # What a reduced program still holds, it needs. Its shape is the first of these traits that it has: one trait, since
 # the same bug often has several minimal forms that differ in their commoner parts.
@@ -53,7 +55,7 @@ def gate_family(name: str) -> str:
 
 
 def _is_open(op: Op) -> bool:
-    return isinstance(op, Gate) and op.name in MULTI_CONTROLLED and 0 in op.data["values"]
+    return isinstance(op, Gate) and 0 in op.data.get("values", ())
 
 
 @per_program
@@ -75,24 +77,26 @@ def traits_of(program: Program) -> tuple[str, ...]:
 
 
 def _are_lookalikes(body: Block) -> bool:
-    """Two uncommon gates of one name, which a table that goes by name would take for the same."""
+    """Two gates of one name, which a table that goes by name would take for the same."""
     match body:
-        case (Gate() as first, Gate() as second) if first.name == second.name and first.name not in _COMMON_GATES:
+        case (Gate() as first, Gate() as second) if first.name == second.name:
             return (first.params, first.data) != (second.params, second.data)
     return False
 
 
-def _shape_of_text(options: Data) -> str | None:
-    """Where an importer needs a certain spelling, the gates that are spelled so say nothing."""
-    habits = seed_and_habits(options.get("spelling"))[1]
-    if options.get("gate_name"):
-        return "gate names in the text"
-    return f"{habits[-1].removeprefix('parameter ')} in the text" if 0 < len(habits) <= 3 else None
+def _shape_of_settings(settings: Settings, telling: Mapping[str, str]) -> str | None:
+    """Where a fault needs a telling setting, or an importer a certain spelling, the gates say nothing."""
+    steps = settings.steps
+    names = [*(step.name for step in steps[:-1]), *(name for step in steps for name, on in step.options.items() if on)]
+    shapes = [shape for name, shape in telling.items() if name in names]
+    habits = seed_and_habits(steps[0].options.get("spelling"))[1] if steps else ()
+    shapes += [f"{habits[-1].removeprefix('parameter ')} in the text"] if 0 < len(habits) <= 3 else []
+    return next(iter(shapes), None)
 
 
-def shape_of(case: Case, kind: Kind | None = None) -> str:
-    if case.settings.steps and (of_text := _shape_of_text(case.settings.steps[0].options)):
-        return of_text
+def shape_of(case: Case, compiler: Compiler, kind: Kind | None = None) -> str:
+    if shape := _shape_of_settings(case.settings, compiler.telling_settings):
+        return shape
     if kind is Kind.ROUNDTRIP and _are_lookalikes(case.program.body):
         return "two gates of one name"
     shape = next(iter(traits_of(case.program)), "empty circuit")

@@ -21,7 +21,7 @@ from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
 WIDEST_MATRIX = 9
-_ADDRESS = r"_\d{9,}"  # an exporter may tell gates of one name apart by their place in memory
+_SERIAL = r"_\d{9,}|(?<=circuit)[-_]\d+"  # an exporter may name a gate by its address, or by a running count
 
 
 def _layout_names(evidence: Evidence) -> tuple[str, str, str]:
@@ -173,9 +173,9 @@ def broken_rule(recipe: Recipe, failure: Judgement) -> str:
 
 def same_text(exported: str, failure: Judgement) -> str:
     """For a fault in exported text that the SDK's own importer cannot show."""
-    if re.search(_ADDRESS, exported):
-        masking = f'qasm_text = re.sub(r"{_ADDRESS}", "_N", qasm_text)  # these numbers differ from run to run'
-        return f"{masking}\n{same_text(re.sub(_ADDRESS, '_N', exported), failure)}"
+    if re.search(_SERIAL, exported):
+        masking = f'qasm_text = re.sub(r"{_SERIAL}", "_N", qasm_text)  # these numbers differ from run to run'
+        return f"{masking}\n{same_text(re.sub(_SERIAL, '_N', exported), failure)}"
     lines = [line.strip() for line in exported.splitlines()]
     place = re.search(r"(?:line |:)(\d+)", failure.message) if failure.kind is Kind.INVALID_OUTPUT else None
     if place and 0 < int(place[1]) <= len(lines) and lines[int(place[1]) - 1]:

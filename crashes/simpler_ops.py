@@ -59,7 +59,7 @@ def _fewer_modifiers(op: Gate | Call) -> Iterator[Op]:
         start += len(values)
     if isinstance(op, Gate) and op.name in MULTI_CONTROLLED and len(op.data["values"]) > 1 and not op.modifiers:
         yield replace(op, qubits=op.qubits[1:], data=Data(values=op.data["values"][1:]))
-    if isinstance(op, Gate) and op.name in MULTI_CONTROLLED and 0 in op.data["values"]:
+    if isinstance(op, Gate) and 0 in op.data.get("values", ()):
         yield replace(op, data=Data(op.data, values=(1,) * len(op.data["values"])))
 
 

@@ -9,7 +9,6 @@ from qfuzz.program.expressions import pi_multiple
 from qfuzz.program.features import is_plain_name
 from qfuzz.program.form import Angle, Block, Call, Gate, Op, Value
 from qfuzz.program.gates import GATES
-from qfuzz.program.library import MULTI_CONTROLLED
 from qfuzz.program.walk import blocks_of, value_of
 from qfuzz.targets.settings import Case
 
@@ -58,8 +57,8 @@ def _detail(op: Op) -> float:
     if isinstance(op, Gate | Call):
         detail += sum(map(angle_size, op.params))
         detail += sum(0 in modifier.values for modifier in op.modifiers if isinstance(modifier, form.Control))
-    if isinstance(op, Gate) and op.name in MULTI_CONTROLLED:
-        detail += 0 in op.data["values"]
+    if isinstance(op, Gate):
+        detail += 0 in op.data.get("values", ())
     if isinstance(op, Call):
         detail += (not is_plain_name(op.definition.name)) + len(op.definition.params)
     if isinstance(op, form.For):

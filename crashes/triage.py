@@ -87,7 +87,7 @@ def triage(
     if is_hang:
         component = target.compiler.hang_suspect(reduced.settings) or component
         trial.failure = replace(trial.failure, message=f"no result after {timeout:g} CPU seconds")
-    shape = bucket.shape_of(reduced, trial.failure.kind)
+    shape = bucket.shape_of(reduced, target.compiler, trial.failure.kind)
     identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)
     finding = replace(finding, id=identity, judgement=trial.failure, component=component, shape=shape, case=reduced)
     finding = replace(finding, history=trial.history, minimal=minimal)
@@ -235,7 +235,15 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
                 return replace(finding, outcome=Outcome.CONFIRMED if finding.hit_rate == 1 else Outcome.FLAKY)
             if finding.kind is Kind.HANG:
                 return replace(finding, outcome=Outcome.DISMISSED)
-    return finding if finding.hit_rate == 1 else replace(finding, outcome=Outcome.FLAKY)
+    if finding.hit_rate < 1:
+        return replace(finding, outcome=Outcome.FLAKY)
+    # Fresh hosts are forks, so a fault that goes by the order of a hash table can look steady until its script runs.
+    for attempt in range(2, RECHECKS + 1) if finding.script else ():
+        ran = target.host.ask_once("script", 2 * timeout + 10, source=finding.script)
+        if ran.get("status") == 1:
+            note = without_local_paths(ran["output"]).strip()
+            return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / attempt, note=note)
+    return finding
 
 
 def describe_witness(witness: Witness) -> str:

@@ -79,7 +79,7 @@ def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settin
     # A compiler that rejects its own output, when qfuzz binds or inspects it, is not refusing an input.
     deliberate = stage in ("build", "compile") and set(compiler.deliberate).intersection(classes)
     sites = [f"{module}.{function}" for module, function, _ in raised["frames"] if _is_telling(module, function)]
-    if raised.get("in_call") and classes[0] in compiler.native_errors:
+    if raised.get("in_call") and compiler.native_errors and re.match(compiler.native_errors, message):
         sites = []
     return Judgement(
         Verdict.FAIL,

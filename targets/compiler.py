@@ -115,8 +115,10 @@ class Compiler(ABC):
     refusals: ClassVar[tuple[Refusal, ...]] = ()
     # An unlisted exception of one of these classes is an `unexpected-refusal`; any other is a crash.
     deliberate: ClassVar[tuple[str, ...]] = ()
-    # Native code raises these, with a message that tells more than the Python frame that called it.
-    native_errors: ClassVar[tuple[str, ...]] = ()
+    # A pattern for the errors of native code whose message tells more than the Python frame that called it.
+    native_errors: ClassVar[str] = ""
+    # Options and leading steps that say more of a wrong result that needs them than any gate does, with its shape.
+    telling_settings: ClassVar[Mapping[str, str]] = {}
     operation_names: ClassVar[frozenset[str]] = frozenset()  # as they stand, without quotes, in its error messages
     skipped: ClassVar[Mapping[str, str]] = {}  # pass name: why it is not fuzzed
     # The SDK's everyday expressions for the matrices of `circuit` and `compiled`, which make the shortest reproducer.

@@ -14,6 +14,7 @@ from qfuzz.crashes import bucket
 from qfuzz.oracles.verdict import Judgement
 from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
 
 
 @dataclass
@@ -30,15 +31,17 @@ def family_of(target: str, failure: Judgement, component: str) -> str:
     return bucket.short_hash(target, str(failure.kind), failure.symptom, cause)
 
 
-def cluster_of(target: str, case: Case, failure: Judgement, knowledge: Knowledge) -> tuple[str, str, str | None]:
+def cluster_of(target: Target, case: Case, failure: Judgement, knowledge: Knowledge) -> tuple[str, str, str | None]:
     """The cluster, its family, and the finding that it is taken to be."""
     suspects = (
         [failure.component] if failure.component else [step.name for step in case.settings.steps] or [CONSTRUCTION]
     )
-    families = [family_of(target, failure, suspect) for suspect in suspects]
+    name = f"{target.compiler.name} {target.version}"
+    families = [family_of(name, failure, suspect) for suspect in suspects]
+    shapes = {*bucket.traits_of(case.program), bucket.shape_of(case, target.compiler, failure.kind)}
     for family in reversed(families):
         for shape, finding in knowledge.shapes.get(family, {}).items():
-            if not shape or shape in (*bucket.traits_of(case.program), bucket.shape_of(case, failure.kind)):
+            if not shape or shape in shapes:
                 return bucket.short_hash(family, shape, finding), family, finding
     # In a sequence, a step that is known to be guilty is the likeliest suspect.
     family = next((family for family in reversed(families) if family in knowledge.shapes), families[-1])

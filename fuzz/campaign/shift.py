@@ -227,9 +227,7 @@ class Shift:
         target = self.bench.target(request)
         if failure.kind is Kind.HANG:
             failure = replace(failure, component=target.compiler.hang_suspect(case.settings) or failure.component)
-        cluster, family, finding = cluster_of(
-            f"{target.compiler.name} {target.version}", case, failure, self.job.knowledge
-        )
+        cluster, family, finding = cluster_of(target, case, failure, self.job.knowledge)
         sighting = self.report.sightings.setdefault(cluster, Sighting(request, cluster, family, finding))
         sighting.hits += 1
         held = None if sighting.example is None else count_ops(sighting.example.case.program)

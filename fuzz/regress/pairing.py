@@ -118,7 +118,7 @@ class PairedShift(Shift):
 
     def _keep(self, case: Case, failure: Judgement, origin: str, request: TargetRequest, change: Change) -> None:
         target, knowledge = self.bench.target(request), self.job.knowledge
-        cluster, family, finding = cluster_of(f"{target.compiler.name} {target.version}", case, failure, knowledge)
+        cluster, family, finding = cluster_of(target, case, failure, knowledge)
         if self.job.changes.get(finding or "") is not change:  # an old bug must not hide a new one that looks like it
             cluster, finding = short_hash(cluster, change, request.text), None
         kind = OneSided if change in (Change.INTRODUCED, Change.FIXED) else Sighting

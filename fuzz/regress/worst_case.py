@@ -85,7 +85,7 @@ def reduce_worst(old: Target, new: Target, job: ReduceWorst, timeout: float) -> 
         # Reducing on a noisy measure can end at a case that showed the gap by luck.
         case = next(filter(trial.shows, (reduced, example.case)), None)
         if case is not None:
-            finding = replace(example, case=case, shape=shape_of(case), minimal=reducer.finished)
+            finding = replace(example, case=case, shape=shape_of(case, new.compiler), minimal=reducer.finished)
             return _with_evidence(old, new, finding, job, trial.values, timeout)
     return None
 

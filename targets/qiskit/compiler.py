@@ -37,6 +37,8 @@ _PLUGIN_SHARE = 0.1
 _SEQUENCE_HARDWARE = Hardware(coupled=0.35, directed=0.15, target=0.3)
 _LACKS = {Feature.INVERTED_MEASURE, Feature.REPEAT_UNTIL, Feature.MOMENTS, Feature.OPAQUE}
 
+_TELLING_SETTINGS = {"do_commutative_analysis": "commutative analysis"}
+
 
 class Qiskit(Compiler):
     name = "qiskit"
@@ -47,6 +49,8 @@ class Qiskit(Compiler):
     adapter = "qfuzz.targets.qiskit.hosted.adapter"
     profile = Profile("qiskit", frozenset({*CLASSES, *SPELLINGS, "clifford"}), frozenset(Feature) - _LACKS)
     refusals = REFUSALS
+    native_errors = r"PanicException: not implemented: "
+    telling_settings = _TELLING_SETTINGS
     deliberate = ("QiskitError",)
     skipped = SKIPPED
     plain_matrices = ("Operator(circuit).data", "Operator.from_circuit(compiled).data")

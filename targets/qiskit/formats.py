@@ -110,6 +110,7 @@ FORMATS = (
         share=3,
         options={"version": Option(_QPY_VERSIONS, chance=0.3, keyword=False)},
         breaks=TIMING,
+        problems="lost_definitions(compiled, circuit)",
         before=((),) * 8 + (("transpile",), ("QuantumCircuit.inverse",)),
         after=((),) * 6 + (("QuantumCircuit.decompose",), ("transpile",)),
     ),

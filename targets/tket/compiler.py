@@ -33,6 +33,12 @@ _SHARES = {"preset": 22, "pass": 46, "sequence": 10, "format": 10, "operation": 
 _WITH_MEMBERS = ("DefaultMappingPass", "FullMappingPass", "CXMappingPass", "AASRouting", "PauliSquash", "ContextSimp")
 _ROUTERS = ("RoutingPass", "CustomRoutingPass", "DefaultMappingPass", "FullMappingPass", "CXMappingPass")
 _SLOW = ("AASRouting", "QControlBox", "GreedyPauliSimp")
+_TELLING_SETTINGS = {
+    "gate_name": "gate names in the text",
+    "serialised": "serialised pass",
+    "Circuit.replace_SWAPs": "implicit permutation",
+    "xcirc": "own X circuit",
+}
 _WIDENING = ("QControlBox", "CircBox", "ConjugationBox", "CustomGate")
 
 
@@ -49,7 +55,8 @@ class Tket(Compiler):
     refusals = REFUSALS
     # Native code raises RuntimeError for every cause, internal ones too, so that class is not listed.
     deliberate = ("QASMUnsupportedError", "QASMParseError", "DecomposeClassicalError", "NonConstError")
-    native_errors = ("RuntimeError",)
+    native_errors = r"RuntimeError: "
+    telling_settings = _TELLING_SETTINGS
     operation_names = frozenset({*OP_TYPES.values(), "Measure", "Reset", "Phase"})
     skipped = SKIPPED
 
@@ -164,7 +171,8 @@ class Tket(Compiler):
         """Routing hangs so often that it cannot have the usual limit. On a small program it takes milliseconds."""
         if settings.device is None or settings.device.num_qubits > 12 or not self.hang_suspect(settings):
             return None
-        if any(self.entries[step.name].costly or step.name in _SLOW for step in settings.steps):
+        entries = (self.entries.get(step.name) for step in settings.steps)  # a simulator has none
+        if any(entry is None or entry.costly or entry.name in _SLOW for entry in entries):
             return None
         return 0.1 + 0.004 * count_ops(program) + 0.004 * entanglers(program)
 

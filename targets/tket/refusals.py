@@ -33,7 +33,11 @@ REFUSALS = (
     Refusal("RuntimeError", r"^(Named op groups|Name collision) in inserted circuit"),
     Refusal("RuntimeError", r"^(Can only make a PauliGraph from|Cannot add gate to PauliGraph)", _UNCHECKED_GRAPHS),
     Refusal("RuntimeError", r"^No RoutingMethod suitable to map given subcircuit"),
-    Refusal("RuntimeError", r"no Hamilton path found|^Invalid gate in input of AAS routing: Barrier", ("AASRouting",)),
+    Refusal(
+        "RuntimeError",
+        r"no Hamilton path found|^Invalid gate in input of AAS routing: (Barrier|Phase)",
+        ("AASRouting",),
+    ),
     Refusal("RuntimeError", r"^Bad operation type: \w*(Box|CustomGate)", _WITHOUT_BOXES),
     Refusal("RuntimeError", r"^Pass not serializable"),
     Refusal("ValueError", r"^Can't rename bits in .* register-wise logic expression"),

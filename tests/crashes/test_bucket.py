@@ -1,11 +1,16 @@
-from qfuzz.crashes.bucket import shape_of
+from qfuzz.crashes import bucket
 from qfuzz.crashes.simpler_cases import plainer_spelling
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program import qasm
 from qfuzz.program.form import Control, Data, Gate, Program
 from qfuzz.program.qasm.spelling import HABITS
 from qfuzz.targets.settings import Case, Settings, Step
+from qfuzz.targets.tket.compiler import Tket
 from support.planted import gates
+
+
+def shape_of(case, kind=None):
+    return bucket.shape_of(case, Tket, kind)
 
 
 def case(*ops, **options):
@@ -45,3 +50,9 @@ def test_a_spelling_reduces_to_the_one_habit_that_matters():
         best = smaller
     assert best.settings.steps[0].options["spelling"][1:] == ("wrap",)
     assert "//" not in text(best)
+
+
+def test_a_telling_setting_is_the_shape_whatever_the_gates():
+    assert shape_of(case(*gates("h 0"), xcirc=1)) == shape_of(case(*gates("swap 0 1"), xcirc=2)) == "own X circuit"
+    permuted = Settings((Step("Circuit.replace_SWAPs"), Step("CombineCondPass")))
+    assert shape_of(Case(Program.of(2, gates("h 0")), permuted)) == "implicit permutation"

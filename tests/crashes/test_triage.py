@@ -120,3 +120,8 @@ def test_an_error_that_the_baseline_holds_is_not_reduced_again(monkeypatch):
     monkeypatch.setattr(Reducer, "run", lambda self: pytest.fail("it was reduced"))
     again = triaged(case_of(MIXED, "Raises"), known=[listed])
     assert (again.id, again.case, again.outcome) == (listed.id, listed.case, Outcome.CONFIRMED)
+
+
+def test_a_step_that_also_changes_its_input_is_still_proved():
+    finding = triaged(case_of(Program.of(1, gates("h 0")), "SpoilsItsInput"))
+    assert (finding.outcome, finding.kind) == (Outcome.CONFIRMED, Kind.MISCOMPILE)

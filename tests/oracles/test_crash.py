@@ -7,10 +7,11 @@ from qfuzz.oracles.crash import judge_death, judge_exception, scrub
 from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.targets.compiler import Refusal
 from qfuzz.targets.settings import Settings, Step
+from qfuzz.targets.tket.compiler import Tket
 
 COMPILER = SimpleNamespace(
     deliberate=("SdkError",),
-    native_errors=("RuntimeError",),
+    native_errors="RuntimeError: ",
     operation_names=frozenset({"CX", "Measure"}),
     refusals=(
         Refusal("SdkError", "too wide"),
@@ -108,3 +109,15 @@ def test_a_native_error_is_one_bug_through_any_python_caller():
 def test_the_operation_that_a_message_names_is_no_part_of_its_symptom(first, second):
     assert judge("RuntimeError", first).symptom == judge("RuntimeError", second).symptom
     assert judge("RuntimeError", "CX is wide").symptom != judge("RuntimeError", "CX is unknown").symptom
+
+
+@pytest.mark.parametrize(
+    ("error", "message", "step"),
+    [
+        ("NotImplementedError", "OPENQASM registers must use a single index", "circuit_to_qasm_str"),
+        ("RuntimeError", "Invalid gate in input of AAS routing: Phase", "AASRouting"),
+    ],
+)
+def test_what_tket_declines_on_purpose_is_no_crash(error, message, step):
+    raised = {"classes": [error], "message": message, "stage": "compile", "frames": IN_SDK, "component": None}
+    assert judge_exception(raised, Tket, Settings((Step(step),))).verdict is Verdict.REFUSED

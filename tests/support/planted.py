@@ -65,6 +65,7 @@ FAULTS = {
         "seen.update(compiled.count_ops())"
     ),
     "LeavesBasis": "compiled = compiled.copy()",
+    "SpoilsItsInput": "compiled = circuit\ncompiled.s(0)",
     "AddsS": "compiled = compiled.copy()\ncompiled.s(0)",
 }
 _LAYOUTS = {"WrongLayout": "final = qubits[1:] + qubits[:1]"}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -38,6 +39,23 @@ def outside_basis(circuit: Any, basis: Sequence[str]) -> list[str]:
 
 def left_over(circuit: Any, names: Sequence[str]) -> list[str]:
     return [f"not removed: {name}" for name in sorted(names_in(circuit).intersection(names))]
+
+
+def undefinable(circuit: Any) -> set[str]:
+    """The names of the operations that raise an error when they are asked for their definition."""
+    names = set()
+    for item, _ in leaves(circuit):
+        try:
+            if not item.is_standard_gate():
+                getattr(copy.copy(item.operation), "definition", None)
+        except Exception:
+            names.add(item.name)
+    return names
+
+
+def lost_definitions(compiled: Any, circuit: Any) -> list[str]:
+    broken = undefinable(compiled)
+    return [f"its definition now raises: {name}" for name in sorted(broken and broken - undefinable(circuit))]
 
 
 def too_wide(circuit: Any) -> list[str]:

@@ -73,7 +73,10 @@ def _angles(params: Sequence[Any]) -> list[float]:
 def _definition(operation: Any) -> Any:
     """Asking an operation for its definition stores it there, which would change what the compiler is given."""
     if getattr(operation, "_definition", None) is None and getattr(operation, "mutable", False):
-        return _remembered(operation, lambda: copy.copy(operation).definition)
+        try:
+            return _remembered(operation, lambda: copy.copy(operation).definition)
+        except TypeError as error:  # the step that broke it is held to that by `lost_definitions`
+            raise Unreadable(f"Qiskit cannot define its own {operation.name}") from error
     return getattr(operation, "definition", None)
 
 

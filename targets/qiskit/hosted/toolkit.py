@@ -3,6 +3,7 @@
 from qfuzz.targets.qiskit.hosted.building import custom_gate, make_target, resynthesise
 from qfuzz.targets.qiskit.hosted.conformance import (
     left_over,
+    lost_definitions,
     malformed,
     mistimed,
     outside_basis,
@@ -28,6 +29,7 @@ __all__ = [
     "custom_gate",
     "declared_places",
     "left_over",
+    "lost_definitions",
     "make_target",
     "malformed",
     "mistimed",

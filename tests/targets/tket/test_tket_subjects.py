@@ -170,3 +170,11 @@ def test_settings_get_simpler(tket_target):
     simpler = {each.steps for each in tket_target.compiler.simpler_settings(settings)}
     assert (step("AutoRebase", gateset=["CX", "TK1"]), settings.steps[1]) in simpler
     assert (settings.steps[0], step("SynthesiseTket")) in simpler
+
+
+def test_only_routing_among_cheap_steps_gets_a_short_limit(tket_target):
+    def patience(*names):
+        return tket_target.compiler.patience(TRIANGLE, Settings(tuple(map(step, names)), LINE))
+
+    assert patience("RoutingPass") < 1
+    assert patience("RebaseTket") is patience("RoutingPass", "Circuit.get_statevector") is None
