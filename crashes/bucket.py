@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import hashlib
+import re
 from collections.abc import Mapping
 
+from qfuzz.oracles.conformance import UNREADABLE_TEXT
 from qfuzz.oracles.verdict import WRONG_MEANING, Judgement, Kind
-from qfuzz.program.features import CONTROL_FLOW, Feature, features_of, gate_names
-from qfuzz.program.form import Block, Gate, Op, Program, per_program
+from qfuzz.program.features import CONTROL_FLOW, Feature, features_of, gate_names, is_plain_name
+from qfuzz.program.form import Block, Call, Gate, Op, Program, per_program
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
 from qfuzz.program.qasm.spelling import seed_and_habits
@@ -34,6 +36,7 @@ _FEATURE_TRAITS: dict[str, frozenset[Feature]] = {
     "matrix gate": frozenset({Feature.MATRIX_GATES}),
     "barrier": frozenset({Feature.BARRIER}),
     "global phase": frozenset({Feature.GLOBAL_PHASE}),
+    "several registers": frozenset({Feature.SEVERAL_REGISTERS}),
 }
 _GATE_TRAITS: dict[str, set[str]] = {
     "controlled rotation": {"crx", "cry", "crz", "cp", "cu1", "cu3", "cu", "cs", "csdg", "csx", "csxdg", "cv", "cvdg"},
@@ -94,12 +97,23 @@ def _shape_of_settings(settings: Settings, telling: Mapping[str, str]) -> str | 
     return next(iter(shapes), None)
 
 
+def _sort_of_name(program: Program) -> str:
+    gates = [op.definition.name for op in walk_deep(program.body) if isinstance(op, Call)]
+    others = [register.name for register in program.qregs + program.cregs]
+    others += program.bindings[0] if program.bindings else ()
+    if not all(is_plain_name(name) or re.fullmatch(r"[A-Za-z]\w*", name, re.ASCII) for name in gates + others):
+        return "illegal name"
+    return "reserved name" if all(map(is_plain_name, gates)) else "reserved gate name"
+
+
 def shape_of(case: Case, compiler: Compiler, kind: Kind | None = None) -> str:
     if shape := _shape_of_settings(case.settings, compiler.telling_settings):
         return shape
     if kind is Kind.ROUNDTRIP and _are_lookalikes(case.program.body):
         return "two gates of one name"
     shape = next(iter(traits_of(case.program)), "empty circuit")
+    if shape == "odd names" and kind is Kind.INVALID_OUTPUT:
+        return _sort_of_name(case.program)
     # A lost phase shows on nearly any gate, so which common one is left says nothing.
     return "common gates" if kind is Kind.GLOBAL_PHASE and shape in _GATE_TRAITS else shape
 
@@ -118,6 +132,8 @@ def names_its_cause(failure: Judgement) -> bool:
 
 def finding_id(compiler: str, failure: Judgement, component: str, shape: str) -> str:
     """The same in every campaign, and for every version of the compiler."""
+    if failure.symptom.startswith(UNREADABLE_TEXT) and shape.endswith(" name"):  # a reader has many ways to say so
+        return short_hash(compiler, str(failure.kind), UNREADABLE_TEXT, component, shape)
     cause = failure.site if names_its_cause(failure) else component
     return short_hash(compiler, str(failure.kind), failure.symptom, cause, shape if needs_shape(failure) else "")
 

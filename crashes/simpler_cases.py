@@ -72,6 +72,7 @@ def plainer_names(program: Program) -> Iterator[Program]:
     yield replace(program, qregs=plain.qregs)
     yield replace(program, cregs=plain.cregs)
     yield from (replace(program, qregs=qregs) for qregs in _plainer_registers(program.qregs, "qr"))
+    yield from (replace(program, qregs=qregs) for qregs in _plainer_registers(program.qregs, "anc"))  # sorts first
     yield from (replace(program, cregs=cregs) for cregs in _plainer_registers(program.cregs, "cr"))
     definitions = dict.fromkeys(op.definition for op in sites(program) if isinstance(op, Call))
     for index, definition in enumerate(definitions):

@@ -41,11 +41,16 @@ def unwrapped(op: Op) -> Iterator[Block]:
             if isinstance(op.subject, Bits):
                 yield (form.If(equals(op.subject.bits, values[0]), case_body),)
             yield (replace(op, cases=op.cases[:index] + op.cases[index + 1 :]),)
+    elif isinstance(op, form.Assign) and len(op.bits) == 1:  # it may serve only to set the bit
+        yield (form.Measure((0,), op.bits),)
     elif isinstance(op, Gate | Call):
-        yield from ((simpler,) for simpler in _fewer_modifiers(op))
+        for simpler in _fewer_modifiers(op):
+            yield (simpler,)
+            if not simpler.qubits:  # a bare phase is mostly written as an attribute, and not as an operation
+                yield (replace(simpler, style=2),)
 
 
-def _fewer_modifiers(op: Gate | Call) -> Iterator[Op]:
+def _fewer_modifiers(op: Gate | Call) -> Iterator[Gate | Call]:
     start = 0
     for index, modifier in enumerate(op.modifiers):
         before, after = op.modifiers[:index], op.modifiers[index + 1 :]

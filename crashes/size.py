@@ -15,7 +15,7 @@ from qfuzz.targets.settings import Case
 # Reduction turns each gate into the earliest of these that still fails, so that one bug tends to one shape.
 PLAIN_GATES = ("x", "h", "z", "s", "t", "sx", "y", "rz", "rx", "ry", "cx", "cz", "swap", "crz", "rzz", "ccx")
 _RANK = {name: rank for rank, name in enumerate(dict.fromkeys([*PLAIN_GATES, *GATES, "unitary"]))}
-_CONTROL_WEIGHT = {form.Box: 1, form.If: 2, form.For: 3, form.Switch: 4, form.While: 5}
+_WEIGHT = {form.Assign: 2, form.If: 2, form.For: 3, form.Switch: 4, form.While: 5}
 
 
 def size_of(case: Case) -> tuple[float, ...]:
@@ -37,7 +37,7 @@ def _block_size(block: Block) -> tuple[int, int, float]:
     """Operations (a call counts its body, so inlining shrinks it), the rank of their gates, and their details."""
     count, rank, detail = 0, 0, 0.0
     for op in block:
-        count += _CONTROL_WEIGHT.get(type(op), 1)
+        count += _WEIGHT.get(type(op), 1)
         if isinstance(op, Gate):
             rank += _RANK.get(op.name, len(_RANK)) + 2 * len(_RANK) * len(op.modifiers)
         elif isinstance(op, Call):

@@ -169,7 +169,7 @@ def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Findi
         for other in known
         if other.compiler == finding.compiler and other.judgement.same_failure(finding.judgement)
     ]
-    for other in alike:
+    for other in known:
         if other.id == finding.id:
             return other
     # Passes share code: it is the same bug where each program fails in the same way under the other's settings.

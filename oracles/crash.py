@@ -13,7 +13,7 @@ from qfuzz.targets.settings import Settings
 
 # Raised straight from rendered source, these mean that qfuzz wrote a wrong call.
 _MISUSE = {"NameError", "SyntaxError", "TypeError", "AttributeError", "ImportError"}
-_LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath")
+_LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath", "lark", "ply")
 _SCRUBS = (
     (r"(?<=positional argument)s", ""),
     (r"(?<=\w=)\w+", "…"),

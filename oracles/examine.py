@@ -70,7 +70,7 @@ def _bound_forms(program: Program) -> list[Program]:
 def _allowed(source: Program, output: Output, contract: Contract) -> tuple[float, float]:
     """The distance up to which the output is right, and that above which it is miscompiled."""
     gates = max(count_ops(source), len(output.program.body) // 4 if contract.tolerance else 0)
-    allowed = EQUAL + contract.tolerance * gates
+    allowed = EQUAL + contract.tolerance * gates + contract.allowance
     return allowed, max(wrong_above(gates), 2 * allowed)
 
 

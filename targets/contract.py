@@ -17,13 +17,15 @@ class Contract:
     """The default is equivalence up to global phase, on every input.
 
     `phase` is checked for unitary programs only. With `zero_inputs` the promise holds for the all-zero input alone.
-    `tolerance` is the error for each gate of the input that the compiler is known to allow itself.
+    `tolerance` is the error for each gate of the input that the compiler is known to allow itself, and
+    `allowance` that for the whole circuit, of a step that approximates by design.
     """
 
     phase: bool = False
     zero_inputs: bool = False
     keeps: Keeps = Keeps.STATE
     tolerance: float = 0.0
+    allowance: float = 0.0
 
     def __and__(self, other: Contract) -> Contract:
         """What a pipeline of both promises."""
@@ -32,6 +34,7 @@ class Contract:
             self.zero_inputs or other.zero_inputs,
             min(self.keeps, other.keeps),
             self.tolerance + other.tolerance,
+            self.allowance + other.allowance,
         )
 
 

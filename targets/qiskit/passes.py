@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from qfuzz.program.features import Feature
+from qfuzz.program.form import Measure
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY
 from qfuzz.targets.compiler import Declined
@@ -26,7 +27,7 @@ from qfuzz.targets.qiskit.entry import (
 )
 from qfuzz.targets.qiskit.gates import CLASSES, CLIFFORD
 from qfuzz.targets.qiskit.hardware import Hardware, is_target
-from qfuzz.targets.qiskit.state import GROUPS, REMOVES, RESTRUCTURES, REWRITES, TIMING, Fact, contents
+from qfuzz.targets.qiskit.state import GROUPS, REMOVES, RESTRUCTURES, REWRITES, TIMING, Fact, contents, lowered_size
 
 BASIS = Hardware(target=0.3)
 BASIS_OR_CHIP = Hardware(coupled=0.25, directed=0.3, target=0.5)
@@ -142,6 +143,12 @@ def _solovay_kitaev(use: Use) -> str:
     if not use.compiler.since("2.1"):
         raise Declined("this release takes many seconds to make its default table")
     return "SolovayKitaev(recursion_degree=3)"
+
+
+def _light_cone(use: Use) -> str:
+    if not (use.program.body and isinstance(use.program.body[-1], Measure)):
+        raise Declined("without a final measurement, the light cone is empty")
+    return "LightCone()"
 
 
 def _fixed_angles_kept(use: Use) -> str:
@@ -415,7 +422,7 @@ PASSES = (
     _pass("RemoveFinalReset", share=0.5, contract=DISTRIBUTION, breaks=REMOVES, likes=one_of(Feature.RESET)),
     _pass("ResetAfterMeasureSimplification", breaks=REWRITES | Fact.FLAT, likes=one_of(Feature.RESET)),
     _pass("RemoveFinalMeasurements", share=0.3, contract=NO_MEANING, breaks=REMOVES, likes=_MEASURED),
-    _pass("LightCone", contract=DISTRIBUTION, breaks=REMOVES, likes=_MEASURED),
+    _pass("LightCone", _light_cone, contract=DISTRIBUTION, breaks=REMOVES, likes=_MEASURED),
     _pass(
         "RemoveBarriers",
         share=0.3,
@@ -479,7 +486,7 @@ PASSES = (
         "SolovayKitaev",
         _solovay_kitaev,
         share=0.3,
-        contract=Contract(phase=True, tolerance=5e-4),
+        contract=lambda use: Contract(phase=True, allowance=0.015 * lowered_size(use.program)),
         options={"small_table": Option(lambda rng, use: _fits_small_table(use) or None, chance=1, keyword=False)},
         needs=Fact.BOUND,
         max_size=20,

@@ -1,7 +1,7 @@
 """Assignments and conditions as TKET's classical operations.
 
 TKET does not say how wide the parts of an expression are. So an expression is written as one only where all its parts
-have one width, and otherwise as a truth table.
+have one width and none can overflow before it is compared or shifted down, and otherwise as a truth table.
 """
 
 from __future__ import annotations
@@ -48,7 +48,7 @@ def condition_keyword(sheet: Sheet, condition: Value) -> str | None:
         match condition:
             case Logic(op, (Bits() | Logic() as left, int(limit))) if op in COMPARISONS and width_of(left) > 1:
                 fits = not limit >> width_of(left) and (op, limit) != ("<", 0)
-                if fits and sheet.is_main:
+                if fits and sheet.is_main and not _may_overflow(left):
                     return f"condition=reg_{_COMPARISONS[op].lower()}({_register_term(sheet, left)}, {limit})"
             case Logic(op) if sheet.is_main and op not in COMPARISONS:
                 return f"condition={_bit_expression(sheet, condition)}"
@@ -177,9 +177,15 @@ def _register_term(sheet: Sheet, value: Value) -> str:
     raise _NoExpression
 
 
+def _may_overflow(value: Value) -> bool:
+    return isinstance(value, Logic) and (value.op in ("+", "-", "*", "<<", "~") or any(map(_may_overflow, value.args)))
+
+
 def _on_registers(sheet: Sheet, name: str, args: Sequence[Value], width: int) -> str:
     widths = {width_of(arg) for arg in args if not isinstance(arg, int)}
     if widths != {width} or any(width_of(arg) > width for arg in args):
+        raise _NoExpression
+    if name in (*_COMPARISONS.values(), "Rsh") and any(map(_may_overflow, args)):
         raise _NoExpression
     terms = (str(int(arg)) if isinstance(arg, int) else _register_term(sheet, arg) for arg in args)
     return f"Reg{name}({', '.join(terms)})"

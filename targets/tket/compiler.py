@@ -55,7 +55,7 @@ class Tket(Compiler):
     refusals = REFUSALS
     # Native code raises RuntimeError for every cause, internal ones too, so that class is not listed.
     deliberate = ("QASMUnsupportedError", "QASMParseError", "DecomposeClassicalError", "NonConstError")
-    native_errors = r"RuntimeError: "
+    native_errors = r"(Runtime|Index)Error: "
     telling_settings = _TELLING_SETTINGS
     operation_names = frozenset({*OP_TYPES.values(), "Measure", "Reset", "Phase"})
     skipped = SKIPPED

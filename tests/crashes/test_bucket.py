@@ -1,8 +1,8 @@
 from qfuzz.crashes import bucket
 from qfuzz.crashes.simpler_cases import plainer_spelling
-from qfuzz.oracles.verdict import Kind
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program import qasm
-from qfuzz.program.form import Control, Data, Gate, Program
+from qfuzz.program.form import Call, Control, Data, Definition, Gate, Program
 from qfuzz.program.qasm.spelling import HABITS
 from qfuzz.targets.settings import Case, Settings, Step
 from qfuzz.targets.tket.compiler import Tket
@@ -56,3 +56,12 @@ def test_a_telling_setting_is_the_shape_whatever_the_gates():
     assert shape_of(case(*gates("h 0"), xcirc=1)) == shape_of(case(*gates("swap 0 1"), xcirc=2)) == "own X circuit"
     permuted = Settings((Step("Circuit.replace_SWAPs"), Step("CombineCondPass")))
     assert shape_of(Case(Program.of(2, gates("h 0")), permuted)) == "implicit permutation"
+
+
+def test_an_exporter_that_trusts_a_name_has_one_id_whatever_the_reader_says():
+    def identity(name, complaint):
+        exported = case(Call(Definition(name, 1, body=()), (0,)))
+        failure = Judgement(Verdict.FAIL, Kind.INVALID_OUTPUT, symptom=f"invalid OpenQASM: {complaint}")
+        return bucket.finding_id("qiskit", failure, "dumps", shape_of(exported, failure.kind))
+
+    assert identity("rx", "… takes N parameters") == identity("cx", "… acts on N qubits") != identity("1a", "expected")

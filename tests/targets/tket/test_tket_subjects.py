@@ -7,7 +7,7 @@ import pytest
 
 from qfuzz.oracles.verdict import Verdict
 from qfuzz.program.expressions import equals
-from qfuzz.program.form import Barrier, Data, Gate, If, Measure, Program, Register, Symbol
+from qfuzz.program.form import Barrier, Bits, Data, Gate, If, Logic, Measure, Program, Register, Symbol
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import Keeps
 from qfuzz.targets.settings import Case, Device, Settings, Step
@@ -178,3 +178,12 @@ def test_only_routing_among_cheap_steps_gets_a_short_limit(tket_target):
 
     assert patience("RoutingPass") < 1
     assert patience("RebaseTket") is patience("RoutingPass", "Circuit.get_statevector") is None
+
+
+def test_a_sum_that_may_overflow_before_it_is_compared_is_a_truth_table(tket_target):
+    def source(op):
+        condition = Logic("!=", (Logic(op, (Bits((0, 1)), 3), 2), 0))
+        return tket_target.render(Program.of(1, [If(condition, (Gate("x", (0,)),))], 2))
+
+    assert "RegXor" in source("^")
+    assert "RegAdd" not in source("+")
