@@ -29,7 +29,7 @@ def megabytes(processes: list[psutil.Process]) -> float:
 def main(folder: Path, minutes: int) -> None:
     memory: list[list[float]] = []
     marks = [(0, 0.0)]
-    arguments = ["run", "--jobs", 1, "--baseline", "none", "--time", f"{minutes * 60 + 30}s", "--out", folder]
+    arguments = ["run", "--jobs", 1, "--time", f"{minutes * 60 + 30}s", "--out", folder]
     start = time.monotonic()
     with subprocess.Popen(command(*arguments), stdout=subprocess.DEVNULL) as run:
         coordinator = psutil.Process(run.pid)

@@ -68,8 +68,12 @@ class Baseline:
         return [entry for entry in self.entries.values() if entry.finding.compiler == compiler]
 
     def covering(self, identity: str, version: str) -> Entry | None:
+        """A duplicate comes with the link and note of its bug, unless it has its own."""
         entry = self.entries.get(identity)
-        return entry if entry is not None and entry.covers(version) else None
+        if entry is None or not entry.covers(version):
+            return None
+        bug = self.entries.get(entry.duplicate_of, entry)
+        return replace(entry, link=entry.link or bug.link, note=entry.note or bug.note)
 
     def forms_of(self, identity: str, version: str) -> set[str]:
         """The ids of this entry's bug in this version."""

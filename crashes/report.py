@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
+
 from qfuzz.crashes.finding import Finding
 from qfuzz.crashes.text import code_block, code_span
-from qfuzz.oracles.verdict import Kind
+from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.compiler import CONSTRUCTION, Compiler
 
 # What the component does, and what it should do.
@@ -41,6 +43,11 @@ def title_of(finding: Finding, quote: bool = False) -> str:
     return f"{'Building a circuit' if finding.component == CONSTRUCTION else subject} {_WORDING[finding.kind][0]}"
 
 
+def in_words(failure: Judgement) -> str:
+    """Without qfuzz's distance, which would puzzle beside the one that a script measures in its own way."""
+    return re.sub(r"(?<=differs from the input) by \S+$", "", failure.message)
+
+
 def expectation_of(finding: Finding) -> str:
     return _WORDING[finding.kind][1]
 
@@ -60,7 +67,7 @@ def remarks_on(finding: Finding) -> list[str]:
 def bug_report(finding: Finding, compiler: type[Compiler], printed: str) -> str:
     """Markdown. Every word from the compiler or the program stands inside code, where nothing is markup."""
     versions, happening, reproducing, expecting = compiler.report_fields
-    summary = [f"{title_of(finding, quote=True)}: {code_span(finding.judgement.message)}.", *remarks_on(finding)]
+    summary = [f"{title_of(finding, quote=True)}: {code_span(in_words(finding.judgement))}.", *remarks_on(finding)]
     what = [" ".join(summary)]
     if finding.case.settings.steps:
         what.append(f"Settings: {code_span(finding.case.settings.describe())}")

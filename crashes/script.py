@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from qfuzz.crashes import excerpts, proofs
 from qfuzz.crashes.evidence import Evidence
+from qfuzz.crashes.report import in_words
 from qfuzz.crashes.special_proofs import KITS, special_proof
 from qfuzz.crashes.standalone import gather, indented, is_standard
 from qfuzz.crashes.text import one_line
@@ -155,7 +156,7 @@ def _assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str
         target.folders,
     )
     # A comment ends at its line, so the compiler's words can do nothing from inside one.
-    summary = one_line(f"{failure.kind}: {failure.message}", 115)
+    summary = one_line(f"{failure.kind}: {in_words(failure)}", 115)
     top = [
         f"#!/usr/bin/env python3\n# Seen with {one_line(target.compiler.title)} {target.version}.\n# {summary}",
         "\n".join(line for line in imports if is_standard(line)),

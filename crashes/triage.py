@@ -172,13 +172,14 @@ def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Findi
     for other in known:
         if other.id == finding.id:
             return other
-    # Passes share code: it is the same bug where each program fails in the same way under the other's settings.
+    # Where passes share code, it is the same bug where each program fails in the same way under the other's settings.
     for other in alike:
         same_shape = other.shape == finding.shape or not bucket.needs_shape(other.judgement)
         crossings = (
             _fails_under(one.case, another.case, trial) for one, another in ((finding, other), (other, finding))
         )
-        if other.component != finding.component and same_shape and all(crossings):
+        related = trial.target.compiler.may_share_code(other.component, finding.component)
+        if other.component != finding.component and related and same_shape and all(crossings):
             return other
     return None
 

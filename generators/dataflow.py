@@ -162,7 +162,7 @@ def _body(scope: Scope) -> list[Op]:
     weights = [weight * rng.choice((0.2, 1, 1, 2)) for weight in _MOVES.values()]
     for move in rng.choices(list(_MOVES), weights, k=rng.randint(2, 7)):
         ops += move(flow)
-    return ops + (classical.final_measurements(scope) if rng.random() < 0.2 else [])
+    return ops + (classical.final_measurements(scope) if rng.random() < 0.4 else [])
 
 
 def _draw(rng: random.Random, profile: Profile) -> Program:

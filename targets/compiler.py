@@ -17,6 +17,7 @@ A recipe's `source` then sets `compiled`, and must leave `circuit` as it was. It
 from __future__ import annotations
 
 import random
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -119,6 +120,7 @@ class Compiler(ABC):
     native_errors: ClassVar[str] = ""
     # Options and leading steps that say more of a wrong result that needs them than any gate does, with its shape.
     telling_settings: ClassVar[Mapping[str, str]] = {}
+    families: ClassVar[tuple[str, ...]] = ()  # patterns for the names of steps that run the same code
     operation_names: ClassVar[frozenset[str]] = frozenset()  # as they stand, without quotes, in its error messages
     skipped: ClassVar[Mapping[str, str]] = {}  # pass name: why it is not fuzzed
     # The SDK's everyday expressions for the matrices of `circuit` and `compiled`, which make the shortest reproducer.
@@ -178,6 +180,15 @@ class Compiler(ABC):
     def simpler_settings(self, settings: Settings) -> Iterator[Settings]:
         """Reductions beyond dropping steps, options and parts of the device, such as a lower optimisation level."""
         return iter(())
+
+    def may_share_code(self, first: str, second: str) -> bool:
+        """Whether one fault can show in both. Unrelated passes often make the same mistake, each in its own code."""
+        names = first, second
+        is_composite = any(
+            ":" in name or getattr(self.subjects.get(name), "category", "") == "preset" for name in names
+        )
+        is_twin = first.rpartition(".")[2] == second or second.rpartition(".")[2] == first
+        return is_composite or is_twin or any(all(re.search(one, name) for name in names) for one in self.families)
 
     def patience(self, program: Program, settings: Settings) -> float | None:
         """The CPU seconds after which this case is a suspected hang, where less than the usual limit will do."""

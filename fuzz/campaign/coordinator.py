@@ -54,12 +54,16 @@ class Campaign:
         )
         self._requests = requests_for(options.targets, options.passes, options.target_options)
         self._shares = choose_activities(options.generators) if generate else {}
-        self._baseline = choose_baseline(options.baseline)
+        # A user's own pass may set off the very error of a known upstream bug, which must not excuse it.
+        has_own_passes = any(request.own_passes for request in self._requests)
+        self._baseline_name = options.baseline or ("none" if has_own_passes else None)
+        self._baseline = choose_baseline(self._baseline_name)
         self._stopping = False
         self._queue: deque[Job] = deque()
         self._running: list[Job] = []
         self._this_run, self._unsaved = Tally(), Tally()
-        self._own_cpu = self._saved_at = 0.0
+        self._own_cpu = 0.0 if started else time.process_time()  # a command counts its own start-up too
+        self._saved_at = 0.0
         self._losses = 0
         self._now_fixed: list[str] = []
 
@@ -73,7 +77,7 @@ class Campaign:
             self._terms = Terms(self._choose_seed(), options.timeout, options.deterministic, guided=options.is_guided)
             self._tally, self._seeds = Tally.load(self._store), Seeds(self._store)
             self._ledger = Ledger(self._store, self._baseline)
-            chosen = self.options.baseline
+            chosen = self._baseline_name
             self._store.put("baseline", chosen if chosen in (None, "none") else os.path.abspath(chosen))
             self._pool = running.enter_context(contextlib.closing(self._open_pool()))
             for feed in self.feeds:

@@ -75,6 +75,7 @@ class Ledger:
     def sight(self, sighting: Sighting) -> None:
         fresh = Cluster(sighting.cluster, sighting.family, sighting.request, finding=sighting.finding)
         cluster = self.clusters.setdefault(sighting.cluster, fresh)
+        stored = cluster.example
         cluster.hits += sighting.hits
         cluster.unassigned += sighting.hits
         wanted = sighting.example is not None and cluster.example is None and cluster.hits >= cluster.next_at
@@ -84,7 +85,7 @@ class Ledger:
             and (cluster.is_unexplained or len(self.waiting()) < MOST_CLUSTERS_WAITING)
         ):
             cluster.example = replace(sighting.example, id=cluster.id)
-        self._save(cluster)
+        self._save(cluster, hits_only=cluster is not fresh and cluster.example is stored)
 
     def waiting(self) -> list[Cluster]:
         """The clusters that have an example to triage, the most promising first."""
@@ -188,15 +189,18 @@ class Ledger:
             *(entry is not None, entry.link if entry else "", finding.id),
         )
 
-    def _save(self, cluster: Cluster) -> None:
+    def _save(self, cluster: Cluster, *, hits_only: bool = False) -> None:
         if cluster.finding in self.findings:
             self.store.execute("UPDATE findings SET hits = hits + ? WHERE id = ?", cluster.unassigned, cluster.finding)
             cluster.unassigned = 0
-        row = {**vars(cluster), "request": encode_request(cluster.request)}
-        row["example"] = cluster.example and _dump(cluster.example)
-        self.store.execute(
-            f"INSERT OR REPLACE INTO clusters ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})", *row.values()
-        )
+        if hits_only:  # an example with its history takes milliseconds to encode
+            statement = "UPDATE clusters SET hits = ?, unassigned = ? WHERE id = ?"
+            self.store.execute(statement, cluster.hits, cluster.unassigned, cluster.id)
+        else:
+            row = {**vars(cluster), "request": encode_request(cluster.request)}
+            row["example"] = cluster.example and _dump(cluster.example)
+            statement = f"INSERT OR REPLACE INTO clusters ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+            self.store.execute(statement, *row.values())
         self._learn(cluster)
 
     def _learn(self, cluster: Cluster) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sqlite3
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
@@ -75,18 +76,18 @@ def decode_request(text: str) -> TargetRequest:
     return TargetRequest(**{name: codec.decode(value) for name, value in json.loads(text).items()})
 
 
+def _record_in(row: sqlite3.Row) -> Record:
+    return Record(
+        decode_finding(json.loads(row["data"])),
+        decode_request(row["request"]),
+        *(row[name] for name in ("hits", "found_at", "found_after", "in_baseline", "fixed_in", "mark", "link")),
+    )
+
+
 def load_records(store: Store) -> list[Record]:
     """The gravest first. A merged finding adds its hits to the one that it was merged into."""
     rows = store.execute("SELECT * FROM findings")
-    records = {
-        row["id"]: Record(
-            decode_finding(json.loads(row["data"])),
-            decode_request(row["request"]),
-            *(row[name] for name in ("hits", "found_at", "found_after", "in_baseline", "fixed_in", "mark", "link")),
-        )
-        for row in rows
-        if row["merged_into"] is None
-    }
+    records = {row["id"]: _record_in(row) for row in rows if row["merged_into"] is None}
     for row in rows:
         if (kept := records.get(row["merged_into"])) is not None:
             records[row["merged_into"]] = replace(kept, hits=kept.hits + row["hits"])
@@ -105,6 +106,9 @@ def _gravity(record: Record) -> tuple[object, ...]:
 
 def find_record(store: Store, identity: str) -> Record:
     """By an id or the start of one, also of a finding since merged or triaged."""
+    rows = store.execute("SELECT * FROM findings WHERE ?1 IN (id, merged_into)", identity)
+    if len(rows) == 1 and rows[0]["merged_into"] is None:
+        return _record_in(rows[0])
     records = {record.finding.id: record for record in load_records(store)}
     moved = {row[0]: row[1] for row in store.execute("SELECT id, finding FROM clusters WHERE finding IS NOT NULL")}
     moved |= {

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -22,18 +23,22 @@ def show(
     """Show a finding: its pass, its circuits before and after, and its witness."""
     from qfuzz.campaign.records import find_record
     from qfuzz.campaign.store import Store
+    from qfuzz.crashes.baseline import choose_baseline
     from qfuzz.reports.finding_view import describe_record
 
     with Store(out) as store:
-        record = find_record(store, identity)
-    finding = record.finding
+        record, baseline = find_record(store, identity), store.get("baseline", "none")
+    finding, note = record.finding, ""
+    with contextlib.suppress(UsageError):  # the folder may have travelled without its baseline
+        entry = choose_baseline(baseline).covering(finding.id, finding.version) if record.in_baseline else None
+        note = entry.note if entry else ""
     if as_json:
         details = {name: getattr(finding, name) for name in ("before", "after", "witness", "script")}
         flags.print_json({**record.as_json(), "settings": finding.case.settings.describe(), **details})
     elif script and not finding.script:
         raise UsageError(f"{finding.id} has no reproducer yet; run `qfuzz reduce {finding.id}`")
     else:
-        print(finding.script.rstrip() if script else describe_record(record, out))
+        print(finding.script.rstrip() if script else describe_record(record, out, note))
 
 
 def reduce(

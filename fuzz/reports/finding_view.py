@@ -11,7 +11,7 @@ from qfuzz.crashes.text import one_line, plural, printable
 from qfuzz.reports.terminal import headline, out_flag
 
 
-def describe_record(record: Record, folder: Path) -> str:
+def describe_record(record: Record, folder: Path, note: str = "") -> str:
     finding, device = record.finding, record.finding.case.settings.device
     facts = {
         "what": f"{title_of(finding)}: {finding.judgement.message}",
@@ -21,6 +21,7 @@ def describe_record(record: Record, folder: Path) -> str:
         "seen": f"{plural(record.hits, 'time')}; this case came from {finding.origin or 'an unknown source'}",
         "note": " ".join(remarks_on(finding)),
         "marked": record.mark,
+        "known as": note,
         "link": record.link,
         "fixed in": record.fixed_in,
     }

@@ -50,6 +50,16 @@ def _weight(program: Program) -> int:
     return sum(4 ** len(op.qubits) // 2 for op in walk_deep(program.body) if isinstance(op, form.Gate))
 
 
+_FAMILIES = (
+    r"^decompose(_once)?$|expand_composite|to_qasm",
+    r"^merge_(k|operations|single_qubit_gates)",
+    r"[._]insert$|greedy_earliest",
+    r"frontier",
+    r"qubit_matrix_to|from_matrix|kak|shannon",
+    r"Simulator",
+)
+
+
 class Cirq(Compiler):
     name = "cirq"
     title = "Cirq"
@@ -69,6 +79,7 @@ class Cirq(Compiler):
     )
     binder = "resolve_parameters"
     seconds_per_program = 0.08
+    families = _FAMILIES
     report_fields = (
         "Tell us the version of Cirq where this happens",
         "Describe the issue",

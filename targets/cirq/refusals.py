@@ -20,6 +20,7 @@ REFUSALS = (
     Refusal("ValueError", r"Cannot control channel with non-unitary operators", ("defer_measurements",)),
     Refusal("TypeError", rf"Object of type ({_SYMPY_FUNCTIONS}) is not JSON serializable", ("to_json",)),
     Refusal("ValueError", r"Cannot output operation as QASM", _EXPORT),
+    Refusal("ValueError", r"^invalid format string", _EXPORT),  # a SymPy angle, even a constant one
     Refusal("NotImplementedError", r"^$", _EXPORT),  # a bit-mask condition
     Refusal("ValueError", r"QASM is defined only for|QASM (2.0 )?does not support multiple", _EXPORT),
 )

@@ -37,6 +37,15 @@ _PLUGIN_SHARE = 0.1
 _SEQUENCE_HARDWARE = Hardware(coupled=0.35, directed=0.15, target=0.3)
 _LACKS = {Feature.INVERTED_MEASURE, Feature.REPEAT_UNTIL, Feature.MOMENTS, Feature.OPAQUE}
 
+_FAMILIES = (
+    r"Commutative|Collect(Cliffords|LinearFunctions)|LightCone|TemplateOptimization",
+    r"HighLevelSynthesis|OptimizeAnnotated|Unroll(3q|Custom)|[dD]ecompose$|Translat",  # by the gates' definitions
+    r"UnitarySynthesis|ConsolidateBlocks|TwoQubit|Split2Q|qs_decomposition",
+    r"Optimize1qGates.|OneQubitEuler",
+    r"Sabre",
+    r"^Pad|DynamicalDecoupling",
+    r"AerSimulator",
+)
 _TELLING_SETTINGS = {"do_commutative_analysis": "commutative analysis"}
 
 
@@ -51,6 +60,7 @@ class Qiskit(Compiler):
     refusals = REFUSALS
     native_errors = r"PanicException: not implemented: "
     telling_settings = _TELLING_SETTINGS
+    families = _FAMILIES
     deliberate = ("QiskitError",)
     skipped = SKIPPED
     plain_matrices = ("Operator(circuit).data", "Operator.from_circuit(compiled).data")

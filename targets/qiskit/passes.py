@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from qfuzz.program.features import Feature
+from qfuzz.program.features import Feature, features_of, gate_names
 from qfuzz.program.form import Measure
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY
@@ -149,6 +149,12 @@ def _light_cone(use: Use) -> str:
     if not (use.program.body and isinstance(use.program.body[-1], Measure)):
         raise Declined("without a final measurement, the light cone is empty")
     return "LightCone()"
+
+
+def _to_pauli_rotations(use: Use) -> str:
+    if Feature.INVERSE in features_of(use.program) and "dcx" in gate_names(use.program):
+        raise Declined("inverted twice, dcx keeps its name but is no standard gate")
+    return "ConvertToPauliRotations()"
 
 
 def _fixed_angles_kept(use: Use) -> str:
@@ -450,6 +456,7 @@ PASSES = (
     _pass("ConvertConditionsToIfOps", share=0.5, likes=one_of(Feature.IF)),
     _pass(
         "ConvertToPauliRotations",
+        _to_pauli_rotations,
         share=1.5,
         needs=lambda use: Fact.LOWERED | Fact.NO_STORES | (0 if use.compiler.since("2.5") else Fact.FLAT),
         breaks=RESTRUCTURES,

@@ -33,6 +33,17 @@ _SHARES = {"preset": 22, "pass": 46, "sequence": 10, "format": 10, "operation": 
 _WITH_MEMBERS = ("DefaultMappingPass", "FullMappingPass", "CXMappingPass", "AASRouting", "PauliSquash", "ContextSimp")
 _ROUTERS = ("RoutingPass", "CustomRoutingPass", "DefaultMappingPass", "FullMappingPass", "CXMappingPass")
 _SLOW = ("AASRouting", "QControlBox", "GreedyPauliSimp")
+_FAMILIES = (
+    r"Squash|Euler|Synthesise|Peephole|CliffordSimp|KAK|Redundancies|Optimise|ReduceSingles|CommuteThrough",
+    r"Rebase|DecomposeMultiQubits|Synthesise",
+    r"Mapping|Routing",
+    r"^(Guided)?PauliSimp|PauliExponentials|PauliGraph|UCC",
+    r"Simplify|RemoveDiscarded|prepare_circuit|separate_classical",
+    r"PushThrough|PushCliffords",
+    r"Sequence|sequence|[rR]epeat|PassSelector",
+    r"qasm",
+    r"pickle|from_dict|from_json",
+)
 _TELLING_SETTINGS = {
     "gate_name": "gate names in the text",
     "serialised": "serialised pass",
@@ -57,6 +68,7 @@ class Tket(Compiler):
     deliberate = ("QASMUnsupportedError", "QASMParseError", "DecomposeClassicalError", "NonConstError")
     native_errors = r"(Runtime|Index)Error: "
     telling_settings = _TELLING_SETTINGS
+    families = _FAMILIES
     operation_names = frozenset({*OP_TYPES.values(), "Measure", "Reset", "Phase"})
     skipped = SKIPPED
 

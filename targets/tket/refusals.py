@@ -44,11 +44,11 @@ REFUSALS = (
     Refusal("DecomposeClassicalError", r"cannot be decomposed to TKET primitives|non-register-aligned"),
     Refusal("QASMUnsupportedError", f"^({'|'.join(_NOT_IN_QASM)})", _EXPORTS),
     Refusal("NotImplementedError", r"^OPENQASM registers must use a single index", _EXPORTS),
+    Refusal("RuntimeError", r"^Cannot add conditions to an implicit wireswap", ("RebaseCustom",)),
     Refusal("RuntimeError", r"^Cannot decompose TK2\(", undocumented=True),
     Refusal(
         "RuntimeError",
         r"^Cannot (compute transpose|dagger or transpose op)|^Bad operation type: \w*(Box|CustomGate)",
         (*_REVERSALS, CONSTRUCTION),
-        undocumented=True,
     ),
 )

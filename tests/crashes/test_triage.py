@@ -58,6 +58,11 @@ def test_one_bug_seen_through_two_passes_is_one_finding():
     assert triaged(case_of(Program.of(2, gates("cx 0 1")), "TwoBugs"), known=[first]).id != first.id
 
 
+def test_the_same_mistake_in_an_unrelated_pass_is_another_bug():
+    first = triaged(case_of(Program.of(1, gates("t 0")), "DropsT"))
+    assert triaged(case_of(Program.of(1, gates("t 0")), "DropsTToo"), known=[first]).id != first.id
+
+
 def test_a_failure_that_comes_and_goes_is_flaky():
     findings = (triaged(case_of(MIXED, "Flaky")) for _ in range(6))  # by luck, one triage may see only failures
     finding = next(finding for finding in findings if finding.outcome is not Outcome.CONFIRMED)

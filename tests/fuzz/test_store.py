@@ -1,3 +1,4 @@
+import json
 import os
 import resource
 import sqlite3
@@ -11,6 +12,7 @@ from qfuzz.campaign.merge import merge_campaigns
 from qfuzz.campaign.seeds import Seeds
 from qfuzz.campaign.store import FILE_NAME, FORMAT, Store, StoreError
 from qfuzz.campaign.summary import summarise
+from qfuzz.crashes import baseline
 from qfuzz.program.form import Gate, Program
 from support import planted
 from support.command import COMMAND, qfuzz
@@ -32,10 +34,17 @@ def test_a_campaign_saved_in_each_format_opens_replays_and_continues(version, tm
     database.close()
     before = totals(tmp_path)
     assert saved and saved <= {finding["id"] for finding in before["findings"]}
-    replayed = qfuzz("replay", "--out", tmp_path).stdout
-    assert replayed.count("still fails") + replayed.count("fixed") == len(saved)
+    replayed = json.loads(qfuzz("replay", "--out", tmp_path, "--json").stdout)
+    assert {row["id"] for row in replayed if row["result"] in ("still fails", "fixed")} == saved
     qfuzz("run", "--target", "qiskit", "--pass", "RemoveBarriers", "--programs", 5, "--jobs", 1, "--out", tmp_path)
     assert totals(tmp_path)["programs"] == before["programs"] + 5
+
+
+@pytest.mark.parametrize("version", range(1, baseline.FORMAT + 1))
+def test_a_baseline_saved_in_each_format_opens_and_replays(version):
+    path = SAVED / f"baseline-{version}.toml"
+    rows = json.loads(qfuzz("replay", "--from", path, "--json").stdout)
+    assert [row["result"] in ("still fails", "fixed") for row in rows] == [True] * path.read_text().count("[[finding]]")
 
 
 def test_a_migration_runs_once_and_keeps_what_was_there(monkeypatch, tmp_path):

@@ -116,6 +116,8 @@ def test_the_operation_that_a_message_names_is_no_part_of_its_symptom(first, sec
     [
         ("NotImplementedError", "OPENQASM registers must use a single index", "circuit_to_qasm_str"),
         ("RuntimeError", "Invalid gate in input of AAS routing: Phase", "AASRouting"),
+        ("RuntimeError", "Cannot add conditions to an implicit wireswap", "RebaseCustom"),
+        ("RuntimeError", "Cannot compute transpose: ECR", "Circuit.transpose"),
     ],
 )
 def test_what_tket_declines_on_purpose_is_no_crash(error, message, step):

@@ -33,6 +33,7 @@ def _when(gate, action):
 FAULTS = {
     "Identity": "compiled = compiled.copy()",
     "DropsT": _edit("items = [item for item in items if item.name != 't']"),
+    "DropsTToo": _edit("items = [item for item in items if item.name != 't']"),
     "SwapsOperands": _edit("items = [i.replace(qubits=i.qubits[::-1]) if i.name == 'cx' else i for i in items]"),
     "TwoBugs": _edit(
         "items = [i.replace(qubits=i.qubits[::-1]) if i.name == 'cx' else i for i in items if i.name != 't']"
@@ -91,6 +92,7 @@ class Planted:
 class PlainQiskit(Qiskit):
     """Few features, so that Qiskit's real bugs stay out of the way."""
 
+    families = ("DropsT$|TwoBugs",)
     profile = Profile(
         "plain",
         frozenset({"h", "x", "s", "t", "sx", "rz", "cx", "cy", "cz", "gphase"}),

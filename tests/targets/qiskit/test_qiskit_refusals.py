@@ -1,9 +1,9 @@
 import pytest
 
 from qfuzz.oracles.crash import judge_exception
-from qfuzz.program.form import Gate, Measure, Program
+from qfuzz.program.form import Gate, Inverse, Measure, Program
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.settings import Settings, Step
+from qfuzz.targets.settings import Case, Device, Settings, Step
 from support.planted import case_of, gates, planted_target
 
 MISALIGNED = "Time interval 100 is not divisible by alignment 8 between two nodes."
@@ -36,3 +36,17 @@ def test_a_light_cone_needs_a_final_measurement(examiner):
 def test_an_approximation_keeps_its_allowance_when_a_later_pass_shortens_it(examiner):
     program = Program.of(1, [Gate("u3", (0,), (0.0, 0.0, 0.5))])
     assert examiner.judge(case_of(program, "SolovayKitaev", "Optimize1qGatesDecomposition")).verdict == "pass"
+
+
+def test_a_gate_that_only_has_a_standard_name_is_not_converted_to_pauli_rotations(examiner):
+    program = Program.of(2, [Gate("dcx", (0, 1), modifiers=(Inverse(),))])
+    steps = Step("HighLevelSynthesis"), Step("ConvertToPauliRotations")
+    with pytest.raises(Declined, match="no standard gate"):
+        examiner.judge(Case(program, Settings(steps, Device(2, basis=("rz", "rx", "ecr")))))
+
+
+def test_the_clifford_t_preset_gets_no_basis_with_break(examiner):
+    device = Device(1, basis=("h", "t", "break_loop"))
+    settings = Settings((Step("generate_preset_clifford_t_pass_manager"),), device)
+    with pytest.raises(Declined, match="no part of"):
+        examiner.judge(Case(Program.of(1, gates("h 0")), settings))
