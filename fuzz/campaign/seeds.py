@@ -12,6 +12,7 @@ from qfuzz.program import codec
 from qfuzz.program.form import Program
 
 USER = "user"  # the origin's first word, for programs that are never pruned
+LEAD = "lead"  # likewise, for those that made a pass do something new
 MOST_KEPT = 2000
 
 
@@ -22,10 +23,11 @@ class Seeds:
         self._load()
 
     def _load(self) -> None:
-        rows = self.store.execute("SELECT id, program FROM corpus ORDER BY added_at, id")
+        rows = self.store.execute("SELECT id, program, origin FROM corpus ORDER BY added_at, id")
         self._programs = {
-            name: self._programs.get(name) or codec.decode_program(json.loads(text)) for name, text in rows
+            name: self._programs.get(name) or codec.decode_program(json.loads(text)) for name, text, _ in rows
         }
+        self._leads = {name for name, _, origin in rows if origin.startswith(f"{LEAD} ")}
 
     def __len__(self) -> int:
         return len(self._programs)
@@ -37,6 +39,8 @@ class Seeds:
         if identity in self._programs:
             return False
         self._programs[identity] = program
+        if origin.startswith(f"{LEAD} "):
+            self._leads.add(identity)
         self.store.execute("INSERT OR IGNORE INTO corpus VALUES (?, ?, ?, ?)", identity, origin, time.time(), text)
         if len(self._programs) % 100 == 0:
             self.prune(MOST_KEPT)
@@ -54,4 +58,8 @@ class Seeds:
         return before - len(self._programs)
 
     def sample(self, rng: random.Random, count: int) -> tuple[Program, ...]:
-        return tuple(rng.sample(list(self._programs.values()), min(count, len(self._programs))))
+        """Leads are many, so they get at most half, and do not crowd out the user's programs or a model's."""
+        others = [program for name, program in self._programs.items() if name not in self._leads]
+        leads = [program for name, program in self._programs.items() if name in self._leads]
+        chosen = rng.sample(leads, min(count // 2, len(others) or count, len(leads)))
+        return (*chosen, *rng.sample(others, min(count - len(chosen), len(others))))

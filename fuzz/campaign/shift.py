@@ -15,6 +15,7 @@ from qfuzz.campaign.bench import Bench
 from qfuzz.campaign.clusters import cluster_of
 from qfuzz.campaign.jobs import Fuzz, Mistake, Report, Sighting, Terms
 from qfuzz.campaign.pacing import Pacer, heft
+from qfuzz.campaign.seeds import LEAD
 from qfuzz.campaign.tally import Counts, Version
 from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, may_hang, untriaged
 from qfuzz.oracles.crash import scrub
@@ -192,7 +193,7 @@ class Shift:
         barren = result.judgement is None or result.judgement.verdict is not Verdict.PASS
         is_news = self.bench.guides[request].learn(subject, program, changed=result.changed, barren=barren)
         if is_news and len(self.report.keep) < MOST_KEPT and count_ops(program) <= SMALL_EXAMPLE:
-            self.report.keep.append((f"{origin}, new to {subject}", program))
+            self.report.keep.append((f"{LEAD} for {subject}: {origin}", program))
 
     def record(
         self, subject: str, case: Case, judgement: Judgement, origin: str, request: TargetRequest | None = None

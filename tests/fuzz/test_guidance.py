@@ -1,8 +1,10 @@
+import random
 from collections import Counter
 
 from qfuzz.campaign.guide import LEAST_APPEAL, Guide
 from qfuzz.campaign.jobs import Pace
 from qfuzz.campaign.pacing import Pacer
+from qfuzz.campaign.seeds import LEAD, Seeds
 from qfuzz.campaign.store import Store
 from qfuzz.campaign.yields import CEILING, FLOOR, by_yield
 from qfuzz.program.form import Data, Program
@@ -44,6 +46,16 @@ def test_time_follows_findings_between_a_floor_and_a_ceiling():
     steered = by_yield(shares, Counter(rich=50), dict.fromkeys(shares, 10.0), prior=1)
     assert (steered["rich"], steered["0"]) == (2 * CEILING, 2 * FLOOR)
     assert by_yield(shares, Counter(), dict.fromkeys(shares, 0.0), prior=1) == shares
+
+
+def test_leads_do_not_crowd_out_the_users_programs(tmp_path):
+    with Store(tmp_path, create=True) as store:
+        seeds = Seeds(store)
+        seeds.add(SWAPPING, "user mine.qasm")
+        for count in range(1, 60):
+            seeds.add(Program.of(1, gates("h 0") * count), f"{LEAD} for Elide")
+        for sample in (each.sample(random.Random(0), 24) for each in (seeds, Seeds(store))):
+            assert (len(sample), sample.count(SWAPPING)) == (2, 1)
 
 
 def test_a_lone_cheap_pass_meets_every_program():
