@@ -136,6 +136,8 @@ def _expect_error(work: str, failure: Judgement, target: Target) -> str:
     lines = ["try:", indented(work), "except BaseException as error:  # a Rust panic is not an Exception"]
     if name != "PanicException":
         lines[-1] = "except Exception as error:"
+    else:
+        lines.insert(0, "sys.excepthook = sys.__excepthook__  # a panic may be printed through it on its way up")
     lines += ["    traceback.print_exc()", f"    if {test}:", "        sys.exit(1)"]
     refusals = sorted(set(target.compiler.deliberate) - {name})
     if failure.kind is Kind.CRASH and refusals:

@@ -41,11 +41,13 @@ def scrub(message: str) -> str:
     return " ".join(re.sub(r"…(?:[\s,]+…)+", "…", head[0] if head else text).split()[:10])
 
 
-def _without_operations(text: str, names: frozenset[str]) -> str:
+def _without_operations(text: str, names: str) -> str:
     """What follows the name of an operation, after some words, is mostly more of the case."""
-    words = text.split(" ")
-    first = next((index for index, word in enumerate(words) if re.split(r"\W", word)[0] in names), None)
-    return text if first is None else " ".join([*words[:first], "…", *(words[first + 1 :] if first < 3 else ())])
+    found = names and re.search(rf"(?<!\S)(?:{names})\b(?:\([^()]*\))?", text)
+    if not found:
+        return text
+    before = text[: found.start()]
+    return f"{before}…{text[found.end() :] if len(before.split()) < 3 else ''}"
 
 
 def _is_telling(module: str, function: str) -> bool:

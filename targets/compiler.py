@@ -121,7 +121,7 @@ class Compiler(ABC):
     # Options and leading steps that say more of a wrong result that needs them than any gate does, with its shape.
     telling_settings: ClassVar[Mapping[str, str]] = {}
     families: ClassVar[tuple[str, ...]] = ()  # patterns for the names of steps that run the same code
-    operation_names: ClassVar[frozenset[str]] = frozenset()  # as they stand, without quotes, in its error messages
+    operation_names: ClassVar[str] = ""  # a pattern for those that stand without quotes in its error messages
     skipped: ClassVar[Mapping[str, str]] = {}  # pass name: why it is not fuzzed
     # The SDK's everyday expressions for the matrices of `circuit` and `compiled`, which make the shortest reproducer.
     plain_matrices: ClassVar[tuple[str, str] | None] = None

@@ -122,7 +122,7 @@ class Session:
             path = os.path.join(folder, "repro.py")
             with open(path, "w", encoding="utf-8") as file:
                 file.write(source)
-            arguments, sys.argv = sys.argv, [path]
+            arguments, hook, sys.argv = sys.argv, sys.excepthook, [path]
             try:
                 with contextlib.redirect_stderr(printed):
                     runpy.run_path(path, run_name="__main__")
@@ -131,7 +131,7 @@ class Session:
             except BaseException:
                 status = 2
                 printed.write(traceback.format_exc())
-            sys.argv = arguments
+            sys.argv, sys.excepthook = arguments, hook  # a script's hook ends the process
         return {"status": status, "output": printed.getvalue().replace(path, "repro.py")[-4 * MESSAGE_LIMIT :]}
 
     def _build(self, build: str, bindings: list[dict[str, float]]) -> tuple[dict[str, Any], Any]:

@@ -66,10 +66,10 @@ class Tket(Compiler):
     refusals = REFUSALS
     # Native code raises RuntimeError for every cause, internal ones too, so that class is not listed.
     deliberate = ("QASMUnsupportedError", "QASMParseError", "DecomposeClassicalError", "NonConstError")
-    native_errors = r"(Runtime|Index)Error: "
+    native_errors = r"(Runtime|Index|Value)Error: "
     telling_settings = _TELLING_SETTINGS
     families = _FAMILIES
-    operation_names = frozenset({*OP_TYPES.values(), "Measure", "Reset", "Phase"})
+    operation_names = "|".join(sorted({*OP_TYPES.values(), "Measure", "Reset", r"\w+Box"}))
     skipped = SKIPPED
 
     def __init__(self, info: HostInfo) -> None:

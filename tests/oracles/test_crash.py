@@ -12,7 +12,7 @@ from qfuzz.targets.tket.compiler import Tket
 COMPILER = SimpleNamespace(
     deliberate=("SdkError",),
     native_errors="RuntimeError: ",
-    operation_names=frozenset({"CX", "Measure"}),
+    operation_names="CX|Measure",
     refusals=(
         Refusal("SdkError", "too wide"),
         Refusal("SdkError", "no loops", ("Router",)),
@@ -103,6 +103,7 @@ def test_a_native_error_is_one_bug_through_any_python_caller():
     ("first", "second"),
     [
         ("1 args provided, but CX requires 2", "3 args provided, but Measure(p/pi) requires 2"),
+        ("Cannot decompose CX(0, theta, 0)", "Cannot decompose CX(0, 0, a)"),
         ("Error trying to simulate Measure q[0] --> c[0];", "Error trying to simulate CX q[2], q[0];"),
     ],
 )

@@ -105,3 +105,9 @@ def test_a_fresh_process_starts_with_the_imports_of_earlier_ones_and_none_of_the
     target.evaluate("import sys, wave\nsys.planted = 1", "0")
     target.host.refresh()
     assert target.evaluate(*probe)["value"] == [True, False]
+
+
+def test_a_script_leaves_no_hook_behind_in_its_host():
+    target = planted_target()
+    assert target.host.ask_once("script", 10, source="import sys\nsys.excepthook = print")["status"] == 0
+    assert target.evaluate("import sys", "sys.excepthook is sys.__excepthook__")["value"]

@@ -90,7 +90,10 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
     elif not hasattr(op, "get_circuit"):
         raise Unreadable(f"the operation {kind.name}")
     elif kind in _SUBCIRCUITS or len(args) > WIDEST_MATRIX or op.free_symbols():
-        members = contents(op)
+        try:
+            members = contents(op)
+        except RuntimeError as error:
+            raise Unreadable(f"a {kind.name} that TKET cannot unpack") from error
         _read_circuit(members, {unit: place[arg] for unit, arg in zip(members.qubits + members.bits, args)}, body)
     else:
         body.append(matrix_gate(op.get_unitary(), [place[arg] for arg in args]))
