@@ -171,9 +171,16 @@ def _table_matrix(name: str, params: tuple[Angle, ...]) -> bytes:
     return GATES[name].matrix(*_numbers(params)).tobytes()
 
 
-@lru_cache(maxsize=64)
 def _library_matrix(name: str, width: int, data: Data, params: tuple[Angle, ...]) -> Matrix:
+    return (_of_narrow_object if width <= 6 else _of_wide_object)(name, width, data, params)
+
+
+def _object_matrix(name: str, width: int, data: Data, params: tuple[Angle, ...]) -> Matrix:
     return LIBRARY[name].matrix(width, data, _numbers(params))
+
+
+_of_narrow_object = lru_cache(maxsize=64)(_object_matrix)
+_of_wide_object = lru_cache(maxsize=4)(_object_matrix)  # these take megabytes
 
 
 def _numbers(params: tuple[Angle, ...]) -> list[float]:

@@ -45,13 +45,21 @@ def _one_qubit_rows(width: int) -> np.ndarray:
     return np.array([[letter << 2 * place for letter in (1, 2, 3)] for place in reversed(range(width))])
 
 
-@lru_cache(maxsize=1 << 12)
 def _recognise(entries: bytes, values: tuple[int, ...]) -> tuple[np.ndarray, stim.Tableau | None]:
+    is_narrow = len(full_matrix(entries, values)) <= 4
+    return (_of_narrow_gate if is_narrow else _of_wide_gate)(entries, values)
+
+
+def _transfer_and_tableau(entries: bytes, values: tuple[int, ...]) -> tuple[np.ndarray, stim.Tableau | None]:
     matrix = full_matrix(entries, values)
     paulis = _paulis(len(matrix).bit_length() - 1)
     images = (matrix.conj().T @ paulis @ matrix).reshape(len(paulis), -1)
     transfer = (images @ paulis.reshape(len(paulis), -1).conj().T).real / len(matrix)
     return transfer, _as_clifford(transfer)
+
+
+_of_narrow_gate = lru_cache(maxsize=1 << 12)(_transfer_and_tableau)
+_of_wide_gate = lru_cache(maxsize=32)(_transfer_and_tableau)  # at four qubits each takes half a megabyte
 
 
 def _as_clifford(transfer: np.ndarray) -> stim.Tableau | None:
