@@ -32,7 +32,7 @@ from qfuzz.targets.settings import Settings, Step
 
 SEQUENCE = "sequence"
 _LEVELS = {f"optimization_level_{level}": level for level in LEVEL_SHARES}
-_CATEGORY_SHARES = {"preset": 25, "sequence": 10, "format": 12, "operation": 6, "synthesis": 7, "pass": 40}
+_CATEGORY_SHARES = {"preset": 22, "sequence": 8, "format": 9, "operation": 5, "synthesis": 6, "pass": 50}
 _PLUGIN_SHARE = 0.1
 _SEQUENCE_HARDWARE = Hardware(coupled=0.35, directed=0.15, target=0.3)
 _LACKS = {Feature.INVERTED_MEASURE, Feature.REPEAT_UNTIL, Feature.MOMENTS, Feature.OPAQUE}
