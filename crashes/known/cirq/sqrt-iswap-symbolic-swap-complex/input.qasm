@@ -1,0 +1,10 @@
+OPENQASM 3.0;
+include "stdgates.inc";
+input float[64] theta0;
+qubit[2] q;
+cx q[0], q[1];
+h q[0];
+gphase(theta0 * 0.0);
+cp(theta0) q[1], q[0];
+h q[0];
+cx q[0], q[1];

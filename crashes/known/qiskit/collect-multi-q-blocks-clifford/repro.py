@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+# Seen with Qiskit 2.6.3.
+# crash: AttributeError: 'Clifford' object has no attribute 'is_parameterized'
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+from qiskit import QuantumCircuit, QuantumRegister
+from qiskit.quantum_info import Clifford
+from qiskit.transpiler import PassManager
+from qiskit.transpiler.passes import CollectMultiQBlocks, ConsolidateBlocks
+
+
+tableau = QuantumCircuit(2)
+tableau.cx(1, 0)
+qr = QuantumRegister(2, 'qr')
+circuit = QuantumCircuit(qr)
+circuit.append(Clifford(tableau), [1, 0])
+
+try:
+    compiled = PassManager([CollectMultiQBlocks(max_block_size=3), ConsolidateBlocks()]).run(circuit)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'AttributeError' and 'object has no attribute' in str(error):
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['QiskitError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")

@@ -1,0 +1,13 @@
+OPENQASM 2.0;
+include "qelib1.inc";
+qreg q[5];
+cx q[1], q[4];
+tdg q[4];
+h q[4];
+cx q[4], q[3];
+cx q[2], q[3];
+cx q[4], q[3];
+cx q[4], q[2];
+cx q[4], q[2];
+cx q[1], q[4];
+cx q[0], q[4];

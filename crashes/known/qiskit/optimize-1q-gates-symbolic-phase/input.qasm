@@ -1,0 +1,30 @@
+OPENQASM 3.0;
+include "stdgates.inc";
+gate rzz_gate(p0) q0, q1 {
+  cx q0, q1;
+  rz(p0) q1;
+  cx q0, q1;
+}
+gate rxx_gate(p0) q0, q1 {
+  h q0;
+  h q1;
+  rzz_gate(p0) q0, q1;
+  h q0;
+  h q1;
+}
+gate ryy_gate(p0) q0, q1 {
+  sdg q0;
+  sdg q1;
+  rxx_gate(p0) q0, q1;
+  s q0;
+  s q1;
+}
+gate xx_plus_yy_gate(p0, p1) q0, q1 {
+  rz(p1) q0;
+  rxx_gate(p0 / 2.0) q0, q1;
+  ryy_gate(p0 / 2.0) q0, q1;
+  rz(-p1) q0;
+}
+input float[64] beta;
+qubit[2] q;
+xx_plus_yy_gate(0.0, beta) q[1], q[0];

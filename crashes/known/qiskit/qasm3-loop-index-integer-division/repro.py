@@ -1,0 +1,27 @@
+#!/usr/bin/env python3
+# Seen with Qiskit 2.6.3.
+# roundtrip: the output differs from the input
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+from qiskit import QuantumCircuit, QuantumRegister, qasm3
+
+
+qr = QuantumRegister(1, 'q')
+circuit = QuantumCircuit(qr)
+with circuit.for_loop(range(1, 2, 1)) as index:
+    circuit.rz(index / ((index * index) + 1.0), 0)
+
+exported = circuit
+compiled = qasm3.dumps(exported)
+
+qasm_text = compiled
+print(qasm_text)
+
+faulty = ['OPENQASM 3.0;', 'include "stdgates.inc";', 'qubit[1] q;', 'for int _loop_i_0 in [1:1] {', 'rz(_loop_i_0/(1 + _loop_i_0*_loop_i_0)) q[0];', '}']
+statements = [line.strip() for line in qasm_text.splitlines()]
+sys.exit(1 if [line for line in statements if line and not line.startswith("//")] == faulty else 0)

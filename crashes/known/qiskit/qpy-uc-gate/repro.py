@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+# Seen with Qiskit 2.6.3.
+# crash: TypeError: UCGate.__init__() takes from 2 to 4 positional arguments but 5 were given
+
+import io
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+import numpy as np
+from qiskit import QuantumCircuit, QuantumRegister, qpy
+from qiskit.circuit.library import UCGate
+
+
+qr = QuantumRegister(3, 'q')
+circuit = QuantumCircuit(qr)
+circuit.append(UCGate([np.array([[0.9999875000260416, -0.004999979166692708j], [-0.004999979166692708j, 0.9999875000260416]], dtype=complex), np.array([[0.9999875000260416, -0.004999979166692708j], [-0.004999979166692708j, 0.9999875000260416]], dtype=complex), np.array([[(0.39431370932746934+0.8683567657243293j), (0.2987461925592124+0.0349848322643969j)], [(-0.1409477948722119+0.26571967405116037j), (-0.4905476592949491-0.8178568138146508j)]], dtype=complex), np.array([[0.9999875000260416, -0.004999979166692708j], [-0.004999979166692708j, 0.9999875000260416]], dtype=complex)]), [0, 1, 2])
+
+try:
+    file = io.BytesIO()
+    qpy.dump(circuit, file)
+    compiled = qpy.load(io.BytesIO(file.getvalue()))[0]
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'TypeError' and 'takes from' in str(error):
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['QiskitError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")

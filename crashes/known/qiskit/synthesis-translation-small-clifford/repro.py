@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+# Seen with Qiskit 2.6.3.
+# unexpected-refusal: TranspilerError: 'HighLevelSynthesis is unable to synthesize "u"'
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+from qiskit import QuantumCircuit, QuantumRegister, transpile
+from qiskit.quantum_info import Clifford
+
+
+tableau = QuantumCircuit(2)
+tableau.h(1)
+tableau.swap(1, 0)
+tableau.cz(1, 0)
+qr = QuantumRegister(2, 'q')
+circuit = QuantumCircuit(qr)
+circuit.append(Clifford(tableau), [1, 0])
+
+try:
+    basis = ['sx', 'cx', 'p']
+    compiled = transpile(circuit, optimization_level=0, basis_gates=basis, seed_transpiler=0, translation_method='synthesis')
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'TranspilerError' and 'HighLevelSynthesis is unable to synthesize' in str(error):
+        sys.exit(1)
+    sys.exit(2)
+print("no error")

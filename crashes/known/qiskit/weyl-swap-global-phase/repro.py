@@ -1,0 +1,55 @@
+#!/usr/bin/env python3
+# Seen with Qiskit 2.6.3.
+# global-phase: the output has an extra global phase of 1π
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+import numpy as np
+from qiskit import QuantumCircuit, QuantumRegister
+from qiskit.circuit import Gate
+from qiskit.quantum_info import Operator
+from qiskit.synthesis import TwoQubitWeylDecomposition
+
+
+def main():
+    qr = QuantumRegister(2, 'q')
+    circuit = QuantumCircuit(qr)
+    circuit.swap(0, 1)
+
+    compiled = resynthesise(circuit, lambda run: TwoQubitWeylDecomposition(Operator(run).data).circuit(), range(2, 3))
+
+    expected = Operator(circuit).data
+    actual = Operator.from_circuit(compiled).data
+    print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+    distance = np.linalg.norm(actual - expected, 2)  # global phase included
+    print(f"distance: {distance:.3g}")
+    sys.exit(1 if distance > 0.01 else 0)
+
+
+def resynthesise(circuit, synthesise, widths, names=()):
+    """Replaces each run of gates that spans so many qubits, and has only these names, by `synthesise(run)`."""
+    result, run, qubits = (circuit.copy_empty_like(), [], [])
+    items = [*circuit.data, None]
+    for item in items:
+        is_gate = item is not None and isinstance(item.operation, Gate) and (not item.is_parameterized())
+        fits = is_gate and (not getattr(item.operation, 'condition', None)) and (0 < len(item.qubits) <= widths[-1])
+        fits = fits and (not names or (item.name in names and item.is_standard_gate()))
+        if run and (not (fits and len({*qubits, *item.qubits}) <= widths[-1])):
+            block = QuantumCircuit(len(qubits))
+            for member in run:
+                block.append(member.operation, [qubits.index(qubit) for qubit in member.qubits])
+            result.compose(synthesise(block) if len(qubits) in widths else block, qubits, inplace=True)
+            run, qubits = ([], [])
+        if fits:
+            run.append(item)
+            qubits += [qubit for qubit in item.qubits if qubit not in qubits]
+        elif item is not None:
+            result.append(item)
+    return result
+
+
+main()

@@ -1,0 +1,12 @@
+OPENQASM 2.0;
+include "qelib1.inc";
+gate pauli_evolution_gate(p0) q0, q1 {
+  h q1;
+  cx q0, q1;
+  rz((-2.0) * p0) q1;
+  cx q0, q1;
+  h q1;
+  rz((-2.0) * p0) q0;
+}
+qreg q[2];
+pauli_evolution_gate(pi) q[1], q[0];

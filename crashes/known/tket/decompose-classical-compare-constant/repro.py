@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+# Seen with TKET 2.18.5.
+# crash: AssertionError:
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+from pytket.circuit import Bit, Circuit
+from pytket.circuit.logic_exp import RegLeq
+from pytket.passes import DecomposeClassicalExp
+
+
+circuit = Circuit()
+q = circuit.add_q_register('q', 1)
+c = circuit.add_c_register('c', 3)
+circuit.add_bit(Bit('scratch_bits', 0))
+circuit.add_clexpr_from_logicexp(RegLeq(c, 6), [Bit('scratch_bits', 0)])
+
+try:
+    compiled = circuit.copy()
+    DecomposeClassicalExp().apply(compiled)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'AssertionError':
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['DecomposeClassicalError', 'NonConstError', 'QASMParseError', 'QASMUnsupportedError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")

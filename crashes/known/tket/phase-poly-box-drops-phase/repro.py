@@ -1,0 +1,49 @@
+#!/usr/bin/env python3
+# Seen with TKET 2.18.5.
+# global-phase: the output has an extra global phase of -1π
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+import numpy as np
+from pytket.circuit import Circuit, PhasePolyBox
+
+
+def main():
+    circuit = Circuit()
+    q = circuit.add_q_register('q', 1)
+    circuit.add_phase(1)
+
+    compiled = circuit.copy()
+    box = PhasePolyBox(flattened(compiled))
+    compiled = blank_like(compiled).add_circuit(box.get_circuit(), compiled.qubits)
+
+    expected = circuit.get_unitary()
+    actual = compiled.get_unitary()
+    print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+    distance = np.linalg.norm(actual - expected, 2)  # global phase included
+    print(f"distance: {distance:.3g}")
+    sys.exit(1 if distance > 0.01 else 0)
+
+
+def flattened(circuit):
+    """A copy on the default registers."""
+    copy = circuit.copy()
+    copy.flatten_registers()
+    return copy
+
+
+def blank_like(circuit):
+    """An empty circuit on the same qubits and bits."""
+    blank = Circuit()
+    for qubit in circuit.qubits:
+        blank.add_qubit(qubit)
+    for bit in circuit.bits:
+        blank.add_bit(bit)
+    return blank
+
+
+main()

@@ -1,0 +1,27 @@
+#!/usr/bin/env python3
+# Seen with TKET 2.18.5.
+# crash: RuntimeError: Cannot load StandardPass of unknown type
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+from pytket.circuit import Circuit
+from pytket.passes import BasePass, CliffordPushThroughMeasures
+
+
+circuit = Circuit()
+q = circuit.add_q_register('q', 1)
+
+try:
+    compiled = circuit.copy()
+    BasePass.from_dict(CliffordPushThroughMeasures().to_dict()).apply(compiled)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'RuntimeError' and 'Cannot load StandardPass of unknown type' in str(error):
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['DecomposeClassicalError', 'NonConstError', 'QASMParseError', 'QASMUnsupportedError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")

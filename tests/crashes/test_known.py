@@ -1,0 +1,51 @@
+"""The shipped list of upstream bugs holds together, and is the default baseline."""
+
+import json
+import re
+
+from qfuzz.crashes.baseline import KNOWN, choose_baseline
+from support.command import qfuzz
+
+ENTRIES = choose_baseline(None).entries
+BUGS = {name: entry for name, entry in ENTRIES.items() if not entry.duplicate_of}
+
+
+def test_each_bug_has_a_title_an_export_and_a_row():
+    folders = {path.stem.removeprefix("test_"): path.parent for path in KNOWN.parent.glob("*/*/test_*.py")}
+    assert folders.keys() == BUGS.keys()
+    page = (KNOWN.parent / "README.md").read_text()
+    rows = dict(re.findall(r"\]\((\w+/[\w-]+)/report\.md\) (.*)", page))
+    assert len(rows) == len(BUGS)
+    for name, entry in BUGS.items():
+        row = rows[folders[name].relative_to(KNOWN.parent).as_posix()]
+        assert entry.note
+        assert f"| {entry.finding.kind} | {entry.versions.removeprefix('>=')} |" in row
+        assert (entry.link or "no report found") in row
+        assert "qfuzz" not in (folders[name] / "repro.py").read_text()
+
+
+def test_each_duplicate_names_a_bug_of_its_compiler():
+    for name, entry in ENTRIES.items():
+        assert BUGS[entry.duplicate_of or name].finding.compiler == entry.finding.compiler
+
+
+def test_a_run_tells_known_bugs_from_new_ones_unless_it_is_told_not_to(tmp_path):
+    def statuses(*flags):
+        narrow = "--target", "qiskit", "--pass", "Optimize1qGates", "--generator", "grammar", "--programs", 150
+        out = tmp_path / str(len(flags))
+        result = qfuzz("run", *narrow, "--seed", 1, "--deterministic", "--jobs", 1, "--out", out, "--json", *flags)
+        findings = json.loads(result.stdout)["findings"]
+        return {finding["id"]: finding["status"] for finding in findings if finding["kind"] == "global-phase"}
+
+    known = statuses()
+    assert set(known.values()) == {"known"}
+    assert statuses("--baseline", "none") == dict.fromkeys(known, "new")
+    assert "known as" in qfuzz("show", next(iter(known)), "--out", tmp_path / "0").stdout
+
+
+def test_one_command_replays_the_list():
+    names = [name for name, entry in BUGS.items() if entry.finding.kind == "miscompile"][:2]
+    result = qfuzz("replay", "--known", *names)
+    assert [line.split()[0] for line in result.stdout.splitlines()[:2]] == names
+    assert re.search(r"still fails: \d; fixed: \d; could not run: 0", result.stdout)
+    assert qfuzz("replay", "--known", "--from", KNOWN).returncode == 2
