@@ -82,8 +82,9 @@ def triage(
         # The reduced case leaned on what the attempts before it had left in the process, or fails only at times.
         trial.always_fresh, trial.attempts = True, 2
         reduced, component, minimal = _shrink(case, trial, seconds)
-    if (earlier := _spoilt_input(reduced, trial)) is not None:
-        return triage(target, *earlier, seconds=seconds, timeout=timeout, known=known, origin=origin)
+    # A wrong gate with a small angle looks like lost precision, until reduction tries a plainer angle.
+    if (cause := trial.graver or _spoilt_input(reduced, trial)) is not None:
+        return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin)
     if is_hang:
         component = target.compiler.hang_suspect(reduced.settings) or component
         trial.failure = replace(trial.failure, message=f"no result after {timeout:g} CPU seconds")

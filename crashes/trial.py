@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 
 from qfuzz.oracles.examine import Examiner
-from qfuzz.oracles.verdict import Judgement
+from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.program.validate import is_valid
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.settings import Case
@@ -36,6 +36,7 @@ class Trial:
         self.always_fresh = False
         self.attempts = 1
         self.calls = 0
+        self.graver: tuple[Case, Judgement] | None = None  # met while looking for a loss of precision
         self._last_call = self._last_second = float("inf")
 
     def allow(self, *, seconds: float = float("inf"), calls: float = float("inf")) -> None:
@@ -63,4 +64,6 @@ class Trial:
             if judgement.same_failure(self.failure) and judgement.site == self.failure.site:
                 self.failure = judgement
                 return True
+            if self.failure.kind is Kind.PRECISION and judgement.kind in (Kind.MISCOMPILE, Kind.GLOBAL_PHASE):
+                self.graver = case, judgement
         return False

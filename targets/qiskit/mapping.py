@@ -135,6 +135,12 @@ def _timed(template: str) -> Writer:
     return write
 
 
+def _gate_direction(use: Use) -> str:
+    if use.device and is_target(use.device) and "fixed_angles" in use.device.options:
+        raise Declined("translation goes by name, so it may give this pass angles that the target lacks")
+    return on_device(None, "coupling_map", "coupling_map, target")(use)
+
+
 MAPPING = (
     _layout("TrivialLayout", _coupled, share=0.3),
     _layout(
@@ -249,7 +255,7 @@ MAPPING = (
     ),
     Entry(
         "GateDirection",
-        on_device(None, "coupling_map", "coupling_map, target"),
+        _gate_direction,
         share=1.5,
         needs=lambda use: Fact.ROUTED | (Fact.TRANSLATED if is_target(use.device) else 0),
         gives=Fact.DIRECTED,

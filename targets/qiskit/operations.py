@@ -7,7 +7,17 @@ from typing import Any
 
 from qfuzz.program.features import Feature
 from qfuzz.targets.contract import NO_MEANING
-from qfuzz.targets.qiskit.entry import INPUT, ON, TWO_QUBIT_SYNTHESIS, Entry, Option, Use, Writer, one_of
+from qfuzz.targets.qiskit.entry import (
+    DROPS_TINY_ANGLES,
+    INPUT,
+    ON,
+    TWO_QUBIT_SYNTHESIS,
+    Entry,
+    Option,
+    Use,
+    Writer,
+    one_of,
+)
 from qfuzz.targets.qiskit.state import GROUPS, RESTRUCTURES, TIMING, Fact
 
 _WRAPPABLE = Fact.FLAT | Fact.NO_STORES
@@ -196,12 +206,14 @@ OPERATIONS = (
         "circuit_to_dagdependency",
         "compiled = dagdependency_to_circuit(circuit_to_dagdependency(CIRCUIT))",
         share=0.5,
+        contract=DROPS_TINY_ANGLES,  # its test of commutation is approximate
         needs=_WRAPPABLE,
         breaks=TIMING,
     ),
     _operation(
         "dag_to_dagdependency",
         "compiled = dag_to_circuit(dagdependency_to_dag(dag_to_dagdependency(circuit_to_dag(CIRCUIT))))",
+        contract=DROPS_TINY_ANGLES,
         needs=_WRAPPABLE,
         breaks=TIMING,
     ),

@@ -19,7 +19,9 @@ REFUSALS = (
     Refusal("TranspilerError", r"OptimizeAnnotated was unable to optimize"),
     Refusal("QiskitError", r"Cannot unroll the circuit .* no rule found to expand", _UNROLLERS),
     Refusal("CircuitError", r"Cannot raise a parameterized circuit to a non-positive power"),
-    Refusal("QASM2ExportError", r"OpenQASM 2 (only supports|does not support|cannot represent)"),
+    Refusal(
+        "QASM2ExportError", r"OpenQASM 2 (only supports|does not support|cannot represent)|cannot be conditional in"
+    ),
     Refusal("QASM3ExporterError", r"non-unitary subroutine calls are not yet supported"),
     Refusal("QiskitError", r"Failed to get definition|[Nn]on-unitary subroutine", ("qasm3.dumps_experimental",)),
     Refusal("QASM3ImporterError", r"not yet handled|unhandled expression", ("qasm3.loads_experimental",)),

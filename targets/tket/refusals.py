@@ -43,7 +43,9 @@ REFUSALS = (
     Refusal("ValueError", r"^Can't rename bits in .* register-wise logic expression"),
     Refusal("DecomposeClassicalError", r"cannot be decomposed to TKET primitives|non-register-aligned"),
     Refusal("QASMUnsupportedError", f"^({'|'.join(_NOT_IN_QASM)})", _EXPORTS),
-    Refusal("NotImplementedError", r"^OPENQASM registers must use a single index", _EXPORTS),
+    Refusal(
+        "NotImplementedError", r"^(OPENQASM registers must use a single index|Range can only be bounded)", _EXPORTS
+    ),
     Refusal("RuntimeError", r"^Cannot add conditions to an implicit wireswap", ("RebaseCustom",)),
     Refusal("RuntimeError", r"^Cannot decompose TK2\(", undocumented=True),
     Refusal(

@@ -130,3 +130,9 @@ def test_an_error_that_the_baseline_holds_is_not_reduced_again(monkeypatch):
 def test_a_step_that_also_changes_its_input_is_still_proved():
     finding = triaged(case_of(Program.of(1, gates("h 0")), "SpoilsItsInput"))
     assert (finding.outcome, finding.kind) == (Outcome.CONFIRMED, Kind.MISCOMPILE)
+
+
+def test_a_wrong_gate_with_a_small_angle_is_a_miscompilation_and_not_lost_precision():
+    case = case_of(Program.of(1, [Gate("rz", (0,), (0.002,))]), "DropsRz")
+    assert Examiner(planted_target()).judge(case).kind is Kind.PRECISION
+    assert triaged(case).kind is Kind.MISCOMPILE

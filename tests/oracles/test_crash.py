@@ -118,6 +118,7 @@ def test_the_operation_that_a_message_names_is_no_part_of_its_symptom(first, sec
         ("NotImplementedError", "OPENQASM registers must use a single index", "circuit_to_qasm_str"),
         ("RuntimeError", "Invalid gate in input of AAS routing: Phase", "AASRouting"),
         ("RuntimeError", "Cannot add conditions to an implicit wireswap", "RebaseCustom"),
+        ("NotImplementedError", "Range can only be bounded on one side.", "circuit_to_qasm_str"),
         ("RuntimeError", "Cannot compute transpose: ECR", "Circuit.transpose"),
     ],
 )

@@ -34,6 +34,7 @@ FAULTS = {
     "Identity": "compiled = compiled.copy()",
     "DropsT": _edit("items = [item for item in items if item.name != 't']"),
     "DropsTToo": _edit("items = [item for item in items if item.name != 't']"),
+    "DropsRz": _edit("items = [item for item in items if item.name != 'rz']"),
     "SwapsOperands": _edit("items = [i.replace(qubits=i.qubits[::-1]) if i.name == 'cx' else i for i in items]"),
     "TwoBugs": _edit(
         "items = [i.replace(qubits=i.qubits[::-1]) if i.name == 'cx' else i for i in items if i.name != 't']"

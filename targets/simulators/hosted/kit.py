@@ -78,16 +78,21 @@ def cirq_runs(circuit: Any, kind: Any) -> bool:
 
     if any(qubit.dimension != 2 for qubit in circuit.all_qubits()):
         return False
+    parts = cirq_parts(circuit)
+    if any(map(cirq.is_parameterized, parts)):  # symbols that cancel leave a SymPy constant, which nothing binds
+        return False
     if kind in (cirq.CliffordSimulator, cirq.StabilizerSampler):
-        return all(cirq.CliffordSimulator.is_supported_operation(op) for op in circuit.all_operations())
+        return all(map(cirq.CliffordSimulator.is_supported_operation, [*circuit.all_operations(), *parts]))
     return True
 
 
-def cirq_length(circuit: Any) -> int:
-    inner = (
-        getattr(op.without_classical_controls().untagged, "mapped_circuit", None) for op in circuit.all_operations()
-    )
-    return sum(cirq_length(unrolled()) if unrolled else 1 for unrolled in inner)
+def cirq_parts(circuit: Any) -> list[Any]:
+    """The operations that a simulator meets one by one, those inside subcircuits too."""
+    parts = []
+    for op in circuit.all_operations():
+        unrolled = getattr(op.without_classical_controls().untagged, "mapped_circuit", None)
+        parts += cirq_parts(unrolled()) if unrolled else [op]
+    return parts
 
 
 def cirq_counts(
@@ -95,7 +100,7 @@ def cirq_counts(
 ) -> Any:
     import cirq
 
-    if not cirq_runs(circuit, kind) or cirq_length(circuit) > 40:
+    if not cirq_runs(circuit, kind) or len(cirq_parts(circuit)) > 40:
         return None
     measured = circuit.unfreeze() + cirq.Circuit(cirq.measure(*qubits, key="at the end"))
     seeded = {} if kind is cirq.ClassicalStateSimulator else {"seed": seed}

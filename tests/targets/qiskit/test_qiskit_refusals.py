@@ -50,3 +50,8 @@ def test_the_clifford_t_preset_gets_no_basis_with_break(examiner):
     settings = Settings((Step("generate_preset_clifford_t_pass_manager"),), device)
     with pytest.raises(Declined, match="no part of"):
         examiner.judge(Case(Program.of(1, gates("h 0")), settings))
+
+
+def test_a_dependency_graph_may_commute_gates_that_nearly_do(examiner):
+    program = Program.of(2, [Gate("xx_plus_yy", (0, 1), (2e-6, 0.0)), *gates("z 0")])
+    assert examiner.judge(case_of(program, "dag_to_dagdependency")).verdict == "pass"

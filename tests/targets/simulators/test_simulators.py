@@ -7,7 +7,7 @@ from qfuzz.crashes.finding import Outcome
 from qfuzz.crashes.triage import prove, triage, untriaged
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind, Verdict
-from qfuzz.program.form import Bits, Data, If, Logic, While
+from qfuzz.program.form import Arith, Bits, Call, Data, Definition, Gate, If, Logic, Symbol, While
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.extras import extended
@@ -114,3 +114,16 @@ def test_an_endless_program_is_not_simulated():
     endless = program(While(Logic("not", (Bits((0,)),)), (gate("x", 0),)))
     with open_target(TargetRequest("qiskit")) as target, pytest.raises(Declined):
         Examiner(target).judge(Case(endless, settings("AerSimulator.statevector")))
+
+
+@pytest.mark.parametrize(
+    ("simulator", "body"),
+    [
+        ("StabilizerSampler", (Gate("rx", (0,), (0.3,)), Gate("rx", (0,), (-0.3,)))),
+        ("DensityMatrixSimulator", (Gate("rz", (0,), (Arith("-", (Symbol("phi"), Symbol("phi"))),)),)),
+    ],
+)
+def test_a_subcircuit_is_simulated_only_where_each_of_its_gates_can_be(planted, simulator, body):
+    source = program(Call(Definition("sub", 1, body, ("phi",)), (0,), (0.5,)), measure(0, 0))
+    with pytest.raises(Declined):
+        Examiner(planted, 30).judge(Case(source, planted.compiler.draw(simulator, source, random.Random(0))))
