@@ -114,6 +114,8 @@ def _listed_error(finding: Finding, known: Sequence[Finding], trial: Trial) -> F
 
 def _confirm(case: Case, trial: Trial, history: Sequence[Case]) -> bool:
     if trial.shows(case, fresh=True):
+        if not trial.shows(case):  # it may need a process that has done nothing, as when a counter must be at zero
+            trial.always_fresh, trial.attempts = True, 2
         return True
     if any(trial.shows(case, fresh=True) for _ in range(RECHECKS - 1)):
         trial.attempts = 4

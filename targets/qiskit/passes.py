@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from qfuzz.program.features import Feature, features_of, gate_names
-from qfuzz.program.form import Measure
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY
 from qfuzz.targets.compiler import Declined
@@ -146,8 +145,8 @@ def _solovay_kitaev(use: Use) -> str:
 
 
 def _light_cone(use: Use) -> str:
-    if not (use.program.body and isinstance(use.program.body[-1], Measure)):
-        raise Declined("without a final measurement, the light cone is empty")
+    if Feature.MEASURE not in features_of(use.program):
+        raise Declined("without a measurement, the light cone is empty")
     return "LightCone()"
 
 

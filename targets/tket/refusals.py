@@ -39,6 +39,7 @@ REFUSALS = (
         ("AASRouting",),
     ),
     Refusal("RuntimeError", r"^Bad operation type: \w*(Box|CustomGate)", _WITHOUT_BOXES),
+    Refusal("RuntimeError", r"^Please rebase with the compiler pass .* type: \w*(Box|CustomGate)"),
     Refusal("RuntimeError", r"^Pass not serializable"),
     Refusal("ValueError", r"^Can't rename bits in .* register-wise logic expression"),
     Refusal("DecomposeClassicalError", r"cannot be decomposed to TKET primitives|non-register-aligned"),

@@ -136,3 +136,9 @@ def test_a_wrong_gate_with_a_small_angle_is_a_miscompilation_and_not_lost_precis
     case = case_of(Program.of(1, [Gate("rz", (0,), (0.002,))]), "DropsRz")
     assert Examiner(planted_target()).judge(case).kind is Kind.PRECISION
     assert triaged(case).kind is Kind.MISCOMPILE
+
+
+def test_a_failure_that_needs_an_unused_process_is_still_reduced():
+    planted_target().host.refresh()
+    finding = triaged(case_of(MIXED, "FailsOnce", "Identity"))
+    assert (finding.component, len(finding.case.program.body)) == ("FailsOnce", 1)

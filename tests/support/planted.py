@@ -67,6 +67,10 @@ FAULTS = {
         "seen.update(compiled.count_ops())"
     ),
     "LeavesBasis": "compiled = compiled.copy()",
+    "FailsOnce": (
+        "first = 'planted_mark' not in vars(qiskit)\nqiskit.planted_mark = True\n"
+        "if first and 't' in compiled.count_ops():\n    compiled = compiled.copy_empty_like()"
+    ),
     "SpoilsItsInput": "compiled = circuit\ncompiled.s(0)",
     "AddsS": "compiled = compiled.copy()\ncompiled.s(0)",
 }

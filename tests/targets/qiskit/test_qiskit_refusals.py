@@ -1,7 +1,7 @@
 import pytest
 
 from qfuzz.oracles.crash import judge_exception
-from qfuzz.program.form import Gate, Inverse, Measure, Program
+from qfuzz.program.form import Assign, Gate, Inverse, Program
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.settings import Case, Device, Settings, Step
 from support.planted import case_of, gates, planted_target
@@ -28,9 +28,9 @@ def test_a_documented_limit_is_a_refusal_only_where_it_is_documented(step, messa
     assert judge_exception(raised, planted_target().compiler, Settings((Step(step),))).verdict == verdict
 
 
-def test_a_light_cone_needs_a_final_measurement(examiner):
-    with pytest.raises(Declined, match="final measurement"):
-        examiner.judge(case_of(Program.of(1, [Measure((0,), (0,)), *gates("x 0")], 1), "LightCone"))
+def test_a_light_cone_needs_a_measurement(examiner):
+    with pytest.raises(Declined, match="without a measurement"):
+        examiner.judge(case_of(Program.of(1, [Assign((0,), 1), *gates("x 0")], 1), "LightCone"))
 
 
 def test_an_approximation_keeps_its_allowance_when_a_later_pass_shortens_it(examiner):
