@@ -1,5 +1,6 @@
 OPENQASM 2.0;
 include "qelib1.inc";
-qreg q[1];
+qreg q[2];
 creg c[1];
-if (c == 1) x q[0];
+measure q[0] -> c[0];
+if (c == 1) z q[1];

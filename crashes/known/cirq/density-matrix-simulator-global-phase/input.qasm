@@ -1,0 +1,13 @@
+OPENQASM 2.0;
+include "qelib1.inc";
+gate pauli_evolution_gate(p0) q0, q1 {
+  rx(pi / 2) q0;
+  rx(pi / 2) q1;
+  cx q0, q1;
+  rz((-2.0) * p0) q1;
+  cx q0, q1;
+  rx(-pi / 2) q0;
+  rx(-pi / 2) q1;
+}
+qreg q[2];
+pauli_evolution_gate(0.0) q[1], q[0];

@@ -1,0 +1,36 @@
+OPENQASM 2.0;
+include "qelib1.inc";
+gate pauli_evolution_gate(p0) q0, q1, q2, q3 {
+  cx q0, q1;
+  rz((-2.57) * p0) q1;
+  cx q0, q1;
+  cx q1, q2;
+  rz((-2.0) * p0) q2;
+  cx q1, q2;
+  cx q0, q1;
+  cx q1, q2;
+  cx q2, q3;
+  rz(4.0 * p0) q3;
+  cx q2, q3;
+  cx q1, q2;
+  cx q0, q1;
+  cx q0, q3;
+  rz(2.0 * p0) q3;
+  cx q0, q3;
+  cx q0, q1;
+  cx q1, q2;
+  cx q2, q3;
+  rz(0.0 * p0) q3;
+  cx q2, q3;
+  cx q1, q2;
+  cx q0, q1;
+  cx q0, q1;
+  cx q1, q2;
+  cx q2, q3;
+  rz(0.0 * p0) q3;
+  cx q2, q3;
+  cx q1, q2;
+  cx q0, q1;
+}
+qreg q[4];
+pauli_evolution_gate(pi) q[3], q[0], q[2], q[1];

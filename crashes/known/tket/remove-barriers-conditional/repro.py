@@ -1,0 +1,31 @@
+#!/usr/bin/env python3
+# Seen with TKET 2.18.5.
+# crash: RuntimeError: GreedyPauliSimp doesn't support: Barrier
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+from pytket.circuit import Circuit
+from pytket.passes import RemoveBarriers
+from pytket.transform import Transform
+
+
+circuit = Circuit()
+q = circuit.add_q_register('q', 1)
+c = circuit.add_c_register('c', 1)
+circuit.add_conditional_barrier([q[0]], condition_bits=[c[0]], value=1)
+
+try:
+    compiled = circuit.copy()
+    RemoveBarriers().apply(compiled)
+    Transform.GreedyPauliSimp().apply(compiled)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'RuntimeError' and "GreedyPauliSimp doesn't support" in str(error):
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['DecomposeClassicalError', 'NonConstError', 'QASMParseError', 'QASMUnsupportedError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")

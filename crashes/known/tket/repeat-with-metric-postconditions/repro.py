@@ -1,0 +1,67 @@
+#!/usr/bin/env python3
+# Seen with TKET 2.18.5.
+# invalid-output: gate outside the basis: X
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+from pytket.circuit import Circuit, OpType
+from pytket.passes import RepeatWithMetricPass, SequencePass, SynthesiseTket
+
+
+def main():
+    circuit = Circuit()
+    q = circuit.add_q_register('q', 1)
+    circuit.X(q[0])
+
+    compiled = circuit.copy()
+    tested = RepeatWithMetricPass(SequencePass([SynthesiseTket()]), lambda each: each.n_gates)
+    tested.apply(compiled)
+
+    problems = [problem for problem in malformed(compiled) or unmet(compiled, tested) if problem.startswith('gate outside the basis')]
+    print(*problems or ["the output conforms"], sep="\n")
+    sys.exit(1 if problems else 0)
+
+
+def malformed(circuit):
+    try:
+        count = len(circuit.get_commands())
+    except (RuntimeError, IndexError, ValueError) as error:
+        return [f'the commands cannot be listed: {error}']
+    return [f'commands are missing: {count} of {circuit.n_gates} are listed'] if count != circuit.n_gates else []
+
+
+def operations(circuit, boxes=False):
+    """Each operation without its conditions, with its qubits. With `boxes`, a subcircuit gives its members."""
+    for command in circuit.get_commands():
+        op = command.op
+        while op.type == OpType.Conditional:
+            op = op.op
+        if boxes and op.type == OpType.CircBox:
+            outer = dict(zip(op.get_circuit().qubits, command.qubits))
+            yield from ((inner, [outer[q] for q in on]) for inner, on in operations(op.get_circuit(), boxes))
+        else:
+            yield (op, command.qubits)
+
+
+def outside_basis(circuit, basis):
+    """Phases, measurements, resets, barriers and classical operations are allowed in every basis."""
+    allowed = {*basis, OpType.Measure, OpType.Reset, OpType.Barrier}
+    return [f'gate outside the basis: {op}' for op, on in operations(circuit) if on and op.type not in allowed]
+
+
+def unmet(circuit, compiler_pass):
+    """The postconditions that the pass itself declares; early releases do not show them."""
+    problems = []
+    for promise in compiler_pass.get_postconditions() if hasattr(compiler_pass, 'get_postconditions') else []:
+        if hasattr(promise, 'gate_set'):
+            problems += outside_basis(circuit, promise.gate_set)
+        elif not promise.verify(circuit):
+            problems.append(f'{type(promise).__name__} does not hold: the pass declares it')
+    return problems
+
+
+main()

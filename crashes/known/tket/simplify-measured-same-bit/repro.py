@@ -1,0 +1,32 @@
+#!/usr/bin/env python3
+# Seen with TKET 2.18.5.
+# crash: ValueError: The graph must be a DAG.
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+from pytket.circuit import Circuit
+from pytket.utils import prepare_circuit
+
+
+circuit = Circuit()
+q = circuit.add_q_register('q', 2)
+c = circuit.add_c_register('c', 1)
+circuit.CX(q[1], q[0])
+circuit.Measure(q[1], c[0])
+circuit.Measure(q[0], c[0])
+
+try:
+    compiled = circuit.copy()
+    compiled, afterwards = prepare_circuit(compiled, allow_classical=True)
+    compiled.append(afterwards)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'ValueError' and 'The graph must be a DAG.' in str(error):
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['DecomposeClassicalError', 'NonConstError', 'QASMParseError', 'QASMUnsupportedError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")
