@@ -2,6 +2,7 @@
 
 import json
 import re
+from pathlib import Path
 
 from qfuzz.crashes.baseline import KNOWN, choose_baseline
 from support.command import qfuzz
@@ -49,3 +50,10 @@ def test_one_command_replays_the_list():
     assert [line.split()[0] for line in result.stdout.splitlines()[:2]] == names
     assert re.search(r"still fails: \d; fixed: \d; could not run: 0", result.stdout)
     assert qfuzz("replay", "--known", "--from", KNOWN).returncode == 2
+
+
+def test_the_readme_gives_the_count():
+    silent = sum(entry.finding.kind in ("miscompile", "roundtrip", "distribution") for entry in BUGS.values())
+    text = " ".join((Path(__file__).parents[2] / "README.md").read_text().split())
+    assert f"[{len(BUGS)} bugs]" in text
+    assert f"{silent} are silent" in text
