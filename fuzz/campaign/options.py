@@ -26,7 +26,6 @@ class RunOptions:
     passes: tuple[str, ...] = ()
     generators: tuple[str, ...] = ()
     seconds: float | None = None
-    cpu_seconds: float | None = None  # of all processes together; for benchmarks on a machine that has other work
     programs: int | None = None
     seed: int | None = None
     jobs: int | None = None
@@ -37,6 +36,7 @@ class RunOptions:
     fail_on: tuple[str, ...] = ()
     cluster: str | None = None
     target_options: Data = NO_DATA  # about the user's own compiler or passes
+    cpu_seconds: float | None = None  # of all processes together; for benchmarks on a machine that has other work
 
     @property
     def is_guided(self) -> bool:

@@ -106,9 +106,17 @@ class Lowering:
         lowered = replace(call, definition=self._definitions[id(definition), exact][1])
         if Construct.PRODUCTS not in self._constructs and definition.params:
             angles = (angle for op in lowered.definition.body if isinstance(op, Gate | Call) for angle in op.params)
-            if not all(map(_is_linear, angles)) and (inlined := walk.inline(call)) is not None:
-                return self.block(inlined, exact)
+            if not all(map(_is_linear, angles)):
+                inlined = walk.inline(call)
+                return self._specialised(call, exact) if inlined is None else self.block(inlined, exact)
         return [lowered]
+
+    def _specialised(self, call: Call, exact: bool) -> Iterable[Op]:
+        """Under a fractional power a gate must stay whole, so it gets a definition with its numbers filled in."""
+        if any(map(is_symbolic, call.params)):
+            self.require(Construct.PRODUCTS)
+        body = walk.bind(call.definition.body, dict(zip(call.definition.params, call.params, strict=True)))
+        return self._call(replace(call, definition=replace(call.definition, body=body, params=()), params=()), exact)
 
     def _inlined(self, call: Call, exact: bool) -> Block:
         body = walk.inline(call)

@@ -57,6 +57,8 @@ _FAMILIES = (
     r"frontier",
     r"qubit_matrix_to|from_matrix|kak|shannon",
     r"Simulator",
+    r"^with_|^CircuitOperation$",  # all rename keys
+    r"prepare_two_qubit_state",
 )
 
 

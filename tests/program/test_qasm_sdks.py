@@ -1,6 +1,7 @@
 """The dialects against the real importers, and the reader against the real exporters."""
 
 import random
+import re
 
 import cirq
 import pytest
@@ -14,7 +15,7 @@ from qiskit.circuit.library import get_standard_gate_name_mapping
 
 from qfuzz.oracles.equivalence import compare
 from qfuzz.oracles.reference import unitary_of
-from qfuzz.program.form import Gate, Program
+from qfuzz.program.form import Gate, Power, Program
 from qfuzz.program.gates import GATES
 from qfuzz.program.qasm import Unwritable, declared_names, read_text, write
 from support.openqasm import IMPORTERS, distance, generated, qiskit_matrix
@@ -42,6 +43,8 @@ def test_importers_accept_their_dialects(importer):
             text = write(generated(seed), version, spelling=seed if seed % 2 else None, dialect=dialect)
         except Unwritable:
             continue
+        if importer == "cirq-2" and re.search(r"^gate [^}]*\b(sin|cos|tan|exp|ln|sqrt)\(\W*[a-z]", text, re.MULTILINE):
+            continue  # Cirq's importer crashes on a function of a gate's parameter, which is a campaign's to report
         loaded += len(text) < 2000 and load(text) is not None
     assert loaded > 15
 
@@ -106,3 +109,8 @@ def test_cirqs_exports(version):
     circuit = cirq.Circuit(cirq.measure(a, key="k"), cirq.X(b).with_classical_controls("k"))
     expected = read_text("qubit[2] q; bit c = measure q[0]; if (c) x q[1];")
     assert compare(expected, read_text(circuit.to_qasm(version=version), strict=True)).distance < 1e-9
+
+
+def test_a_fractional_power_of_a_gate_that_multiplies_its_parameters_loads():
+    root = Gate("czpow", (0, 1), (1.0, 0.25), (Power(0.5),))
+    assert qasm3.loads(write(Program.of(2, [root]), 3)).size() == 1

@@ -44,7 +44,7 @@ def test_a_folder_gives_its_programs_and_runs_only_qiskit_scripts(folder):
 
 def test_check_accounts_for_every_file(folder):
     (folder / "loop.qasm").write_text("OPENQASM 3; qubit q; bit c; while (!c) { U(0, 0, 1) q; }")
-    command = "check mine --target tket --pass RemoveBarriers --jobs 1 --seed 1 --json"
+    command = "check mine --target tket --pass RebaseTket --jobs 1 --seed 1 --json"
     run = subprocess.run([sys.executable, "-m", "qfuzz", *command.split()], capture_output=True, text=True)
     totals = json.loads(run.stdout)
     assert (run.returncode, totals["findings"]) == (2, [])
