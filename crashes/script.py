@@ -36,7 +36,7 @@ if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be
     print("no result after {limit:g} CPU seconds" if status == -signal.SIGPROF else f"exit status {{status}}")
     sys.exit(1 if status == -signal.SIGPROF else 0 if status == 0 else 2)"""
 
-_STANDARD_IMPORTS = {name: f"import {name}" for name in ("copy", "re", "signal", "subprocess", "sys", "traceback")}
+_STANDARD_IMPORTS = {name: f"import {name}" for name in ("pickle", "re", "signal", "subprocess", "sys", "traceback")}
 
 
 @dataclass(frozen=True)
@@ -110,7 +110,7 @@ def scripts_for(
         work, proof = _joined([recipe.source, recipe.layout]), proofs.meaning(case.program, failure, evidence)
         yield script(build, work, proof)
         restored = "circuit = untouched  # the input has been changed as well"
-        yield script(build, f"untouched = copy.deepcopy(circuit)\n{work}\n{restored}", proof)
+        yield script(build, f"untouched = pickle.loads(pickle.dumps(circuit))\n{work}\n{restored}", proof)
 
 
 def _source(target: Target, case: Case) -> str:

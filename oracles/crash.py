@@ -15,7 +15,7 @@ from qfuzz.targets.settings import Settings
 _MISUSE = {"NameError", "SyntaxError", "TypeError", "AttributeError", "ImportError"}
 _LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath", "lark", "ply")
 _SCRUBS = (
-    (r"(?<=positional argument)s", ""),
+    (r"(?:(?<=positional argument)|(?<=\d parameter)|(?<=\d qubit))s", ""),
     (r"(?<=\w=)\w+", "…"),
     (r"0x[0-9a-fA-F]+", "N"),
     (r"\b[0-9a-f]{8}-[0-9a-f-]{27}\b", "N"),
