@@ -29,5 +29,5 @@ gate phased_iswap_gate(p0, p1) q0, q1 {
   xx_plus_yy_gate(-p1, 2.0 * p0) q0, q1;
 }
 qreg q[2];
-phased_iswap_gate(-pi / 4, pi) q[1], q[0];
-phased_iswap_gate(-pi / 4, -pi) q[0], q[1];
+phased_iswap_gate(pi / 4, pi / 4) q[1], q[0];
+phased_iswap_gate(pi / 4, -pi / 4) q[0], q[1];

@@ -10,17 +10,17 @@ sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
 
 import numpy as np
 from pytket.circuit import Circuit
-from pytket.passes import RemoveRedundancies, RepeatPass, SequencePass
+from pytket.passes import RemoveRedundancies
 
 
 def main():
     circuit = Circuit()
     q = circuit.add_q_register('q', 2)
-    circuit.PhasedISWAP(-0.25, 1, q[1], q[0])
-    circuit.PhasedISWAP(-0.25, -1, q[0], q[1])
+    circuit.PhasedISWAP(0.25, 0.25, q[1], q[0])
+    circuit.PhasedISWAP(0.25, -0.25, q[0], q[1])
 
     compiled = circuit.copy()
-    RepeatPass(SequencePass([RemoveRedundancies()])).apply(compiled)
+    RemoveRedundancies().apply(compiled)
 
     expected = circuit.get_unitary()
     actual = compiled.get_unitary()

@@ -1,0 +1,29 @@
+#!/usr/bin/env python3
+# Seen with Qiskit 2.6.3.
+# unexpected-refusal: CircuitError: 'Cannot compose onto a circuit with fewer qubits (5 > 4).'
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+from qiskit import QuantumCircuit, QuantumRegister
+from qiskit.circuit.library import MCMTGate, TdgGate
+from qiskit.transpiler import PassManager
+from qiskit.transpiler.passes import HighLevelSynthesis
+
+
+qr = QuantumRegister(4, 'q')
+circuit = QuantumCircuit(qr)
+circuit.append(MCMTGate(TdgGate(), 2, 2).power(-2, annotated=True), [3, 2, 1, 0])
+
+try:
+    compiled = QuantumCircuit(QuantumRegister(1, 'spare4')).tensor(circuit)
+    compiled = PassManager([HighLevelSynthesis()]).run(compiled)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'CircuitError' and 'Cannot compose onto a circuit with fewer qubits' in str(error):
+        sys.exit(1)
+    sys.exit(2)
+print("no error")
