@@ -1,0 +1,29 @@
+#!/usr/bin/env python3
+# Seen with TKET 2.18.5.
+# crash: RuntimeError: Cannot add conditions to an implicit wireswap
+
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+from pytket.circuit import Circuit, OpType
+from pytket.passes import AutoRebase
+
+
+circuit = Circuit()
+q = circuit.add_q_register('q', 2)
+c = circuit.add_c_register('c', 1)
+circuit.FSim(0.5, 0, q[1], q[0], condition_bits=[c[0]], condition_value=1)
+
+try:
+    compiled = circuit.copy()
+    AutoRebase({OpType.CX, OpType.TK1}, allow_swaps=True).apply(compiled)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'RuntimeError' and 'Cannot add conditions to an implicit wireswap' in str(error):
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['DecomposeClassicalError', 'NonConstError', 'QASMParseError', 'QASMUnsupportedError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")
