@@ -31,7 +31,7 @@ def judge(error, message, *, stage="compile", frames=IN_SDK, step="Optimiser", i
 @pytest.mark.parametrize(
     ("first", "second"),
     [
-        ("'g' takes 1 parameter, not 0", "'f' takes 2 parameters, not 1"),
+        ("gate 'g' takes 1 parameter, not 0", "gate 'f' takes 2 parameters, not 1"),
         ("index 3 is out of bounds for size 2", "index 17 is out of bounds for size 11"),
         ("no gate 'foo' in Circuit(q[0], (1, 2))", "no gate 'a b' in Circuit()"),
         ("object at 0x7f00 holds -1.5e-3", "object at 0xABC123 holds 2"),
