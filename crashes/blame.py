@@ -115,7 +115,9 @@ def _inner_pass(case: Case, trial: Trial) -> tuple[str | None, Program | None]:
         else:
             judgement = examination.judge_answer({**answer, "problems": []}, recipe.contract, case.settings)
             broken = judgement.kind is failure.kind
-            right = not broken and judgement.verdict is not Verdict.UNDECIDED
+            # The allowance grows with the circuit, so further on the same error may pass for lost precision.
+            excused = judgement.kind is Kind.PRECISION and (judgement.distance or 0) > (failure.distance or 0) / 2
+            right = not broken and not excused and judgement.verdict is not Verdict.UNDECIDED
         if right:
             guilty = None
         elif broken and guilty is None:

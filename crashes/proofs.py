@@ -66,6 +66,8 @@ def _verdict(program: Program, evidence: Evidence, lines: list[str], reached: fl
         both = "circuit, compiled = bind(circuit, values), bind(compiled, values)"
         # With no steps the binding itself may be at fault, and `circuit` is a twin that was built from numbers.
         lines = [values, both if evidence.recipe.source else "compiled = bind(compiled, values)", *lines]
+        # Triage leaves several bindings only where none fails alone.
+        lines[:0] = [f"bind(compiled, {dict(other)!r})  # should leave no trace" for other in program.bindings[1:]]
     threshold = min(wrong_above(0), reached / 3)
     return "\n".join(
         [*lines, 'print(f"distance: {distance:.3g}")', f"sys.exit(1 if distance > {threshold:.1g} else 0)"]

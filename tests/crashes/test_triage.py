@@ -10,7 +10,9 @@ from qfuzz.crashes.triage import triage
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.expressions import equals
-from qfuzz.program.form import Gate, If, Measure, Program
+from qfuzz.program.form import Call, Data, Definition, Gate, If, Measure, Program, Symbol
+from qfuzz.targets.compiler import Recipe
+from qfuzz.targets.contract import EXACT
 from qfuzz.targets.settings import Settings, Step
 from support import planted
 from support.planted import case_of, gates, planted_target, triaged
@@ -142,3 +144,21 @@ def test_a_failure_that_needs_an_unused_process_is_still_reduced():
     planted_target().host.refresh()
     finding = triaged(case_of(MIXED, "FailsOnce", "Identity"))
     assert (finding.component, len(finding.case.program.body)) == ("FailsOnce", 1)
+
+
+def test_an_error_that_a_longer_circuit_excuses_stays_with_the_pass_that_made_it(monkeypatch):
+    pipeline = (
+        "compiled = circuit.copy()\ncompiled.s(0)\nsnapshot('Guilty', compiled)\n"
+        "longer = compiled.copy()\nlonger.x([0] * 400)\nsnapshot('Lengthens', longer)\n"
+        "snapshot('Shortens', compiled)"
+    )
+    traced = Recipe(pipeline, replace(EXACT, tolerance=5e-3))
+    monkeypatch.setattr(type(planted_target().compiler), "traced", lambda *_: traced)
+    assert triaged(case_of(Program.of(1, gates("h 0")), "AddsS")).component == "Guilty"
+
+
+def test_a_failure_that_needs_an_earlier_binding_is_proved():
+    phase = Definition("phase", 1, (Gate("gphase", (), (Symbol("a"),)),), ("a",))
+    program = Program.of(1, [Call(phase, (0,), (Symbol("b"),))])
+    finding = triaged(case_of(replace(program, bindings=(Data(b=0.5), Data(b=2.0)))))
+    assert (finding.outcome, finding.component) == (Outcome.CONFIRMED, "QuantumCircuit.assign_parameters")
