@@ -69,7 +69,7 @@ def _pass_manager(use: Use) -> str:
         use = replace(use, device=None)
     if "clifford_t" in use.entry.name and not (use.device and "t" in use.device.basis):
         raise Declined("it needs a Clifford+T basis")
-    if "clifford_t" in use.entry.name and use.device and "break_loop" in use.device.basis:
+    if "clifford_t" in use.entry.name and Feature.BREAK in features_of(use.program):
         raise Declined("break and continue are no part of a Clifford+T basis")
     lines = [f"manager = {use.entry.name}({_arguments(use)})"]
     if "repeated_stage" in use.options:

@@ -1,7 +1,7 @@
 import pytest
 
 from qfuzz.oracles.crash import judge_exception
-from qfuzz.program.form import Assign, Gate, Inverse, Program
+from qfuzz.program.form import Assign, Break, Data, For, Gate, Inverse, Program
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.settings import Case, Device, Settings, Step
 from support.planted import case_of, gates, planted_target
@@ -45,11 +45,12 @@ def test_a_gate_that_only_has_a_standard_name_is_not_converted_to_pauli_rotation
         examiner.judge(Case(program, Settings(steps, Device(2, basis=("rz", "rx", "ecr")))))
 
 
-def test_the_clifford_t_preset_gets_no_basis_with_break(examiner):
-    device = Device(1, basis=("h", "t", "break_loop"))
+def test_the_clifford_t_preset_gets_no_target_with_break(examiner):
+    device = Device(1, basis=("h", "t"), options=Data(target=True))
     settings = Settings((Step("generate_preset_clifford_t_pass_manager"),), device)
     with pytest.raises(Declined, match="no part of"):
-        examiner.judge(Case(Program.of(1, gates("h 0")), settings))
+        examiner.judge(Case(Program.of(1, [For((1,), (Break(),))]), settings))
+    assert examiner.judge(Case(Program.of(1, [For((1,), tuple(gates("t 0")))]), settings)).verdict == "pass"
 
 
 def test_a_dependency_graph_may_commute_gates_that_nearly_do(examiner):
