@@ -50,7 +50,8 @@ def credited(release: str, method: str, failing: list[tuple[Any, str]]) -> set[B
         failing = [alarm for alarm, result in zip(failing, results, strict=True) if result is not None]
         for symptom in sorted(mended):
             fitting = (bug for bug in bugs if bug.fix == fix and symptom.startswith(bug.kind) and bug not in found)
-            found |= {bug for bug in [next(fitting, None)] if bug}
+            if first := next(fitting, None):
+                found.add(first)
     return found
 
 

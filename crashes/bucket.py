@@ -9,11 +9,11 @@ from collections.abc import Mapping
 from qfuzz.oracles.conformance import UNREADABLE_TEXT
 from qfuzz.oracles.verdict import WRONG_MEANING, Judgement, Kind
 from qfuzz.program.features import CONTROL_FLOW, Feature, features_of, gate_names, is_plain_name
-from qfuzz.program.form import Block, Call, Gate, Op, Program, per_program
+from qfuzz.program.form import Block, Call, Gate, Program, per_program
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
 from qfuzz.program.qasm.spelling import seed_and_habits
-from qfuzz.program.walk import walk_deep
+from qfuzz.program.walk import has_open_values, walk_deep
 from qfuzz.targets.compiler import Compiler
 from qfuzz.targets.settings import Case, Settings
 
@@ -57,17 +57,13 @@ def gate_family(name: str) -> str:
     return next((trait for trait, members in _GATE_TRAITS.items() if name in members), name)
 
 
-def _is_open(op: Op) -> bool:
-    return isinstance(op, Gate) and 0 in op.data.get("values", ())
-
-
 @per_program
 def traits_of(program: Program) -> tuple[str, ...]:
     """The rarest first."""
     names, features = gate_names(program), features_of(program)
     rare = sorted(names - _COMMON_GATES)
     return (
-        *["open control"] * any(_is_open(op) for op in walk_deep(program.body)),
+        *["open control"] * any(map(has_open_values, walk_deep(program.body))),
         *dict.fromkeys(
             "multi-controlled gate" if name in MULTI_CONTROLLED else name for name in rare if name in LIBRARY
         ),

@@ -17,7 +17,7 @@ from qfuzz.program.expressions import equals, is_symbolic
 from qfuzz.program.form import Angle, Bits, Block, Call, Data, Gate, Logic, Op, Program, Value
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import MULTI_CONTROLLED, flat
-from qfuzz.program.walk import bind, blocks_of, inline, num_controls, value_of, with_value
+from qfuzz.program.walk import bind, blocks_of, has_open_values, inline, num_controls, value_of, with_value
 
 STYLED = (Gate, Call, form.Assign, form.If, form.For)
 
@@ -64,7 +64,7 @@ def _fewer_modifiers(op: Gate | Call) -> Iterator[Gate | Call]:
         start += len(values)
     if isinstance(op, Gate) and op.name in MULTI_CONTROLLED and len(op.data["values"]) > 1 and not op.modifiers:
         yield replace(op, qubits=op.qubits[1:], data=Data(values=op.data["values"][1:]))
-    if isinstance(op, Gate) and 0 in op.data.get("values", ()):
+    if isinstance(op, Gate) and has_open_values(op):
         yield replace(op, data=Data(op.data, values=(1,) * len(op.data["values"])))
 
 

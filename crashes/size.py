@@ -9,7 +9,7 @@ from qfuzz.program.expressions import pi_multiple
 from qfuzz.program.features import is_plain_name
 from qfuzz.program.form import Angle, Block, Call, Gate, Op, Value
 from qfuzz.program.gates import GATES
-from qfuzz.program.walk import blocks_of, value_of
+from qfuzz.program.walk import blocks_of, has_open_values, value_of
 from qfuzz.targets.settings import Case
 
 # Reduction turns each gate into the earliest of these that still fails, so that one bug tends to one shape.
@@ -57,8 +57,7 @@ def _detail(op: Op) -> float:
     if isinstance(op, Gate | Call):
         detail += sum(map(angle_size, op.params))
         detail += sum(0 in modifier.values for modifier in op.modifiers if isinstance(modifier, form.Control))
-    if isinstance(op, Gate):
-        detail += 0 in op.data.get("values", ())
+    detail += has_open_values(op)
     if isinstance(op, Call):
         detail += (not is_plain_name(op.definition.name)) + len(op.definition.params)
     if isinstance(op, form.For):

@@ -146,7 +146,7 @@ def _shrink(case: Case, trial: Trial, seconds: float) -> tuple[Case, str, bool]:
         case, component = blame(reduced, trial)
         if case == reduced:
             break
-    if len(case.program.bindings) > 1:  # a script checks one binding
+    if len(case.program.bindings) > 1:  # one binding makes the plainest script
         trial.allow()
         narrowed = (
             replace(case, program=replace(case.program, bindings=(values,))) for values in case.program.bindings

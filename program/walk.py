@@ -121,6 +121,11 @@ def bits_of(block: Sequence[Op]) -> set[int]:
     return bits_read(block) | bits_written(block)
 
 
+def has_open_values(op: Op) -> bool:
+    """Whether it is a library object with a control that is active on 0."""
+    return isinstance(op, Gate) and 0 in op.data.get("values", ())
+
+
 def num_controls(op: Gate | Call) -> int:
     return sum(len(modifier.values) for modifier in op.modifiers if isinstance(modifier, Control))
 

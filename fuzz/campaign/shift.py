@@ -112,7 +112,8 @@ class Shift:
         for drawn in self._draw(examination.target, program, request):
             by_limit[self._limit_for(examination, drawn[1])].append(drawn)
         checks, full_limit = [], examination.limit
-        for examination.limit, group in by_limit.items():
+        for limit, group in by_limit.items():
+            examination.limit = limit
             for start in range(0, len(group), BATCH):
                 checks += self.run(examination, group[start : start + BATCH], origin, request)
         examination.limit = full_limit
