@@ -108,7 +108,10 @@ class Host:
         if self._process is not None:
             self.ask_once("evaluate", 10, source="", expression="0")  # so that no earlier greeting is on its way
             self._send({"do": "retire"})
-            self._await_greeting()
+            try:
+                self._await_greeting()
+            except (_Silence, EOFError):  # nobody is left to fork, so the next request starts a new host
+                self.close()
 
     def close(self) -> None:
         if self._process is not None:

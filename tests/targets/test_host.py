@@ -61,6 +61,13 @@ def test_a_refreshed_host_has_forgotten_what_it_compiled():
     assert target.evaluate("", "hasattr(qiskit, 'mark')") == {"value": False}
 
 
+def test_a_host_that_is_killed_during_a_refresh_is_replaced():
+    target = planted_target()
+    target.evaluate("import os\nqiskit.mark = 1\nos._exit = lambda status: os.killpg(0, 9)", "0")
+    target.host.refresh()
+    assert target.evaluate("", "hasattr(qiskit, 'mark')") == {"value": False}
+
+
 def test_a_host_that_cannot_start_gives_its_own_error(tmp_path):
     (tmp_path / "broken.py").write_text("raise RuntimeError('no licence for this machine')")
     with pytest.raises(TargetError, match="no licence for this machine"):
