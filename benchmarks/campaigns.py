@@ -37,3 +37,12 @@ def run_for(folder: Path, target: str, cpu_minutes: float, *, seed: int = 1, gui
         ).run()
     with Store(folder) as store:
         return summarise(store)
+
+
+def describe(summary: Summary) -> str:
+    totals = summary.as_json()
+    cpu = totals["cpu_seconds"]
+    return (
+        f"{totals['checks']:,} checks and {len(totals['findings'])} findings in {cpu['total']:.0f} CPU seconds;"
+        f" after start-up, {cpu['compilers'] / (cpu['total'] - cpu['start']):.0%} of them inside the compiler"
+    )

@@ -11,13 +11,14 @@ from packaging.version import Version
 
 @dataclass(frozen=True)
 class Bug:
-    """`names` holds the component and whatever calls it, with `_` for a space."""
+    """`names` holds the component and whatever calls it, with `_` for a space. `last` precedes the `fix`."""
 
     compiler: str
     component: str
     names: frozenset[str]
     kind: str
     releases: tuple[str, ...]
+    last: str
     fix: str
     link: str
 
@@ -32,6 +33,7 @@ def _load() -> list[Bug]:
             frozenset([row["component"], *row["also_blamed_as"].split()]),
             row["kind"],
             tuple(f"{row['compiler']}=={release}" for release in row["releases"].split()),
+            f"{row['compiler']}=={row['last_with']}",
             f"{row['compiler']}=={row['fixed_in']}",
             row["link"],
         )

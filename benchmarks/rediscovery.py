@@ -4,16 +4,18 @@ python benchmarks/rediscovery.py FOLDER [CPU_MINUTES [RELEASE...]]
 
 Each release gets a campaign of one worker in FOLDER, unless it has one. A bug of fixed_bugs.csv is rediscovered when a
 finding fails on the buggy release, passes on the one that fixed it, and blames its component or one that calls it.
-A finding counts for one bug, and an error never counts for a wrong result.
+A finding counts for one bug, and an error never counts for a wrong result. That rule may credit an unlisted bug
+of the same pass, so a finding is also *pinned* where it still fails on the last release before the fix.
 """
 
 from __future__ import annotations
 
 import itertools
+import statistics
 import sys
 from pathlib import Path
 
-from campaigns import run_for
+from campaigns import describe, run_for
 from fixed_bugs import BUGS, RELEASES, Bug
 
 from qfuzz.campaign.records import Record
@@ -24,8 +26,8 @@ from qfuzz.targets.request import TargetRequest, open_target
 ERRORS = {Kind.CRASH, Kind.UNEXPECTED_REFUSAL}
 # The same fault shows in several ways: a broken output may raise when it is read, for example.
 SHOWS_AS = {
-    "crash": ERRORS,
-    "miscompile": {Kind.MISCOMPILE, Kind.INVALID_OUTPUT},
+    "crash": {Kind.INVALID_OUTPUT, *ERRORS},
+    "miscompile": {Kind.MISCOMPILE},
     "global-phase": {Kind.GLOBAL_PHASE, Kind.INVALID_OUTPUT},
     "roundtrip": {Kind.ROUNDTRIP, Kind.INVALID_OUTPUT, *ERRORS},
     "invalid-output": {Kind.INVALID_OUTPUT, Kind.ROUNDTRIP, Kind.MISCOMPILE, *ERRORS},
@@ -38,37 +40,53 @@ def blames(record: Record, bug: Bug) -> bool:
     return is_there and finding.component.replace(" ", "_") in bug.names and finding.kind in SHOWS_AS[bug.kind]
 
 
+def replayed_as(result: Replayed, release: str, candidates: dict[Bug, list[Record]]) -> dict[Bug, list[Record]]:
+    """Those of the candidates that have this result on the release."""
+    if not any(candidates.values()):
+        return candidates
+    with open_target(TargetRequest(release)) as target:
+        return {
+            bug: [record for record in records if replay(target, record.finding, 5).result is result]
+            for bug, records in candidates.items()
+        }
+
+
+def match(bugs: list[Bug], records: list[Record]) -> dict[Bug, tuple[Record, bool]]:
+    """Each rediscovered bug's finding, and whether that is pinned. Pinned findings choose first."""
+    pairs = []
+    for (last, fix), group in itertools.groupby(bugs, lambda bug: (bug.last, bug.fix)):
+        blaming = {bug: [record for record in records if blames(record, bug)] for bug in group}
+        fixed = replayed_as(Replayed.FIXED, fix, blaming)
+        pinned = replayed_as(Replayed.STILL_FAILS, last, fixed)
+        pairs += [(bug, record, record in pinned[bug]) for bug in fixed for record in fixed[bug]]
+    pairs.sort(key=lambda pair: (not pair[2], pair[1].finding.kind != pair[0].kind, pair[1].found_after))
+    found: dict[Bug, tuple[Record, bool]] = {}
+    for bug, record, is_pinned in pairs:
+        if bug not in found and all(record.finding.id != taken.finding.id for taken, _ in found.values()):
+            found[bug] = record, is_pinned
+    return found
+
+
 def main(folder: Path, minutes: float, releases: list[str]) -> None:
     records = []
     for release in releases:
         summary = run_for(folder / release, release, minutes)
         records += [record for record in summary.records if record.status in ("new", "flaky")]
-        totals = summary.as_json()
-        cpu = totals["cpu_seconds"]
-        print(
-            f"{release}: {totals['checks']:,} checks and {len(totals['findings'])} findings in {cpu['total']:.0f} CPU"
-            f" seconds, {cpu['compilers'] / (cpu['total'] - cpu['start']):.0%} of them inside the compiler",
-            flush=True,
-        )
-    within = [bug for bug in BUGS if not set(bug.releases).isdisjoint(releases)]
-    used: set[str] = set()
-    found = []
-    for fix, group in itertools.groupby(within, lambda bug: bug.fix):
-        bugs = list(group)
-        fixed = [record for record in records if any(blames(record, bug) for bug in bugs)]
-        if fixed:
-            with open_target(TargetRequest(fix)) as target:
-                fixed = [record for record in fixed if replay(target, record.finding, 5).result is Replayed.FIXED]
-        for bug in bugs:
-            matches = [record for record in fixed if blames(record, bug) and record.finding.id not in used]
-            best = min(matches, key=lambda record: (record.finding.kind != bug.kind, record.found_after), default=None)
-            if best is not None:
-                used.add(best.finding.id)
-                found.append(bug)
-            result = "missed" if best is None else f"{best.finding.id} after {best.found_after:.0f} s"
-            print(f"{result:24}{bug.kind:15}{bug.component} (fixed in {fix}) {bug.link}", flush=True)
-    silent = [sum(bug.kind == "miscompile" for bug in bugs) for bugs in (found, within)]
-    print(f"{len(found)} of {len(within)} bugs, and {silent[0]} of their {silent[1]} miscompilations")
+        print(f"{release}: {describe(summary)}", flush=True)
+    bugs = [bug for bug in BUGS if not set(bug.releases).isdisjoint(releases)]
+    found = match(bugs, records)
+    for bug in bugs:
+        result = "missed"
+        if bug in found:
+            record, is_pinned = found[bug]
+            finding = record.finding
+            result = f"{finding.id} on {finding.version} after {record.found_after:.0f} s" + ", pinned" * is_pinned
+        print(f"{result:40}{bug.kind:15}{bug.component} (fixed in {bug.fix}) {bug.link}")
+    silent = {bug for bug in bugs if bug.kind == "miscompile"}
+    for label, chosen in (("rediscovered", set(found)), ("pinned", {bug for bug in found if found[bug][1]})):
+        print(f"{label}: {len(chosen)} of {len(bugs)} bugs, {len(chosen & silent)} of {len(silent)} miscompilations")
+    if found:
+        print(f"median time: {statistics.median(record.found_after for record, _ in found.values()):.0f} CPU seconds")
 
 
 if __name__ == "__main__":

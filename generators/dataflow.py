@@ -178,7 +178,7 @@ def _draw(rng: random.Random, profile: Profile) -> Program:
     scope = Scope.outermost(swarm, range(swarm.num_qubits), cregs, ["theta"] if F.SYMBOLS in features else [])
     body = tuple(_body(scope))
     bindings = draw_bindings(rng, free_symbols(body)) if scope.symbols else ()
-    return Program((Register("q", swarm.num_qubits),), cregs, body, bindings)
+    return grammar.perhaps_read_out(swarm, Program((Register("q", swarm.num_qubits),), cregs, body, bindings))
 
 
 def generate(rng: random.Random, request: Request) -> Program:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import itertools
 import random
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from qfuzz.generators import classical, unitaries
 from qfuzz.generators.angles import draw_bindings
@@ -17,10 +18,11 @@ from qfuzz.generators.swarm import Swarm, draw_features, draw_swarm
 from qfuzz.program.expressions import equals
 from qfuzz.program.features import Feature as F
 from qfuzz.program.features import Profile
-from qfuzz.program.form import Block, For, If, Op, Program, Register
+from qfuzz.program.form import Block, For, If, Measure, Op, Program, Register
 from qfuzz.program.walk import free_symbols, is_unitary
 
 _USING_BITS = frozenset({F.MEASURE, F.IF, F.SWITCH, F.ASSIGN})
+_WIDEST_READ_OUT = 4
 
 
 def _registers(swarm: Swarm, count: int, stems: tuple[str, ...]) -> tuple[Register, ...]:
@@ -82,7 +84,18 @@ def build_program(swarm: Swarm, draw_body: Callable[[Scope], Sequence[Op]]) -> P
         body = _enclosed(scope, body)
     if F.MEASURE in swarm.features and (F.MID_MEASURE not in swarm.features or rng.random() < 0.35):
         body += tuple(classical.final_measurements(scope))
-    return Program(qregs, cregs, body, draw_bindings(rng, free_symbols(body)) if scope.symbols else ())
+    bindings = draw_bindings(rng, free_symbols(body)) if scope.symbols else ()
+    return perhaps_read_out(swarm, Program(qregs, cregs, body, bindings))
+
+
+def perhaps_read_out(swarm: Swarm, program: Program) -> Program:
+    """Measures every qubit into a further register. A pass that keeps only the results can hide nothing then."""
+    width, first = program.num_qubits, program.num_bits
+    if F.MID_MEASURE not in swarm.features or width > _WIDEST_READ_OUT or swarm.rng.random() > 0.2:
+        return program
+    cregs = (*program.cregs, Register(swarm.namer.plain("out"), width))
+    body = (*program.body, *(Measure((qubit,), (first + qubit,)) for qubit in range(width)))
+    return replace(program, cregs=cregs, body=body)
 
 
 def _body(scope: Scope) -> list[Op]:

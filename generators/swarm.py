@@ -155,7 +155,8 @@ def draw_features(rng: random.Random, profile: Profile) -> frozenset[F]:
     groups, weights = _groups(profile.features)
     if not groups or rng.random() < 0.37:
         return frozenset()
-    features: list[F] = []
+    # How the wires are declared costs a program nothing, so that joins any group.
+    features = [F.LOOSE_WIRES, F.SEVERAL_REGISTERS] if rng.random() < 0.12 else []
     for group in rng.choices(groups, weights, k=rng.choice((1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 6))):
         features += [*group.certain, *(feature for feature in group.optional if rng.random() < 0.35)]
     return profile.features.intersection(features)

@@ -81,9 +81,10 @@ def _object(scope: Scope, name: str, width: int, modifiers: tuple[Modifier, ...]
     return Gate(name, qubits, draw_params(scope, name), modifiers, data, draw_tags(scope), scope.swarm.style())
 
 
-def library_object(scope: Scope) -> list[Op]:
+def library_object(scope: Scope, name: str | None = None) -> list[Op]:
+    """Without a name, one of the program's own objects."""
     swarm = scope.swarm
-    name = swarm.rng.choice(swarm.objects) if swarm.objects else None
+    name = name or (swarm.rng.choice(swarm.objects) if swarm.objects else None)
     if name is None or not (width := _object_width(scope, name)):
         return []
     if name in PHASELESS and scope.in_definition and not _PHASE_REVEALING.isdisjoint(swarm.features):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import gc
 import os
 import sys
 import threading
@@ -20,6 +21,8 @@ from qfuzz.crashes.replay import Replayed, replay
 from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, prove, triage
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.errors import UsageError
+
+COLLECT_AFTER = 20_000  # new objects; a check makes thousands, and hardly any cycle
 
 
 def run_job(bench: Bench, job: Job, terms: Terms) -> Report:
@@ -99,6 +102,8 @@ def _end_with_parent(parent: int) -> None:
 
 def main() -> None:
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    gc.freeze()  # what the imports made stays, and need not be searched at each collection
+    gc.set_threshold(COLLECT_AFTER)
     bench = Bench()
     with Connection(int(sys.argv[1])) as coordinator, contextlib.suppress(EOFError, ConnectionError):
         while True:

@@ -215,8 +215,8 @@ PASSES = [
     _transformer(
         "eject_phased_paulis",
         {"atol": TOLERANCES, "eject_parameterized": FLAG},
-        # A flip before a terminal measurement becomes an invert mask, which leaves the qubit in the other state.
-        contract=lambda use: NUMERICAL & DISTRIBUTION if measures(use) else NUMERICAL,
+        # Until 1.7, a flip before a measurement becomes an invert mask, which leaves the qubit in the other state.
+        contract=lambda use: NUMERICAL & DISTRIBUTION if measures(use) and not use.compiler.since("1.7") else NUMERICAL,
         before=_TO_PHASED,
         share=3,
     ),

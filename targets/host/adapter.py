@@ -37,7 +37,12 @@ class Toolkit(Protocol):
 
 
 class Adapter(Protocol):
-    """The module that `Compiler.adapter` names. Importing it loads the SDK, and must not compile anything."""
+    """The module that `Compiler.adapter` names. Importing it loads the SDK, and must not compile anything.
+
+    Two further functions are optional, and only save time. `is_untouched(compiled, circuit)` may say that an output
+    need not be read; it must not rest on the SDK's own equality. `further_wires(circuit, known)` gives at least those
+    of `toolkit.wires_of(circuit)` that are not known.
+    """
 
     MODULES: Sequence[str]  # rendered source sees their public names, and their own top-level ones; the first wins
     PACKAGES: Sequence[str]  # distributions whose versions matter, the compiler's own first

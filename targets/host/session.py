@@ -62,6 +62,8 @@ def _raised_in_call(error: BaseException) -> bool:
 class Session:
     def __init__(self, adapter: Any) -> None:
         self.adapter, self.toolkit = adapter, adapter.toolkit
+        self._is_untouched = getattr(adapter, "is_untouched", lambda compiled, circuit: False)
+        self._further_wires = getattr(adapter, "further_wires", lambda circuit, known: self.toolkit.wires_of(circuit))
         self.seconds = 0.0
         self._stage = "build"
         self._built: tuple[str, Any, dict[str, Any], Any] | None = None
@@ -181,7 +183,12 @@ class Session:
             exec(_code(layout), scope)
             found = list(eval(_code(problems, "eval"), scope)) if problems else []
             # A program that is wrong in form may have no meaning to read.
-            answer = {"problems": found[:5]} if found else self._read(scope["compiled"], scope, bindings)
+            if found:
+                answer = {"problems": found[:5]}
+            elif self._is_as_built(scope, built["circuit"]):
+                answer = as_built
+            else:
+                answer = self._read(scope["compiled"], scope, bindings)
             if "observed" in scope and "bodies" in answer:
                 answer = _with_observed(answer, scope["observed"])
         except BaseException as error:
@@ -189,6 +196,10 @@ class Session:
         if snapshots:
             return {**answer, "snapshots": snapshots}
         return {"unchanged": True} if answer == as_built and "bodies" in answer else answer
+
+    def _is_as_built(self, scope: dict[str, Any], circuit: Any) -> bool:
+        is_placed = any(name in scope for name in ("initial", "final", "final_bits"))
+        return not is_placed and self._is_untouched(scope["compiled"], circuit)
 
     def _read(self, compiled: Any, scope: dict[str, Any], bindings: list[dict[str, float]]) -> dict[str, Any]:
         initial, final, bits = scope.get("initial"), scope.get("final"), scope.get("final_bits")
@@ -198,10 +209,8 @@ class Session:
         self._stage = "read"
         initial = scope["qubits"] if initial is None else initial
         final = initial if final is None else final
-        place = {
-            wire: index
-            for index, wire in enumerate(dict.fromkeys([*initial, *final, *self.toolkit.wires_of(compiled)]))
-        }
+        known = dict.fromkeys([*initial, *final])
+        place = {wire: index for index, wire in enumerate(known | dict.fromkeys(self._further_wires(compiled, known)))}
         if not len(set(initial)) == len(set(final)) == len(initial) == len(final) == len(scope["qubits"]):
             return {"problems": ["broken layout: it does not give each qubit a place of its own"]}
         bodies, num_bits = [], 0

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import inspect
+import itertools
+import operator
 from typing import Any
 
 import cirq
@@ -10,7 +12,7 @@ import cirq
 from qfuzz.targets.cirq.hosted import toolkit
 from qfuzz.targets.cirq.hosted.readback import read
 
-__all__ = ["MODULES", "PACKAGES", "copy", "draw", "passes", "read", "running_pass", "toolkit"]
+__all__ = ["MODULES", "PACKAGES", "copy", "draw", "is_untouched", "passes", "read", "running_pass", "toolkit"]
 
 MODULES = (
     "cirq",
@@ -50,6 +52,15 @@ def passes() -> list[str]:
 
 def copy(circuit: Any) -> Any:
     return circuit.copy()
+
+
+def is_untouched(compiled: Any, circuit: Any) -> bool:
+    """Operations are immutable, so the very same objects in the same order mean the same."""
+    if not isinstance(compiled, cirq.AbstractCircuit):
+        return False
+    return all(
+        itertools.starmap(operator.is_, itertools.zip_longest(compiled.all_operations(), circuit.all_operations()))
+    )
 
 
 def draw(circuit: Any) -> str:

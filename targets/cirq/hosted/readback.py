@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from math import pi
 from typing import Any
 
@@ -18,6 +18,7 @@ from qfuzz.targets.host.wire import complex_run, library_object, matrix_gate, no
 
 WIDEST_MATRIX = 7
 WIDEST_TABLE = 8
+MOST_REMEMBERED = 200
 
 _POWERS = {
     type(gate): name
@@ -75,6 +76,24 @@ def read(circuit: Any, wires: Sequence[Any], bits: Sequence[Any]) -> tuple[list[
     reader = _Reader(wires, bits)
     body = reader.block(circuit.all_operations())
     return body, reader.num_bits
+
+
+def _by_identity(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    """Remembers results for the immutable objects that many outputs share. Cirq's own equality is under test."""
+    results: dict[int, tuple[Any, Any]] = {}
+
+    def remembered(value: Any) -> Any:
+        if id(value) not in results:
+            if len(results) > MOST_REMEMBERED:
+                results.clear()
+            results[id(value)] = value, function(value)  # holding the object keeps its id from being used again
+        return results[id(value)][1]
+
+    return remembered
+
+
+_rounds_of = _by_identity(rounds_of)
+_matrix_of = _by_identity(lambda value: cirq.unitary(value, None))
 
 
 def _real(value: Any) -> float:
@@ -150,7 +169,7 @@ class _Reader:
                 body = [node("if", condition=self.condition(condition), body=body)]
             return body
         if isinstance(op, cirq.CircuitOperation):
-            ops, until = rounds_of(op)
+            ops, until = _rounds_of(op)
             body = self.block(ops)
             if until is None:
                 return body
@@ -174,6 +193,9 @@ class _Reader:
         if kind is cirq.PhasedXZGate:
             exponents = gate.x_exponent, gate.z_exponent, gate.axis_phase_exponent
             return [["phased_xz", qubits, [_real(exponent) * pi for exponent in exponents]]]
+        if kind is cirq.PhasedXPowGate:
+            angles = [_real(gate.exponent) * pi, _real(gate.phase_exponent) * pi, _real(gate.global_shift)]
+            return [["phased_xpow", qubits, angles]]
         if kind is cirq.MeasurementGate and not gate.confusion_map:
             self.counts[gate.key] = self.counts.get(gate.key, 0) + 1
             self.widths[gate.key] = len(qubits)
@@ -190,7 +212,7 @@ class _Reader:
             split = gate.num_controls()
             inner = gate.sub_gate.on(*op.qubits[split:])
             return self.operation(cirq.ControlledOperation(op.qubits[:split], inner, gate.control_values))
-        matrix = cirq.unitary(op, None) if len(qubits) <= WIDEST_MATRIX else None
+        matrix = _matrix_of(gate if type(op) is cirq.GateOperation else op) if len(qubits) <= WIDEST_MATRIX else None
         if matrix is not None:
             return [matrix_gate(matrix, qubits)]
         parts = cirq.decompose_once(op, None)

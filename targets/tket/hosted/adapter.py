@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Any
 
 import pytket.passes
@@ -66,6 +66,10 @@ def copy(circuit: Any) -> Any:
         if all(map(str.isidentifier, symbols)):
             return Circuit.from_dict(circuit.to_dict())
     return circuit.copy()
+
+
+def further_wires(circuit: Any, known: Collection[Any]) -> list[Any]:
+    return [] if all(qubit in known for qubit in circuit.qubits) else toolkit.wires_of(circuit)
 
 
 def draw(circuit: Any) -> str:

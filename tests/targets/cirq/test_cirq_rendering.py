@@ -5,6 +5,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from qfuzz.crashes.baseline import choose_baseline
+from qfuzz.crashes.bucket import finding_id, names_its_cause
 from qfuzz.oracles.reference import distribution_of, unitary_of
 from qfuzz.oracles.verdict import Verdict
 from qfuzz.program import form
@@ -23,6 +25,11 @@ def meets_cirq_bug(source):
     """Cirq misreads identities in a phasor's string, and forgets a condition's fields inside a subcircuit."""
     dense = any("I" in part[:8].partition("'")[0] for part in source.split("PhasorGate(cirq.DensePauliString('")[1:])
     return dense or ("CircuitOperation" in source and ("BitMask" in source or "IndexedBase" in source))
+
+
+def is_listed_error(judgement):
+    identity = finding_id("cirq", judgement, judgement.component, "")
+    return names_its_cause(judgement) and identity in choose_baseline(None).entries
 
 
 def sound(target, programs):
@@ -59,7 +66,8 @@ def test_every_spelling_means_its_gate(cirq_examiner):
 def test_generated_programs_read_back_as_written(cirq_target, cirq_examiner, cirq_programs):
     programs = list(sound(cirq_target, cirq_programs))
     assert len(programs) > 0.8 * len(cirq_programs)
-    verdicts = Counter(cirq_examiner.open(program).construction.verdict for program in programs)
+    judgements = (cirq_examiner.open(program).construction for program in programs)
+    verdicts = Counter(judgement.verdict for judgement in judgements if not is_listed_error(judgement))
     assert verdicts[Verdict.FAIL] == verdicts[Verdict.ERROR] == 0
     assert verdicts[Verdict.PASS] > 0.98 * len(programs)
 
