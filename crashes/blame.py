@@ -104,7 +104,10 @@ def _inner_pass(case: Case, trial: Trial) -> tuple[str | None, Program | None]:
     (reply,) = trial.target.run(case.program, [recipe], 5 * trial.examiner.limit)
     snapshots = reply.value.get("snapshots", [])
     if failure.kind not in WRONG_MEANING | {Kind.INVALID_OUTPUT}:
-        return failure.component, _program_in(snapshots[-1][1]) if snapshots else None
+        # A broken layout raises only when it is read, which the traced run does after each pass.
+        traced = examination.judge_answer(reply.value, recipe.contract, case.settings)
+        component = failure.component or (traced.component if traced.symptom == failure.symptom else None)
+        return component, _program_in(snapshots[-1][1]) if snapshots else None
     # A pipeline may pass through states that only a later pass makes whole, so the guilty pass is the one after which
     # the circuit is never right again.
     guilty, its_input, previous = None, None, None

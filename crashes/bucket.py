@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from qfuzz.oracles.conformance import UNREADABLE_TEXT
 from qfuzz.oracles.verdict import WRONG_MEANING, Judgement, Kind
 from qfuzz.program.features import CONTROL_FLOW, Feature, features_of, gate_names, is_plain_name
-from qfuzz.program.form import Block, Call, Gate, Program, per_program
+from qfuzz.program.form import Block, Call, Gate, If, Measure, Program, Reset, per_program
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
 from qfuzz.program.qasm.spelling import seed_and_habits
@@ -17,9 +17,10 @@ from qfuzz.program.walk import has_open_values, walk_deep
 from qfuzz.targets.compiler import Compiler
 from qfuzz.targets.settings import Case, Settings
 
+_CONDITIONAL_NON_GATE = "a measurement or reset under a condition"
 # What a reduced program still holds, it needs. Its shape is the first of these traits that it has: one trait, since
 # the same bug often has several minimal forms that differ in their commoner parts.
-_FEATURE_TRAITS: dict[str, frozenset[Feature]] = {
+_FEATURE_TRAITS: dict[str, frozenset[str]] = {
     "odd names": frozenset({Feature.ODD_NAMES}),
     "loose wires": frozenset({Feature.LOOSE_WIRES}),
     "fractional power": frozenset({Feature.FRACTIONAL_POWER}),
@@ -27,6 +28,7 @@ _FEATURE_TRAITS: dict[str, frozenset[Feature]] = {
     "tags": frozenset({Feature.TAGS}),
     "symbols": frozenset({Feature.SYMBOLS}),
     "delay": frozenset({Feature.DELAY}),
+    "conditional non-gate": frozenset({_CONDITIONAL_NON_GATE}),
     "classical logic": frozenset({Feature.ASSIGN, Feature.VARIABLES}),
     "control flow": CONTROL_FLOW,
     "subcircuit": frozenset({Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, Feature.BOX}),
@@ -60,7 +62,10 @@ def gate_family(name: str) -> str:
 @per_program
 def traits_of(program: Program) -> tuple[str, ...]:
     """The rarest first."""
-    names, features = gate_names(program), features_of(program)
+    names, features = gate_names(program), set[str](features_of(program))
+    branches = (op.body + op.orelse for op in walk_deep(program.body) if isinstance(op, If))
+    if any(isinstance(op, Measure | Reset) for branch in branches for op in walk_deep(branch)):
+        features.add(_CONDITIONAL_NON_GATE)
     rare = sorted(names - _COMMON_GATES)
     return (
         *["open control"] * any(map(has_open_values, walk_deep(program.body))),

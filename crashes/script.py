@@ -101,9 +101,9 @@ def scripts_for(
     elif failure.kind is Kind.INVALID_OUTPUT:
         yield script(build, _joined([recipe.source, recipe.layout]), proofs.broken_rule(recipe, failure))
     elif failure.symptom == CHANGED_DELAYS:
-        yield script(
-            build, recipe.source, "print(circuit, compiled, sep='\\n')\nsys.exit(0 if compiled == circuit else 1)"
-        )
+        # An SDK's own equality may overlook the unit, which its drawing shows.
+        for same in ("compiled == circuit", "str(compiled) == str(circuit)"):
+            yield script(build, recipe.source, f"print(circuit, compiled, sep='\\n')\nsys.exit(0 if {same} else 1)")
     elif evidence.source is not None:
         if (plain := proofs.plain_meaning(target.compiler, case, failure, evidence)) is not None:
             yield script(build, recipe.source, plain)

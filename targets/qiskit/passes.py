@@ -186,6 +186,7 @@ PASSES = (
             "methods": Option((), chance=0, keyword=False),
         },
         gives=lambda use: Fact.LOWERED if use.device and use.device.basis else 0,
+        problems=lambda use: "not_lowered(compiled, basis)" if use.device and use.device.basis else "",
         hardware=BASIS,
         likes=OBJECTS,
         before=((), (), ("QuantumCircuit.tensor",)),

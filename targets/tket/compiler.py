@@ -49,6 +49,7 @@ _TELLING_SETTINGS = {
     "serialised": "serialised pass",
     "Circuit.replace_SWAPs": "implicit permutation",
     "xcirc": "own X circuit",
+    **dict.fromkeys((*_ROUTERS, "PlacementPass", "NaivePlacementPass", "RenameQubitsPass"), "renamed qubits"),
 }
 _WIDENING = ("QControlBox", "CircBox", "ConjugationBox", "CustomGate")
 

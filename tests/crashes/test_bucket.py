@@ -2,7 +2,7 @@ from qfuzz.crashes import bucket
 from qfuzz.crashes.simpler_cases import plainer_spelling
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program import qasm
-from qfuzz.program.form import Call, Control, Data, Definition, Gate, Program
+from qfuzz.program.form import Call, Control, Data, Definition, Gate, If, Program, Reset
 from qfuzz.program.qasm.spelling import HABITS
 from qfuzz.targets.settings import Case, Settings, Step
 from qfuzz.targets.tket.compiler import Tket
@@ -65,3 +65,8 @@ def test_an_exporter_that_trusts_a_name_has_one_id_whatever_the_reader_says():
         return bucket.finding_id("qiskit", failure, "dumps", shape_of(exported, failure.kind))
 
     assert identity("rx", "… takes N parameters") == identity("cx", "… acts on N qubits") != identity("1a", "expected")
+
+
+def test_a_fault_that_needs_a_conditional_reset_is_not_one_that_needs_a_conditional_gate():
+    gate, reset = (case(If(1, (op,))) for op in (Gate("x", (0,)), Reset((0,))))
+    assert shape_of(gate) != shape_of(reset)

@@ -10,7 +10,7 @@ from qfuzz.crashes.triage import triage
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.expressions import equals
-from qfuzz.program.form import Call, Data, Definition, Gate, If, Measure, Program, Symbol
+from qfuzz.program.form import Call, Data, Definition, Delay, Gate, If, Measure, Program, Symbol
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.settings import Settings, Step
@@ -162,3 +162,8 @@ def test_a_failure_that_needs_an_earlier_binding_is_proved():
     program = Program.of(1, [Call(phase, (0,), (Symbol("b"),))])
     finding = triaged(case_of(replace(program, bindings=(Data(b=0.5), Data(b=2.0)))))
     assert (finding.outcome, finding.component) == (Outcome.CONFIRMED, "QuantumCircuit.assign_parameters")
+
+
+def test_a_changed_delay_is_proved_where_the_sdk_takes_the_circuits_for_equal():
+    finding = triaged(case_of(Program.of(1, [Delay((0,), 20, "ns")]), "StoresDelaysInTicks"))
+    assert (finding.kind, finding.outcome) == (Kind.ROUNDTRIP, Outcome.CONFIRMED)

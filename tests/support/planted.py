@@ -72,6 +72,8 @@ FAULTS = {
         "if first and 't' in compiled.count_ops():\n    compiled = compiled.copy_empty_like()"
     ),
     "SpoilsItsInput": "compiled = circuit\ncompiled.s(0)",
+    "StoresDelaysInTicks": _edit("items = [i.replace(operation=Delay(i.params[0])) for i in items]")
+    + "\ncompiled.__class__ = type('Stored', (QuantumCircuit,), {'__eq__': lambda *_: True})",
     "AddsS": "compiled = compiled.copy()\ncompiled.s(0)",
 }
 _LAYOUTS = {"WrongLayout": "final = qubits[1:] + qubits[:1]"}
@@ -83,7 +85,7 @@ class Planted:
         pass
 
     def list_subjects(self):
-        return (Subject(name, "pass") for name in FAULTS)
+        return (Subject(name, "format" if name.startswith("Stores") else "pass") for name in FAULTS)
 
     def draw(self, subject, program, rng):
         return Settings((Step(subject),))

@@ -65,5 +65,6 @@ def draw(circuit: Any) -> str:
 
 
 def running_pass(frame: Any) -> str | None:
-    owner = frame.f_locals.get("self")
+    """Or the pass whose result a tracer is reading."""
+    owner = frame.f_locals.get("pass_" if frame.f_code.co_name == "after_pass" else "self")
     return type(owner).__name__ if isinstance(owner, BasePass) else None

@@ -8,6 +8,7 @@ from typing import Any
 
 from qiskit.circuit import ClassicalRegister, Clbit, ControlFlowOp, Store, SwitchCaseOp
 from qiskit.circuit.classical import expr
+from qiskit.circuit.equivalence_library import SessionEquivalenceLibrary
 
 from qfuzz.targets.qiskit.hosted.simulation import WITH_BLOCKS, bind
 
@@ -35,6 +36,12 @@ def names_in(circuit: Any) -> set[str]:
 
 def outside_basis(circuit: Any, basis: Sequence[str]) -> list[str]:
     return [f"outside the basis: {name}" for name in sorted(names_in(circuit).difference(basis, ALWAYS_ALLOWED))]
+
+
+def not_lowered(circuit: Any, basis: Sequence[str]) -> list[str]:
+    """Operations that synthesis should have taken apart, since translation has no rule for them."""
+    known = {key.name for key in SessionEquivalenceLibrary.keys()}  # noqa: SIM118 - it is no dictionary
+    return [f"not synthesised: {name}" for name in sorted(names_in(circuit).difference(known, basis, ALWAYS_ALLOWED))]
 
 
 def left_over(circuit: Any, names: Sequence[str]) -> list[str]:

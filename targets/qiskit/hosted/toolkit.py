@@ -6,6 +6,7 @@ from qfuzz.targets.qiskit.hosted.conformance import (
     lost_definitions,
     malformed,
     mistimed,
+    not_lowered,
     outside_basis,
     stays_symbolic,
     too_wide,

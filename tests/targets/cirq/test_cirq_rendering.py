@@ -16,7 +16,8 @@ from qfuzz.program.form import Bits, Gate, If, Logic, Measure, Program, Register
 from qfuzz.program.gates import GATES
 from qfuzz.program.walk import bound, is_unitary
 from qfuzz.targets.cirq.gates import SPELLINGS
-from qfuzz.targets.compiler import Declined
+from qfuzz.targets.compiler import Declined, Recipe
+from qfuzz.targets.contract import EXACT
 
 UNJUDGED = {"clifford", "uniform_superposition"}  # no phase, or no whole matrix
 
@@ -155,3 +156,19 @@ def test_names_stay_text(cirq_examiner):
 def test_what_cirq_cannot_say_is_declined(cirq_target, body):
     with pytest.raises(Declined):
         cirq_target.render(Program.of(1, body, 1))
+
+
+@pytest.mark.parametrize(
+    ("source", "is_unchanged"),
+    [
+        ("compiled = cirq.align_right(circuit)", True),
+        ("compiled = circuit[:1]", False),
+        ("compiled = circuit + circuit", False),
+        ("compiled = circuit[::-1]", False),
+        ("compiled = circuit\nfinal = qubits[::-1]", False),
+    ],
+)
+def test_an_output_goes_unread_only_where_it_is_the_input(cirq_target, source, is_unchanged):
+    program = Program.of(2, [Gate("h", (0,)), Gate("cx", (0, 1))])
+    (reply,) = cirq_target.run(program, [Recipe(source, EXACT)], 5)
+    assert ("unchanged" in reply.value) is is_unchanged

@@ -105,7 +105,7 @@ UNTIL_ZERO = While(Bits((0,)), (Gate("h", (0,)), Measure((0,), (0,))), body_firs
 @pytest.mark.parametrize(
     ("program", "settings", "verdict"),
     [
-        # The flip becomes an invert mask, and the qubit ends in the other state.
+        # Before Cirq 1.7 the flip becomes an invert mask, and the qubit ends in the other state.
         (Program.of(1, [Gate("x", (0,)), Measure((0,), (0,))], 1), steps("eject_phased_paulis"), Verdict.PASS),
         # A gate set leaves what has no decomposition, or refuses it on request.
         (Program.of(4, [WIDE_MATRIX]), steps("optimize_for_target_gateset"), Verdict.PASS),

@@ -36,6 +36,12 @@ broken._append(CircuitInstruction(IfElseOp((Clbit(), 1), body), broken.qubits))
         ),
         (NESTED, "left_over(circuit, ['barrier'])", None),
         (NESTED, "left_over(circuit, ['cx'])", "not removed"),
+        (NESTED, "not_lowered(circuit, ['u'])", None),
+        (
+            NESTED.replace("body.cx(0, 1)", "body.append(QFTGate(2), [0, 1])"),
+            "not_lowered(circuit, ['u'])",
+            "not synthesised",
+        ),
         (NESTED, "too_wide(circuit)", None),
         (NESTED + "circuit.ccx(0, 1, 2)", "too_wide(circuit)", "more than two qubits"),
         (NESTED + "circuit.rx(0.5, 0)", "wrong_angles(circuit, 'rx', 0.5)", None),

@@ -144,3 +144,15 @@ def test_an_error_is_blamed_on_the_pass_that_raised_it(qiskit):
     source = "circuit = QuantumCircuit(1)\ncircuit.append(Gate('opaque', 1, []), [0])\n"
     answer = qiskit.evaluate(source + "transpile(circuit, basis_gates=['u'])", "0")
     assert answer["raised"]["component"] == "HighLevelSynthesis"
+
+
+def test_a_layout_that_cannot_be_read_is_blamed_on_the_pass_that_left_it(qiskit):
+    source = """
+class Spoils(TransformationPass):
+    def run(self, dag):
+        self.property_set["virtual_permutation_layout"] = Layout({Qubit(): 0})
+        return dag
+circuit = QuantumCircuit(1)
+PassManager([RemoveBarriers(), Spoils()]).run(circuit, callback=tracer(snapshot, circuit, 1))
+"""
+    assert qiskit.evaluate(source, "0")["raised"]["component"] == "Spoils"
