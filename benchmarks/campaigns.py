@@ -28,12 +28,14 @@ def totals(*arguments: object) -> Any:
     return json.loads(result.stdout)
 
 
-def run_for(folder: Path, target: str, cpu_minutes: float, *, seed: int = 1, guided: bool = True) -> Summary:
-    """The default campaign with one worker and no baseline, unless the folder holds it already."""
+def run_for(
+    folder: Path, target: str, cpu_minutes: float, *, seed: int = 1, guided: bool = True, baseline: str | None = "none"
+) -> Summary:
+    """The default campaign with one worker, unless the folder holds it already."""
     if not folder.exists():
         budget = 60 * cpu_minutes
         Campaign(
-            RunOptions(folder, (target,), cpu_seconds=budget, seed=seed, jobs=1, baseline="none", guided=guided)
+            RunOptions(folder, (target,), cpu_seconds=budget, seed=seed, jobs=1, baseline=baseline, guided=guided)
         ).run()
     with Store(folder) as store:
         return summarise(store)

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from qfuzz.generators import classical, grammar, unitaries
 from qfuzz.generators.angles import draw_bindings
 from qfuzz.generators.base import Generator, Request
+from qfuzz.generators.picking import pick
 from qfuzz.generators.rules import first_fitting
 from qfuzz.generators.scope import Scope
 from qfuzz.generators.statements import draw_block
@@ -99,10 +100,13 @@ def _gates(flow: _Flow) -> list[Op]:
 
 
 def _measurement(flow: _Flow) -> list[Op]:
+    """Often after a flip or a change of basis, which a compiler may try to fold into it."""
     scope = flow.scope
     if not scope.spend_branchings(1):
         return []
-    return [classical.measure_into(scope, scope.pick_qubits(1), (flow.bit_to_write(),))]
+    qubits = scope.pick_qubits(1)
+    before = pick(scope, "x x y h h z s sx", *qubits) if flow.rng.random() < 0.35 else []
+    return [*before, classical.measure_into(scope, qubits, (flow.bit_to_write(),))]
 
 
 def _conditional(flow: _Flow, depth: int = 0) -> list[Op]:

@@ -93,7 +93,7 @@ def perhaps_read_out(swarm: Swarm, program: Program) -> Program:
     width, first = program.num_qubits, program.num_bits
     if F.MID_MEASURE not in swarm.features or width > _WIDEST_READ_OUT or swarm.rng.random() > 0.2:
         return program
-    cregs = (*program.cregs, Register(swarm.namer.plain("out"), width))
+    cregs = (*program.cregs, Register(swarm.namer.plain("cr"), width))
     body = (*program.body, *(Measure((qubit,), (first + qubit,)) for qubit in range(width)))
     return replace(program, cregs=cregs, body=body)
 

@@ -26,9 +26,11 @@ def _any_gate(scope: Scope, *, fixed: bool = False) -> list[Gate]:
     rng = scope.swarm.rng
     names = [name for name, _ in usable(scope.swarm.profile.gates, _ANY_GATE, scope.max_width)]
     names = [name for name in names if not (fixed and GATES[name].params)] or names
-    singles, pairs = ([name for name in names if GATES[name].num_qubits == width] for width in (1, 2))
-    if singles and pairs and scope.has(F.OPEN_CONTROL) and rng.random() < 0.6:
-        name = rng.choice(singles)
+    pairs = [name for name in names if GATES[name].num_qubits == 2]
+    # With an open control, these may be looked up under the name of their closed form.
+    controllable = [name for name in names if f"c{name}" in pairs]
+    if controllable and scope.has(F.OPEN_CONTROL) and rng.random() < 0.7:
+        name = rng.choice(controllable)
         params, control = unitaries.draw_params(scope, name), Control((int(rng.random() < 0.25),))
         return [Gate(name, scope.pick_qubits(2), params, (control,), style=scope.swarm.style())]
     names = pairs if pairs and rng.random() < 0.5 else names

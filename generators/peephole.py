@@ -12,7 +12,7 @@ from qfuzz.generators.patterns import PATTERNS, Pattern
 from qfuzz.generators.rules import first_fitting
 from qfuzz.generators.scope import Scope
 from qfuzz.generators.statements import draw_block
-from qfuzz.generators.swarm import draw_features, draw_swarm
+from qfuzz.generators.swarm import draw_declarations, draw_features, draw_swarm
 from qfuzz.program.expressions import arith
 from qfuzz.program.features import Profile
 from qfuzz.program.form import Gate, Op, Program
@@ -50,7 +50,7 @@ def _in_context(scope: Scope, patterns: list[Pattern]) -> list[Op]:
 def _draw(rng: random.Random, profile: Profile) -> Program:
     usable = [pattern for pattern in PATTERNS if pattern.features <= profile.features]
     patterns = rng.choices(usable, [pattern.weight for pattern in usable], k=rng.choice((1, 1, 1, 2)))
-    features = draw_features(rng, profile) if rng.random() < 0.5 else frozenset()
+    features = draw_features(rng, profile) if rng.random() < 0.5 else draw_declarations(rng, profile)
     features = features.union(*(pattern.features for pattern in patterns))
     num_qubits = max(rng.choice((1, 2, 2, 2, 3, 3, 3, 4)), *(pattern.min_qubits for pattern in patterns))
     swarm = draw_swarm(rng, profile, features, num_qubits)

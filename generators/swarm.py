@@ -118,11 +118,12 @@ class Swarm:
     objects: list[str]
     palette: Palette
     namer: Namer
+    variety: float  # the chance of an unusual spelling; where it is 0, a fault of one hides nothing else
     branchings: int = 5
     definitions: list[Definition] = field(default_factory=list)
 
     def style(self) -> int:
-        return self.rng.randint(1, 7) if self.rng.random() < 1 / 3 else 0
+        return self.rng.randint(1, 7) if self.rng.random() < self.variety else 0
 
 
 def max_width(profile: Profile, num_qubits: int) -> int:
@@ -151,12 +152,16 @@ def _objects(profile: Profile) -> tuple[list[str], list[float]]:
     return names, [RECIPES[name].weight for name in names]
 
 
+def draw_declarations(rng: random.Random, profile: Profile) -> frozenset[F]:
+    """How the wires are declared costs a program nothing, so that goes with any other features."""
+    return profile.features.intersection((F.LOOSE_WIRES, F.SEVERAL_REGISTERS) if rng.random() < 0.14 else ())
+
+
 def draw_features(rng: random.Random, profile: Profile) -> frozenset[F]:
     groups, weights = _groups(profile.features)
     if not groups or rng.random() < 0.37:
         return frozenset()
-    # How the wires are declared costs a program nothing, so that joins any group.
-    features = [F.LOOSE_WIRES, F.SEVERAL_REGISTERS] if rng.random() < 0.12 else []
+    features = list(draw_declarations(rng, profile))
     for group in rng.choices(groups, weights, k=rng.choice((1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 6))):
         features += [*group.certain, *(feature for feature in group.optional if rng.random() < 0.35)]
     return profile.features.intersection(features)
@@ -194,4 +199,5 @@ def draw_swarm(rng: random.Random, profile: Profile, features: frozenset[F], num
     if F.CUSTOM_GATES in features or F.CONTROL in features:  # these leave fewer qubits for the gate itself
         alphabet[4:] = _draw_alphabet(rng, profile, _ANY, 1)[:1]
     namer = Namer(rng, F.ODD_NAMES in features)
-    return Swarm(rng, profile, features, num_qubits, size, alphabet, objects, Palette(rng), namer)
+    variety = rng.choice((0, 0, 0.3, 0.5, 0.8))
+    return Swarm(rng, profile, features, num_qubits, size, alphabet, objects, Palette(rng), namer, variety)

@@ -19,6 +19,9 @@ _NODES: dict[str, Any] = {
     for node in vars(form).values()
     if isinstance(node, type) and dataclasses.is_dataclass(node)
 }
+_DEFAULTS = {
+    node: [(field.name, field.default) for field in dataclasses.fields(node) if field.init] for node in _NODES.values()
+}
 _BLOCK_FIELDS = frozenset({"body", "orelse", "default"})
 
 
@@ -32,9 +35,8 @@ def encode(value: Any) -> Any:
         return {"is": "data", "items": {key: encode(item) for key, item in value.items()}}
     if isinstance(value, Gate) and not (value.modifiers or value.data or value.tags or value.style):
         return [value.name, list(value.qubits), *([encode(value.params)] if value.params else [])]
-    if dataclasses.is_dataclass(value):
-        fields = ((field, getattr(value, field.name)) for field in dataclasses.fields(value) if field.init)
-        given = {field.name: encode(item) for field, item in fields if item != field.default}
+    if (defaults := _DEFAULTS.get(type(value))) is not None:
+        given = {name: encode(item) for name, default in defaults if (item := getattr(value, name)) != default}
         return {"is": type(value).__name__.lower(), **given}
     return value
 
@@ -73,8 +75,16 @@ def decode_block(items: list[Any]) -> Block:
 
 def _decode_op(item: Any) -> Op:
     if isinstance(item, list):
-        return Gate(item[0], tuple(item[1]), decode(item[2]) if len(item) > 2 else ())
+        if len(item) == 2:
+            return _fixed_gate(item[0], *item[1])
+        return Gate(item[0], tuple(item[1]), decode(item[2]))
     return decode(item)
+
+
+@functools.lru_cache(maxsize=4096)
+def _fixed_gate(name: str, *qubits: int) -> Gate:
+    """Outputs hold the same few over and over, and looking one up is quicker than making it."""
+    return Gate(name, qubits)
 
 
 def decode_program(value: Any) -> Program:

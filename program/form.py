@@ -56,7 +56,7 @@ class Data(Mapping[str, Any]):
 
 
 def _freeze(value: Any) -> Any:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         return tuple(map(_freeze, value))
     return Data(value) if isinstance(value, dict) else value
 

@@ -22,6 +22,7 @@ class Pace(NamedTuple):
     share: float
     attempts: float = 0.0
     seconds: float = 0.0
+    forgiven: float = 0.0  # further seconds, which were taken for warming up
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ SUBJECTS_PER_PROGRAM = 16  # where time may play no part
 MOST_TRIES = 3.0  # of one subject on one program
 FIRST_GUESS = 0.001
 OUTLIER = 8  # times the mean; a subject's first call pays for lazy imports, which must not starve it
+GRACE = 2.0  # CPU seconds of outliers that a subject is forgiven in all; one that is often slow has to pay
 
 
 def heft(program: Program) -> float:
@@ -34,6 +35,7 @@ class Pacer:
         self._slices = {name: pace.share / total for name, pace in paces.items()}
         self._attempts = {name: pace.attempts + 1 for name, pace in paces.items()}
         self._seconds = {name: pace.seconds + FIRST_GUESS for name, pace in paces.items()}
+        self._forgiven = {name: pace.forgiven for name, pace in paces.items()}
 
     def choose(self, rng: random.Random, repeats: int = 0) -> list[str]:
         if repeats:
@@ -58,11 +60,9 @@ class Pacer:
         """Counts one attempt, and returns what it was charged."""
         if name not in self._slices:
             return seconds
-        charged = (
-            seconds
-            if in_full or self._attempts[name] > 300
-            else min(seconds, OUTLIER * max(self.mean(name), FIRST_GUESS))
-        )
+        excess = 0.0 if in_full else seconds - OUTLIER * max(self.mean(name), FIRST_GUESS)
+        forgiven = max(0.0, min(excess, GRACE - self._forgiven[name]))
+        self._forgiven[name] += forgiven
         self._attempts[name] += 1
-        self._seconds[name] += charged
-        return charged
+        self._seconds[name] += seconds - forgiven
+        return seconds - forgiven

@@ -112,7 +112,7 @@ class Schedule:
         for request, shares in self.subjects.items():
             counts = self.tally.of[self.versions[request]]
             paces[request] = {
-                name: Pace(share, counts["subject", name, "attempts"], counts["subject", name, "charged"])
+                name: Pace(share, *(counts["subject", name, metric] for metric in ("attempts", "charged", "forgiven")))
                 for name, share in self._steered(request, "subject", shares).items()
             }
         return paces

@@ -127,8 +127,9 @@ class Shift:
     def _draw(self, target: Target, program: Program, request: TargetRequest) -> Iterator[tuple[str, Settings, Recipe]]:
         compiler, pacer, guide = target.compiler, self._pacer(request), self.bench.guides[request]
         seen: set[str] = set()
+        exhausted = {CONSTRUCTION}
         for subject in pacer.choose(self.rng, self.job.repeats):
-            if subject == CONSTRUCTION:
+            if subject in exhausted:
                 continue
             try:
                 is_choosy = self._is_guided and not pacer.has_time_to_spare(subject)
@@ -143,6 +144,8 @@ class Shift:
             except Declined:
                 pass
             self._charge(subject, 2e-5, request)
+            if not self.job.repeats:  # drawing again would mostly end the same way, and costs as much as a cheap pass
+                exhausted.add(subject)
 
     def _draw_settings(self, compiler: Compiler, subject: str, program: Program, request: TargetRequest) -> Settings:
         draws = [compiler.draw(subject, program, self.rng)]
@@ -159,7 +162,9 @@ class Shift:
         counts = self.counts(request)
         counts["subject", subject, "attempts"] += 1
         counts["subject", subject, "seconds"] += seconds
-        counts["subject", subject, "charged"] += self._pacer(request).charge(subject, seconds / weight, in_full=in_full)
+        charged = self._pacer(request).charge(subject, seconds / weight, in_full=in_full)
+        counts["subject", subject, "charged"] += charged
+        counts["subject", subject, "forgiven"] += seconds / weight - charged
 
     def run(
         self,

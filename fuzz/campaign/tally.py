@@ -4,7 +4,7 @@ Each belongs to a compiler and version, an axis and a name on it, and a metric.
 
     axis                        name                 metrics
     subject                     a pass, preset, …    the verdicts, attempts, changed, compiler_seconds, seconds (all
-                                                     CPU) and charged (the same without outliers, for scheduling)
+                                                     CPU), and for scheduling charged and forgiven (see `pacing`)
     generator, transform        its name             the verdicts, programs, declined, seconds
     meeting                     "subject|feature"    checks
     refused, undecided          the reason           checks

@@ -16,7 +16,7 @@ from qfuzz.oracles.wide.fusion import Fusion
 from qfuzz.oracles.wide.steps import Difference, Measure, Reset, Sides, Step
 
 # Measuring a partner in a basis leaves its qubit in the conjugate state.
-_PREPARED_BY = "0+l0"
+_PREPARED_BY = {1: "+", 2: "l", 3: "0"}  # by Stim's numbers for X, Y and Z
 
 
 class _Side:
@@ -59,8 +59,12 @@ class _Side:
             if not row[: self.hidden].weight
         ]
 
-    def expects(self, observable: stim.PauliString) -> int:
-        return self.simulator.peek_observable_expectation(stim.PauliString(self.hidden) + observable)
+    def expects(self, observable: stim.PauliString, bases: Sequence[int]) -> int:
+        """On the input that is prepared by measuring the partners in these bases."""
+        simulator = self.simulator.copy()
+        for partner, basis in enumerate(bases, simulator.num_qubits - len(bases)):
+            getattr(simulator, f"postselect_{'_xyz'[basis]}")(partner, desired_value=False)
+        return simulator.peek_observable_expectation(stim.PauliString(self.hidden) + observable)
 
 
 def difference(sides: Sides) -> Difference:
@@ -70,10 +74,11 @@ def difference(sides: Sides) -> Difference:
     if expected == actual:
         return Difference(0.0, "0" * sides.wires)
     shared = set(map(str, expected)) & set(map(str, actual))
-    suspects = [(row, output) for row in expected] + [(row, source) for row in actual]
-    suspects = sorted((pair for pair in suspects if str(pair[0]) not in shared), key=lambda pair: pair[0].weight)
-    letters = list(next(row for row, other in suspects if other.expects(row) != 1))
-    split = len(letters) - sides.free
-    label = "".join(_PREPARED_BY[letter] for letter in letters[split:]).ljust(sides.wires, "0")
-    observable = "".join("IXYZ"[letter] for letter in letters[:split]).rjust(sides.wires + len(sides.bits), "I")
+    suspects = sorted((row for row in expected + actual if str(row) not in shared), key=lambda row: row.weight)
+    split = len(suspects[0]) - sides.free
+    # A stabiliser that leaves an input open differs on average over it, and perhaps not on |0>.
+    trials = [(row, [basis or filler for basis in row[split:]]) for filler in (3, 1, 2) for row in suspects]
+    row, bases = next((trial for trial in trials if source.expects(*trial) != output.expects(*trial)), trials[0])
+    label = "".join(_PREPARED_BY[basis] for basis in bases).ljust(sides.wires, "0")
+    observable = "".join("IXYZ"[letter] for letter in row[:split]).rjust(sides.wires + len(sides.bits), "I")
     return Difference(1.0, label, observable)

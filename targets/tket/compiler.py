@@ -151,7 +151,7 @@ class Tket(Compiler):
             for member in members:
                 entry = self.entries[member.name]
                 _, site = pipeline.site(last)
-                options = Data({**entry.defaults(), **member.options})
+                options = Data({**entry.defaults, **member.options})
                 call = pipeline.call(replace(entry, arguments=""), replace(site, options=options))
                 pipeline.lines += [f"{call}.apply(staged)", f"snapshot({member.name!r}, staged, {initial}, {final})"]
         pipeline.add(last)
@@ -163,7 +163,7 @@ class Tket(Compiler):
                 if member.name == name:
                     yield Settings((member,))
             if name in self.entries:
-                shared = {key: value for key, value in step.options.items() if key in self.entries[name].defaults()}
+                shared = {key: value for key, value in step.options.items() if key in self.entries[name].defaults}
                 yield Settings((Step(name, Data(shared)),), settings.device)
         yield from super().isolate(name, program, settings)
 

@@ -50,8 +50,9 @@ def draw_step(pipeline: Pipeline, entry: Entry, rng: random.Random) -> Step:
         options["verified"] = True
     if entry.name == "Transform.ThreeQubitSquash":
         options["target_2qb_gate"] = "TK2" if pipeline.state.gates == TK2_TK1 else "CX"
-    defaults = Data(entry.defaults())
-    return Step(entry.name, Data({key: value for key, value in Data(options).items() if value != defaults.get(key)}))
+    return Step(
+        entry.name, Data({key: value for key, value in Data(options).items() if value != entry.defaults.get(key)})
+    )
 
 
 def add_subject(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:

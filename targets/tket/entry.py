@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import Any, Literal, TypeAlias
 
 from qfuzz.program.form import Data, Program
@@ -139,8 +140,9 @@ class Entry:
     layout: str = ""
     reload: str = ""
 
-    def defaults(self) -> dict[str, Any]:
-        return {option: choices[0] for option, choices in {**self.keywords, **self.options}.items()}
+    @cached_property
+    def defaults(self) -> Data:
+        return Data({option: choices[0] for option, choices in {**self.keywords, **self.options}.items()})
 
 
 def text_of(text: Text, site: Site) -> str:

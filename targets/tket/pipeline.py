@@ -90,7 +90,7 @@ class Pipeline:
             raise Declined(f"{step.name} does not take these gates")
         if not 0 < self.state.width <= entry.widest or (entry.guard and self.steps):
             raise Declined(f"{step.name} does not take this circuit")
-        options = Data({**entry.defaults(), **step.options})
+        options = Data(entry.defaults, **step.options) if step.options else entry.defaults
         site = Site(options, self.state, self.device, self.program, self.info, len(self.steps) + 1)
         if entry.on_device:
             site.architecture()

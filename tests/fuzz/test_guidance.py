@@ -69,3 +69,10 @@ def test_only_a_guided_campaign_breeds_from_its_findings(monkeypatch, tmp_path):
         assert planted_campaign(monkeypatch, folder, "DropsT", deterministic=False, guided=guided).records
         with Store(folder) as store:
             assert bool(store.execute("SELECT 1 FROM corpus WHERE origin LIKE 'finding %'")) is guided
+
+
+def test_a_slow_first_call_is_forgiven_and_a_subject_that_is_often_slow_pays():
+    pacer = Pacer({"subject": Pace(1.0)}, timed=True)
+    assert pacer.charge("subject", 1.0) < 0.01
+    charged = [pacer.charge("subject", seconds) for seconds in [*[2e-5] * 30, 1.0] * 5]
+    assert charged[-1] == 1.0

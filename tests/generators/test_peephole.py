@@ -29,7 +29,9 @@ def named(op, *names):
 SHAPES = {
     "swap as three CX": lambda a, b, c: named(a, "cx") and named(b, "cx") and a == c != b,
     "phase gadget": lambda a, b, c: named(a, "cx") and a == c and named(b, "rz") and b.qubits == a.qubits[1:],
-    "near miss of one": lambda a, b, c: named(a, "cx") and named(b, "rz") and c == Gate("cx", a.qubits[::-1]),
+    "near miss of one": lambda a, b, c: (
+        named(a, "cx") and named(b, "rz", "p", "t", "s") and named(c, "cx") and c.qubits == a.qubits[::-1]
+    ),
     "canonical block": lambda a, b, c: named(a, "rxx") and named(b, "ryy") and named(c, "rzz"),
     "diagonal gate, then measured": lambda a, b, c: (
         named(b, "z", "rz") and isinstance(c, Measure) and b.qubits == c.qubits

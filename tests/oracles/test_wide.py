@@ -15,7 +15,7 @@ from qfuzz.oracles.limits import Undecided
 from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.program import codec
 from qfuzz.program.features import EVERYTHING
-from qfuzz.program.form import Control, Data, Gate, Reset
+from qfuzz.program.form import Control, Data, Gate, Program, Reset
 from qfuzz.program.gates import GATES
 from qfuzz.program.validate import validate
 from qfuzz.targets import devices
@@ -73,6 +73,11 @@ def test_stabilisers_agree_with_the_state_vector(contract):
         verdicts.append(compare(source, output, contract).distance > 1e-6)
         assert (witness.distance, witness.observable is not None) == (verdicts[-1], verdicts[-1])
     assert 20 < sum(verdicts) < 180
+
+
+def test_a_witness_excites_the_qubit_that_leaks_to_a_spare_wire():
+    witness = find_wide_witness(Program.of(1, [gate("z", 0)]), Program.of(2, [gate("z", 0), gate("cx", 0, 1)]))
+    assert witness.label != "0"
 
 
 def test_product_states_agree_with_the_state_vector():

@@ -34,6 +34,7 @@ __all__ = [
     "make_target",
     "malformed",
     "mistimed",
+    "not_lowered",
     "outside_basis",
     "placement",
     "resynthesise",
