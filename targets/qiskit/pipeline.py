@@ -88,7 +88,7 @@ def _postconditions(last: Use, state: State) -> list[str]:
         checks.append(f"stays_symbolic(compiled, {dict(last.program.bindings[0])!r})")
     if device and device.edges and state.has(Fact.ROUTED):
         directed = ", directed=True" if device.directed and state.has(Fact.DIRECTED) else ""
-        checks.append(f"uncoupled(compiled, edges{directed})")
+        checks += [f"uncoupled(compiled, edges{directed})", *["broken_routing(compiled)"] * last.entry.moves]
     elif resolve(last.entry.gives, last) & Fact.NARROW:
         checks.append("too_wide(compiled)")
     if device and state.has(Fact.TRANSLATED):

@@ -81,6 +81,15 @@ def uncoupled(circuit: Any, edges: Sequence[tuple[int, int]], directed: bool = F
     return found
 
 
+def broken_routing(circuit: Any) -> list[str]:
+    """The layout must say where routing took each qubit of the device, also those that the program leaves idle."""
+    try:
+        ends = range(circuit.num_qubits) if circuit.layout is None else circuit.layout.routing_permutation()
+    except KeyError as error:
+        return [f"the routing permutation is incomplete: {error}"]
+    return [f"the routing permutation is incomplete: {ends}"] * (sorted(ends) != list(range(circuit.num_qubits)))
+
+
 def unsupported(circuit: Any, target: Any) -> list[str]:
     used = {(item.name, qubits) for item, qubits in leaves(circuit) if item.name not in ALWAYS_ALLOWED}
     missing = sorted(use for use in used if not target.instruction_supported(*use))

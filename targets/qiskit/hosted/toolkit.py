@@ -2,6 +2,7 @@
 
 from qfuzz.targets.qiskit.hosted.building import custom_gate, make_target, resynthesise
 from qfuzz.targets.qiskit.hosted.conformance import (
+    broken_routing,
     left_over,
     lost_definitions,
     malformed,
@@ -27,6 +28,7 @@ from qfuzz.targets.qiskit.hosted.simulation import bind, simulate, unitary, wire
 __all__ = [
     "bind",
     "bits_by_position",
+    "broken_routing",
     "custom_gate",
     "declared_places",
     "left_over",

@@ -12,6 +12,11 @@ TIMED = """
 target = make_target(2, ['x', 'cx'], durations=[16], pulse_alignment=16)
 circuit = QuantumCircuit(2)
 """
+ROUTED = """
+circuit = QuantumCircuit(3)
+circuit.cx(0, 2)
+circuit = transpile(circuit, coupling_map=CouplingMap.from_line(3), initial_layout=[0, 1, 2])
+"""
 STRAY = """
 circuit, body = QuantumCircuit(1, 1), QuantumCircuit(1)
 circuit.if_test((0, 1), body, [0], [])
@@ -49,6 +54,12 @@ broken._append(CircuitInstruction(IfElseOp((Clbit(), 1), body), broken.qubits))
         (TIMED + "circuit.x(0); circuit.delay(16, 1); circuit.cx(0, 1)", "mistimed(circuit, target, True)", None),
         (TIMED + "circuit.x(0); circuit.cx(0, 1)", "mistimed(circuit, target)", "idle time is not padded"),
         (TIMED + "circuit.delay(3, 0); circuit.x(0)", "mistimed(circuit, target, True)", "not aligned"),
+        (ROUTED, "broken_routing(circuit)", None),
+        (
+            ROUTED + "del circuit.layout.final_layout[2]",
+            "broken_routing(circuit)",
+            "the routing permutation is incomplete",
+        ),
         (STRAY, "malformed(circuit)", None),
         (STRAY, "malformed(broken)", "undeclared classical value"),
     ],
