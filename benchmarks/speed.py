@@ -4,6 +4,8 @@ python benchmarks/speed.py [PROGRAMS]
 
 Each program is a `random_circuit` of the `operator` yardstick, at 2 to 10 qubits, and meets each optimisation level.
 Every method works out the input's meaning once for a program, and pays for the same calls of `transpile`.
+Two further columns judge nothing, and so bound what any oracle could reach: `transpile` alone, and a pass manager that
+has been built beforehand.
 """
 
 from __future__ import annotations
@@ -25,8 +27,10 @@ from qfuzz.targets.target import Target
 os.environ.update(host_environment())  # one thread, as in a host; Qiskit reads these when it is imported
 
 import yardstick_methods as yardstick
+from qiskit import generate_preset_pass_manager
 
 WIDTHS = range(2, 11)
+USUAL_WIDEST = 6  # of the programs that the `operator` yardstick hunts with
 Options = list[dict[str, Any]]
 
 
@@ -44,6 +48,19 @@ def by_sampling(case: yardstick.Case, levels: Options) -> int:
         for seed, options in enumerate([{"optimization_level": 0, "basis_gates": ["u", "cx"]}, *levels])
     )
     return sum(yardstick.ks_2samp(source, output, method="asymp").pvalue > 0.05 for output in outputs)
+
+
+def by_no_oracle(case: yardstick.Case, levels: Options) -> int:
+    circuit = yardstick.build(case["width"], case["gates"])
+    return len([yardstick.transpile(circuit, qubits_initially_zero=False, **options) for options in levels])
+
+
+def seconds_with_managers(case: yardstick.Case, levels: Options) -> float:
+    managers = [generate_preset_pass_manager(qubits_initially_zero=False, **options) for options in levels]
+    start, circuit = time.process_time(), yardstick.build(case["width"], case["gates"])
+    for manager in managers:
+        manager.run(circuit)
+    return time.process_time() - start
 
 
 def by_qfuzz(target: Target, case: yardstick.Case, levels: Options) -> int:
@@ -71,6 +88,7 @@ def main(count: int) -> None:
             "qfuzz": lambda case, levels: by_qfuzz(target, case, levels),
             "operator": by_operator,
             "sampling": by_sampling,
+            "transpile alone": by_no_oracle,
         }
         for row, width in enumerate([WIDTHS[-3], *WIDTHS]):  # the first row warms up
             seconds = Counter[str]()
@@ -81,9 +99,12 @@ def main(count: int) -> None:
                     start = time.process_time() + target.host.cpu_seconds
                     agreed[name] += method(case, levels) * bool(row)
                     seconds[name] += time.process_time() + target.host.cpu_seconds - start
+                seconds["manager alone"] += seconds_with_managers(case, levels)
             if row:
                 totals.update(seconds)
                 show(f"{width} qubits", 4 * count, seconds)
+            if row and width == USUAL_WIDEST:
+                show(f"{WIDTHS[0]} to {width}", 4 * count * row, totals)
     show("all", 4 * count * len(WIDTHS), totals)
     print(f"passed, of {4 * count * len(WIDTHS)}:", dict(agreed))
 
@@ -94,4 +115,4 @@ def show(label: str, checks: int, seconds: Counter[str]) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 20)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 8)

@@ -66,8 +66,8 @@ def store_condition(sheet: Sheet, condition: Value, style: int) -> int:
 
 def assign(sheet: Sheet, bits: tuple[int, ...], value: Value, style: int, when: str) -> None:
     spellings = [*_primitives(sheet, bits, value), *_expressions(sheet, bits, value)]
-    if not spellings or style % 4 == 3:
-        spellings = list(_tables(sheet, bits, value, style // 4)) or spellings
+    if (not spellings or style % 4 == 3) and (tables := list(_tables(sheet, bits, value, style // 4))):
+        spellings, sheet.script.has_tables = tables, True
     if not spellings:
         raise Declined("TKET cannot compute this classical value")
     sheet.call(*spellings[style % len(spellings)], when)

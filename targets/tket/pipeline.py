@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -38,7 +37,6 @@ _TRAIT_OF = {
     Feature.EXPRESSIONS: Trait.CLASSICAL,
     Feature.ELSE: Trait.CLASSICAL,
 }
-_TABLE = re.compile(r"\.add_c_(transform|modifier|predicate)\(")
 _WIDE_TYPES = frozenset({"CCX", "CSWAP", "BRIDGE", "XXPhase3", "CnX", "PhaseGadget"})
 
 
@@ -46,7 +44,7 @@ def initial_state(program: Program, rendering: Rendering) -> State:
     found = {Trait.UNROUTED, *(_TRAIT_OF[each] for each in features_of(program) & _TRAIT_OF.keys())}
     if program.num_bits:
         found.add(Trait.BITS)
-    if _TABLE.search(rendering.source):
+    if rendering.has_tables:
         found.add(Trait.TABLES)
     if rendering.has_boxes:
         found.add(Trait.BOXES)

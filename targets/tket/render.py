@@ -56,6 +56,7 @@ class Rendering:
     source: str
     types: frozenset[str]
     has_boxes: bool
+    has_tables: bool
 
 
 def render(program: Program, info: HostInfo) -> Rendering:
@@ -68,7 +69,7 @@ def render(program: Program, info: HostInfo) -> Rendering:
         raise Declined(str(error)) from error
     symbols = [f"{variable} = sympy.Symbol({name!r})" for name, variable in script.symbols.items()]
     source = "\n".join([*symbols, *script.lines, *sheet.lines, *wires]) + "\n"
-    return Rendering(source, frozenset(sheet.types - {_BOX}), _BOX in sheet.types)
+    return Rendering(source, frozenset(sheet.types - {_BOX}), _BOX in sheet.types, script.has_tables)
 
 
 def _declare(program: Program, script: Script) -> Sheet:

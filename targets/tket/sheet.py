@@ -20,6 +20,7 @@ class Script:
         self.lines: list[str] = []
         self.symbols: dict[str, str] = {}
         self.shared: dict[object, tuple[str, int]] = {}  # a definition's variable, and the scratch bits that it takes
+        self.has_tables = False  # of classical functions
         self._taken = {"circuit", "qubits", "bits"}
         self._counts: dict[str, int] = {}
 
