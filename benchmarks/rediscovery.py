@@ -4,7 +4,7 @@ python benchmarks/rediscovery.py FOLDER [CPU_MINUTES [RELEASE...]]
 
 Each release gets a campaign of one worker in FOLDER, unless it has one. A bug of fixed_bugs.csv is rediscovered when a
 finding fails on the buggy release, passes on the one that fixed it, and blames its component or one that calls it.
-A finding counts for one bug, and an error never counts for a wrong result. That rule may credit an unlisted bug
+A finding counts for one bug, and only a wrong result counts for a miscompilation. That rule may credit another bug
 of the same pass, so a finding is also *pinned* where it still fails on the last release before the fix.
 """
 

@@ -3,7 +3,8 @@
 python benchmarks/speed.py [PROGRAMS]
 
 Each program is a `random_circuit` of the `operator` yardstick, at 2 to 10 qubits, and meets each optimisation level.
-Every method works out the input's meaning once for a program, and pays for the same calls of `transpile`.
+Every method works out the input's meaning once for a program (sampling compiles it for that), and makes one call of
+`transpile` for each check.
 Two further columns judge nothing, and so bound what any oracle could reach: `transpile` alone, and a pass manager that
 has been built beforehand.
 """

@@ -2,8 +2,8 @@
 
 python benchmarks/yardsticks.py FOLDER [CPU_MINUTES]
 
-They name no pass, so an alarm is credited to a listed bug of its kind whose fix is the first release on which the
-alarm's case passes. That is an upper bound.
+They name no pass, so each alarm is credited to a further listed bug of a fitting kind, whose fix is the first release
+on which the alarm's case passes. That errs in their favour.
 """
 
 from __future__ import annotations
@@ -46,10 +46,11 @@ def credited(release: str, method: str, failing: list[tuple[Any, str]]) -> set[B
         if not failing:
             break
         results = ask(fix, "replay", method, given=[case for case, _ in failing])
-        mended = {symptom for (_, symptom), result in zip(failing, results, strict=True) if result is None}
+        mended = [symptom for (_, symptom), result in zip(failing, results, strict=True) if result is None]
         failing = [alarm for alarm, result in zip(failing, results, strict=True) if result is not None]
-        for symptom in sorted(mended):
-            fitting = (bug for bug in bugs if bug.fix == fix and symptom.startswith(bug.kind) and bug not in found)
+        for symptom in mended:
+            kinds = ("miscompile", "roundtrip") if symptom == "miscompile" else ("crash", "roundtrip", "invalid-output")
+            fitting = (bug for bug in bugs if bug.fix == fix and bug.kind in kinds and bug not in found)
             if first := next(fitting, None):
                 found.add(first)
     return found

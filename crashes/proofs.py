@@ -14,11 +14,13 @@ from qfuzz.crashes.standalone import indented
 from qfuzz.oracles.limits import wrong_above
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.program.form import Block, Call, Gate, Op, Program
+from qfuzz.program.library import LIBRARY
 from qfuzz.program.walk import inline, rewrite
 from qfuzz.targets.compiler import Compiler, Declined, Recipe
 from qfuzz.targets.contract import Keeps
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
+from qfuzz.transforms.unoptimise import simpler_gates
 
 WIDEST_MATRIX = 9
 _SERIAL = r"_\d{9,}|(?<=circuit)[-_]\d+"  # an exporter may name a gate by its address, or by a running count
@@ -147,11 +149,15 @@ def twins(target: Target, program: Program, source: Program) -> Iterator[tuple[s
     def by_matrix(op: Op) -> Block:
         return ((as_matrix_gate(op) if isinstance(op, Gate | Call) else None) or op,)
 
+    def by_definition(op: Op) -> Block:
+        return (simpler_gates(op) if isinstance(op, Gate) and op.name in LIBRARY else None) or (op,)
+
     plain = rewrite(source.body, plainly)
     for body, how, independent in (
         (source.body, "with numbers for its symbols", True),
         (plain, "in the plainest words", True),
         (rewrite(plain, by_matrix), "by each operation's defining matrix", False),
+        (rewrite(plain, by_definition), "with each object written out", False),  # an SDK may lack wide matrix gates
     ):
         with contextlib.suppress(Declined):
             if replace(source, body=body) != program:

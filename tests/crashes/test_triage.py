@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from qfuzz.crashes import blame
+from qfuzz.crashes import blame, proofs
 from qfuzz.crashes.finding import Outcome, decode_finding, encode_finding
 from qfuzz.crashes.reduce import Reducer
 from qfuzz.crashes.replay import Replayed, replay
@@ -14,6 +14,7 @@ from qfuzz.program.form import Call, Data, Definition, Delay, Gate, If, Measure,
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.settings import Settings, Step
+from qfuzz.targets.target import Target
 from support import planted
 from support.planted import case_of, gates, planted_target, triaged
 
@@ -167,3 +168,14 @@ def test_a_failure_that_needs_an_earlier_binding_is_proved():
 def test_a_changed_delay_is_proved_where_the_sdk_takes_the_circuits_for_equal():
     finding = triaged(case_of(Program.of(1, [Delay((0,), 20, "ns")]), "StoresDelaysInTicks"))
     assert (finding.kind, finding.outcome) == (Kind.ROUNDTRIP, Outcome.CONFIRMED)
+
+
+def test_an_object_that_is_too_wide_for_a_matrix_gate_has_a_twin_that_is_written_out():
+    evolution = Gate("pauli_evolution", (0, 1, 2, 3), (1.0,), data=Data(terms=[("XZZX", 1.0), ("ZZZZ", 0.5)]))
+    program = Program.of(4, [evolution])
+    with Target("tket") as target:
+        ((twin, independent),) = proofs.twins(target, program, program)
+        same = "bool(np.allclose(circuit.get_unitary(), compiled.get_unitary()))"
+        assert target.evaluate(target.render(program) + twin, same) == {"value": True}
+    assert "Box" not in twin
+    assert not independent

@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import inspect
 import itertools
-import operator
 from typing import Any
 
 import cirq
 
 from qfuzz.targets.cirq.hosted import toolkit
-from qfuzz.targets.cirq.hosted.readback import read
+from qfuzz.targets.cirq.hosted.readback import is_unchanging, read
 
 __all__ = ["MODULES", "PACKAGES", "copy", "draw", "is_untouched", "passes", "read", "running_pass", "toolkit"]
 
@@ -55,12 +54,11 @@ def copy(circuit: Any) -> Any:
 
 
 def is_untouched(compiled: Any, circuit: Any) -> bool:
-    """Operations are immutable, so the very same objects in the same order mean the same."""
+    """Whether it holds the very same operations in the same order."""
     if not isinstance(compiled, cirq.AbstractCircuit):
         return False
-    return all(
-        itertools.starmap(operator.is_, itertools.zip_longest(compiled.all_operations(), circuit.all_operations()))
-    )
+    pairs = itertools.zip_longest(compiled.all_operations(), circuit.all_operations())
+    return all(after is before and is_unchanging(after) for after, before in pairs)
 
 
 def draw(circuit: Any) -> str:

@@ -10,6 +10,7 @@ from math import pi
 from typing import Any
 
 import cirq
+import numpy as np
 import sympy
 
 from qfuzz.targets.cirq.hosted.toolkit import holds, is_spectator, rounds_of
@@ -76,6 +77,19 @@ def read(circuit: Any, wires: Sequence[Any], bits: Sequence[Any]) -> tuple[list[
     reader = _Reader(wires, bits)
     body = reader.block(circuit.all_operations())
     return body, reader.num_bits
+
+
+def is_unchanging(op: Any) -> bool:
+    """Cirq's operations are immutable, but a faulty pass could still write into an array that one holds."""
+    inner = op.untagged
+    if isinstance(inner, cirq.ClassicallyControlledOperation):
+        return is_unchanging(inner._sub_operation)
+    if isinstance(inner, cirq.CircuitOperation):
+        return all(map(is_unchanging, inner.circuit.all_operations()))
+    gate = getattr(inner.gate, "sub_gate", inner.gate)
+    return gate is not None and not any(
+        isinstance(field, np.ndarray) for field in getattr(gate, "__dict__", {}).values()
+    )
 
 
 def _by_identity(function: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -212,7 +226,8 @@ class _Reader:
             split = gate.num_controls()
             inner = gate.sub_gate.on(*op.qubits[split:])
             return self.operation(cirq.ControlledOperation(op.qubits[:split], inner, gate.control_values))
-        matrix = _matrix_of(gate if type(op) is cirq.GateOperation else op) if len(qubits) <= WIDEST_MATRIX else None
+        matrix_of = _matrix_of if is_unchanging(op) else lambda value: cirq.unitary(value, None)
+        matrix = matrix_of(gate if type(op) is cirq.GateOperation else op) if len(qubits) <= WIDEST_MATRIX else None
         if matrix is not None:
             return [matrix_gate(matrix, qubits)]
         parts = cirq.decompose_once(op, None)

@@ -21,6 +21,8 @@ MATRIX_WIDTH = 8
 _RENAMED = {"global_phase": "gphase", "mcx": "c3x", "rcccx": "rc3x"}
 _GATES_HAVE_CONDITIONS = qiskit.__version__.startswith("1.")
 _PAULI_ROTATION = getattr(library, "PauliProductRotationGate", None)
+# Without a matrix of its own, the gate means what its definition says, also to a reproducer.
+_EVOLUTION_HAS_MATRIX = "to_matrix" in vars(library.PauliEvolutionGate)
 _MEANINGS: dict[bytes, Any] = {}
 _OPERATORS = {
     "BIT_NOT": "~",
@@ -155,7 +157,11 @@ class _Reader:
             return [library_object("linear_function", qubits, rows=op.linear.astype(int).tolist())]
         if type(op) in (library.MCXGate, library.C3XGate, library.C4XGate):
             return [library_object("mcx", qubits, values=[op.ctrl_state >> k & 1 for k in range(len(qubits) - 1)])]
-        if isinstance(op, library.PauliEvolutionGate) and isinstance(op.operator, SparsePauliOp):
+        if (
+            _EVOLUTION_HAS_MATRIX
+            and isinstance(op, library.PauliEvolutionGate)
+            and isinstance(op.operator, SparsePauliOp)
+        ):
             terms = [[label[::-1], complex(weight).real] for label, weight in op.operator.to_list()]
             return [library_object("pauli_evolution", qubits, _angles([op.time]), terms=terms)]
         if type(op) is _PAULI_ROTATION and hasattr(op, "_pauli_z"):

@@ -172,3 +172,10 @@ def test_an_output_goes_unread_only_where_it_is_the_input(cirq_target, source, i
     program = Program.of(2, [Gate("h", (0,)), Gate("cx", (0, 1))])
     (reply,) = cirq_target.run(program, [Recipe(source, EXACT)], 5)
     assert ("unchanged" in reply.value) is is_unchanged
+
+
+def test_a_step_that_writes_into_a_gates_matrix_is_seen(cirq_target):
+    program = Program.of(1, [Gate("unitary", (0,), data=form.Data(matrix=(0j, 1 + 0j, 1 + 0j, 0j)))])
+    source = "compiled = circuit\nnext(circuit.all_operations()).gate._matrix[0, 1] *= -1"
+    (reply,) = cirq_target.run(program, [Recipe(source, EXACT)], 5)
+    assert "bodies" in reply.value
