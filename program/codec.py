@@ -81,7 +81,7 @@ def _decode_op(item: Any) -> Op:
     return decode(item)
 
 
-@functools.lru_cache(maxsize=4096)
+@functools.lru_cache(maxsize=4096, typed=True)  # or qubit 0.0 from a stranger would stand in for qubit 0
 def _fixed_gate(name: str, *qubits: int) -> Gate:
     """Outputs hold the same few over and over, and looking one up is quicker than making it."""
     return Gate(name, qubits)

@@ -8,6 +8,7 @@ import os
 from collections import Counter
 
 import pytest
+from qiskit import qasm3
 
 from qfuzz.files.formats import open_format
 from qfuzz.files.generation import choose_generators, written_programs
@@ -40,6 +41,16 @@ for index, (text, symbols) in enumerate(TEXTS):
         failed.append(f"{index}: {error!r}"[:150])
 assert not failed, failed
 """
+# Qiskit cannot bind a definition's parameter to `p - p`: crashes/known/qiskit/cancelled-parameter-not-numeric.
+KNOWN_BUG = "Parameter expression with unbound parameters {} is not numeric"
+
+
+def meets_the_known_bug(text):
+    try:
+        qasm3.loads(text)
+    except TypeError as error:
+        return KNOWN_BUG in str(error)
+    return False
 
 
 @pytest.fixture(scope="module")
@@ -60,6 +71,11 @@ def test_qiskit_loads_them_with_their_meaning(harvester, format_name):
     generators = choose_generators([])
     with open_format(format_name) as form:
         written = list(itertools.islice(written_programs(generators, form, 1), COUNT * len(generators)))
+    if format_name == "qasm3":
+        stopped = [one for one in written if meets_the_known_bug(one.text)]
+        print(f"{len(stopped)} of {len(written)} meet the known bug")
+        assert len(stopped) <= len(written) / 10
+        written = [one for one in written if one not in stopped]
     symbols = [symbols_of(one.program, format_name) for one in written]
     texts = [(one.text, dict(names.values())) for one, names in zip(written, symbols, strict=True)]
     loaded, problems, outcomes = {}, [], Counter()
@@ -72,7 +88,7 @@ def test_qiskit_loads_them_with_their_meaning(harvester, format_name):
         ours = written[index].program
         body = bind(ours.body, {name: Symbol(plain) for name, (_, plain) in symbols[index].items()})
         result = judge(Program(ours.qregs, ours.cregs, body), theirs)
-        outcomes[generators[index % len(generators)].name, result.verdict] += 1
+        outcomes[written[index].file_name.partition("_")[0], result.verdict] += 1
         if result.verdict != "equivalent":
             problems.append(f"{index} {written[index].file_name}: {next(result.lines())}")
     print(format_name, sorted(outcomes.items()), *problems, sep="\n")

@@ -33,7 +33,7 @@ def targets():
 
 @pytest.mark.parametrize(("sdk", "name"), [(sdk, name) for sdk in CORRECT for name in CORRECT[sdk]])
 def test_a_correct_pass_raises_no_alarm(targets, sdk, name):
-    judgements = judge_generated(targets[sdk], f"{sdk}_passes:{name}", 30)
+    judgements = judge_generated(targets[sdk], f"{sdk}_passes:{name}", 50)
     assert len(judgements) >= 15
     assert {judgement.verdict for judgement in judgements} == {Verdict.PASS}
 
