@@ -152,6 +152,12 @@ def twins(target: Target, program: Program, source: Program) -> Iterator[tuple[s
     def by_definition(op: Op) -> Block:
         return (simpler_gates(op) if isinstance(op, Gate) and op.name in LIBRARY else None) or (op,)
 
+    def beside(twin: str, how: str) -> str:
+        return f"compiled, initial, final_bits = circuit, qubits, bits\n\n# The same, {how}.\n{twin}"
+
+    with contextlib.suppress(Declined):
+        if not program.bindings:
+            yield beside(target.compiler.render_stepwise(program), "one operation after another"), True
     plain = rewrite(source.body, plainly)
     for body, how, independent in (
         (source.body, "with numbers for its symbols", True),
@@ -161,11 +167,7 @@ def twins(target: Target, program: Program, source: Program) -> Iterator[tuple[s
     ):
         with contextlib.suppress(Declined):
             if replace(source, body=body) != program:
-                twin = target.render(replace(source, body=body))
-                yield (
-                    f"compiled, initial, final_bits = circuit, qubits, bits\n\n# The same, {how}.\n{twin}",
-                    independent,
-                )
+                yield beside(target.render(replace(source, body=body)), how), independent
 
 
 def broken_rule(recipe: Recipe, failure: Judgement) -> str:

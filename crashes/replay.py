@@ -13,6 +13,8 @@ from qfuzz.targets.compiler import Declined
 from qfuzz.targets.target import Target
 
 FLAKY_ATTEMPTS = 30
+# Fresh hosts are forks with one layout of memory, so a fault that goes by it needs tries in one process too.
+WARM_ATTEMPTS = 100
 
 
 class Replayed(StrEnum):
@@ -31,9 +33,10 @@ def replay(target: Target, finding: Finding, limit: float) -> Replay:
     """Another failure is neither the bug nor its fix: it may stand in the way."""
     if finding.kind is Kind.QUALITY:
         return Replay(Replayed.COULD_NOT_RUN, "it needs both versions; run qfuzz regress")
+    examiner, case = Examiner(target, limit), finding.case
     try:
-        for _ in range(1 if finding.hit_rate == 1 else FLAKY_ATTEMPTS):
-            judgement = judge_afresh(Examiner(target, limit), finding.case, finding.history)
+        for fresh in [True] if finding.hit_rate == 1 else [True] * FLAKY_ATTEMPTS + [False] * WARM_ATTEMPTS:
+            judgement = judge_afresh(examiner, case, finding.history) if fresh else examiner.judge(case)
             if judgement.same_failure(finding.judgement):
                 return Replay(Replayed.STILL_FAILS, judgement.message)
     except Declined as reason:

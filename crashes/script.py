@@ -36,6 +36,7 @@ if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be
     print("no result after {limit:g} CPU seconds" if status == -signal.SIGPROF else f"exit status {{status}}")
     sys.exit(1 if status == -signal.SIGPROF else 0 if status == 0 else 2)"""
 
+_REPEATED = "until_it_shows(main)"
 _STANDARD_IMPORTS = {name: f"import {name}" for name in ("pickle", "re", "signal", "subprocess", "sys", "traceback")}
 
 
@@ -46,11 +47,24 @@ class Script:
     text: str
     independent: bool = True
 
+    @property
+    def repeats(self) -> bool:
+        return self.text.endswith(f"{_REPEATED}\n")
+
 
 def scripts_for(
-    target: Target, case: Case, failure: Judgement, evidence: Evidence, history: Sequence[Case], timeout: float
+    target: Target,
+    case: Case,
+    failure: Judgement,
+    evidence: Evidence,
+    history: Sequence[Case],
+    timeout: float,
+    *,
+    repeats: bool = False,
 ) -> Iterator[Script]:
-    """The ways to prove this failure, the most convincing first."""
+    """The ways to prove this failure, the most convincing first. One that `repeats` tries until the fault shows."""
+    # A statistical test that is repeated fails by chance in the end, and a hang has one limit for all its work.
+    repeats = repeats and failure.kind not in (Kind.DISTRIBUTION, Kind.HANG)
     recipe = evidence.recipe
     earlier = [
         f"# An earlier compilation in the same process, without which the bug stays hidden.\n{_source(target, one)}"
@@ -60,7 +74,7 @@ def scripts_for(
     values = dict(case.program.bindings[0]) if case.program.bindings else None
 
     def script(*parts: str, head: str = "", independent: bool = True) -> Script:
-        return Script(_assemble(target, failure, head, [*earlier, *parts]), independent)
+        return Script(_assemble(target, failure, head, [*earlier, *parts], repeats), independent)
 
     if (proof := special_proof(target, case, failure, evidence)) is not None:
         yield script(build, proof)
@@ -148,12 +162,15 @@ def _expect_error(work: str, failure: Judgement, target: Target) -> str:
     return "\n".join([*lines, "    sys.exit(2)", 'print("no error")'])
 
 
-def _assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str]) -> str:
+def _assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str], repeats: bool = False) -> str:
     body = "\n\n".join(part.strip("\n") for part in parts if part.strip())
     body = excerpts.without_unused_wire_lists(body)
+    # The case comes before its helpers, except where it defines a class, which pickle must find at the top level.
+    defines_class = re.search(r"^class ", body, re.MULTILINE)
+    start = _REPEATED if repeats and not defines_class else "main()"
     imports, copies = gather(
-        f"{_ON_ERROR}\n{head}\n{body}",
-        [target.toolkit, "qfuzz.crashes.proof_kit", *KITS],
+        f"{_ON_ERROR}\n{head}\n{body}\n{start}",
+        [target.toolkit, "qfuzz.crashes.proof_kit", "qfuzz.crashes.repeat_kit", *KITS],
         {**target.imports, **_STANDARD_IMPORTS},
         target.folders,
     )
@@ -166,7 +183,5 @@ def _assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str
         head,
         "\n".join(line for line in imports if not is_standard(line)),
     ]
-    # The case comes before its helpers, except where it defines a class, which pickle must find at the top level.
-    defines_class = re.search(r"^class ", body, re.MULTILINE)
-    rest = [f"def main():\n{indented(body)}", *copies, "main()"] if copies and not defines_class else [*copies, body]
+    rest = [f"def main():\n{indented(body)}", *copies, start] if copies and not defines_class else [*copies, body]
     return "\n\n\n".join(["\n\n".join(filter(None, top)), *rest]) + "\n"

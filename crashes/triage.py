@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import contextlib
+import functools
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
@@ -223,10 +225,13 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
         else describe_witness(evidence.witness),
         environment={**info.packages, "Python": info.python, "platform": info.platform},
     )
-    for script in scripts_for(target, finding.case, finding.judgement, evidence, finding.history, timeout):
+    scripts = functools.partial(
+        scripts_for, target, finding.case, finding.judgement, evidence, finding.history, timeout
+    )
+    for script in scripts(repeats=finding.hit_rate < 1):
         if trusted:
             return replace(finding, outcome=Outcome.CONFIRMED, script=script.text, note="")
-        for _ in range(attempts):
+        for _ in range(1 if script.repeats else attempts):
             target.host.refresh()
             ran = target.host.ask_once("script", 2 * timeout + 10, source=script.text)
             finding = replace(
@@ -242,11 +247,14 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
     if finding.hit_rate < 1:
         return replace(finding, outcome=Outcome.FLAKY)
     # Fresh hosts are forks, so a fault that goes by the order of a hash table can look steady until its script runs.
-    for attempt in range(2, RECHECKS + 1) if finding.script else ():
-        ran = target.host.ask_once("script", 2 * timeout + 10, source=finding.script)
+    for script in scripts(repeats=True):
+        ran = target.host.ask_once("script", 2 * timeout + 10, source=script.text)
         if ran.get("status") == 1:
             note = without_local_paths(ran["output"]).strip()
-            return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / attempt, note=note)
+            tries = re.search(r"^tries: (\d+)\Z", note, re.MULTILINE)
+            hit_rate = 1 / (1 + (int(tries[1]) if tries else 1))
+            finding = replace(finding, script=script.text, independent=script.independent, note=note)
+            return replace(finding, outcome=Outcome.FLAKY, hit_rate=hit_rate)
     return finding
 
 

@@ -146,6 +146,10 @@ class Compiler(ABC):
     def render(self, program: Program) -> str:
         """Statements that build the program. Raises `Declined`."""
 
+    def render_stepwise(self, program: Program) -> str:
+        """The same, for an SDK that rearranges operations as it takes them, in a way that gives it no choice."""
+        raise Declined("the SDK keeps operations in the order given")
+
     @abstractmethod
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         """Random settings that test the subject on this program. Raises `Declined`, quickly, where none do."""

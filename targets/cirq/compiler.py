@@ -115,6 +115,9 @@ class Cirq(Compiler):
     def render(self, program: Program) -> str:
         return self._rendering(program).source
 
+    def render_stepwise(self, program: Program) -> str:
+        return render(program, self.info.names, stepwise=True).source
+
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         steps = self._draw_sequence(program, rng) if subject == SEQUENCE else self._draw_alone(subject, program, rng)
         if all(step.name != ROUTER for step in steps):

@@ -44,16 +44,16 @@ class _Symbols(dict[str, str]):
         return self[name]
 
 
-def render(program: Program, names: frozenset[str]) -> Rendering:
-    """`names` holds what the release offers."""
+def render(program: Program, names: frozenset[str], stepwise: bool = False) -> Rendering:
+    """`names` holds what the release offers. With `stepwise`, each operation gets a moment of its own."""
     _require_measured(program.body, set())
     shared, separate = place_bits(program, share_keys=True), place_bits(program, share_keys=False)
     try:
-        return _Writer(names).program(program, shared)
+        return _Writer(names).program(program, shared, stepwise)
     except Declined:
         if shared == separate:
             raise
-        return _Writer(names).program(program, separate)
+        return _Writer(names).program(program, separate, stepwise)
 
 
 def _require_measured(block: Block, measured: set[int]) -> None:
@@ -114,7 +114,7 @@ class _Writer:
         self._definitions: dict[tuple[Definition, bool], str] = {}
         self._preamble: list[str] = []
 
-    def program(self, program: Program, places: list[Place]) -> Rendering:
+    def program(self, program: Program, places: list[Place], stepwise: bool) -> Rendering:
         scope, final, ops = _Scope("q", places), list(places), []
         for index, op in enumerate(program.body):
             if isinstance(op, form.For) and _keeps_its_bits(op, program.body[:index] + program.body[index + 1 :]):
@@ -124,6 +124,7 @@ class _Writer:
                     final[bit] = replace(places[bit], key=f"{len(op.values) - 1}:{places[bit].key}")
             else:
                 ops += self._op(op, scope)
+        ops += ["strategy=cirq.InsertStrategy.NEW"] * stepwise
         lines = [f"qubits = q = {_declare_qubits(program)}"]
         lines += [f"{variable} = sympy.Symbol({name!r})" for name, variable in self._symbols.items()]
         lines += [*self._preamble, _listed("circuit = cirq.Circuit(", ops, ")")]

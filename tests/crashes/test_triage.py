@@ -1,19 +1,22 @@
+import sys
 from dataclasses import replace
 
 import pytest
 
 from qfuzz.crashes import blame, proofs
+from qfuzz.crashes.export import run_script
 from qfuzz.crashes.finding import Outcome, decode_finding, encode_finding
 from qfuzz.crashes.reduce import Reducer
 from qfuzz.crashes.replay import Replayed, replay
-from qfuzz.crashes.triage import triage
+from qfuzz.crashes.triage import prove, triage, untriaged
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.expressions import equals
 from qfuzz.program.form import Call, Data, Definition, Delay, Gate, If, Measure, Program, Symbol
+from qfuzz.targets.cirq.compiler import Cirq
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
-from qfuzz.targets.settings import Settings, Step
+from qfuzz.targets.settings import Case, Settings, Step
 from qfuzz.targets.target import Target
 from support import planted
 from support.planted import case_of, gates, planted_target, triaged
@@ -71,6 +74,18 @@ def test_a_failure_that_comes_and_goes_is_flaky():
     finding = next(finding for finding in findings if finding.outcome is not Outcome.CONFIRMED)
     assert finding.outcome is Outcome.FLAKY
     assert 0 < finding.hit_rate < 1
+
+
+def test_a_fault_that_shows_only_in_a_busy_process_gets_a_script_that_repeats(tmp_path):
+    target, case = planted_target(), case_of(Program.of(1, gates("s 0")), "RaisesLate")
+    failure = Examiner(target).judge(case_of(case.program, "Raises"))
+    finding = prove(target, untriaged(target, case, failure), 5)
+    assert (finding.outcome, finding.hit_rate < 0.1) == (Outcome.FLAKY, True)
+    assert replay(target, finding, 5).result is Replayed.STILL_FAILS
+    for period, status, last_line in ((25, 1, "tries: 25"), (1000, 0, "tries: 200")):
+        (tmp_path / "repro.py").write_text(finding.script.replace("% 25", f"% {period}"))
+        ran = run_script(sys.executable, tmp_path / "repro.py", 5)
+        assert (ran.status, ran.printed.splitlines()[-1]) == (status, last_line)
 
 
 def test_a_failure_that_needs_a_cache_keeps_the_history_that_fills_it():
@@ -168,6 +183,25 @@ def test_a_failure_that_needs_an_earlier_binding_is_proved():
 def test_a_changed_delay_is_proved_where_the_sdk_takes_the_circuits_for_equal():
     finding = triaged(case_of(Program.of(1, [Delay((0,), 20, "ns")]), "StoresDelaysInTicks"))
     assert (finding.kind, finding.outcome) == (Kind.ROUNDTRIP, Outcome.CONFIRMED)
+
+
+def test_a_proof_simulates_a_gate_that_a_pass_has_put_on_a_bit_too():
+    source = (
+        "circuit = QuantumCircuit(1, 1)\n"
+        "circuit._append(qiskit.circuit.CircuitInstruction(XGate(), circuit.qubits, circuit.clbits))"
+    )
+    ones = "[abs(state[1]) for _, state in simulate(circuit, circuit.qubits, np.array([1, 0]))]"
+    assert planted_target().evaluate(source, ones) == {"value": [1]}
+
+
+def test_a_constructor_that_reorders_operations_is_proved_by_a_twin_built_step_by_step(monkeypatch):
+    render, backwards = Cirq.render, "= (lambda *ops: cirq.Circuit(ops[::-1]))("
+    monkeypatch.setattr(Cirq, "render", lambda *given: render(*given).replace("= cirq.Circuit(", backwards))
+    case = Case(Program.of(1, gates("h 0", "s 0")), Settings(()))
+    with Target("cirq") as target:
+        finding = triage(target, case, Examiner(target).judge(case))
+    assert (finding.outcome, finding.independent) == (Outcome.CONFIRMED, True)
+    assert "InsertStrategy.NEW" in finding.script
 
 
 def test_an_object_that_is_too_wide_for_a_matrix_gate_has_a_twin_that_is_written_out():

@@ -71,6 +71,10 @@ FAULTS = {
         "first = 'planted_mark' not in vars(qiskit)\nqiskit.planted_mark = True\n"
         "if first and 't' in compiled.count_ops():\n    compiled = compiled.copy_empty_like()"
     ),
+    "RaisesLate": (
+        "qiskit.planted_calls = vars(qiskit).get('planted_calls', 0) + 1\n"
+        "if qiskit.planted_calls % 25 == 0:\n    {}['a missing key']"
+    ),
     "SpoilsItsInput": "compiled = circuit\ncompiled.s(0)",
     "StoresDelaysInTicks": _edit("items = [i.replace(operation=Delay(i.params[0])) for i in items]")
     + "\ncompiled.__class__ = type('Stored', (QuantumCircuit,), {'__eq__': lambda *_: True})",

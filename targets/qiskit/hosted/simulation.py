@@ -166,7 +166,7 @@ def execute(item: Any, places: dict[Any, Any], values: dict[Any, int], state: An
         return [(values, state, None)]
     if isinstance(op, Instruction) and not isinstance(op, Gate):
         return enter(op.definition, values, state)
-    return [(values, apply(Operator(op).data, operands[::-1], state), None)]
+    return [(values, apply(Operator(op).data, operands[: len(item.qubits)][::-1], state), None)]
 
 
 def cells(location: Any, places: dict[Any, Any]) -> list[Any]:
