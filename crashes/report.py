@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from qfuzz.crashes.finding import Finding
+from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.text import code_block, code_span
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.compiler import CONSTRUCTION, Compiler
@@ -56,8 +56,8 @@ def remarks_on(finding: Finding) -> list[str]:
     """What a reader must know beyond the message. None of it comes from the compiler."""
     remarks = []
     if finding.hit_rate < 1:
-        remarks.append(f"It comes and goes: about {finding.hit_rate:.0%} of the runs in a fresh process show it.")
-    if finding.history:
+        remarks.append(f"It comes and goes: about {finding.hit_rate:.0%} of the tries show it.")
+    if finding.history and finding.outcome is not Outcome.UNTRIAGED:  # until triage, all of it is kept just in case
         remarks.append("It shows only after an earlier compilation in the same process, which the script includes.")
     if not finding.independent:
         remarks.append("The SDK cannot show this by itself, so the script holds the text or matrix to check by eye.")

@@ -149,7 +149,7 @@ def in_x_basis(op):
     if not isinstance(op.gate, cirq.MeasurementGate) or len(op.qubits) > 1 or op.qubits[0].dimension > 2:
         return op
     observable = cirq.X(*op.qubits) * (-1 if any(op.gate.invert_mask) else 1)
-    return cirq.H(*op.qubits), cirq.measure_single_paulistring(observable, key=op.gate.key), cirq.H(*op.qubits)
+    return cirq.H(*op.qubits), cirq.measure_single_paulistring(observable, key=op.gate.mkey), cirq.H(*op.qubits)
 compiled = cirq.Circuit(in_x_basis(op) for op in compiled.all_operations())"""
 
 _QUTRIT = """\

@@ -8,6 +8,7 @@ from qfuzz.crashes.export import run_script
 from qfuzz.crashes.finding import Outcome, decode_finding, encode_finding
 from qfuzz.crashes.reduce import Reducer
 from qfuzz.crashes.replay import Replayed, replay
+from qfuzz.crashes.report import remarks_on
 from qfuzz.crashes.triage import prove, triage, untriaged
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind
@@ -31,6 +32,7 @@ DYNAMIC = Program.of(2, [*gates("h 0"), Measure((0,), (0,)), If(equals([0], 1), 
         ("DropsT", MIXED, Kind.MISCOMPILE, 1),
         ("SwapsOperands", MIXED, Kind.MISCOMPILE, 1),
         ("WrongLayout", MIXED, Kind.MISCOMPILE, 0),
+        ("DropsQubit", MIXED, Kind.INVALID_OUTPUT, 0),
         ("LosesPhase", MIXED, Kind.GLOBAL_PHASE, 1),
         ("CrossesCondition", DYNAMIC, Kind.MISCOMPILE, 3),
         ("Segfaults", MIXED, Kind.CRASH, 1),
@@ -95,6 +97,8 @@ def test_a_failure_that_needs_a_cache_keeps_the_history_that_fills_it():
         Examiner(target).judge(earlier)
     finding = triaged(case_of(MIXED, "Caches"), history=history)
     assert (finding.outcome, finding.history) == (Outcome.CONFIRMED, (history[2],))
+    assert "earlier compilation" in remarks_on(finding)[0]
+    assert not remarks_on(untriaged(target, finding.case, finding.judgement, history))
     assert replay(target, finding, 5).result is Replayed.STILL_FAILS
     assert replay(target, replace(finding, history=()), 5).result is Replayed.FIXED
 

@@ -40,6 +40,7 @@ FAULTS = {
         "items = [i.replace(qubits=i.qubits[::-1]) if i.name == 'cx' else i for i in items if i.name != 't']"
     ),
     "WrongLayout": "compiled = compiled.copy()",
+    "DropsQubit": "compiled = QuantumCircuit(max(1, compiled.num_qubits - 1))",
     "LosesPhase": "compiled = compiled.copy()\ncompiled.global_phase = 0",
     "CrossesCondition": _edit(
         "for at in range(len(items) - 1):\n"
@@ -80,7 +81,10 @@ FAULTS = {
     + "\ncompiled.__class__ = type('Stored', (QuantumCircuit,), {'__eq__': lambda *_: True})",
     "AddsS": "compiled = compiled.copy()\ncompiled.s(0)",
 }
-_LAYOUTS = {"WrongLayout": "final = qubits[1:] + qubits[:1]"}
+_LAYOUTS = {
+    "WrongLayout": "final = qubits[1:] + qubits[:1]",
+    "DropsQubit": "initial, final = placement(compiled, len(qubits))",
+}
 _PROBLEMS = {"LeavesBasis": "[f'outside the basis: {name}' for name in compiled.count_ops() if name == 's']"}
 
 

@@ -18,8 +18,8 @@ def placement(compiled: Any, width: int, *layouts: Any) -> tuple[list[Any], list
         if layout is not None:
             initial, final = layout.initial_index_layout(), layout.final_index_layout()
             starts, ends = [initial[index] for index in starts], [final[index] for index in ends]
-    qubits = compiled.qubits
-    return [qubits[index] for index in starts], [qubits[index] for index in ends]
+    qubits, count = compiled.qubits, compiled.num_qubits  # a faulty pass may have dropped some
+    return [qubits[index] for index in starts if index < count], [qubits[index] for index in ends if index < count]
 
 
 def bits_by_position(compiled: Any, bits: Sequence[Any]) -> list[Any]:

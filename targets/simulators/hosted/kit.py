@@ -105,7 +105,10 @@ def cirq_counts(
     measured = circuit.unfreeze() + cirq.Circuit(cirq.measure(*qubits, key="at the end"))
     seeded = {} if kind is cirq.ClassicalStateSimulator else {"seed": seed}
     records = kind(**seeded, **options).run(measured, repetitions=shots).records
-    columns = [records[key][:, row, digit] if key in records else np.zeros(shots) for key, row, digit in bits]
+    columns = [  # a record that the result lacks reads as zero
+        records[key][:, row, digit] if key in records and row < records[key].shape[1] else np.zeros(shots)
+        for key, row, digit in bits
+    ]
     table = np.column_stack([*columns, records["at the end"][:, 0]]).astype(int)
     return dict(Counter("".join(map(str, row)) for row in table.tolist()))
 

@@ -148,3 +148,8 @@ def test_an_odd_name_is_never_evaluated(cirq_target):
     program = Program((Register("q", 1),), (Register("c'), 1/0, ('", 1),), (Measure((0,), (0,)),))
     with pytest.raises(Declined):
         cirq_target.compiler.recipe(program, steps("repr"))
+
+
+def test_a_pauli_measurement_keeps_the_path_of_its_key(cirq_examiner):
+    case = Case(FEEDBACK, steps("with_key_path_prefix", "measure_single_paulistring"))
+    assert cirq_examiner.judge(case).verdict is Verdict.PASS

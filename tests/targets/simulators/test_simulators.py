@@ -7,7 +7,7 @@ from qfuzz.crashes.finding import Outcome
 from qfuzz.crashes.triage import prove, triage, untriaged
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind, Verdict
-from qfuzz.program.form import Arith, Bits, Call, Data, Definition, Gate, If, Logic, Symbol, While
+from qfuzz.program.form import Arith, Bits, Call, Data, Definition, Gate, If, Logic, Register, Symbol, While
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.extras import extended
@@ -38,6 +38,7 @@ class WithFault(CirqSimulators):
             f"cirq_counts(cirq.Simulator, {MISREAD}({{}}))",
             f"cirq_state(cirq.Simulator, {MISREAD}({{}}))",
         ),
+        Simulator("Forgetful", 1, "cirq_counts(cirq.Simulator, *(lambda one, *rest: (one[:-1], *rest))({}))"),
         Simulator(
             "Biased", 1, "cirq_counts(cirq.Simulator, *(lambda one, *rest: (one + cirq.rx(0.5)(q[0]), *rest))({}))"
         ),
@@ -127,3 +128,9 @@ def test_a_subcircuit_is_simulated_only_where_each_of_its_gates_can_be(planted, 
     source = program(Call(Definition("sub", 1, body, ("phi",)), (0,), (0.5,)), measure(0, 0))
     with pytest.raises(Declined):
         Examiner(planted, 30).judge(Case(source, planted.compiler.draw(simulator, source, random.Random(0))))
+
+
+def test_a_simulator_that_loses_a_record_gives_wrong_counts_and_no_crash(planted):
+    source = replace(program(gate("x", 0), measure(0, 0), measure(0, 1)), cregs=(Register("cr", 2),))
+    judgement = Examiner(planted, 30).judge(Case(source, settings("Forgetful")))
+    assert judgement.kind is Kind.DISTRIBUTION
