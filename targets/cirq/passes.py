@@ -369,7 +369,7 @@ PASSES = [
             "compiled = cirq.index_tags(cirq.map_operations(compiled, tagged), target_tags={'TO-PHXZ'})\n"
             "values = {}\n"
             "for op in compiled.all_operations():\n"
-            "    for index in [tag[8:] for tag in op.tags if tag.startswith('TO-PHXZ_')]:\n"
+            "    for index in [tag[8:] for tag in op.tags if str(tag).startswith('TO-PHXZ_')]:\n"
             "        values['x' + index], values['z' + index] = op.gate.x_exponent, op.gate.z_exponent\n"
             "        values['a' + index] = op.gate.axis_phase_exponent\n"
             "compiled = cirq.resolve_parameters(cirq.symbolize_single_qubit_gates_by_indexed_tags(compiled), values)"

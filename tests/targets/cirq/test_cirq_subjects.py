@@ -153,3 +153,10 @@ def test_an_odd_name_is_never_evaluated(cirq_target):
 def test_a_pauli_measurement_keeps_the_path_of_its_key(cirq_examiner):
     case = Case(FEEDBACK, steps("with_key_path_prefix", "measure_single_paulistring"))
     assert cirq_examiner.judge(case).verdict is Verdict.PASS
+
+
+def test_symbolizing_passes_over_tags_that_are_not_text(cirq_examiner):
+    triangle = Program.of(3, [Gate("cz", pair) for pair in ((0, 1), (1, 2), (0, 2))])
+    routing = Step("RouteCQC", Data(tag_inserted_swaps=True))
+    settings = Settings((routing, Step("symbolize_single_qubit_gates_by_indexed_tags")), LINE)
+    assert cirq_examiner.judge(Case(triangle, settings)).verdict is Verdict.PASS
