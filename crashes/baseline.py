@@ -83,6 +83,17 @@ class Baseline:
         forms = (name for name, other in self.entries.items() if bug in (name, other.duplicate_of))
         return {name for name in forms if self.covering(name, version)}
 
+    def bugs_beside(self, finding: Finding) -> list[Entry]:
+        """The bugs with a form in this finding's component, of which it may be a further one. The likest come first."""
+        forms = [
+            entry
+            for entry in self.of(finding.compiler)
+            if entry.finding.component == finding.component and entry.covers(finding.version)
+        ]
+        forms.sort(key=lambda entry: (entry.finding.kind != finding.kind, entry.finding.shape != finding.shape))
+        bugs = (self.entries.get(entry.duplicate_of, entry) for entry in forms)
+        return list({bug.finding.id: bug for bug in bugs}.values())
+
 
 def choose_baseline(option: str | None) -> Baseline:
     """`--baseline`: a file, `none`, or by default the upstream bugs that qfuzz has found."""

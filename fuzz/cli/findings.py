@@ -23,22 +23,21 @@ def show(
     """Show a finding: its pass, its circuits before and after, and its witness."""
     from qfuzz.campaign.records import find_record
     from qfuzz.campaign.store import Store
-    from qfuzz.crashes.baseline import choose_baseline
+    from qfuzz.crashes.baseline import Baseline, choose_baseline
     from qfuzz.reports.finding_view import describe_record
 
     with Store(out) as store:
         record, baseline = find_record(store, identity), store.get("baseline", "none")
-    finding, note = record.finding, ""
+    finding, known = record.finding, Baseline()
     with contextlib.suppress(UsageError):  # the folder may have travelled without its baseline
-        entry = choose_baseline(baseline).covering(finding.id, finding.version) if record.in_baseline else None
-        note = entry.note if entry else ""
+        known = choose_baseline(baseline)
     if as_json:
         details = {name: getattr(finding, name) for name in ("before", "after", "witness", "script")}
         flags.print_json({**record.as_json(), "settings": finding.case.settings.describe(), **details})
     elif script and not finding.script:
         raise UsageError(f"{finding.id} has no reproducer yet; run `qfuzz reduce {finding.id}`")
     else:
-        print(finding.script.rstrip() if script else describe_record(record, out, note))
+        print(finding.script.rstrip() if script else describe_record(record, out, known))
 
 
 def reduce(

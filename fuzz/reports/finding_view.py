@@ -6,13 +6,18 @@ import textwrap
 from pathlib import Path
 
 from qfuzz.campaign.records import Record
+from qfuzz.crashes.baseline import Baseline, Entry
 from qfuzz.crashes.report import remarks_on, title_of
 from qfuzz.crashes.text import one_line, plural, printable
 from qfuzz.reports.terminal import headline, out_flag
 
+MOST_NEIGHBOURS = 5
 
-def describe_record(record: Record, folder: Path, note: str = "") -> str:
+
+def describe_record(record: Record, folder: Path, baseline: Baseline | None = None) -> str:
+    baseline = baseline or Baseline()
     finding, device = record.finding, record.finding.case.settings.device
+    entry = baseline.covering(finding.id, finding.version) if record.in_baseline else None
     facts = {
         "what": f"{title_of(finding)}: {finding.judgement.message}",
         "settings": finding.case.settings.describe(),
@@ -21,13 +26,21 @@ def describe_record(record: Record, folder: Path, note: str = "") -> str:
         "seen": f"{plural(record.hits, 'time')}; this case came from {finding.origin or 'an unknown source'}",
         "note": " ".join(remarks_on(finding)),
         "marked": record.mark,
-        "known as": note,
+        "known as": entry and entry.note,
         "link": record.link,
         "fixed in": record.fixed_in,
     }
     lines = [headline(record), "", *(f"{name:9}{one_line(text, 600)}" for name, text in facts.items() if text)]
     for heading, drawing in (("before", finding.before), ("after", finding.after)):
         lines += ["", f"{heading}:", textwrap.indent(printable(drawing).rstrip(), "  ")] if drawing.strip() else []
+    if record.status in ("new", "flaky") and (bugs := baseline.bugs_beside(finding)):
+        lines += ["", "Before you file it, compare it with the known bugs in the same place:"]
+        lines += map(_describe_bug, bugs[:MOST_NEIGHBOURS])
     tail = f"{finding.id}{out_flag(folder)}"
     lines += ["", f"qfuzz replay {tail}", f"qfuzz export {tail} --to bug-{finding.id}"]
     return "\n".join(lines if finding.minimal else [*lines, f"qfuzz reduce {tail}   # it may get smaller"])
+
+
+def _describe_bug(bug: Entry) -> str:
+    parts = bug.finding.id, bug.note or title_of(bug.finding), bug.link
+    return "  " + "  ".join(one_line(part, 200) for part in parts if part)

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from qfuzz.crashes.baseline import Entry, choose_baseline, read_baseline, write_baseline
+from qfuzz.crashes.baseline import Baseline, Entry, choose_baseline, read_baseline, write_baseline
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
 from support.planted import NASTY, case_of, gates, triaged
@@ -99,3 +99,19 @@ def test_a_missing_file_is_not_taken_for_an_empty_one(tmp_path):
     assert choose_baseline("none").entries == {}
     with pytest.raises(UsageError, match="no baseline at"):
         choose_baseline(str(tmp_path / "absent.toml"))
+
+
+def test_the_bugs_beside_a_finding_are_those_with_a_form_in_its_component():
+    def entry(name, versions="", duplicate_of="", **changes):
+        return name, Entry(replace(finding(), id=name, **changes), versions, duplicate_of=duplicate_of)
+
+    entries = [
+        entry("unlike", shape="another"),
+        entry("elsewhere", component="Other"),
+        entry("shared", component="Other"),
+        entry("form", duplicate_of="shared"),
+        entry("second form", duplicate_of="shared"),
+        entry("fixed", "<0.1"),
+        entry("foreign", compiler="cirq"),
+    ]
+    assert [bug.finding.id for bug in Baseline(dict(entries)).bugs_beside(finding())] == ["shared", "unlike"]

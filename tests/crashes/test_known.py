@@ -2,9 +2,10 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
-from qfuzz.crashes.baseline import KNOWN, choose_baseline
+from qfuzz.crashes.baseline import KNOWN, choose_baseline, write_baseline
 from support.command import qfuzz
 
 ENTRIES = choose_baseline(None).entries
@@ -30,18 +31,26 @@ def test_each_duplicate_names_a_bug_of_its_compiler():
         assert BUGS[entry.duplicate_of or name].finding.compiler == entry.finding.compiler
 
 
-def test_a_run_tells_known_bugs_from_new_ones_unless_it_is_told_not_to(tmp_path):
-    def statuses(*flags):
-        narrow = "--target", "qiskit", "--pass", "Optimize1qGates", "--generator", "grammar", "--programs", 150
-        out = tmp_path / str(len(flags))
-        result = qfuzz("run", *narrow, "--seed", 1, "--deterministic", "--jobs", 1, "--out", out, "--json", *flags)
-        findings = json.loads(result.stdout)["findings"]
-        return {finding["id"]: finding["status"] for finding in findings if finding["kind"] == "global-phase"}
+def lost_phases(out, *flags):
+    narrow = "--target", "qiskit", "--pass", "Optimize1qGates", "--generator", "grammar", "--programs", 150
+    result = qfuzz("run", *narrow, "--seed", 1, "--deterministic", "--jobs", 1, "--out", out, "--json", *flags)
+    findings = json.loads(result.stdout)["findings"]
+    return {finding["id"]: finding["status"] for finding in findings if finding["kind"] == "global-phase"}
 
-    known = statuses()
+
+def test_a_run_tells_known_bugs_from_new_ones_unless_it_is_told_not_to(tmp_path):
+    known = lost_phases(tmp_path / "default")
     assert set(known.values()) == {"known"}
-    assert statuses("--baseline", "none") == dict.fromkeys(known, "new")
-    assert "known as" in qfuzz("show", next(iter(known)), "--out", tmp_path / "0").stdout
+    assert lost_phases(tmp_path / "none", "--baseline", "none") == dict.fromkeys(known, "new")
+    assert "known as" in qfuzz("show", next(iter(known)), "--out", tmp_path / "default").stdout
+
+
+def test_a_new_finding_is_shown_with_the_known_bugs_of_its_pass(tmp_path):
+    bug = next(entry for entry in BUGS.values() if entry.finding.component == "Optimize1qGates")
+    write_baseline(tmp_path / "known.toml", [replace(bug, finding=replace(bug.finding, id="0123abcd"))])
+    new = lost_phases(tmp_path / "out", "--baseline", tmp_path / "known.toml")
+    assert set(new.values()) == {"new"}
+    assert f"0123abcd  {bug.note}" in qfuzz("show", next(iter(new)), "--out", tmp_path / "out").stdout
 
 
 def test_one_command_replays_the_list():
