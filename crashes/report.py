@@ -55,7 +55,9 @@ def expectation_of(finding: Finding) -> str:
 def remarks_on(finding: Finding) -> list[str]:
     """What a reader must know beyond the message. None of it comes from the compiler."""
     remarks = []
-    if finding.hit_rate < 1:
+    if finding.outcome is Outcome.FLAKY and not finding.script:
+        remarks.append("No script shows it, so it may not be the compiler's fault.")
+    elif finding.hit_rate < 1:
         remarks.append(f"It comes and goes: about {finding.hit_rate:.0%} of the tries show it.")
     if finding.history and finding.outcome is not Outcome.UNTRIAGED:  # until triage, all of it is kept just in case
         remarks.append("It shows only after an earlier compilation in the same process, which the script includes.")

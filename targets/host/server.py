@@ -34,8 +34,9 @@ class Server:
             hard = resource.getrlimit(resource.RLIMIT_AS)[1]
             resource.setrlimit(resource.RLIMIT_AS, (memory if hard < 0 else min(memory, hard), hard))
         faulthandler.enable()
-        # The timer's signal ends the process even inside native code, after printing where it was.
-        faulthandler.register(signal.SIGPROF, chain=True)
+        # The timer's signal ends the process even inside native code. It gets no handler: one that prints the stack
+        # can meet a half-made frame and segfault, which would turn a slow case into a crash.
+        signal.signal(signal.SIGPROF, signal.SIG_DFL)
 
     def serve(self, after_request: Callable[[], None]) -> None:
         self.reply(0, {"serving": os.getpid()})

@@ -35,7 +35,7 @@ FAMILIES = {
     "clifford": Family(one_of("clifford"), {}, "CollectCliffords", one_of(*CLIFFORD)),
     "linear_function": Family(
         one_of("linear_function"),
-        {"kms": _ORIENTATION, "pmh": {**_ORIENTATION, "section_size": (1, 2)}},
+        {"kms": _ORIENTATION, "pmh": {**_ORIENTATION, "section_size": (1,)}},  # 2 is its default
         "CollectLinearFunctions",
         one_of("cx", "swap"),
     ),

@@ -78,6 +78,13 @@ def test_a_failure_that_comes_and_goes_is_flaky():
     assert 0 < finding.hit_rate < 1
 
 
+def test_a_failure_that_never_recurs_is_given_no_hit_rate_in_words():
+    target, program = planted_target(), Program.of(1, gates("s 0"))
+    finding = triage(target, case_of(program, "Identity"), Examiner(target).judge(case_of(program, "Raises")))
+    assert finding.outcome is Outcome.FLAKY
+    assert remarks_on(finding) == ["No script shows it, so it may not be the compiler's fault."]
+
+
 def test_a_fault_that_shows_only_in_a_busy_process_gets_a_script_that_repeats(tmp_path):
     target, case = planted_target(), case_of(Program.of(1, gates("s 0")), "RaisesLate")
     failure = Examiner(target).judge(case_of(case.program, "Raises"))

@@ -45,6 +45,11 @@ def test_a_dying_compiler_costs_one_case_of_its_batch(fault, kind, words):
     assert words in during.message
 
 
+def test_the_time_limit_ends_a_host_without_running_any_code_in_it():
+    answer = planted_target().host.ask_once("evaluate", 0.1, source="while True: pass", expression="0")
+    assert answer == {"died": -signal.SIGPROF, "output": ""}
+
+
 def test_a_host_killed_from_outside_is_no_finding_and_is_replaced():
     target = planted_target()
     for victim in ("getpid", "getppid"):
