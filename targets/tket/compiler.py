@@ -171,7 +171,8 @@ class Tket(Compiler):
         """Replaces a composite pass by its members, and drops single members of gate sets and pass lists."""
         for at, step in enumerate(settings.steps):
             members = peephole_members(step.name, step.options) or []
-            members += [Step(name) for name in step.options.get("members", ())]
+            if (entry := self.entries.get(step.name)) is not None:
+                members += map(Step, (*{**entry.defaults, **step.options}.get("members", ()), *entry.runs))
             variants = [[member] for member in dict.fromkeys(members)] + ([members] if len(members) > 1 else [])
             for key in step.options.keys() & {"gateset", "singleqs", "members", "also_squash", "rewrites"}:
                 items = step.options[key]

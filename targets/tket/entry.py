@@ -127,6 +127,7 @@ class Entry:
     widest: int = 1000
     costly: bool = False  # takes milliseconds for each gate, so large programs would only time out
     lead_ins: Sequence[Sequence[str]] = ()
+    runs: Sequence[str] = ()  # passes that it calls, which take the blame where they fail alone
     removes: Traits = frozenset()
     adds: Traits = frozenset()
     keeps_coupling: bool = False

@@ -108,6 +108,7 @@ MAPPING = (
         "DecomposeSwapsToCXs",
         keywords={"respect_direction": OFF_ON},
         lead_ins=(("DecomposeBoxes", "RebaseTket"),),
+        runs=("RemoveRedundancies",),
         removes=WIDE,
         problems=lambda site: _DIRECTED if site["respect_direction"] else "",
     ),

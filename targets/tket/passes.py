@@ -176,7 +176,12 @@ PASSES = (
         dislikes=BOXES,
         problems=_gone("CCX", "CnX", "CnY", "CnZ", "CnRy"),
     ),
-    Entry("CnXPairwiseDecomposition", wants=MULTI_CONTROLLED | BOXES, lead_ins=((), ("DecomposeBoxes",))),
+    Entry(
+        "CnXPairwiseDecomposition",
+        wants=MULTI_CONTROLLED | BOXES,
+        lead_ins=((), ("DecomposeBoxes",)),
+        runs=("RemoveRedundancies",),
+    ),
     Entry("DecomposeMultiQubitsCX", dislikes=BOXES, removes=WIDE, problems="too_wide(compiled)"),
     Entry("DecomposeSingleQubitsTK1", singles_only=True, share=0.5, keeps_coupling=True),
     Entry(

@@ -191,6 +191,14 @@ def test_a_failure_that_needs_an_earlier_binding_is_proved():
     assert (finding.outcome, finding.component) == (Outcome.CONFIRMED, "QuantumCircuit.assign_parameters")
 
 
+def test_an_error_in_a_round_trip_is_blamed_on_the_half_that_raised_it():
+    def blamed(source):
+        return planted_target().evaluate(f"import io\n{source}", "0")["raised"]["component"]
+
+    assert blamed("qpy.load(io.BytesIO(b'no QPY file' * 9))") == "qpy.load"
+    assert blamed("qpy.dump(['no circuit'], io.BytesIO())") is None
+
+
 def test_a_changed_delay_is_proved_where_the_sdk_takes_the_circuits_for_equal():
     finding = triaged(case_of(Program.of(1, [Delay((0,), 20, "ns")]), "StoresDelaysInTicks"))
     assert (finding.kind, finding.outcome) == (Kind.ROUNDTRIP, Outcome.CONFIRMED)

@@ -66,5 +66,7 @@ def draw(circuit: Any) -> str:
 
 def running_pass(frame: Any) -> str | None:
     """Or the pass whose result a tracer is reading."""
+    if (frame.f_globals.get("__name__"), frame.f_code.co_name) == ("qiskit.qpy.interface", "load"):
+        return "qpy.load"  # the round trip's step is named after its first half
     owner = frame.f_locals.get("pass_" if frame.f_code.co_name == "after_pass" else "self")
     return type(owner).__name__ if isinstance(owner, BasePass) else None

@@ -172,6 +172,12 @@ def test_settings_get_simpler(tket_target):
     assert (settings.steps[0], step("SynthesiseTket")) in simpler
 
 
+@pytest.mark.parametrize("wrapper", ["RepeatPass", "SequencePass", "CnXPairwiseDecomposition", "DecomposeSwapsToCXs"])
+def test_a_pass_gives_way_to_one_that_it_runs_with_no_option_set(tket_target, wrapper):
+    simpler = tket_target.compiler.simpler_settings(Settings((step(wrapper),)))
+    assert Settings((step("RemoveRedundancies"),)) in simpler
+
+
 def test_only_routing_among_cheap_steps_gets_a_short_limit(tket_target):
     def patience(*names):
         return tket_target.compiler.patience(TRIANGLE, Settings(tuple(map(step, names)), LINE))
