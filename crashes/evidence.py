@@ -17,6 +17,7 @@ from qfuzz.targets.contract import EXACT
 from qfuzz.targets.settings import Case
 
 LONGEST_DRAWING = 20_000
+ATTEMPTS = 12  # at a failure that comes and goes
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,8 @@ class Evidence:
         return all(lower(program.body, CAMPAIGN).is_unitary for program in (self.source, self.output.program))
 
 
-def gather_evidence(examiner: Examiner, case: Case, failure: Judgement, attempts: int = 1) -> Evidence:
+def gather_evidence(examiner: Examiner, case: Case, failure: Judgement) -> Evidence:
+    """Only a run that shows the failure is evidence: a proof written from a sound one would "confirm" its rounding."""
     target = examiner.target
     recipe = target.compiler.recipe(case.program, case.settings) if case.settings.steps else Recipe("", EXACT)
     build = target.render(case.program)
@@ -58,11 +60,12 @@ def gather_evidence(examiner: Examiner, case: Case, failure: Judgement, attempts
         return Evidence(recipe, drawing(build, "circuit") if case.settings.steps else "")
     examination = examiner.open(case.program)
     answer = examination.built.value
-    for _ in range(attempts if case.settings.steps else 0):
-        (result,) = examination.run([(case.settings, recipe)])
-        answer = result.reply.value
-        if result.judgement and result.judgement.same_failure(failure):
-            break
+    if case.settings.steps:
+        runs = (result for _ in range(ATTEMPTS) for result in list(examination.run([(case.settings, recipe)])))
+        failing = next((run for run in runs if run.judgement and run.judgement.same_failure(failure)), None)
+        if failing is None:
+            return Evidence(recipe, drawing(build, "circuit"))
+        answer = failing.reply.value
     after = drawing(f"{build}\n{recipe.source}", "compiled") if recipe.source else ""
     evidence = Evidence(recipe, drawing(build, "circuit"), after, answer.get("qasm"))
     if failure.kind in WRONG_MEANING and ("bodies" in answer or "qasm" in answer):

@@ -29,6 +29,7 @@ from qfuzz.targets.target import Target
 
 FIRST_LIMIT_SHARE = 0.1  # of the hang limit: what a case gets before it counts as a suspected hang
 RECHECKS = 8
+RESTARTS = 4
 MOST_CALLS = 1500
 
 
@@ -68,9 +69,9 @@ def triage(
     trial = Trial(target, failure, timeout * FIRST_LIMIT_SHARE)
     if (listed := _listed_error(finding, known, trial)) is not None:
         return prove(target, replace(listed, judgement=trial.failure, origin=origin), timeout)
-    if not is_hang and not _confirm(case, trial, history):
-        note = f"It did not recur in {RECHECKS} fresh processes."
-        return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / (RECHECKS + 1), note=note)
+    if not is_hang and not _confirm(case, trial, history) and not _confirm_after_restart(case, trial):
+        note = f"It did not recur in {RECHECKS + RESTARTS} fresh processes."
+        return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / (RECHECKS + RESTARTS + 1), note=note)
     if is_hang:
         if not trial.shows(case):
             return replace(finding, outcome=Outcome.DISMISSED)
@@ -110,8 +111,10 @@ def _listed_error(finding: Finding, known: Sequence[Finding], trial: Trial) -> F
     """Reduction keeps an error that names its bug, so a baseline's reduced case for it can be taken as it is."""
     if not bucket.names_its_cause(finding.judgement):
         return None
-    listed = (other for other in known if other.id == finding.id and not other.script and not other.history)
-    return next((other for other in listed if other.hit_rate == 1 and trial.shows(other.case)), None)
+    listed = next((other for other in known if other.id == finding.id), None)
+    if listed is None or listed.script or listed.history or listed.hit_rate < 1:
+        return None
+    return listed if trial.shows(listed.case) else None
 
 
 def _confirm(case: Case, trial: Trial, history: Sequence[Case]) -> bool:
@@ -136,6 +139,16 @@ def _confirm(case: Case, trial: Trial, history: Sequence[Case]) -> bool:
                 finally:
                     trial.history = needed
     return True
+
+
+def _confirm_after_restart(case: Case, trial: Trial) -> bool:
+    """Forks share their addresses, by which a set may be ordered, and the failure may come from another host."""
+    trial.history = ()
+    for _ in range(RESTARTS):
+        trial.target.host.close()
+        if trial.shows(case):
+            return True
+    return False
 
 
 def _shrink(case: Case, trial: Trial, seconds: float) -> tuple[Case, str, bool]:
@@ -211,7 +224,7 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
     target.host.refresh()
     for earlier in finding.history:
         examiner.judge(earlier)
-    evidence = gather_evidence(examiner, finding.case, finding.judgement, attempts)
+    evidence = gather_evidence(examiner, finding.case, finding.judgement)
     info = target.compiler.info
     finding = replace(
         finding,

@@ -68,9 +68,14 @@ class Ledger:
             self._learn(cluster)
 
     def known(self, compiler: str) -> list[Finding]:
-        """The findings that a new one may turn out to be. The baseline's come first, so that their ids win."""
+        """The findings that a new one may turn out to be. The baseline's come first, so that their ids win.
+
+        Where the campaign has its own example of a listed bug, both serve, as only one may fail in another pass too.
+        """
         own = {name: finding for name, finding in self.findings.items() if finding.compiler == compiler}
-        return list(({entry.finding.id: entry.finding for entry in self.baseline.of(compiler)} | own).values())
+        listed = {entry.finding.id: entry.finding for entry in self.baseline.of(compiler)}
+        displaced = [finding for name, finding in listed.items() if name in own and own[name].case != finding.case]
+        return [*(listed | own).values(), *displaced]
 
     def sight(self, sighting: Sighting) -> None:
         fresh = Cluster(sighting.cluster, sighting.family, sighting.request, finding=sighting.finding)
@@ -104,6 +109,8 @@ class Ledger:
         is_new = False
         if finding is not None and finding.outcome in (Outcome.CONFIRMED, Outcome.FLAKY):
             is_new = self.file(finding, cluster.request, cpu_so_far)
+            if is_new and not cluster.unassigned:  # its example was counted for the finding that it was taken to be
+                self._take_back_hit(cluster)
             cluster.finding = finding.id
         elif finding is not None and finding.outcome is Outcome.UNCONFIRMED:
             message = f"a {finding.kind} in {finding.component} that its script does not confirm: {finding.note[-300:]}"
@@ -116,6 +123,10 @@ class Ledger:
         cluster.next_at = (cluster.hits + 1) * (20 if told else 1 if is_new else 2)
         self._save(cluster)
         return is_new
+
+    def _take_back_hit(self, cluster: Cluster) -> None:
+        self.store.execute("UPDATE findings SET hits = hits - 1 WHERE id = ?", cluster.finding)
+        cluster.unassigned = 1
 
     def file(self, finding: Finding, request: TargetRequest, cpu_so_far: float) -> bool:
         """Keeps the better of two examples of one bug. Says whether the bug is new to the campaign, or back."""

@@ -109,7 +109,7 @@ class Session:
             return self._describe_error(error)
 
     def evaluate(self, source: str, expression: str) -> dict[str, Any]:
-        scope = {"__builtins__": self._names, "draw": self.adapter.draw, "snapshot": lambda *_: None}
+        scope = {"__builtins__": self._names, "draw": self.adapter.draw, "snapshot": lambda *_, **__: None}
         try:
             self._stage = "compile"
             exec(_code(source), scope)
@@ -162,8 +162,8 @@ class Session:
         scope = {**built, "circuit": self.adapter.copy(built["circuit"])}
         snapshots = []
 
-        def snapshot(name: str, circuit: Any, initial: Any = None, final: Any = None) -> None:
-            view = {**scope, "compiled": circuit, "initial": initial, "final": final}
+        def snapshot(name: str, circuit: Any, initial: Any = None, final: Any = None, **more: Any) -> None:
+            view = {**scope, "compiled": circuit, "initial": initial, "final": final, **more}
             try:
                 answer = self._read(circuit, view, bindings)
                 answer["problems"] = list(eval(_code(problems, "eval"), view)) if problems else []

@@ -134,7 +134,7 @@ def _statements(uses: list[Use], traced: bool) -> tuple[list[str], list[str]]:
             elif lines and INPUT in text.partition("compiled = ")[2].partition("\n")[2]:
                 source = "previous"
                 lines.append("previous = compiled")
-            tracing = ", ".join(["snapshot", source, str(uses[0].state.width), *layouts])
+            tracing = ", ".join(["snapshot", source, "bits", str(uses[0].state.width), *layouts])
             lines.append(text.replace(CALLBACK, f", callback=tracer({tracing})" * traced).replace(INPUT, source))
             if any(use.entry.moves for use in group):
                 is_last = group[-1] is uses[-1]

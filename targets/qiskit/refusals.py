@@ -10,7 +10,7 @@ from qfuzz.targets.compiler import CONSTRUCTION, Refusal
 _UNROLLERS = ("UnrollCustomDefinitions", "QuantumCircuit.control", CONSTRUCTION)  # they need a definition
 
 REFUSALS = (
-    Refusal("AerError", r"unknown op: (Binary|Unary)\.Op\."),
+    Refusal("AerError", r"unknown op: (Binary|Unary)\.Op\.|unsupported expression is used"),
     Refusal("MissingOptionalLibraryError", r"library is required"),
     Refusal("TranspilerError", r"connected component of the DAGCircuit is too large"),
     Refusal("TranspilerError", r"invalid layout as two qubits need to interact in disconnected components"),

@@ -172,7 +172,9 @@ class Tket(Compiler):
         for at, step in enumerate(settings.steps):
             members = peephole_members(step.name, step.options) or []
             if (entry := self.entries.get(step.name)) is not None:
-                members += map(Step, (*{**entry.defaults, **step.options}.get("members", ()), *entry.runs))
+                inner = (*{**entry.defaults, **step.options}.get("members", ()), *entry.runs)
+                common = Data({key: value for key, value in step.options.items() if key in ("verified", "serialised")})
+                members += [Step(name, common) for name in inner]
             variants = [[member] for member in dict.fromkeys(members)] + ([members] if len(members) > 1 else [])
             for key in step.options.keys() & {"gateset", "singleqs", "members", "also_squash", "rewrites"}:
                 items = step.options[key]

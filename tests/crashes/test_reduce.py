@@ -7,9 +7,10 @@ from qfuzz.crashes.reduce import Reducer
 from qfuzz.crashes.trial import Trial
 from qfuzz.oracles.examine import Examiner
 from qfuzz.program.expressions import equals
-from qfuzz.program.form import Call, Data, Definition, For, Gate, If, Measure, Program, Register, Symbol
+from qfuzz.program.form import Call, Data, Definition, For, Gate, If, Measure, Power, Program, Register, Symbol
 from qfuzz.targets.devices import draw_device
 from qfuzz.targets.settings import Case, Settings, Step
+from support import planted
 from support.planted import case_of, gates, planted_target
 
 
@@ -70,3 +71,11 @@ def test_the_failure_stays_the_same_failure():
     # Without its `s` this case would be a miscompilation, and smaller.
     case = case_of(Program.of(1, gates("t 0", "h 0", "s 0")), "DropsT", "Raises")
     assert Reducer(case, trial_of(case)).run() == case_of(Program.of(1, gates("s 0")), "Raises")
+
+
+def test_a_fractional_power_stays_only_where_a_whole_one_does_not_fail(monkeypatch):
+    drops_powers = "if 'annotated' in compiled.count_ops():\n    compiled = compiled.copy_empty_like()"
+    monkeypatch.setitem(planted.FAULTS, "DropsT", drops_powers)
+    case = case_of(Program.of(1, [Gate("t", (0,), modifiers=(Power(0.5),), style=2)]), "DropsT")
+    (gate,) = Reducer(case, trial_of(case)).run().program.body
+    assert gate.modifiers in ((Power(2),), (Power(3),))

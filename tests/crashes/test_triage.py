@@ -97,6 +97,26 @@ def test_a_fault_that_shows_only_in_a_busy_process_gets_a_script_that_repeats(tm
         assert (ran.status, ran.printed.splitlines()[-1]) == (status, last_line)
 
 
+def test_a_proof_is_written_only_from_a_run_that_failed():
+    target, program = planted_target(), Program.of(1, [Gate("rx", (0,), (0.3,)), *gates("t 0")])
+    failure = Examiner(target).judge(case_of(program, "DropsT"))
+    sound = prove(target, untriaged(target, case_of(program, "Identity"), failure), 5)
+    assert (sound.outcome, sound.script) == (Outcome.UNCONFIRMED, "")
+    late = prove(target, untriaged(target, case_of(program, "DropsTLate"), failure), 5)
+    assert late.outcome is Outcome.FLAKY
+    assert "distance > 0.01" in late.script
+
+
+def test_a_failure_that_depends_on_the_host_is_sought_in_other_hosts(monkeypatch):
+    target, case = planted_target(), case_of(MIXED, "DropsT")
+    failure = Examiner(target).judge(case)
+    immune = target.evaluate("", "__import__('os').getppid()")["value"]
+    elsewhere = f"if __import__('os').getppid() != {immune} and 't' in compiled.count_ops():\n"
+    monkeypatch.setitem(planted.FAULTS, "DropsT", f"{elsewhere}    compiled = compiled.copy_empty_like()")
+    finding = triage(target, case, failure)
+    assert (finding.outcome, len(finding.case.program.body)) == (Outcome.CONFIRMED, 1)
+
+
 def test_a_failure_that_needs_a_cache_keeps_the_history_that_fills_it():
     history = [case_of(Program.of(1, gates(f"{name} 0")), "Caches") for name in ("h", "x", "sx", "s", "h")]
     target = planted_target()

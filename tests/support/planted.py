@@ -76,6 +76,10 @@ FAULTS = {
         "qiskit.planted_calls = vars(qiskit).get('planted_calls', 0) + 1\n"
         "if qiskit.planted_calls % 25 == 0:\n    {}['a missing key']"
     ),
+    "DropsTLate": (
+        "qiskit.planted_calls = vars(qiskit).get('planted_calls', 0) + 1\n"
+        "if qiskit.planted_calls % 3 == 0:\n    compiled = compiled.copy_empty_like()"
+    ),
     "SpoilsItsInput": "compiled = circuit\ncompiled.s(0)",
     "StoresDelaysInTicks": _edit("items = [i.replace(operation=Delay(i.params[0])) for i in items]")
     + "\ncompiled.__class__ = type('Stored', (QuantumCircuit,), {'__eq__': lambda *_: True})",

@@ -39,7 +39,9 @@ class _Restore(TransformationPass):
         return self.dag
 
 
-def tracer(snapshot: Callable[..., None], circuit: Any, width: int, *layouts: Any) -> Callable[..., None]:
+def tracer(
+    snapshot: Callable[..., None], circuit: Any, bits: Sequence[Any], width: int, *layouts: Any
+) -> Callable[..., None]:
     """A callback for compiling `circuit` that takes a snapshot after each pass that may change it."""
     keys = ["virtual_permutation_layout"]
 
@@ -50,7 +52,8 @@ def tracer(snapshot: Callable[..., None], circuit: Any, width: int, *layouts: An
         if pass_.is_transformation_pass and name != "EnlargeWithAncilla":
             properties = {key: property_set[key].copy() for key in keys if property_set[key] is not None}
             current = PassManager([_Restore(copy.deepcopy(dag), properties)]).run(circuit)
-            snapshot(name, current, *placement(current, width, *layouts, current.layout))
+            places = placement(current, width, *layouts, current.layout)
+            snapshot(name, current, *places, final_bits=bits_by_position(current, bits))
 
     return after_pass
 

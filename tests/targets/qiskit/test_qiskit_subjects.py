@@ -153,6 +153,19 @@ class Spoils(TransformationPass):
         self.property_set["virtual_permutation_layout"] = Layout({Qubit(): 0})
         return dag
 circuit = QuantumCircuit(1)
-PassManager([RemoveBarriers(), Spoils()]).run(circuit, callback=tracer(snapshot, circuit, 1))
+PassManager([RemoveBarriers(), Spoils()]).run(circuit, callback=tracer(snapshot, circuit, [], 1))
 """
     assert qiskit.evaluate(source, "0")["raised"]["component"] == "Spoils"
+
+
+def test_a_snapshot_follows_bits_by_position_as_the_final_check_does(qiskit):
+    source = """
+class DropsFirstBit(TransformationPass):
+    def run(self, dag):
+        dag.remove_clbits(dag.clbits[0])
+        return dag
+circuit, seen = QuantumCircuit([Qubit(), Clbit(), Clbit()]), []
+note = lambda *_, final_bits: seen.extend(final_bits)
+PassManager([DropsFirstBit()]).run(circuit, callback=tracer(note, circuit, circuit.clbits, 1))
+"""
+    assert qiskit.evaluate(source, "seen == [circuit.clbits[1], None]") == {"value": True}

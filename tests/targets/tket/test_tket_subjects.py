@@ -176,6 +176,8 @@ def test_settings_get_simpler(tket_target):
 def test_a_pass_gives_way_to_one_that_it_runs_with_no_option_set(tket_target, wrapper):
     simpler = tket_target.compiler.simpler_settings(Settings((step(wrapper),)))
     assert Settings((step("RemoveRedundancies"),)) in simpler
+    verified = tket_target.compiler.simpler_settings(Settings((step(wrapper, verified=True),)))
+    assert Settings((step("RemoveRedundancies", verified=True),)) in verified
 
 
 def test_only_routing_among_cheap_steps_gets_a_short_limit(tket_target):
