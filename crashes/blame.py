@@ -16,6 +16,10 @@ from qfuzz.targets.compiler import CONSTRUCTION, Declined
 from qfuzz.targets.settings import Case
 
 ISOLATION_ATTEMPTS = 16
+_INTERRUPT = """\
+import signal
+signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+signal.setitimer(signal.ITIMER_VIRTUAL, {seconds})"""
 
 
 def blame(case: Case, trial: Trial) -> tuple[Case, str]:
@@ -36,6 +40,20 @@ def blame(case: Case, trial: Trial) -> tuple[Case, str]:
                     if trial.shows(Case(program, settings)):
                         return Case(program, settings), component
     return case, component
+
+
+def hanging_pass(case: Case, trial: Trial) -> str | None:
+    """The pass that a preset is in at two different times. Native code that never returns cannot be asked."""
+    target, limit = trial.target, trial.examiner.limit
+    if not case.settings.steps or target.compiler.traced(case.program, case.settings) is None:
+        return None
+    build, work = target.render(case.program), target.compiler.recipe(case.program, case.settings).source
+    running = set()
+    for seconds in (limit, 1.7 * limit):
+        answer = target.evaluate(f"{build}\n{_INTERRUPT.format(seconds=seconds)}\n{work}", "0", 2 * seconds)
+        target.host.refresh()  # the timer may still run
+        running.add(answer.get("raised", {}).get("component"))
+    return running.pop() if len(running) == 1 else None
 
 
 def _builder_or_binder(case: Case, trial: Trial) -> str:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from math import inf
 
 from qfuzz.crashes import bucket
-from qfuzz.crashes.blame import blame
+from qfuzz.crashes.blame import blame, hanging_pass
 from qfuzz.crashes.evidence import gather_evidence
 from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.reduce import Reducer
@@ -89,7 +89,7 @@ def triage(
     if (cause := trial.graver or _spoilt_input(reduced, trial)) is not None:
         return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin)
     if is_hang:
-        component = target.compiler.hang_suspect(reduced.settings) or component
+        component = target.compiler.hang_suspect(reduced.settings) or hanging_pass(reduced, trial) or component
         trial.failure = replace(trial.failure, message=f"no result after {timeout:g} CPU seconds")
     shape = bucket.shape_of(reduced, target.compiler, trial.failure.kind)
     identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)

@@ -75,6 +75,7 @@ class Export:
 
     loose_first: bool  # whether bits outside registers are declared before the registers
     reload: str  # an expression that loads the text with Qiskit
+    physical: bool = False  # whether a circuit with a layout declares no qubits, and numbers them by position
 
 
 @dataclass(frozen=True)

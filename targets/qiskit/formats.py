@@ -100,7 +100,9 @@ _QPY_VERSIONS = {
     "previous": "max(qpy.QPY_VERSION - 1, qpy.QPY_COMPATIBILITY_VERSION)",
     "second to last": "max(qpy.QPY_VERSION - 2, qpy.QPY_COMPATIBILITY_VERSION)",
 }
-_VERSION_3 = Export(loose_first=True, reload="with_inputs_renamed(qasm3.loads(compiled), compiled, final_symbols)")
+_VERSION_3 = Export(
+    loose_first=True, reload="with_inputs_renamed(qasm3.loads(compiled), compiled, final_symbols)", physical=True
+)
 
 FORMATS = (
     Entry(

@@ -151,8 +151,8 @@ def _light_cone(use: Use) -> str:
 
 
 def _to_pauli_rotations(use: Use) -> str:
-    if Feature.INVERSE in features_of(use.program) and "dcx" in gate_names(use.program):
-        raise Declined("inverted twice, dcx keeps its name but is no standard gate")
+    if Feature.INVERSE in features_of(use.program) and {"dcx", "iswap"} & gate_names(use.program):
+        raise Declined("inverted twice, dcx or iswap keeps its name but is no standard gate")
     return "ConvertToPauliRotations()"
 
 

@@ -144,8 +144,9 @@ def _statements(uses: list[Use], traced: bool) -> tuple[list[str], list[str]]:
 
 
 def _exported(source: str, contract: Contract, export: Export, placing: str) -> Recipe:
+    registers = "[] if exported.layout else exported.qregs" if export.physical else "exported.qregs"
     layout = (
-        f"initial, final = (\n    declared_places(wires, exported.qubits, exported.qregs, {export.loose_first})\n"
+        f"initial, final = (\n    declared_places(wires, exported.qubits, {registers}, {export.loose_first})\n"
         f"    for wires in placement(exported, {placing})\n)\n"
         "final_bits = bits_by_position(exported, bits)\n"
         f"final_bits = declared_places(final_bits, exported.clbits, exported.cregs, {export.loose_first})\n"

@@ -14,7 +14,10 @@ REFUSALS = (
     Refusal("MissingOptionalLibraryError", r"library is required"),
     Refusal("TranspilerError", r"connected component of the DAGCircuit is too large"),
     Refusal("TranspilerError", r"invalid layout as two qubits need to interact in disconnected components"),
-    Refusal("TranspilerError", r"^.?'?(?!(cx|cz|ecr|swap|rzx|rxx|ryy|rzz)\b)\w+'? would be supported on .* direction"),
+    Refusal(
+        "TranspilerError",
+        r"^.?'?(?!(cx|cz|ecr|swap|rzx|rxx|ryy|rzz)'? w)\w[\w -]*'? would be supported on .* direction",
+    ),
     Refusal("TranspilerError", r"instructions not supported by the pass: \[(.(barrier|reset|delay).(, )?)+\]"),
     Refusal("TranspilerError", r"OptimizeAnnotated was unable to optimize"),
     Refusal("QiskitError", r"Cannot unroll the circuit .* no rule found to expand", _UNROLLERS),

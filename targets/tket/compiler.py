@@ -51,6 +51,7 @@ _TELLING_SETTINGS = {
     "xcirc": "own X circuit",
     **dict.fromkeys((*_ROUTERS, "PlacementPass", "NaivePlacementPass", "RenameQubitsPass"), "renamed qubits"),
 }
+_OTHER_OPERATIONS = ("Measure", "Reset", r"\w+Box", r"qif(?= \()", r"Explicit\w+", r"\w+Bits", "RangePredicate")
 _WIDENING = ("QControlBox", "CircBox", "ConjugationBox", "CustomGate")
 
 
@@ -70,7 +71,7 @@ class Tket(Compiler):
     native_errors = r"(Runtime|Index|Value)Error: "
     telling_settings = _TELLING_SETTINGS
     families = _FAMILIES
-    operation_names = "|".join(sorted({*OP_TYPES.values(), "Measure", "Reset", r"\w+Box"}))
+    operation_names = "|".join(sorted({*OP_TYPES.values(), *_OTHER_OPERATIONS}))
     skipped = SKIPPED
 
     def __init__(self, info: HostInfo) -> None:

@@ -10,14 +10,15 @@ from qfuzz.crashes.reduce import Reducer
 from qfuzz.crashes.replay import Replayed, replay
 from qfuzz.crashes.report import remarks_on
 from qfuzz.crashes.triage import prove, triage, untriaged
+from qfuzz.crashes.trial import Trial
 from qfuzz.oracles.examine import Examiner
-from qfuzz.oracles.verdict import Kind
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.expressions import equals
 from qfuzz.program.form import Call, Data, Definition, Delay, Gate, If, Measure, Program, Symbol
 from qfuzz.targets.cirq.compiler import Cirq
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
-from qfuzz.targets.settings import Case, Settings, Step
+from qfuzz.targets.settings import Case, Device, Settings, Step
 from qfuzz.targets.target import Target
 from support import planted
 from support.planted import case_of, gates, planted_target, triaged
@@ -134,6 +135,17 @@ def test_a_timeout_is_a_hang_only_if_it_recurs_with_the_long_limit():
     program = Program.of(1, gates("s 0"))
     assert triaged(case_of(program, "Loops"), timeout=1.5).outcome is Outcome.CONFIRMED
     assert triaged(case_of(program, "IsSlow"), timeout=1.5).outcome is Outcome.DISMISSED
+
+
+def test_a_hang_inside_a_preset_is_blamed_on_the_pass_that_is_running(monkeypatch):
+    stalls = "def stall(self, dag):\n    while True: pass\nHighLevelSynthesis.run = stall\n"
+    case = Case(Program.of(1, gates("h 0")), Settings((Step("transpile"),), Device(1, basis=("rz", "sx"))))
+    with Target("qiskit") as target:
+        trial = Trial(target, Judgement(Verdict.FAIL, Kind.HANG), 0.5)
+        assert blame.hanging_pass(case, trial) is None
+        render = target.render
+        monkeypatch.setattr(target, "render", lambda program: stalls + render(program))
+        assert blame.hanging_pass(case, trial) == "HighLevelSynthesis"
 
 
 def test_an_alarm_that_its_script_does_not_confirm_is_not_a_finding(monkeypatch):

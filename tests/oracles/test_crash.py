@@ -38,6 +38,7 @@ def judge(error, message, *, stage="compile", frames=IN_SDK, step="Optimiser", i
         ("panicked at /a/b/c/lib.rs:10:2", "panicked at /x/y/lib.rs:99:1"),
         ("cannot convert this operation: H on q", "cannot convert this operation: measure"),
         ("record for key=c not found", "record for key=flag_1 not found"),
+        ("record for key=c not found", 'record for key=a"b-1 not found'),
         ("cannot swap with sdk.Rz(0.5)", "cannot swap with sdk.Box(\n  inner)"),
         ("the 'A' object has no attribute 'b'", "the 'Other' object has no attribute 'b'"),
         ("bad angle\nfirst detail", "bad angle\nsecond"),

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from math import isfinite, nan, pi
 from typing import Any
 
-from pytket.circuit import Bit, OpType
+from pytket.circuit import Bit, OpType, Qubit
 
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.wire import library_object, matrix_gate, node
@@ -89,6 +89,8 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
         body.append(_wide_gate(op, [place[arg] for arg in args]))
     elif not hasattr(op, "get_circuit"):
         raise Unreadable(f"the operation {kind.name}")
+    elif kind == OpType.QControlBox and len(args) > WIDEST_MATRIX:  # its decomposition is under test
+        body.append(_controlled(op, [place[arg] for arg in args]))
     elif kind in _SUBCIRCUITS or len(args) > WIDEST_MATRIX or op.free_symbols():
         try:
             members = contents(op)
@@ -97,6 +99,15 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
         _read_circuit(members, {unit: place[arg] for unit, arg in zip(members.qubits + members.bits, args)}, body)
     else:
         body.append(matrix_gate(op.get_unitary(), [place[arg] for arg in args]))
+
+
+def _controlled(box: Any, qubits: list[int]) -> Any:
+    values = [int(bit) for bit in box.get_control_state_bits()]
+    targets = [Qubit(index) for index in range(len(qubits) - len(values))]
+    inner: list[Any] = []
+    _read_op(box.get_op(), list(targets), {qubit: index for index, qubit in enumerate(targets)}, inner)
+    definition = node("definition", name="controlled", num_qubits=len(targets), body=inner)
+    return node("call", definition=definition, qubits=qubits, modifiers=[node("control", values=values)])
 
 
 def _names_its_operands(box: Any, args: list[Any]) -> bool:

@@ -7,6 +7,7 @@ from qfuzz.targets.settings import Case, Device, Settings, Step
 from support.planted import case_of, gates, planted_target
 
 MISALIGNED = "Time interval 100 is not divisible by alignment 8 between two nodes."
+ONE_WAY = "would be supported on [0, 1] if the direction was swapped, but no rules are known to do that."
 
 
 @pytest.mark.parametrize(
@@ -15,6 +16,10 @@ MISALIGNED = "Time interval 100 is not divisible by alignment 8 between two node
         ("transpile", "Number of qubits greater than device.", "refused"),
         ("PadDynamicalDecoupling", MISALIGNED, "refused"),
         ("transpile", MISALIGNED, "fail"),  # a preset aligns its own schedule
+        ("GateDirection", f"'Bit-flip Oracle {ONE_WAY}", "refused"),
+        ("GateDirection", f"'cx_o0 {ONE_WAY}", "refused"),
+        ("GateDirection", f"'cx {ONE_WAY}", "fail"),
+        ("GateDirection", f"\"'ecr' {ONE_WAY}", "fail"),
     ],
 )
 def test_a_documented_limit_is_a_refusal_only_where_it_is_documented(step, message, verdict):
@@ -38,8 +43,9 @@ def test_an_approximation_keeps_its_allowance_when_a_later_pass_shortens_it(exam
     assert examiner.judge(case_of(program, "SolovayKitaev", "Optimize1qGatesDecomposition")).verdict == "pass"
 
 
-def test_a_gate_that_only_has_a_standard_name_is_not_converted_to_pauli_rotations(examiner):
-    program = Program.of(2, [Gate("dcx", (0, 1), modifiers=(Inverse(),))])
+@pytest.mark.parametrize("name", ["dcx", "iswap"])
+def test_a_gate_that_only_has_a_standard_name_is_not_converted_to_pauli_rotations(examiner, name):
+    program = Program.of(2, [Gate(name, (0, 1), modifiers=(Inverse(),))])
     steps = Step("HighLevelSynthesis"), Step("ConvertToPauliRotations")
     with pytest.raises(Declined, match="no standard gate"):
         examiner.judge(Case(program, Settings(steps, Device(2, basis=("rz", "rx", "ecr")))))

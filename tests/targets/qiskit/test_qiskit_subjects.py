@@ -7,7 +7,7 @@ from math import pi
 import pytest
 
 from qfuzz.oracles.verdict import Verdict
-from qfuzz.program.form import Barrier, Call, Control, Data, Definition, Gate, Measure, Program, Reset
+from qfuzz.program.form import Barrier, Call, Control, Data, Definition, Gate, Measure, Program, Register, Reset
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.settings import Case, Device, Settings, Step
@@ -99,6 +99,13 @@ def test_an_export_names_qubits_that_only_an_elided_swap_touched(examiner):
         (Step("transpile", Data(optimization_level=2, qubits_initially_zero=False)), Step("qasm3.dumps"))
     )
     assert examiner.judge(Case(Program.of(2, [Gate("swap", (0, 1))]), settings)).verdict is Verdict.PASS
+
+
+@pytest.mark.parametrize("exporter", ["qasm2.dumps", "qasm3.dumps", "qasm3.dumps_experimental"])
+def test_an_export_with_a_layout_and_a_loose_qubit_is_read_in_the_exporters_order(examiner, exporter):
+    program = Program((Register("a", 1), Register("b", 1, "loose")), (), (Gate("x", (1,)), Gate("swap", (0, 1))))
+    settings = Settings((Step("transpile", Data(optimization_level=2)), Step(exporter)))
+    assert examiner.judge(Case(program, settings)).verdict is Verdict.PASS
 
 
 def test_a_global_phase_gate_is_lowered_before_it_is_translated(qiskit):

@@ -165,6 +165,13 @@ def test_a_composite_pass_shows_its_members(tket_target, tket_examiner, name, me
     assert tket_examiner.judge(Case(TRIANGLE, alone)).verdict is Verdict.PASS
 
 
+@pytest.mark.parametrize("state", [[True, False], [False, True], [True] * 3])
+def test_a_wide_controlled_box_is_read_without_its_decomposition(tket_examiner, state):
+    rotation = Gate("pauli_rotation", (3, 2, 1, 0), (pi,), data=Data(letters="ZXXY"))
+    case = Case(Program.of(4, [rotation, Gate("t", (1,))]), Settings((step("QControlBox", control_state=state),)))
+    assert tket_examiner.judge(case).verdict is Verdict.PASS
+
+
 def test_settings_get_simpler(tket_target):
     settings = Settings((step("AutoRebase", gateset=["CX", "H", "TK1"]), step("PeepholeOptimise2Q")))
     simpler = {each.steps for each in tket_target.compiler.simpler_settings(settings)}
