@@ -16,7 +16,7 @@ _MISUSE = {"NameError", "SyntaxError", "TypeError", "AttributeError", "ImportErr
 _LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath", "lark", "ply")
 _SCRUBS = (
     (r"(?:(?<=positional argument)|(?<=\d parameter)|(?<=\d qubit))s", ""),
-    (r"(?<=\w=)\w[^\s,()\[\]{}]*", "…"),
+    (r"(?<=\w=)\w[^\s,()\[\]{}<>]*", "…"),
     (r"0x[0-9a-fA-F]+", "N"),
     (r"\b[0-9a-f]{8}-[0-9a-f-]{27}\b", "N"),
     (r"\[\d{4}-\d\d-\d\d[^\]]*\]", ""),

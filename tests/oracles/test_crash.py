@@ -54,6 +54,7 @@ def test_scrubbing_keeps_the_wording():
     assert scrub("TranspilerError: 'the layout is missing'") == "TranspilerError: the layout is missing"
     assert scrub("u3 isn't supported") != scrub("u2 isn't supported")
     assert scrub("'Clifford' object has no attribute 'name'") == "… object has no attribute …"
+    assert scrub("<Qubit uid=7> is not in list") == "… is not in list"
     assert scrub("") == ""
 
 
