@@ -57,7 +57,8 @@ def aer_counts(circuit: Any, qubits: Sequence[Any], bits: Sequence[Any], shots: 
     result = aer_result(measured, shots, seed, options)
     if result is None:
         return None
-    places = [measured.find_bit(bit).index for bit in [*bits, *ends]]
+    # A bit that a pass has dropped is None, and reads as 0.
+    places = [measured.num_clbits if bit is None else measured.find_bit(bit).index for bit in [*bits, *ends]]
     counts: Counter[str] = Counter()
     for key, count in result["counts"].items():
         counts["".join(str(int(key, 16) >> place & 1) for place in places)] += count

@@ -134,3 +134,10 @@ def test_a_simulator_that_loses_a_record_gives_wrong_counts_and_no_crash(planted
     source = replace(program(gate("x", 0), measure(0, 0), measure(0, 1)), cregs=(Register("cr", 2),))
     judgement = Examiner(planted, 30).judge(Case(source, settings("Forgetful")))
     assert judgement.kind is Kind.DISTRIBUTION
+
+
+def test_a_bit_that_a_pass_has_dropped_reads_as_zero():
+    source = "circuit = QuantumCircuit(1, 1)\ncircuit.x(0)\ncircuit.measure(0, 0)"
+    with Target("qiskit") as target:
+        counts = target.evaluate(source, "aer_counts(circuit, circuit.qubits, [None, *circuit.clbits], 5, 0)")
+    assert counts == {"value": {"011": 5}}
