@@ -20,7 +20,7 @@ def _statements(source: str) -> list[str]:
 
 def loading_alone(layout: str, reload: str) -> str:
     """The statement that loads exported text, after those of the layout that it reads."""
-    kept = _statements(reload)[:1]
+    kept = [statement for statement in _statements(reload) if "compiled" in assigned_in(statement)][:1]
     for statement in reversed(_statements(layout)):
         if assigned_in(statement) & _names("\n".join(kept), ast.Load):
             kept.insert(0, statement)

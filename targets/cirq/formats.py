@@ -94,7 +94,7 @@ FORMATS = [
         reload=(
             "final_bits = [key for _, key in qasm_bits(exported, compiled, bits)]\n"
             "initial = final = cirq.NamedQubit.range(len(qubits), prefix='q_')\n"
-            "compiled = circuit_from_qasm(compiled)"
+            "compiled = load_qasm(compiled)"
         ),
         last=True,
         share=4,

@@ -13,6 +13,7 @@ def test_loading_keeps_only_the_layout_that_it_reads():
     layout = "initial = places(exported)\nnames = symbols(exported)"
     reload = "compiled = loads(compiled, names)\ninitial = wires(compiled, initial)"
     assert loading_alone(layout, reload) == "names = symbols(exported)\ncompiled = loads(compiled, names)"
+    assert loading_alone("", "keys = keys_in(compiled)\ncompiled = loads(compiled)") == "compiled = loads(compiled)"
 
 
 def test_a_proof_by_text_ignores_addresses_in_gate_names():

@@ -10,7 +10,9 @@ from qfuzz.crashes.standalone import indented
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Call, Definition, Program
+from qfuzz.targets.cirq.compiler import Cirq
 from qfuzz.targets.qiskit.compiler import Qiskit
+from qfuzz.targets.target import Target
 from support import planted
 from support.planted import NASTY, case_of, gates, triaged
 
@@ -83,3 +85,20 @@ def test_a_faulty_export_is_proved_by_the_sdks_importer_and_passes_once_mended(s
     assert "AttributeError" not in finding.note
     (tmp_path / "repro.py").write_text(finding.script.replace(spoil, "'', ''"))
     assert run_script(sys.executable, tmp_path / "repro.py", 30).status == 0
+
+
+def test_the_proof_of_a_faulty_cirq_export_runs_without_the_importer(tmp_path, monkeypatch):
+    recipe = Cirq.recipe
+
+    def spoiled(*given):
+        sound = recipe(*given)
+        return replace(sound, source=f"{sound.source}\ncompiled = compiled.replace('h q', 'x q')\n")
+
+    monkeypatch.setattr(Cirq, "recipe", spoiled)
+    with Target("cirq") as target:
+        finding = triaged(case_of(Program.of(1, gates("h 0")), "Circuit.to_qasm"), target)
+    assert finding.independent
+    (tmp_path / "ply.py").write_text("raise ImportError('not installed')")
+    (tmp_path / "repro.py").write_text(finding.script)
+    ran = run_script(sys.executable, tmp_path / "repro.py", 5)
+    assert (ran.status, "distance" in ran.printed) == (1, False)

@@ -162,6 +162,13 @@ def not_finite(circuit: Any) -> list[str]:
     return offenders(circuit, "angle not finite", lambda op: re.search(r"\b(nan|inf)\b", repr(op.gate)))
 
 
+def load_qasm(text: str) -> Any:
+    """Imports late, since the importer needs ply, and a reproducer has another proof where that is missing."""
+    from cirq.contrib.qasm_import import circuit_from_qasm
+
+    return circuit_from_qasm(text)
+
+
 def qasm_bits(circuit: Any, text: str, bits: Sequence[Any]) -> list[Any]:
     """For each bit, its number among those that the exported text declares and its key once imported, or None."""
     registers = re.findall(r"^(?:creg (\w+)\[(\d+)\]|bit\[(\d+)\] (\w+));", text, re.MULTILINE)
