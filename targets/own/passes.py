@@ -54,7 +54,7 @@ FORMS = {
     ("qiskit", "manager"): replace(
         _QISKIT,
         source="compiled = {0}.run(circuit)",
-        traced="compiled = {0}.run(circuit, callback=tracer(snapshot, circuit, len(qubits)))",
+        traced="compiled = {0}.run(circuit, callback=tracer(snapshot, circuit, bits, len(qubits)))",
     ),
     ("qiskit", "function"): replace(
         _QISKIT, source=_function("isinstance(compiled, QuantumCircuit) and compiled.num_qubits >= len(qubits)")
