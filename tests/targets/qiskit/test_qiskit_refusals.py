@@ -62,3 +62,16 @@ def test_the_clifford_t_preset_gets_no_target_with_break(examiner):
 def test_a_dependency_graph_may_commute_gates_that_nearly_do(examiner):
     program = Program.of(2, [Gate("xx_plus_yy", (0, 1), (2e-6, 0.0)), *gates("z 0")])
     assert examiner.judge(case_of(program, "dag_to_dagdependency")).verdict == "pass"
+
+
+def test_an_expression_that_aer_says_it_lacks_is_a_refusal():
+    raised = {
+        "stage": "compile",
+        "classes": ["AerError", "QiskitError"],
+        "message": "unsupported expression is used: <class 'Index'>",
+        "frames": [["qiskit_aer.backends", "run", 1]],
+        "component": None,
+    }
+    compiler, settings = planted_target().compiler, Settings((Step("AerSimulator.automatic"),))
+    assert judge_exception(raised, compiler, settings).verdict == "refused"
+    assert judge_exception({**raised, "message": "simulation failed"}, compiler, settings).verdict == "fail"

@@ -5,6 +5,7 @@ from math import pi
 
 import pytest
 
+from qfuzz.oracles.crash import judge_exception
 from qfuzz.oracles.verdict import Verdict
 from qfuzz.program.expressions import equals
 from qfuzz.program.form import Barrier, Bits, Data, Gate, If, Logic, Measure, Program, Register, Symbol
@@ -202,3 +203,13 @@ def test_a_sum_that_may_overflow_before_it_is_compared_is_a_truth_table(tket_tar
 
     assert "RegXor" in source("^")
     assert "RegAdd" not in source("+")
+
+
+@pytest.mark.parametrize("operation", ["qif (q[1] = 1) U1(0) q[0]", "ExplicitPredicate c[0], c[1]", "SetBits(1) c[0]"])
+def test_an_error_has_one_symptom_whichever_operation_it_names(tket_target, operation):
+    def symptom(named):
+        message = f"Error trying to simulate circuit {named}; Phase: 0.0"
+        raised = {"stage": "compile", "classes": ["RuntimeError"], "message": message, "frames": [], "component": None}
+        return judge_exception(raised, tket_target.compiler, Settings()).symptom
+
+    assert symptom(operation) == symptom("Reset q[0]")
