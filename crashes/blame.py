@@ -12,7 +12,7 @@ from qfuzz.oracles.verdict import WRONG_MEANING, Kind, Verdict
 from qfuzz.program import codec
 from qfuzz.program.form import Program
 from qfuzz.program.walk import bound
-from qfuzz.targets.compiler import CONSTRUCTION, Declined
+from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
 from qfuzz.targets.settings import Case
 
 ISOLATION_ATTEMPTS = 16
@@ -45,7 +45,7 @@ def blame(case: Case, trial: Trial) -> tuple[Case, str]:
 def hanging_pass(case: Case, trial: Trial) -> str | None:
     """The pass that a preset is in at two different times. Native code that never returns cannot be asked."""
     target, limit = trial.target, trial.examiner.limit
-    if not case.settings.steps or target.compiler.traced(case.program, case.settings) is None:
+    if not case.settings.steps or _traced(case, trial) is None:
         return None
     build, work = target.render(case.program), target.compiler.recipe(case.program, case.settings).source
     running = set()
@@ -109,13 +109,17 @@ def _program_in(answer: dict[str, Any]) -> Program | None:
     return Program.of(answer["qubits"], codec.decode_block(answer["bodies"][0]), answer["bits"])
 
 
+def _traced(case: Case, trial: Trial) -> Recipe | None:
+    try:
+        return trial.target.compiler.traced(case.program, case.settings)
+    except Declined:
+        return None
+
+
 def _inner_pass(case: Case, trial: Trial) -> tuple[str | None, Program | None]:
     """The guilty pass inside the steps, and the circuit that it was given."""
     failure = trial.failure
-    try:
-        recipe = None if failure.kind is Kind.HANG else trial.target.compiler.traced(case.program, case.settings)
-    except Declined:
-        recipe = None
+    recipe = None if failure.kind is Kind.HANG else _traced(case, trial)
     if recipe is None:
         return failure.component, None
     examination = trial.examiner.open(case.program)

@@ -61,11 +61,13 @@ def gather_evidence(examiner: Examiner, case: Case, failure: Judgement) -> Evide
     examination = examiner.open(case.program)
     answer = examination.built.value
     if case.settings.steps:
-        runs = (result for _ in range(ATTEMPTS) for result in list(examination.run([(case.settings, recipe)])))
-        failing = next((run for run in runs if run.judgement and run.judgement.same_failure(failure)), None)
-        if failing is None:
+        for _ in range(ATTEMPTS):
+            (result,) = examination.run([(case.settings, recipe)])
+            if result.judgement and result.judgement.same_failure(failure):
+                break
+        else:
             return Evidence(recipe, drawing(build, "circuit"))
-        answer = failing.reply.value
+        answer = result.reply.value
     after = drawing(f"{build}\n{recipe.source}", "compiled") if recipe.source else ""
     evidence = Evidence(recipe, drawing(build, "circuit"), after, answer.get("qasm"))
     if failure.kind in WRONG_MEANING and ("bodies" in answer or "qasm" in answer):

@@ -59,7 +59,7 @@ def _fewer_modifiers(op: Gate | Call) -> Iterator[Gate | Call]:
         if len(values) > 1:
             fewer = (*before, form.Control(values[1:]), *after)
             yield replace(op, modifiers=fewer, qubits=op.qubits[:start] + op.qubits[start + 1 :])
-        if isinstance(modifier, form.Power) and modifier.exponent % 1:
+        if form.is_fractional_power(modifier):
             yield from (replace(op, modifiers=(*before, form.Power(whole), *after)) for whole in (2, 3))
         if 0 in values:
             yield replace(op, modifiers=(*before, form.Control((1,) * len(values)), *after))

@@ -57,7 +57,7 @@ def _detail(op: Op) -> float:
     if isinstance(op, Gate | Call):
         detail += sum(map(angle_size, op.params))
         detail += sum(0 in modifier.values for modifier in op.modifiers if isinstance(modifier, form.Control))
-        detail += sum(bool(modifier.exponent % 1) for modifier in op.modifiers if isinstance(modifier, form.Power))
+        detail += sum(map(form.is_fractional_power, op.modifiers))
     detail += has_open_values(op)
     if isinstance(op, Call):
         detail += (not is_plain_name(op.definition.name)) + len(op.definition.params)

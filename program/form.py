@@ -121,6 +121,10 @@ class Power:
 Modifier: TypeAlias = Control | Inverse | Power
 
 
+def is_fractional_power(modifier: Modifier) -> bool:
+    return isinstance(modifier, Power) and modifier.exponent % 1 != 0
+
+
 @dataclass(frozen=True, slots=True)
 class Gate:
     """A gate of `gates.GATES`, or an object of `library.LIBRARY` with its `data`.

@@ -11,7 +11,19 @@ from typing import NamedTuple, TypeAlias
 from qfuzz.generators.angles import Palette
 from qfuzz.generators.inverses import inverse_of
 from qfuzz.program.features import Feature, Profile, features_of, gate_names
-from qfuzz.program.form import Block, Box, Break, Call, Continue, For, Gate, Op, Power, Program, Register
+from qfuzz.program.form import (
+    Block,
+    Box,
+    Break,
+    Call,
+    Continue,
+    For,
+    Gate,
+    Op,
+    Program,
+    Register,
+    is_fractional_power,
+)
 from qfuzz.program.gates import GATES
 from qfuzz.program.walk import blocks_of, inverted, unrolled, walk, walk_deep, with_blocks
 from qfuzz.transforms.base import Rewritten
@@ -118,7 +130,7 @@ def random_gates(program: Program, rng: random.Random, profile: Profile, most: i
 
 
 def has_fractional_power(op: Gate | Call) -> bool:
-    return any(isinstance(modifier, Power) and modifier.exponent % 1 for modifier in op.modifiers)
+    return any(map(is_fractional_power, op.modifiers))
 
 
 def undone(block: Sequence[Op]) -> Block:

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from qfuzz.program.expressions import arith
-from qfuzz.program.form import Angle, Call, Control, Gate, Inverse, Op
+from qfuzz.program.form import Angle, Call, Control, Gate, Inverse, Op, is_fractional_power
 from qfuzz.program.qasm.errors import Unwritable
 from qfuzz.program.qasm.recipes import recipe
 from qfuzz.program.qasm.vocabulary import words
@@ -34,7 +34,7 @@ def unmodified(gate: Gate, known: frozenset[str]) -> Iterator[Op]:
     if not exponent.is_integer() or abs(exponent) > _MOST_REPEATS:
         raise Unwritable(f"the power {exponent} needs gate modifiers")
     plain = replace(gate, modifiers=tuple(outer))
-    if any(not isinstance(item, Control | Inverse) and item.exponent % 1 for item in outer):
+    if any(map(is_fractional_power, outer)):
         raise Unwritable("a fractional power needs gate modifiers")
     if gate.name in _ROTATIONS:
         angle = gate.params[0]

@@ -10,7 +10,21 @@ from dataclasses import dataclass, replace
 
 from qfuzz.program import form
 from qfuzz.program.expressions import format_radians, is_symbolic, width_of
-from qfuzz.program.form import Angle, Arith, Block, Call, Control, Definition, Gate, Op, Power, Program, Symbol, spans
+from qfuzz.program.form import (
+    Angle,
+    Arith,
+    Block,
+    Call,
+    Control,
+    Definition,
+    Gate,
+    Op,
+    Power,
+    Program,
+    Symbol,
+    is_fractional_power,
+    spans,
+)
 from qfuzz.program.walk import bits_written, blocks_of, is_unitary, num_controls, qubits_of, remap, unrolled, walk_deep
 from qfuzz.targets.compiler import Compiler, Declined
 from qfuzz.targets.qiskit.classical import Classical, type_text
@@ -350,7 +364,7 @@ def _modified(operation: str, op: Gate | Call, symbolic: bool) -> str:
     """Styles apply the modifiers at once, annotate through the methods, or list them in one annotated operation."""
     if not op.modifiers:
         return operation
-    if symbolic and any(isinstance(item, Power) and item.exponent % 1 for item in op.modifiers):
+    if symbolic and any(map(is_fractional_power, op.modifiers)):
         raise Declined("a fractional power needs the gate's matrix")
     style, listed = op.style % 3, []
     for modifier in reversed(op.modifiers):
