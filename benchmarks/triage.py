@@ -17,7 +17,7 @@ from uv import find_uv_bin
 
 from qfuzz.campaign.records import load_records
 from qfuzz.campaign.store import Store
-from qfuzz.crashes.export import run_script
+from qfuzz.crashes.export import run_script, write_script
 from qfuzz.crashes.replay import Replayed, replay
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.walk import count_ops
@@ -47,10 +47,10 @@ def check(folder: Path, scratch: Path) -> None:
         release = f"{current.compiler.distribution}=={records[0].finding.version}"
         python = bare_environment(scratch / "release", release)
         for finding in (record.finding for record in records):
-            script.write_text(finding.script, encoding="utf-8")
+            with_companions = release_python(type(current.compiler), finding.version)
+            _, exported = write_script(finding, type(current.compiler), with_companions, script, 30)
             if finding.component.startswith(NEED_A_COMPANION) and finding.compiler != "tket":
-                with_companions = release_python(type(current.compiler), finding.version)
-                runs = [("with its simulator or importer, exit", run_script(with_companions, script, 30), 1)]
+                runs = [("with its simulator or importer, exit", exported, 1)]
             else:
                 runs = [("on the release, exit", run_script(python, script, 30), 1)]
             if finding.kind is not Kind.HANG and replay(current, finding, HANG_LIMIT).result is Replayed.FIXED:

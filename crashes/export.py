@@ -6,18 +6,24 @@ import contextlib
 import os
 import re
 import subprocess
+import time
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qfuzz.crashes.finding import Finding
 from qfuzz.crashes.report import REGRESSION_TEST, bug_report
+from qfuzz.crashes.script import in_many_processes
 from qfuzz.crashes.text import without_local_paths
+from qfuzz.oracles.verdict import Kind
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.targets.client import host_environment
 from qfuzz.targets.compiler import Compiler
 
 FLAKY_ATTEMPTS = 10
+STEADY_ATTEMPTS = 6
+STEADY_SECONDS = 20.0
 LONGEST_OUTPUT = 4000
 
 
@@ -46,21 +52,46 @@ def run_script(python: str, script: Path, timeout: float) -> ScriptRun:
     return ScriptRun(result.returncode, without_local_paths(printed)[-LONGEST_OUTPUT:])
 
 
+def _runs(python: str, script: Path, timeout: float, hits_wanted: int) -> Iterator[ScriptRun]:
+    """Runs until the script has shown the fault often enough, cannot run, or has had its tries."""
+    hits, enough = 0, time.monotonic() + STEADY_SECONDS
+    for _ in range(FLAKY_ATTEMPTS):
+        yield (run := run_script(python, script, timeout))
+        hits += run.status == 1
+        if run.status not in (0, 1) or hits >= hits_wanted or (hits and time.monotonic() > enough):
+            return
+
+
+def write_script(
+    finding: Finding, compiler: type[Compiler], python: str, script: Path, timeout: float
+) -> tuple[Finding, ScriptRun]:
+    """Forked hosts share their memory's layout, so a failure that hangs on it may first come and go here.
+
+    Then the script is made to try several processes, and the finding that is returned says so.
+    """
+    script.write_bytes(finding.script.encode())
+    runs = list(_runs(python, script, timeout, STEADY_ATTEMPTS if compiler.hashes_addresses else 1))
+    statuses = [run.status for run in runs]
+    if set(statuses) != {0, 1}:
+        return finding, runs[-1]
+    hit_rate = min(finding.hit_rate, statuses.count(1) / len(runs))
+    if finding.kind is Kind.DISTRIBUTION:  # a statistical test that is repeated fails by chance in the end
+        return replace(finding, hit_rate=hit_rate), runs[statuses.index(1)]
+    finding = replace(finding, hit_rate=hit_rate, script=in_many_processes(finding.script))
+    script.write_bytes(finding.script.encode())
+    return finding, run_script(python, script, timeout)
+
+
 def export(
     finding: Finding, compiler: type[Compiler], python: str, folder: Path, timeout: float, overwrite: bool = False
 ) -> tuple[list[Path], ScriptRun]:
     """The files written, and how the script ran with this interpreter."""
     script = folder / "repro.py"
-    if not overwrite and script.exists() and script.read_bytes() != finding.script.encode():
+    own = finding.script.encode(), in_many_processes(finding.script).encode()
+    if not overwrite and script.exists() and script.read_bytes() not in own:
         raise UsageError(f"{script} holds another reproducer; name an empty folder, or pass --force")
     folder.mkdir(parents=True, exist_ok=True)
-    script.write_bytes(finding.script.encode())
-    # Forked hosts share their memory's layout, so a failure that hangs on it may first come and go here.
-    for attempt in range(1, FLAKY_ATTEMPTS + 1):
-        run = run_script(python, script, timeout)
-        if run.status != 0:
-            finding = replace(finding, hit_rate=min(finding.hit_rate, 1 / attempt))
-            break
+    finding, run = write_script(finding, compiler, python, script, timeout)
     name = re.sub(r"[^a-z0-9]+", "_", f"{finding.component} {finding.kind}".lower()).strip("_")
     texts = {
         "report.md": bug_report(finding, compiler, run.printed if run.status == 1 else finding.note),

@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
 
 from qfuzz.crashes.finding import Finding
 from qfuzz.crashes.trial import judge_afresh
 from qfuzz.oracles.examine import Examiner
-from qfuzz.oracles.verdict import Kind, Verdict
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.target import Target
 
 FLAKY_ATTEMPTS = 30
 # Fresh hosts are forks with one layout of memory, so a fault that goes by it needs tries in one process too.
 WARM_ATTEMPTS = 100
+RESTARTS = 4
 
 
 class Replayed(StrEnum):
@@ -33,10 +35,8 @@ def replay(target: Target, finding: Finding, limit: float) -> Replay:
     """Another failure is neither the bug nor its fix: it may stand in the way."""
     if finding.kind is Kind.QUALITY:
         return Replay(Replayed.COULD_NOT_RUN, "it needs both versions; run qfuzz regress")
-    examiner, case = Examiner(target, limit), finding.case
     try:
-        for fresh in [True] if finding.hit_rate == 1 else [True] * FLAKY_ATTEMPTS + [False] * WARM_ATTEMPTS:
-            judgement = judge_afresh(examiner, case, finding.history) if fresh else examiner.judge(case)
+        for judgement in _tries(Examiner(target, limit), finding):
             if judgement.same_failure(finding.judgement):
                 return Replay(Replayed.STILL_FAILS, judgement.message)
     except Declined as reason:
@@ -48,3 +48,13 @@ def replay(target: Target, finding: Finding, limit: float) -> Replay:
     ):
         return Replay(Replayed.FIXED, f"now refused: {judgement.message}")
     return Replay(Replayed.COULD_NOT_RUN, f"{judgement.kind or judgement.verdict}: {judgement.message}")
+
+
+def _tries(examiner: Examiner, finding: Finding) -> Iterator[Judgement]:
+    target, case = examiner.target, finding.case
+    for fresh in [True] if finding.hit_rate == 1 else [True] * FLAKY_ATTEMPTS + [False] * WARM_ATTEMPTS:
+        yield (judgement := judge_afresh(examiner, case, finding.history) if fresh else examiner.judge(case))
+    if target.compiler.hashes_addresses and judgement.verdict is Verdict.PASS:
+        for _ in range(RESTARTS):
+            target.host.close()
+            yield judge_afresh(examiner, case, finding.history)

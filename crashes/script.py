@@ -36,6 +36,15 @@ if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be
     print("no result after {limit:g} CPU seconds" if status == -signal.SIGPROF else f"exit status {{status}}")
     sys.exit(1 if status == -signal.SIGPROF else 0 if status == 0 else 2)"""
 
+_IN_MANY_PROCESSES = """\
+if not sys.argv[1:]:  # the fault shows in some processes only, as when it goes by the order of a set
+    for _ in range(20):
+        run = subprocess.run([sys.executable, __file__, "--once"], capture_output=True, text=True)
+        if run.returncode:
+            break
+    print(run.stderr, run.stdout, sep="", end="")
+    sys.exit(run.returncode)"""
+
 _REPEATED = "until_it_shows(main)"
 _STANDARD_IMPORTS = {name: f"import {name}" for name in ("pickle", "re", "signal", "subprocess", "sys", "traceback")}
 
@@ -125,6 +134,14 @@ def scripts_for(
         yield script(build, work, proof)
         restored = "circuit = untouched  # the input has been changed as well"
         yield script(build, f"untouched = pickle.loads(pickle.dumps(circuit))\n{work}\n{restored}", proof)
+
+
+def in_many_processes(script: str) -> str:
+    """The same script, which starts itself anew until the fault shows."""
+    top, _, rest = script.partition(f"\n{_ON_ERROR}\n")
+    if "\nimport subprocess\n" not in top:
+        top = top.replace("\nimport sys\n", "\nimport subprocess\nimport sys\n", 1)
+    return f"{top}\n{_ON_ERROR}\n\n{_IN_MANY_PROCESSES}\n{rest}"
 
 
 def _source(target: Target, case: Case) -> str:

@@ -126,6 +126,8 @@ class Compiler(ABC):
     # The SDK's everyday expressions for the matrices of `circuit` and `compiled`, which make the shortest reproducer.
     plain_matrices: ClassVar[tuple[str, str] | None] = None
     defines_phase: ClassVar[bool] = True  # otherwise its gates are held to their matrices up to global phase
+    # Its sets are ordered by the addresses of classes, which forks share, so only a restarted host sees another order.
+    hashes_addresses: ClassVar[bool] = False
     binder: ClassVar[str] = "symbol binding"  # the SDK's function for it, which takes the blame for its faults
     seconds_per_program: ClassVar[float] = 0.03  # about ten times what it costs to make, build and check one
     report_fields: ClassVar[tuple[str, str, str, str]] = ("Versions", "What happens", "Reproducer", "Expected")

@@ -79,6 +79,7 @@ class Cirq(Compiler):
         "circuit.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)",
         "compiled.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)",
     )
+    hashes_addresses = True
     binder = "resolve_parameters"
     seconds_per_program = 0.08
     families = _FAMILIES

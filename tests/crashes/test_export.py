@@ -40,6 +40,21 @@ def test_the_script_exits_1_with_the_bug_0_without_and_2_otherwise(tmp_path):
         export(finding, Qiskit, sys.executable, tmp_path, 30)
 
 
+@pytest.mark.parametrize(("fault", "trigger"), [("DropsT", "'t'"), ("Aborts", "'s'")])
+def test_a_fault_that_spares_some_processes_gets_a_script_that_tries_several(fault, trigger, tmp_path, monkeypatch):
+    finding = triaged(case_of(Program.of(1, gates("s 0", "t 0")), fault))
+    count = "(open('count', 'a').write('.') and len(open('count').read()))"
+    assert finding.script.count(trigger) == 1
+    in_odd_processes = f"({trigger} if {count} % 2 else 'nothing')"
+    finding = replace(finding, script=finding.script.replace(trigger, in_odd_processes))
+    monkeypatch.setattr(Qiskit, "hashes_addresses", True)
+    monkeypatch.setattr("qfuzz.crashes.export.STEADY_ATTEMPTS", 2)
+    for _ in range(2):  # the second time, the folder holds the script of the first
+        assert export(finding, Qiskit, sys.executable, tmp_path, 30)[1].status == 1
+    assert "It comes and goes" in (tmp_path / "report.md").read_text()
+    assert [run_script(sys.executable, tmp_path / "repro.py", 30).status for _ in range(2)] == [1, 1]
+
+
 def outline(markdown):
     tokens = MarkdownIt("commonmark", {"html": True}).enable("table").parse(markdown)
     return [(token.type, [child.type for child in token.children or ()]) for token in tokens]

@@ -166,6 +166,16 @@ def test_replay_tells_a_fix_from_another_failure(monkeypatch):
     assert replay(target, unknown, 5).result is Replayed.COULD_NOT_RUN
 
 
+def test_replay_restarts_a_compiler_that_hashes_addresses_before_it_says_fixed(monkeypatch):
+    finding, target = triaged(case_of(MIXED, "DropsT")), planted_target()
+    immune = target.evaluate("", "__import__('os').getppid()")["value"]
+    elsewhere = f"if __import__('os').getppid() != {immune}:\n    compiled = compiled.copy_empty_like()"
+    monkeypatch.setitem(planted.FAULTS, "DropsT", elsewhere)
+    assert replay(target, finding, 5).result is Replayed.FIXED
+    monkeypatch.setattr(target.compiler, "hashes_addresses", True)
+    assert replay(target, finding, 5).result is Replayed.STILL_FAILS
+
+
 def test_a_pass_that_only_chokes_on_a_wrong_circuit_is_not_blamed(monkeypatch):
     monkeypatch.setattr(blame, "_without_leading_steps", lambda case, trial: case)  # as when it cannot be read back
     finding = triaged(case_of(Program.of(1, gates("h 0")), "AddsS", "Raises"))
