@@ -167,8 +167,7 @@ class Host:
             except _Silence:
                 if not timed_out:
                     timed_out = True
-                    with contextlib.suppress(ProcessLookupError):
-                        os.kill(self._child, signal.SIGKILL)
+                    self._kill_child()
                     continue
                 self.close()
                 return _death(-signal.SIGPROF, "no answer")
@@ -179,6 +178,13 @@ class Host:
                 if timed_out and not reply.text.startswith(b'{"died"'):
                     continue  # it answered just before the kill, whose notice follows
                 return _death(-signal.SIGPROF, "no answer", reply.cost) if timed_out else reply
+
+    def _kill_child(self) -> None:
+        """Its id may be another process's by now, if it died and the host has stalled since."""
+        assert self._process is not None
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            if os.getpgid(self._child) == self._process.pid:
+                os.kill(self._child, signal.SIGKILL)
 
     def _next_message(self, patience: float) -> Reply | None:
         """None for a greeting, a line that a dying process left unfinished, and the answer to a request given up."""

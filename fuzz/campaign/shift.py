@@ -34,6 +34,16 @@ KNOWN_HANG_SHARE = 0.15  # of the usual limit, for steps with a confirmed hang, 
 COSTLY = 0.004  # CPU seconds of a check, from which on it pays to choose among several draws of its settings
 DRAWS = 3
 MOST_KEPT = 2  # programs of one job for the corpus
+OWN_FAULTS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    MemoryError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
 SMALL_EXAMPLE = 15  # operations. Not the smallest, which would nearly always be the loudest bug of its cluster.
 
 
@@ -80,7 +90,7 @@ class Shift:
         self.counts()["generator", self.job.activity, "programs"] += 1
         try:
             yield
-        except (ArithmeticError, AssertionError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        except OWN_FAULTS:
             self.note_error(traceback.format_exc(limit=-4))  # a fault of qfuzz's own costs one program, and is shown
 
     def open(self, program: Program, origin: str, request: TargetRequest | None = None) -> Examination | None:

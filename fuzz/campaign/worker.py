@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import gc
 import os
+import resource
 import sys
 import threading
 import time
@@ -21,6 +22,7 @@ from qfuzz.crashes.replay import Replayed, replay
 from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, prove, triage
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.errors import UsageError
+from qfuzz.targets.client import MEMORY_LIMIT
 
 COLLECT_AFTER = 20_000  # new objects; a check makes thousands, and hardly any cycle
 
@@ -100,7 +102,15 @@ def _end_with_parent(parent: int) -> None:
     os._exit(1)
 
 
+def _limit_memory() -> None:
+    """A runaway check of our own then ends in a MemoryError, and does not take the machine down."""
+    if sys.platform == "linux":
+        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT if soft < 0 else min(MEMORY_LIMIT, soft), hard))
+
+
 def main() -> None:
+    _limit_memory()
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     gc.freeze()  # what the imports made stays, and need not be searched at each collection
     gc.set_threshold(COLLECT_AFTER)

@@ -6,15 +6,20 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import psutil
 import pytest
 from distributed import Client, LocalCluster
 
 from qfuzz.campaign import cluster_task
+from qfuzz.campaign.clusters import Knowledge
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.events import Notice, Progress
+from qfuzz.campaign.jobs import Fuzz, Terms
 from qfuzz.campaign.options import RunOptions
+from qfuzz.campaign.pool import LocalPool
 from qfuzz.program.errors import UsageError
+from qfuzz.targets.request import TargetRequest
 from support.command import COMMAND, qfuzz_json
 
 RUN = ["run", "--target", "qiskit", "--generator", "grammar", "--pass", "RemoveBarriers", "--baseline", "none"]
@@ -32,6 +37,17 @@ def is_gone(process):
     with contextlib.suppress(psutil.NoSuchProcess):
         return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
     return True
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="no limit")
+def test_a_worker_is_refused_runaway_memory_and_says_so():
+    five_gib_when_read = map(np.empty, [5 << 27])
+    job = Fuzz(TargetRequest("qiskit"), "grammar", range(0), {}, Knowledge(), given=five_gib_when_read)
+    with contextlib.closing(LocalPool(1)) as pool:
+        pool.submit(job, Terms(seed=1, timeout=10, deterministic=True))
+        [(_, report)] = pool.collect(120)
+    assert not report.lost
+    assert "MemoryError" in report.mistakes[""].message
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])

@@ -1,5 +1,6 @@
 import os
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -71,6 +72,16 @@ def test_a_host_that_is_killed_during_a_refresh_is_replaced():
     target.evaluate("import os\nqiskit.mark = 1\nos._exit = lambda status: os.killpg(0, 9)", "0")
     target.host.refresh()
     assert target.evaluate("", "hasattr(qiskit, 'mark')") == {"value": False}
+
+
+def test_a_stalled_host_costs_no_stranger_that_has_its_dead_childs_id():
+    host = planted_target().host
+    host.ask_once("evaluate", 10, source="", expression="0")
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as stranger:
+        host._child = stranger.pid
+        host._kill_child()
+    host.close()
+    assert stranger.returncode == 0
 
 
 def test_a_host_that_cannot_start_gives_its_own_error(tmp_path):
