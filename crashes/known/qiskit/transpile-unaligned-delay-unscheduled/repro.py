@@ -1,0 +1,64 @@
+#!/usr/bin/env python3
+# Seen with Qiskit 2.6.3.
+# unexpected-refusal: TranspilerError: 'The input circuit circuit-46 is not scheduled. Call one of scheduling passes…
+
+import itertools
+import sys
+import traceback
+
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+
+import qiskit.circuit
+from qiskit import QuantumCircuit, QuantumRegister, transpile
+from qiskit.circuit.library import get_standard_gate_name_mapping
+from qiskit.transpiler import InstructionProperties, Target
+
+
+def main():
+    qr = QuantumRegister(1, 'qr')
+    circuit = QuantumCircuit(qr)
+    circuit.delay(333, 0, unit='dt')
+
+    try:
+        basis = ['ecr']
+        target = make_target(1, basis, pulse_alignment=4, acquire_alignment=8)
+        compiled = transpile(circuit, optimization_level=0, target=target, seed_transpiler=0)
+    except Exception as error:
+        traceback.print_exc()
+        if type(error).__name__ == 'TranspilerError' and 'is not scheduled. Call one of' in str(error):
+            sys.exit(1)
+        sys.exit(2)
+    print("no error")
+
+
+STANDARD_GATES = get_standard_gate_name_mapping()
+
+
+def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_angles=None, errors=(), durations=(), **timing):
+    """Error rates and durations (in dt) are dealt out in turn, and so are the two-qubit gates if each edge has one."""
+    target = Target(num_qubits=num_qubits, dt=1e-09, **timing)
+    gates = {name: STANDARD_GATES[name] for name in [*basis, 'measure', 'reset', 'delay'] if name in STANDARD_GATES}
+    entanglers = [name for name, gate in gates.items() if gate.num_qubits == 2]
+    error, duration = (itertools.cycle(errors or [None]), itertools.cycle([time * 1e-09 for time in durations] or [None]))
+    pairs = sorted({tuple(sorted(edge)) for edge in edges or ()})
+    for name, gate in gates.items():
+        if fixed_angles and name in fixed_angles:
+            gate = gate.base_class(fixed_angles[name])
+        if edges is None and (not errors) and (not durations):
+            target.add_instruction(gate)
+            continue
+        sites = list(edges if edges and name in entanglers else itertools.permutations(range(num_qubits), gate.num_qubits))
+        if one_gate_per_edge and edges and (name in entanglers):
+            sites = [site for site in sites if entanglers[pairs.index(tuple(sorted(site))) % len(entanglers)] == name]
+        if name == 'delay':
+            target.add_instruction(gate, dict.fromkeys(sites))
+        elif sites:
+            target.add_instruction(gate, {site: InstructionProperties(next(duration), next(error)) for site in sites})
+    for name in basis:
+        if name not in gates:
+            target.add_instruction(getattr(qiskit.circuit, name.title().replace('_', '') + 'Op'), name=name)
+    return target
+
+
+main()
