@@ -18,6 +18,8 @@ from qfuzz.crashes.text import without_local_paths
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
+from qfuzz.program.features import Feature, features_of
+from qfuzz.program.form import Program
 from qfuzz.targets.client import host_environment
 from qfuzz.targets.compiler import Compiler
 
@@ -82,6 +84,15 @@ def write_script(
     return finding, run_script(python, script, timeout)
 
 
+def _as_openqasm(program: Program) -> str | None:
+    """Version 2, which more tools read, unless it cannot say the program or would leave part of it out."""
+    needs_version_3 = features_of(program) & {Feature.DELAY, Feature.BOX}
+    for version in (3,) if needs_version_3 else (2, 3):
+        with contextlib.suppress(qasm.Unwritable):
+            return qasm.write(program, version)
+    return None
+
+
 def export(
     finding: Finding, compiler: type[Compiler], python: str, folder: Path, timeout: float, overwrite: bool = False
 ) -> tuple[list[Path], ScriptRun]:
@@ -97,10 +108,9 @@ def export(
         "report.md": bug_report(finding, compiler, run.printed if run.status == 1 else finding.note),
         f"test_{finding.id}.py": REGRESSION_TEST.format(name=name),
     }
-    for version in (3, 2):  # version 2, which more tools read, wins where it can say it
-        with contextlib.suppress(qasm.Unwritable):
-            texts["input.qasm"] = qasm.write(finding.case.program, version)
-    if "input.qasm" not in texts and overwrite:
+    if (text := _as_openqasm(finding.case.program)) is not None:
+        texts["input.qasm"] = text
+    elif overwrite:
         (folder / "input.qasm").unlink(missing_ok=True)
     for file_name, text in texts.items():
         (folder / file_name).write_text(text, encoding="utf-8")

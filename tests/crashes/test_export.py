@@ -9,7 +9,7 @@ from qfuzz.crashes.export import export, run_script
 from qfuzz.crashes.standalone import indented
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
-from qfuzz.program.form import Call, Definition, Program
+from qfuzz.program.form import Box, Call, Definition, Delay, Program
 from qfuzz.targets.cirq.compiler import Cirq
 from qfuzz.targets.qiskit.compiler import Qiskit
 from qfuzz.targets.target import Target
@@ -38,6 +38,14 @@ def test_the_script_exits_1_with_the_bug_0_without_and_2_otherwise(tmp_path):
     assert run_script(sys.executable, script, 30).status == 2
     with pytest.raises(UsageError, match="another reproducer"):
         export(finding, Qiskit, sys.executable, tmp_path, 30)
+
+
+@pytest.mark.parametrize("op", [Delay((0,), 3), Box(tuple(gates("h 0")))], ids=["delay", "box"])
+def test_the_input_file_keeps_what_openqasm_2_would_leave_out(op, tmp_path):
+    finding = triaged(case_of(Program.of(1, gates("t 0")), "DropsT"))
+    program = Program.of(1, [op, *gates("t 0")])
+    export(replace(finding, case=replace(finding.case, program=program)), Qiskit, sys.executable, tmp_path, 30)
+    assert qasm.read_file(tmp_path / "input.qasm").body == program.body
 
 
 @pytest.mark.parametrize(("fault", "trigger"), [("DropsT", "'t'"), ("Aborts", "'s'")])

@@ -1,3 +1,4 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-qreg q[2];
+OPENQASM 3.0;
+include "stdgates.inc";
+qubit[2] q;
+delay[160dt] q[1], q[0];

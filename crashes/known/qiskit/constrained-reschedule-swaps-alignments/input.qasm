@@ -1,4 +1,5 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-qreg q[2];
+OPENQASM 3.0;
+include "stdgates.inc";
+qubit[2] q;
 cx q[1], q[0];
+delay[1dt] q[0];

@@ -1,5 +1,6 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-qreg q[2];
+OPENQASM 3.0;
+include "stdgates.inc";
+qubit[2] q;
+delay[1dt] q[0];
 x q[0];
 barrier q[0], q[1];

@@ -1,3 +1,4 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-qreg q[1];
+OPENQASM 3.0;
+include "stdgates.inc";
+qubit[1] q;
+delay[20ns] q[0];

@@ -1,3 +1,4 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-qreg qr[1];
+OPENQASM 3.0;
+include "stdgates.inc";
+qubit[1] qr;
+delay[333dt] qr[0];
