@@ -5,7 +5,10 @@ from __future__ import annotations
 import contextlib
 import os
 import re
+import resource
+import signal
 import subprocess
+import sys
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -20,12 +23,13 @@ from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program
-from qfuzz.targets.client import host_environment
+from qfuzz.targets.client import MEMORY_LIMIT, host_environment
 from qfuzz.targets.compiler import Compiler
 
 FLAKY_ATTEMPTS = 10
 STEADY_ATTEMPTS = 6
 STEADY_SECONDS = 20.0
+GRACE_SECONDS = 60
 LONGEST_OUTPUT = 4000
 
 
@@ -35,23 +39,33 @@ class ScriptRun:
     printed: str
 
 
+def _limit_memory() -> None:
+    hard = resource.getrlimit(resource.RLIMIT_AS)[1]
+    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT if hard < 0 else min(MEMORY_LIMIT, hard), hard))
+
+
 def run_script(python: str, script: Path, timeout: float) -> ScriptRun:
-    """In a process of its own, as a maintainer would."""
-    try:
-        result = subprocess.run(
-            [python, script.name],
-            cwd=script.parent,
-            env={**host_environment(), "PYTHONIOENCODING": "utf-8"},
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            timeout=8 * timeout + 60,
-            check=False,
-        )
-    except subprocess.TimeoutExpired:
-        return ScriptRun(2, "the script did not end")
-    printed = result.stdout.decode(errors="replace").replace(f"{script.parent.resolve()}{os.sep}", "")
-    return ScriptRun(result.returncode, without_local_paths(printed)[-LONGEST_OUTPUT:])
+    """In a process of its own, as a maintainer would, but with a host's memory: the bug may be that it eats all."""
+    with subprocess.Popen(
+        [python, script.name],
+        cwd=script.parent,
+        env={**host_environment(), "PYTHONIOENCODING": "utf-8"},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        process_group=0,  # some scripts start themselves anew, and those copies must end with them
+        preexec_fn=_limit_memory if sys.platform == "linux" else None,
+    ) as process:
+        try:
+            output, _ = process.communicate(timeout=8 * timeout + GRACE_SECONDS)
+        except subprocess.TimeoutExpired:
+            return ScriptRun(2, "the script did not end")
+        finally:
+            if process.returncode is None:
+                with contextlib.suppress(ProcessLookupError, PermissionError):
+                    os.killpg(process.pid, signal.SIGKILL)
+    printed = output.decode(errors="replace").replace(f"{script.parent.resolve()}{os.sep}", "")
+    return ScriptRun(process.returncode, without_local_paths(printed)[-LONGEST_OUTPUT:])
 
 
 def _runs(python: str, script: Path, timeout: float, hits_wanted: int) -> Iterator[ScriptRun]:

@@ -1,3 +1,5 @@
+import os
+import select
 import subprocess
 import sys
 from dataclasses import replace
@@ -5,12 +7,13 @@ from dataclasses import replace
 import pytest
 from markdown_it import MarkdownIt
 
-from qfuzz.crashes.export import export, run_script
+from qfuzz.crashes.export import ScriptRun, export, run_script
 from qfuzz.crashes.standalone import indented
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Box, Call, Definition, Delay, Program
 from qfuzz.targets.cirq.compiler import Cirq
+from qfuzz.targets.client import MEMORY_LIMIT
 from qfuzz.targets.qiskit.compiler import Qiskit
 from qfuzz.targets.target import Target
 from support import planted
@@ -125,3 +128,21 @@ def test_the_proof_of_a_faulty_cirq_export_runs_without_the_importer(tmp_path, m
     (tmp_path / "repro.py").write_text(finding.script)
     ran = run_script(sys.executable, tmp_path / "repro.py", 5)
     assert (ran.status, "distance" in ran.printed) == (1, False)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="memory is limited on Linux only")
+def test_a_script_gets_no_more_memory_than_a_host(tmp_path):
+    script = tmp_path / "repro.py"
+    for size, status in (MEMORY_LIMIT // 4, 0), (MEMORY_LIMIT, 1):
+        script.write_text(f"import mmap\nmmap.mmap(-1, {size})")  # never touched, so it costs nothing
+        assert run_script(sys.executable, script, 5).status == status
+
+
+def test_a_script_that_does_not_end_takes_its_children_with_it(tmp_path, monkeypatch):
+    monkeypatch.setattr("qfuzz.crashes.export.GRACE_SECONDS", 2)
+    os.mkfifo(tmp_path / "held")
+    with open(os.open(tmp_path / "held", os.O_RDONLY | os.O_NONBLOCK), "rb", buffering=0) as held:
+        (tmp_path / "repro.py").write_text("import os\nos.system('(echo started; sleep 90) > held')")
+        assert run_script(sys.executable, tmp_path / "repro.py", 0) == ScriptRun(2, "the script did not end")
+        assert held.read(100) == b"started\n"
+        assert select.select([held], [], [], 10)[0], "a child still holds the pipe"
