@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 
 from qfuzz.campaign.clusters import Knowledge, family_of
 from qfuzz.campaign.jobs import Mistake, Sighting
-from qfuzz.campaign.records import decode_request, encode_request
 from qfuzz.campaign.store import Store
+from qfuzz.campaign.stored_requests import decode_request, encode_request
 from qfuzz.crashes import bucket
 from qfuzz.crashes.baseline import Baseline
 from qfuzz.crashes.finding import Finding, Outcome, decode_finding, encode_finding

@@ -9,9 +9,9 @@ from typing import Any, Literal, TypeAlias
 
 from qfuzz.campaign.options import unknown_name
 from qfuzz.campaign.store import Store
+from qfuzz.campaign.stored_requests import decode_request
 from qfuzz.crashes.finding import Finding, Outcome, decode_finding
 from qfuzz.oracles.verdict import ADVISORY, Kind
-from qfuzz.program import codec
 from qfuzz.program.errors import UsageError
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.request import TargetRequest
@@ -66,14 +66,6 @@ class Record:
             "found_after_cpu_seconds": round(self.found_after, 1),
             "link": self.link,
         }
-
-
-def encode_request(request: TargetRequest) -> str:
-    return json.dumps({name: codec.encode(value) for name, value in vars(request).items()})
-
-
-def decode_request(text: str) -> TargetRequest:
-    return TargetRequest(**{name: codec.decode(value) for name, value in json.loads(text).items()})
 
 
 def _record_in(row: sqlite3.Row) -> Record:

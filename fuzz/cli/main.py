@@ -12,7 +12,20 @@ import typer
 from qfuzz.program.errors import UsageError
 
 # Each module has a `COMMANDS` mapping of names to functions or groups, in the order of the help.
-MODULES = ("run", "programs", "transform", "findings", "versions", "nightly", "report", "upkeep", "listing")
+MODULES = (
+    "run",
+    "check",
+    "equiv",
+    "programs",
+    "transform",
+    "findings",
+    "versions",
+    "baseline",
+    "regress",
+    "report",
+    "upkeep",
+    "listing",
+)
 
 
 def build_app() -> typer.Typer:

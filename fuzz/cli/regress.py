@@ -1,47 +1,17 @@
-"""The commands for a nightly job: `baseline` and `regress`."""
+"""`qfuzz regress`."""
 
 from __future__ import annotations
 
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit, Option
+from typer import Exit, Option
 
 from qfuzz.cli import flags
 from qfuzz.cli.run import LOADED_AT
 from qfuzz.cli.settings import Junit, SettingsFile, SummaryFile
 
 DEFAULT_COMPARISON_TIME = "10m"
-
-
-def baseline(
-    file: Annotated[Path, Argument(metavar="FILE", help="The baseline to make or update.")],
-    settings: SettingsFile = None,
-    out: flags.Out = Path("qfuzz-out"),
-    as_json: flags.Json = False,
-) -> None:
-    """Accept a campaign's findings as known, and close the version range of those that are fixed."""
-    from qfuzz.campaign.store import Store
-    from qfuzz.crashes.baseline import Baseline, read_baseline, write_baseline
-    from qfuzz.crashes.text import one_line
-    from qfuzz.regress.baselining import update_baseline
-
-    known = read_baseline(file) if file.exists() and file.stat().st_size else Baseline()
-    before = dict(known.entries)
-    with Store(out) as store:
-        edits = update_baseline(known, store)
-    is_written = known.entries != before or not before
-    if is_written:
-        write_baseline(file, known.entries.values())
-    if as_json:
-        changes = [{"id": edit.entry.finding.id, "action": edit.action, "detail": edit.detail} for edit in edits]
-        flags.print_json({"file": str(file), "entries": len(known.entries), "changes": changes})
-        return
-    for edit in edits:
-        finding = edit.entry.finding
-        print(f"{edit.action:8}  {finding.id}  {one_line(f'{finding.kind} in {finding.component}: {edit.detail}')}")
-    count = len(known.entries)
-    print(f"{file}: {count:,} {'entry' if count == 1 else 'entries'}{'' if is_written else ', unchanged'}")
 
 
 def regress(
@@ -110,4 +80,4 @@ def regress(
     raise Exit(results.exit_status)
 
 
-COMMANDS = {"baseline": baseline, "regress": regress}
+COMMANDS = {"regress": regress}
