@@ -39,6 +39,7 @@ class Judgement:
     """`symptom` is what stays the same between two cases of one failure: a scrubbed message, or a broken rule.
 
     For a crash, `site` is the innermost frame of the compiler, and `component` the pass that was running.
+    A pass is `sampled` when it rests on a sample of inputs, and so is not proved for all.
     """
 
     verdict: Verdict
@@ -48,6 +49,7 @@ class Judgement:
     site: str = ""
     component: str | None = None
     distance: float | None = None
+    sampled: bool = False
 
     def same_failure(self, other: Judgement) -> bool:
         """The one test that confirmation, blame, reduction, replay and bisection share."""
