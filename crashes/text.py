@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import re
+
+from qfuzz.targets.masking import mask
 
 
 def printable(text: str) -> str:
@@ -17,8 +20,15 @@ def one_line(text: str, longest: int = 200) -> str:
     return line if len(line) <= longest else line[: longest - 1] + "…"
 
 
-def without_local_paths(traceback: str) -> str:
-    return re.sub(r'[^\s"]*/site-packages/', "", traceback)
+def without_local_paths(text: str, *folders: str) -> str:
+    """Fit to publish: with no secret, and no path of the installation, the home, the current folder or `folders`."""
+    text = re.sub(r"""(?<![^\s"'=@(<>`])[^\s"'=@(<>`]*/site-packages/""", "", mask(text))
+    short = {os.path.expanduser("~"): "~", **dict.fromkeys((*folders, os.getcwd()), ".")}
+    short |= {os.path.realpath(folder): sign for folder, sign in short.items() if folder}
+    for folder in sorted(short, key=len, reverse=True):
+        if folder.strip("/"):
+            text = re.sub(rf"(?<![\w.~-]){re.escape(folder.rstrip('/'))}(?![\w-]|\.\w)", short[folder], text)
+    return text
 
 
 def plural(count: int, noun: str) -> str:

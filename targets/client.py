@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import json
 import os
 import select
@@ -16,9 +17,14 @@ from pathlib import Path
 from typing import Any
 
 from qfuzz.program.errors import UsageError
+from qfuzz.targets import masking
+from qfuzz.targets.stopwatch import Stopwatch
 
 MEMORY_LIMIT = 4 << 30
 START_SECONDS = 180.0
+NEVER = float("inf")
+BLOCKED = "blocked"  # the output of a task that was ended while it slept
+_TEXT_KEYS = frozenset({"message", "output", "unreadable", "declined", "problems", "qasm", "value"})
 _ENTRY_POINT = Path(__file__).parent / "host" / "main.py"
 _ENVIRONMENT = {
     "RAYON_NUM_THREADS": "1",
@@ -44,6 +50,9 @@ _HIDDEN = (
 class TargetError(UsageError):
     """A target cannot be used. The message is one line, and says how to fix it."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(masking.mask(message))
+
 
 def host_environment() -> dict[str, str]:
     return {**{name: value for name, value in os.environ.items() if name not in _HIDDEN}, **_ENVIRONMENT}
@@ -67,9 +76,12 @@ class _Silence(Exception):
 
 
 class Host:
-    """One warm compiler process. A task that kills it is answered with `{"died": status, "output": text}`."""
+    """One warm compiler process. A task that kills it is answered with `{"died": status, "output": text}`.
 
-    def __init__(self, python: str, adapter: str, folders: Sequence[str] = ()) -> None:
+    `deadline` is on the monotonic clock. Past it, waiting raises TimeoutError, also while the compiler is imported.
+    """
+
+    def __init__(self, python: str, adapter: str, folders: Sequence[str] = (), deadline: float = NEVER) -> None:
         self._command = [python, str(_ENTRY_POINT), adapter, str(MEMORY_LIMIT), *folders]
         self._process: subprocess.Popen[bytes] | None = None
         self._lines: list[bytes] = []
@@ -80,10 +92,12 @@ class Host:
         self.cpu_seconds = 0.0
         self.compiler_seconds = 0.0  # the part of that inside the calls under test
         self.generation = 0  # grows whenever a fresh process starts to serve
-        self.deadline = float("inf")  # on the monotonic clock; past it, waiting raises TimeoutError
+        self.blocked_seconds = 0.0  # wall time that tasks spent asleep
+        self.deadline = deadline
+        self._secrets: list[tuple[str, str]] = []
 
     def ask(self, action: str, tasks: Sequence[dict[str, Any]], limit: float, **shared: Any) -> Iterator[Reply]:
-        """A reply for each task, each of which may take `limit` CPU seconds."""
+        """A reply for each task, each of which may take `limit` seconds, on the CPU or blocked."""
         if self._unanswered:
             self.close()
         done = 0
@@ -92,7 +106,7 @@ class Host:
             self._send({"serial": self._serial, "do": action, "tasks": tasks[done:], "limit": limit, "shared": shared})
             self._unanswered = len(tasks) - done
             while self._unanswered:
-                reply = self._await_reply(limit)
+                reply = self._await_reply(limit, may_sleep=action == "script")  # a script watches for its own hang
                 done += 1
                 self.compiler_seconds += reply.seconds
                 self._unanswered = 0 if reply.text.startswith(b'{"died"') else self._unanswered - 1
@@ -122,7 +136,12 @@ class Host:
         self._process, self._lines, self._partial, self._clock, self._unanswered = None, [], b"", 0.0, 0
 
     def _start(self) -> subprocess.Popen[bytes]:
-        with tempfile.TemporaryFile() as errors:
+        self._secrets = masking.secrets()
+        try:
+            errors = tempfile.TemporaryFile()  # noqa: SIM115
+        except OSError as failure:
+            raise TargetError(f"cannot make a temporary file ({failure.strerror}); free space, or set TMPDIR") from None
+        with errors:
             try:
                 self._process = subprocess.Popen(
                     self._command,
@@ -156,17 +175,19 @@ class Host:
     def _await_greeting(self) -> None:
         generation = self.generation
         while self.generation == generation:
-            self._next_message(START_SECONDS)
+            self._next_message(Stopwatch(START_SECONDS))
 
-    def _await_reply(self, limit: float) -> Reply:
-        # The host enforces the CPU limit itself. This catches deadlocks, with room for a busy machine.
+    def _await_reply(self, limit: float, may_sleep: bool) -> Reply:
+        # The host enforces the CPU limit itself, so this is for tasks that wait.
+        assert self._process is not None
         patience, timed_out = 6 * limit + 5, False
+        watch = task = Stopwatch(patience, self._process.pid, NEVER if may_sleep else limit)
         while True:
             try:
-                reply = self._next_message(patience)
+                reply = self._next_message(watch)
             except _Silence:
                 if not timed_out:
-                    timed_out = True
+                    timed_out, watch = True, Stopwatch(patience)
                     self._kill_child()
                     continue
                 self.close()
@@ -177,7 +198,9 @@ class Host:
             if reply is not None:
                 if timed_out and not reply.text.startswith(b'{"died"'):
                     continue  # it answered just before the kill, whose notice follows
-                return _death(-signal.SIGPROF, "no answer", reply.cost) if timed_out else reply
+                self.blocked_seconds += task.blocked
+                said = BLOCKED if task.is_blocked else "no answer"
+                return _death(-signal.SIGPROF, said, reply.cost) if timed_out else reply
 
     def _kill_child(self) -> None:
         """Its id may be another process's by now, if it died and the host has stalled since."""
@@ -186,9 +209,9 @@ class Host:
             if os.getpgid(self._child) == self._process.pid:
                 os.kill(self._child, signal.SIGKILL)
 
-    def _next_message(self, patience: float) -> Reply | None:
+    def _next_message(self, watch: Stopwatch) -> Reply | None:
         """None for a greeting, a line that a dying process left unfinished, and the answer to a request given up."""
-        serial, *fields = self._next_line(patience).split(b" ", 3)
+        serial, *fields = self._next_line(watch).split(b" ", 3)
         if len(fields) < 3 or not fields[2].endswith(b"}\r"):
             return None
         cost = max(0.0, float(fields[1]) - self._clock)
@@ -201,25 +224,45 @@ class Host:
             return None
         if int(serial) not in (0, self._serial):
             return None
-        return Reply(text, cost if text.startswith(b'{"died"') else float(fields[0]), cost)
+        return Reply(self._masked(text), cost if text.startswith(b'{"died"') else float(fields[0]), cost)
 
-    def _next_line(self, patience: float) -> bytes:
+    def _masked(self, reply: bytes) -> bytes:
+        if not any(piece in reply for secret, _ in self._secrets for piece in _telltales(secret)):
+            return reply
+        return json.dumps(_mask_texts(json.loads(reply), self._secrets)).encode()
+
+    def _next_line(self, watch: Stopwatch) -> bytes:
         assert self._process is not None and self._process.stdout is not None
-        pipe, give_up = self._process.stdout.fileno(), time.monotonic() + patience
+        pipe = self._process.stdout.fileno()
         while not self._lines:
-            now = time.monotonic()
-            if now > self.deadline:
+            if time.monotonic() > self.deadline:
                 self.close()
                 raise TimeoutError
-            if now > give_up:
-                raise _Silence
             if select.select([pipe], [], [], 0.1)[0]:
                 chunk = os.read(pipe, 1 << 20)
                 if not chunk:
                     raise EOFError
                 *whole, self._partial = (self._partial + chunk).split(b"\n")
                 self._lines = whole[::-1]
+            elif watch.has_run_out():
+                raise _Silence
         return self._lines.pop()
+
+
+@functools.cache
+def _telltales(secret: str) -> set[bytes]:
+    """A reply that holds the secret, whole or cut, holds one of these."""
+    forms = (secret, repr(secret)[1:-1])
+    return {json.dumps(end)[1:-1].encode() for form in forms for end in (form[: masking.PIECE], form[-masking.PIECE :])}
+
+
+def _mask_texts(value: Any, secrets: list[tuple[str, str]], is_text: bool = False) -> Any:
+    """Only what a compiler said is masked. Names of gates and passes stay, even if one is somebody's password."""
+    if isinstance(value, dict):
+        return {key: _mask_texts(item, secrets, is_text or key in _TEXT_KEYS) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_mask_texts(item, secrets, is_text) for item in value]
+    return masking.mask(value, secrets) if is_text and isinstance(value, str) else value
 
 
 def _death(status: int, output: str, cost: float = 0.0) -> Reply:

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from qfuzz.targets.client import TargetError
+from qfuzz.targets.masking import hide
 
 _EXAMPLE = "as in 'cmd:mycc {in} {out}'"
 _INTERPRETERS = re.compile(r"(python|pypy|node|ruby|perl|julia|java|sh|bash)[\d.]*")
@@ -21,9 +22,9 @@ def split_command(text: str) -> list[str]:
     try:
         words = shlex.split(text)
     except ValueError as error:
-        raise TargetError(f"cannot split the command {text!r}: {str(error).lower()}") from None
+        raise TargetError(f"cannot split the command {hide(text)!r}: {str(error).lower()}") from None
     if not any("{in}" in word for word in words[1:]):
-        raise TargetError(f"the command {text!r} needs a program and {{in}} for its input file, {_EXAMPLE}")
+        raise TargetError(f"the command {hide(text)!r} needs a program and {{in}} for its input file, {_EXAMPLE}")
     if operators := _SHELL_OPERATORS.intersection(words):
         raise TargetError(f"no shell runs the command, so {min(operators)!r} does nothing; put it in a script")
     return words

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 import os
+import re
 import resource
 import select
 import signal
@@ -67,7 +68,8 @@ def run_command(words: Sequence[str], text: str, folder: str) -> str:
     with tempfile.TemporaryDirectory(prefix="qfuzz-cmd-") as scratch:
         source, result, printed, errors = (Path(scratch, name) for name in ("in.qasm", "out.qasm", "1", "2"))
         source.write_text(text, encoding="utf-8")
-        arguments = [word.replace("{in}", str(source)).replace("{out}", str(result)) for word in words]
+        places = {"in": str(source), "out": str(result)} | {f"env:{name}": value for name, value in os.environ.items()}
+        arguments = [re.sub(r"\{(in|out|env:\w+)\}", lambda found: places[found[1]], word) for word in words]
         with process_group() as group, printed.open("wb") as stdout, errors.open("wb") as stderr:
             process = subprocess.Popen(
                 arguments,
