@@ -25,6 +25,7 @@ from typing import Any
 import numpy as np
 
 from qfuzz.targets.host.adapter import Unreadable
+from qfuzz.targets.host.tracing import Recorder, places
 from qfuzz.targets.simulators.hosted import kit
 
 SCRIPT_NAME = "<case>"
@@ -116,6 +117,24 @@ class Session:
             return {"value": eval(_code(expression, "eval"), scope)}
         except BaseException as error:
             return self._describe_error(error)
+
+    def locate(self, names: list[str]) -> dict[str, Any]:
+        """Where the compiler's packages are, and the top-level modules with these names."""
+        own = {module.partition(".")[0] for module in self.adapter.MODULES}
+        found = [[name, place] for name in sorted(own.union(names) - {"qfuzz"}) for place in places(name)]
+        return {"compiler": [name for name, _ in found if name in own], "places": found}
+
+    def trace(self, build: str, files: list[str], with_names: bool, source: str = "", guard: str = "") -> Any:
+        """What `source` runs of these files; with no source, what building the circuit runs."""
+        recorder, scope = Recorder(files, with_names), {"__builtins__": self._names}
+        with contextlib.suppress(BaseException):  # the lines that led to an error count, and the campaign judges it
+            if source:
+                exec(_code(build), scope)
+                if guard and not eval(_code(guard, "eval"), scope):
+                    return {"declined": guard}
+            with self._timed("compile"), recorder.recording(SCRIPT_NAME):
+                exec(_code(source or build), scope)
+        return recorder.answer()
 
     def script(self, source: str) -> dict[str, Any]:
         """Runs a whole reproducer, which sees nothing of the session."""

@@ -1,0 +1,93 @@
+"""Runs subjects on a few programs each, and keeps the lines of the changed files that every call ran."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import random
+import time
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field
+
+from qfuzz import corpus
+from qfuzz.generators.base import Request
+from qfuzz.generators.registry import GENERATORS, nth_program
+from qfuzz.program.form import Program
+from qfuzz.program.walk import count_ops
+from qfuzz.targets.compiler import CONSTRUCTION, Declined
+from qfuzz.targets.target import Target
+
+CALL_LIMIT = 3.0  # CPU seconds; a subject's first call pays for imports
+CALL_SECONDS = 0.015  # what a subject may spend for each call of its quota, beyond its slowest
+PROGRAMS_PER_ROUND = 100  # a choosy subject declines most
+CLOSER_LOOK = 5  # times the quota, for a subject that is likely to run the change
+MOST_OPS, MOST_QUBITS = 40, 6
+
+
+@dataclass(frozen=True)
+class Call:
+    """By file: the lines that ran, and how deep in the stack the file was first met."""
+
+    seconds: float
+    lines: Mapping[str, frozenset[int]]
+    depths: Mapping[str, int]
+
+
+@dataclass
+class Trace:
+    """`names` are those of the modules and native functions that the subject ran."""
+
+    calls: list[Call] = field(default_factory=list)
+    names: set[str] = field(default_factory=set)
+    is_likely: bool = False  # to run the change: it runs a changed file, or is named like one
+
+    def wants_more(self, quota: int) -> bool:
+        quota *= CLOSER_LOOK if self.is_likely else 1
+        seconds = sorted(call.seconds for call in self.calls)
+        has_hung = bool(seconds) and seconds[-1] > CALL_LIMIT / 2
+        return len(seconds) < quota and sum(seconds[:-1]) < quota * CALL_SECONDS and not has_hung
+
+
+class Tracer:
+    def __init__(
+        self, target: Target, subjects: Collection[str], files: Collection[str], seed: int, *, with_names: bool
+    ) -> None:
+        self.traces = {subject: Trace() for subject in subjects}
+        self._target, self._files, self._with_names = target, sorted(files), with_names
+        self._rng, self._programs = random.Random(seed), _programs(target, seed)
+
+    def clock(self) -> float:
+        return time.process_time() + self._target.host.cpu_seconds
+
+    def extend(self, quota: int, until: float) -> None:
+        """Brings each subject up to `quota` calls, unless the clock passes `until` first."""
+        for program in itertools.islice(self._programs, PROGRAMS_PER_ROUND):
+            for subject, trace in self.traces.items():
+                if self.clock() > until:
+                    return
+                if trace.wants_more(quota):
+                    with contextlib.suppress(Declined):
+                        self._call(subject, program)
+
+    def _call(self, subject: str, program: Program) -> None:
+        compiler = self._target.compiler
+        task = {"build": self._target.render(program), "files": self._files, "with_names": self._with_names}
+        if subject != CONSTRUCTION:
+            recipe = compiler.recipe(program, compiler.draw(subject, program, self._rng))
+            task |= {"source": recipe.source, "guard": recipe.guard}
+        (reply,) = self._target.host.ask("trace", [task], CALL_LIMIT)
+        answer, trace = reply.value, self.traces[subject]
+        if "declined" not in answer:
+            lines = {file: frozenset(numbers) for file, numbers in answer.get("lines", {}).items()}
+            trace.calls.append(Call(reply.seconds, lines, answer.get("depths", {})))
+            trace.is_likely |= bool(lines)
+            trace.names.update(answer.get("names", ()))
+
+
+def _programs(target: Target, seed: int) -> Iterator[Program]:
+    request = Request(target.compiler.profile, corpus.shipped())
+    generators = [generator for generator in GENERATORS.values() if generator.share]
+    for index, generator in enumerate(itertools.cycle(generators)):
+        program = nth_program(generator, request, seed, index)
+        if count_ops(program) <= MOST_OPS and program.num_qubits <= MOST_QUBITS:
+            yield program
