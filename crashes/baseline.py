@@ -19,14 +19,16 @@ from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.errors import UsageError
 from qfuzz.program.qasm import QasmError, read_source
+from qfuzz.targets.builds import Build, assumed_build
 from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.settings import decode_case, encode_case
 
-FORMAT = 1
+FORMAT = 2
 KNOWN = Path(__file__).parent / "known" / "baseline.toml"
 _TEXT_KEYS = "id compiler component kind versions link note duplicate_of seen_in message shape symptom site case"
 _KEY_TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(_TEXT_KEYS.split(), (str,)),
+    "accepted_on": (list,),
     "history": (list,),
     "hit_rate": (float, int),
 }
@@ -49,6 +51,18 @@ class Entry:
     link: str = ""
     note: str = ""
     duplicate_of: str = ""
+    accepted_on: tuple[Build, ...] = ()  # with none, the release that it was seen in
+
+    @property
+    def builds(self) -> tuple[Build, ...]:
+        return self.accepted_on or (assumed_build(self.finding.compiler, self.finding.version),)
+
+    def is_accepted_on(self, build: Build) -> bool:
+        return any(map(build.is_same, self.builds))
+
+    def moved_to(self, build: Build) -> Entry:
+        """Releases stay, as they can be fetched to compare with. An unpublished build gives way to the next build."""
+        return replace(self, accepted_on=(*(kept for kept in self.builds if kept.published), build))
 
     def covers(self, version: str) -> bool:
         return SpecifierSet(self.versions).contains(release_of(version), prereleases=True)
@@ -66,6 +80,11 @@ class Baseline:
 
     def of(self, compiler: str) -> list[Entry]:
         return [entry for entry in self.entries.values() if entry.finding.compiler == compiler]
+
+    def accepted_on(self, compiler: str) -> list[Build]:
+        """The builds that any of this compiler's entries was accepted on, oldest first."""
+        builds = dict.fromkeys(build for entry in self.of(compiler) for build in entry.builds)
+        return sorted(builds, key=lambda build: Version(build.version))
 
     def covering(self, identity: str, version: str) -> Entry | None:
         """A duplicate comes with the link and note of its bug, unless it has its own."""
@@ -111,7 +130,7 @@ def read_baseline(path: Path) -> Baseline:
         raise UsageError(
             f"{path} is not a baseline, which starts with `format = {FORMAT}`; `qfuzz baseline` writes one"
         )
-    if document["format"] != FORMAT:
+    if not 1 <= document["format"] <= FORMAT:
         raise UsageError(
             f"{path} is not a baseline of format {FORMAT} (it says {document.get('format')!r}); upgrade qfuzz"
         )
@@ -153,12 +172,24 @@ def _encode(entry: Entry) -> dict[str, Any]:
         **({"note": entry.note} if entry.note else {}),
         **({"duplicate_of": entry.duplicate_of} if entry.duplicate_of else {}),
         "seen_in": finding.version,
+        **({"accepted_on": [_build_text(build) for build in entry.accepted_on]} if entry.accepted_on else {}),
         "message": judgement.message[:200],
         "shape": finding.shape,
     }
     optional = {"symptom": judgement.symptom, "site": judgement.site, "history": cases[1:]}
     rate = {"hit_rate": finding.hit_rate} if finding.hit_rate < 1 else {}
     return {**table, **{key: value for key, value in optional.items() if value}, **rate, "case": cases[0]}
+
+
+def _build_text(build: Build) -> str:
+    return f"{build.version} {'published' if build.published else 'local'} {build.digest}".strip()
+
+
+def _build_in(text: object, compiler: str) -> Build:
+    match text.split() if isinstance(text, str) else None:
+        case [version, "published" | "local" as origin, *digest] if len(digest) < 2:
+            return Build(compiler, str(Version(version)), "".join(digest), origin == "published")
+    raise ValueError(f'accepted_on has {text!r}; write a build as "2.6.3 published" or "2.7.0.dev0 local DIGEST"')
 
 
 def _check(table: dict[str, Any]) -> None:
@@ -204,4 +235,6 @@ def _decode(table: dict[str, Any]) -> Entry:
         hit_rate=float(table.get("hit_rate", 1.0)),
         minimal=True,
     )
-    return Entry(finding, *(table.get(key, "") for key in ("versions", "link", "note", "duplicate_of")))
+    versions, link, note, duplicate_of = (table.get(key, "") for key in ("versions", "link", "note", "duplicate_of"))
+    builds = tuple(_build_in(text, finding.compiler) for text in table.get("accepted_on", ()))
+    return Entry(finding, versions, link, note, duplicate_of, builds)

@@ -15,6 +15,8 @@ from qfuzz.campaign.tally import Version
 from qfuzz.crashes.baseline import Baseline, Entry, release_of
 from qfuzz.crashes.finding import decode_finding
 from qfuzz.oracles.verdict import Kind
+from qfuzz.program.errors import UsageError
+from qfuzz.targets.builds import Build, decode_build
 
 _FIXED = "now_fixed"
 
@@ -23,7 +25,7 @@ _FIXED = "now_fixed"
 class Edit:
     """`outside` and `left out` change nothing, and are for the user to act on."""
 
-    action: Literal["added", "linked", "closed", "outside", "left out"]
+    action: Literal["added", "linked", "accepted", "closed", "outside", "left out"]
     entry: Entry
     detail: str
 
@@ -41,9 +43,10 @@ def fixed_entries(store: Store) -> dict[str, list[tuple[str, str]]]:
 def update_baseline(baseline: Baseline, store: Store) -> list[Edit]:
     """Changes `baseline` in place. It never widens a range or replaces a link, which are the user's."""
     edits = []
-    records = list(_with_duplicates(store))
+    records, builds = list(_with_duplicates(store)), _tested_builds(store)
     for record, duplicate_of in records:
-        for edit in _edits_for(record, duplicate_of, baseline):
+        build = builds.get(f"{record.finding.compiler} {record.finding.version}")
+        for edit in _edits_for(record, duplicate_of, baseline, build):
             edits.append(edit)
             if edit.action != "left out":
                 baseline.entries[record.finding.id] = edit.entry
@@ -59,6 +62,13 @@ def update_baseline(baseline: Baseline, store: Store) -> list[Edit]:
     return edits
 
 
+def _tested_builds(store: Store) -> dict[str, Build]:
+    try:
+        return {build.key: build for build in map(decode_build, store.get("builds", {}).values())}
+    except (ValueError, AttributeError) as error:
+        raise UsageError(f"the campaign in {store.folder} is damaged: {error}") from error
+
+
 def _with_duplicates(store: Store) -> Iterator[tuple[Record, str]]:
     """A fresh campaign knows nothing of merges, so a duplicate needs an entry too, which names the kept one."""
     records = {record.finding.id: record for record in load_records(store)}
@@ -69,13 +79,14 @@ def _with_duplicates(store: Store) -> Iterator[tuple[Record, str]]:
             yield duplicate, kept.finding.id
 
 
-def _edits_for(record: Record, duplicate_of: str, baseline: Baseline) -> Iterator[Edit]:
+def _edits_for(record: Record, duplicate_of: str, baseline: Baseline, build: Build | None) -> Iterator[Edit]:
     finding = record.finding
     entry = baseline.entries.get(finding.id)
     if entry is None:
         kept = baseline.entries.get(duplicate_of)
         duplicate_of = (kept.duplicate_of or duplicate_of) if kept else ""
-        entry = Entry(finding, f">={release_of(finding.version)}", record.link, duplicate_of=duplicate_of)
+        versions, builds = f">={release_of(finding.version)}", (build,) if build else ()
+        entry = Entry(finding, versions, record.link, duplicate_of=duplicate_of, accepted_on=builds)
         if record.status == "untriaged":
             yield Edit("left out", entry, f"not triaged yet; run `qfuzz reduce {finding.id}`")
         elif finding.kind is Kind.QUALITY or not finding.script:
@@ -90,6 +101,8 @@ def _edits_for(record: Record, duplicate_of: str, baseline: Baseline) -> Iterato
         yield from _closing(entry, record.fixed_in)
     elif not entry.covers(finding.version):
         yield Edit("outside", entry, f"fails on {finding.version}; to accept that, edit versions = {entry.versions!r}")
+    elif build and not entry.is_accepted_on(build):
+        yield Edit("accepted", entry.moved_to(build), f"now also on this build of {build.version}")
 
 
 def _closing(entry: Entry, version: str) -> Iterator[Edit]:
