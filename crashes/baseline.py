@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import difflib
 import json
-import os
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -16,9 +15,11 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
 
 from qfuzz.crashes.finding import Finding, Outcome
+from qfuzz.crashes.text import without_local_paths
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.errors import UsageError
 from qfuzz.program.qasm import QasmError, read_source
+from qfuzz.program.saving import update_file
 from qfuzz.targets.builds import Build, assumed_build
 from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.settings import decode_case, encode_case
@@ -153,10 +154,7 @@ def read_baseline(path: Path) -> Baseline:
 def write_baseline(path: Path, entries: Iterable[Entry]) -> None:
     ordered = sorted(entries, key=lambda entry: (entry.finding.compiler, entry.finding.component, entry.finding.id))
     tables = (f"[[finding]]\n{tomli_w.dumps(_encode(entry))}" for entry in ordered)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(path.name + ".new")
-    draft.write_text("\n".join([f"format = {FORMAT}\n", *tables]), encoding="utf-8", errors="replace")
-    os.replace(draft, path)
+    update_file(path, "\n".join([f"format = {FORMAT}\n", *tables]))
 
 
 def _encode(entry: Entry) -> dict[str, Any]:
@@ -173,7 +171,7 @@ def _encode(entry: Entry) -> dict[str, Any]:
         **({"duplicate_of": entry.duplicate_of} if entry.duplicate_of else {}),
         "seen_in": finding.version,
         **({"accepted_on": [_build_text(build) for build in entry.accepted_on]} if entry.accepted_on else {}),
-        "message": judgement.message[:200],
+        "message": without_local_paths(judgement.message)[:200],
         "shape": finding.shape,
     }
     optional = {"symptom": judgement.symptom, "site": judgement.site, "history": cases[1:]}

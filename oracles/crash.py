@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import os
 import re
 import signal
 import sys
@@ -14,6 +16,7 @@ from qfuzz.targets.settings import Settings
 # Raised straight from rendered source, these mean that qfuzz wrote a wrong call.
 _MISUSE = {"NameError", "SyntaxError", "TypeError", "AttributeError", "ImportError"}
 _LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath", "lark", "ply")
+_MACHINE_FAULT = re.compile("|".join(map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO))))
 _SCRUBS = (
     (r"(?:(?<=positional argument)|(?<=\d parameter)|(?<=\d qubit))s", ""),
     (r"(?<=\w=)\w[^\s,()\[\]{}<>]*", "…"),
@@ -59,6 +62,8 @@ def _is_telling(module: str, function: str) -> bool:
 def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settings) -> Judgement:
     classes, text, stage = raised["classes"], raised["message"], raised["stage"]
     message = f"{classes[0]}: {text}".strip()
+    if "MachineFailed" in classes or ("OSError" in classes and _MACHINE_FAULT.search(text)):
+        return Judgement(Verdict.ERROR, message=f"this machine failed, not the compiler: {text}")
     symptom = f"{classes[0]}: {scrub(_without_operations(text, compiler.operation_names))}"
     modules = [module for module, _, _ in raised["frames"]]
     in_own_code = not modules or modules[-1] == "<case>" or modules[-1].startswith("qfuzz.")

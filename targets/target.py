@@ -17,10 +17,11 @@ from packaging.version import InvalidVersion, Version
 
 from qfuzz.program.form import Gate, Program, per_program
 from qfuzz.program.gates import GATES
-from qfuzz.targets.client import Host, Reply, TargetError
+from qfuzz.targets.client import NEVER, Host, Reply, TargetError
 from qfuzz.targets.command.line import split_command
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe
 from qfuzz.targets.environments import release_python
+from qfuzz.targets.masking import conceal, hide
 from qfuzz.targets.registry import compiler_class, compiler_names
 
 COMMAND = "cmd"
@@ -40,13 +41,13 @@ class TargetSpec:
         if text.lstrip().startswith(f"{COMMAND}:"):
             command = text.partition(":")[2].strip()
             split_command(command)
-            return TargetSpec(COMMAND, command=command)
+            return TargetSpec(COMMAND, command=conceal(command))
         name, separator, rest = [*re.split(r"(==|@)", text.strip(), maxsplit=1), "", ""][:3]
         if name not in compiler_names():
             close = difflib.get_close_matches(name.lower(), compiler_names(), n=1)
             hint = f"did you mean {close[0]!r}? " if close else ""
             forms = "NAME==VERSION, NAME@PYTHON or 'cmd:mycc {in} {out}'"
-            raise TargetError(f"unknown target {text!r}; {hint}use {', '.join(compiler_names())}, {forms}")
+            raise TargetError(f"unknown target {hide(text)!r}; {hint}use {', '.join(compiler_names())}, {forms}")
         if separator == "@":
             python = shutil.which(os.path.expanduser(rest))
             if python is None:
@@ -72,6 +73,7 @@ class Target:
         kind: type[Compiler] | None = None,
         folders: Sequence[str] = (),
         arguments: Sequence[str] = (),
+        deadline: float = NEVER,
     ) -> None:
         """`kind` overrides the registered compiler, `folders` join the host's path; its adapter gets `arguments`."""
         self.spec = TargetSpec.parse(spec) if isinstance(spec, str) else spec
@@ -82,7 +84,7 @@ class Target:
             release_python(kind, self.spec.release) if self.spec.release else self.spec.python or sys.executable
         )
         self.folders = tuple(folders)
-        self.host = Host(self.python, kind.adapter, [*folders, *arguments])
+        self.host = Host(self.python, kind.adapter, [*folders, *arguments], deadline)
         try:
             found = self._describe(kind)
         except TargetError:
@@ -103,6 +105,8 @@ class Target:
             raise TargetError(f"{self.spec}: {error}; {fix}") from error
         if "died" in found:
             raise TargetError(f"{self.spec}: the host died on start: {found['output'].strip().rpartition(chr(10))[2]}")
+        if self.spec.release and Version(found["version"]) != Version(self.spec.release):
+            raise TargetError(f"{self.spec}: {self.python} imports {found['version']} in its place")
         _require_supported(kind, found["version"])
         return found
 

@@ -75,10 +75,10 @@ def test_a_file_saved_on_windows_reads_the_same(path, encoding):
         ('">=2.5.0"', "2.5", "versions must be text in quotes"),
         ("[[finding]]", "[finding]", "double brackets"),
         ("[[finding]]", "[[findings]]", "unknown key 'findings'"),
-        ("format = 1", "format = 2", "upgrade qfuzz"),
-        ("format = 1", 'format = "1"', "starts with `format = 1`"),
-        ("format = 1", "", "not a baseline"),
-        ("format = 1", "format = 1\n<<<<<<< HEAD", "cannot read the baseline .* line 2"),
+        ("format = 2", "format = 3", "upgrade qfuzz"),
+        ("format = 2", 'format = "1"', "starts with `format = 2`"),
+        ("format = 2", "", "not a baseline"),
+        ("format = 2", "format = 2\n<<<<<<< HEAD", "cannot read the baseline .* line 2"),
         ("\ncase =", "\n# case =", "it lacks 'case'"),
         ('kind = "crash"', 'kind = "crush"', "'crush' is not a valid"),
     ],
@@ -90,7 +90,7 @@ def test_a_damaged_file_is_refused_with_the_cause(path, old, new, complaint):
 
 
 def test_a_repeated_entry_is_refused(path):
-    path.write_text(path.read_text() + path.read_text().removeprefix("format = 1"))
+    path.write_text(path.read_text() + path.read_text().removeprefix("format = 2"))
     with pytest.raises(UsageError, match="entry 2 repeats the id"):
         read_baseline(path)
 
