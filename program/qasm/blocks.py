@@ -43,8 +43,8 @@ class _Jump(Exception):
 class BlockBuilder(Builder):
     """A statement of kind `k` is handled by the method `on_k`, which takes its parts."""
 
-    def __init__(self, source: Source, strict: bool) -> None:
-        super().__init__(source, strict)
+    def __init__(self, source: Source, strict: bool, specified_phases: bool) -> None:
+        super().__init__(source, strict, specified_phases)
         self.position = 0
         self._loops: list[_Unrolling | None] = []  # None for a loop that is kept whole
         self._call_depth: int | None = None

@@ -11,6 +11,7 @@ from qfuzz.program import form
 from qfuzz.program.form import Call, Control, Definition, Gate, Modifier, Op, Register, Symbol
 from qfuzz.program.gates import GATES
 from qfuzz.program.qasm import values
+from qfuzz.program.qasm.conventions import SPECIFIED
 from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
 from qfuzz.program.qasm.evaluator import Evaluator, Variable
 from qfuzz.program.qasm.expression_parser import Duration, Node, Sized
@@ -34,8 +35,11 @@ class CustomGate(NamedTuple):
 
 
 class Builder(Evaluator):
-    def __init__(self, source: Source, strict: bool) -> None:
+    def __init__(self, source: Source, strict: bool, specified_phases: bool) -> None:
         super().__init__(source.version, strict)
+        self._specified_phases = specified_phases
+        self.has_disputed_gate = self.exposes_phases = False
+        self.outputs: set[int] = set()  # places in `cregs`
         self.sources = [source]
         self.qregs: list[Register] = []
         self.cregs: list[Register] = []
@@ -183,6 +187,12 @@ class Builder(Evaluator):
         self.define(name, Variable(Symbol(name)))
         self.symbols.append(name)
 
+    def on_output(self, kind: Node, name: str) -> None:
+        if kind[0] in _HELD_WHILE_READING:
+            raise unsupported(f"an output of type {kind[0]!r}")
+        self.on_declare(kind, name, None)
+        self.outputs.add(len(self.cregs) - 1)
+
     def on_let(self, name: str, node: Node) -> None:
         wires = self.evaluate(node)
         if not isinstance(wires, Wires):
@@ -263,8 +273,13 @@ class Builder(Evaluator):
         if name == "gphase":  # it may name qubits, which it leaves alone
             wires = wires[:controls]
         _check_counts(name, len(params), len(spec.params) + (name == "u0"), len(wires), spec.num_qubits + controls)
+        is_disputed = self.version == 3 and name in SPECIFIED
+        self.has_disputed_gate |= is_disputed
         for qubits in _broadcast(name, wires):
-            self.emit(Gate(spec.name, qubits, params[: len(spec.params)], modifiers))
+            if is_disputed and self._specified_phases:
+                self.emit(Call(SPECIFIED[name], qubits, params, modifiers))
+            else:
+                self.emit(Gate(spec.name, qubits, params[: len(spec.params)], modifiers))
 
     def _unknown_gate(self, name: str) -> Invalid:
         if self.has_hqslib and name.startswith(_HARDWARE_CALLS):
@@ -298,6 +313,7 @@ class Builder(Evaluator):
     def _modifier(self, word: str, argument: Node | None) -> Modifier:
         if word == "inv":
             return form.Inverse()
+        self.exposes_phases = True
         value = self.evaluate(argument) if argument else 1
         if word == "pow":
             return form.Power(as_number(value, "an exponent"))

@@ -137,7 +137,7 @@ class Parser(ExpressionParser):
         return self._end("input", position, self.scalar_type(), self.name())
 
     def _output(self, position: int) -> Node:
-        return self._end("declare", position, self.scalar_type(), self.name(), None)
+        return self._end("output", position, self.scalar_type(), self.name())
 
     def _qubit(self, position: int) -> Node:
         size = self.size()

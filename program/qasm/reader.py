@@ -6,6 +6,7 @@ import math
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from qfuzz.program.expressions import BadAngle
 from qfuzz.program.form import Data, Program, Register
@@ -15,6 +16,23 @@ from qfuzz.program.qasm.limits import MAX_BYTES, MAX_INCLUDES, MAX_NESTING
 from qfuzz.program.qasm.parser import Parser
 from qfuzz.program.qasm.source import TOO_LARGE, Source, normalised, read_source
 from qfuzz.program.qasm.vocabulary import EXPORTED, INCLUDES
+
+
+class Readings(NamedTuple):
+    """A file under each convention for the phase of `U`, `u2` and `u3`: one and the same object where none shows."""
+
+    qiskit: Program
+    specification: Program
+
+
+def read_both_ways(path: Path | str, *, phase: bool = False) -> Readings:
+    """`phase` says that the global phase counts. Otherwise only a control or a power can show the convention."""
+    source, folder = Source(str(path), read_source(path)), Path(path).parent
+    reader = _Reader(source, folder)
+    program = reader.read()
+    if not (reader.has_disputed_gate and (phase or reader.exposes_phases)):
+        return Readings(program, program)
+    return Readings(program, _Reader(source, folder, specified_phases=True).read())
 
 
 def read_file(path: Path | str) -> Program:
@@ -30,29 +48,36 @@ def read_text(text: str, *, name: str = "<text>", folder: Path | None = None, st
     """
     if len(text) > MAX_BYTES:
         raise QasmUnsupported(name, 0, TOO_LARGE)
-    reader = _Reader(Source(name, normalised(text)), folder, strict)
-    try:
-        return reader.read()
-    except Invalid as error:
-        raise reader.located(error) from None
-    except (BadAngle, ArithmeticError) as error:
-        raise reader.located(Invalid(f"an expression has no finite value: {error}")) from None
-    except RecursionError:  # blocks, brackets and calls, each within its limit, nested in one another
-        raise reader.located(past_limit("levels of nesting", MAX_NESTING)) from None
+    return _Reader(Source(name, normalised(text)), folder, strict).read()
 
 
 class _Reader(BlockBuilder):
-    def __init__(self, source: Source, folder: Path | None, strict: bool) -> None:
-        super().__init__(source, strict)
+    def __init__(
+        self, source: Source, folder: Path | None, strict: bool = False, specified_phases: bool = False
+    ) -> None:
+        super().__init__(source, strict, specified_phases)
         self._folder = folder
         self._open_files: list[Path] = []
 
     def read(self) -> Program:
+        try:
+            return self._program()
+        except Invalid as error:
+            raise self.located(error) from None
+        except (BadAngle, ArithmeticError) as error:
+            raise self.located(Invalid(f"an expression has no finite value: {error}")) from None
+        except RecursionError:  # blocks, brackets and calls, each within its limit, nested in one another
+            raise self.located(past_limit("levels of nesting", MAX_NESTING)) from None
+
+    def _program(self) -> Program:
         source = self.sources[0]
         if not source.tokens[0]:
             raise Invalid("the file holds no OpenQASM statement")
         for statement in Parser(source, self.strict).program(needs_header=self.strict and self.version == 2):
             self.run(statement)
+        for place, register in enumerate(self.cregs if self.outputs else ()):  # outputs are then the only results
+            if place in self.outputs or not register.is_variable:
+                self.cregs[place] = replace(register, kind="register" if place in self.outputs else "uint")
         taken: set[str] = set()
         qregs, cregs = _named_apart(self.qregs, taken), _named_apart(self.cregs, taken)
         return Program(qregs, cregs, tuple(self.ops), _generic_bindings(self.symbols))
