@@ -3,7 +3,7 @@ BIN := .venv/bin
 STAGES := program generators corpus transforms targets oracles crashes
 TYPED ?= build/typed
 
-.PHONY: demo install test lint types
+.PHONY: demo install test lint types wheels
 
 demo: install
 	$(BIN)/qfuzz run --time 1m || test $$? -eq 1  # 1 means that it found bugs
@@ -16,11 +16,15 @@ install: .venv/installed
 	touch $@
 
 test: install
-	$(BIN)/pytest -q -n 2
+	$(BIN)/pytest -q -n 2 -rfEs
 
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+
+# After the shipped baseline has been accepted on another release.
+wheels: install
+	$(BIN)/python .ci/record_wheels.py
 
 # mypy cannot follow the folder-to-package mapping, so it gets the installed layout as links.
 types: install

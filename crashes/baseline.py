@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import difflib
+import functools
 import json
+import sys
 import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
@@ -22,7 +24,9 @@ from qfuzz.program.qasm import QasmError, read_source
 from qfuzz.program.saving import update_file
 from qfuzz.targets.builds import Build, assumed_build
 from qfuzz.targets.compiler import CONSTRUCTION
+from qfuzz.targets.registry import compiler_names
 from qfuzz.targets.settings import decode_case, encode_case
+from qfuzz.targets.target import COMMAND
 
 FORMAT = 2
 KNOWN = Path(__file__).parent / "known" / "baseline.toml"
@@ -148,13 +152,46 @@ def read_baseline(path: Path) -> Baseline:
             raise UsageError(f"{path}: entry {number} is damaged: {cause}") from error
         if baseline.entries.setdefault(entry.finding.id, entry) is not entry:
             raise UsageError(f"{path}: entry {number} repeats the id {entry.finding.id!r}; keep one of the two")
+    for name in sorted({entry.finding.compiler for entry in baseline.entries.values()} - {*compiler_names(), COMMAND}):
+        _tell_of_unknown_compiler(path, name)
     return baseline
 
 
+@functools.cache
+def _tell_of_unknown_compiler(path: Path, name: str) -> None:
+    """It is no error, since the compiler's plug-in may be installed only on other machines."""
+    close = difflib.get_close_matches(name.lower(), compiler_names(), n=1)
+    hint = f"did you mean {close[0]!r}?" if close else f"the compilers here are {', '.join(compiler_names())}"
+    print(f"qfuzz: {path} names an unknown compiler {name!r:.60}, whose entries go unused; {hint}", file=sys.stderr)
+
+
 def write_baseline(path: Path, entries: Iterable[Entry]) -> None:
+    update_file(path, f"format = {FORMAT}\n{_tables(entries)}")
+
+
+def amend_baseline(path: Path, before: Baseline, after: Baseline) -> None:
+    """Changes the values that differ and appends the new entries, so the file's comments, order and layout stay."""
+    import tomlkit
+
+    document: Any = tomlkit.parse(read_source(path))
+    document["format"] = FORMAT
+    for table in document.get("finding", ()):
+        old, new = before.entries[table["id"]], after.entries[table["id"]]
+        if old != new:
+            was = _encode(old)
+            table.update({key: value for key, value in _encode(new).items() if value != was.get(key)})
+    added = (entry for identity, entry in after.entries.items() if identity not in before.entries)
+    text = tomlkit.dumps(document).removesuffix("\n") + "\n" + _tables(added)
+    try:
+        tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise UsageError(f"cannot update {path} ({error}); start each of its entries with [[finding]]") from error
+    update_file(path, text)
+
+
+def _tables(entries: Iterable[Entry]) -> str:
     ordered = sorted(entries, key=lambda entry: (entry.finding.compiler, entry.finding.component, entry.finding.id))
-    tables = (f"[[finding]]\n{tomli_w.dumps(_encode(entry))}" for entry in ordered)
-    update_file(path, "\n".join([f"format = {FORMAT}\n", *tables]))
+    return "".join(f"\n[[finding]]\n{tomli_w.dumps(_encode(entry))}" for entry in ordered)
 
 
 def _encode(entry: Entry) -> dict[str, Any]:

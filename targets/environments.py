@@ -25,6 +25,7 @@ from qfuzz.targets.compiler import Compiler
 from qfuzz.targets.releases import Wheel, cache_folder, is_published, named_index, published_wheels
 
 INSTALL_SECONDS = 900.0
+BUILD_SECONDS = 600.0  # for an install that has to build a package from source
 _OLDEST_PYTHON = 10  # the minor version that hosted code needs
 # These say how to reach an index and where to keep things. uv's other variables can change what is installed.
 _UV_VARIABLES = ("UV_CACHE_DIR", "UV_NO_CACHE", "UV_OFFLINE", "UV_LINK_MODE", "UV_HTTP_", "UV_KEYRING_PROVIDER")
@@ -121,15 +122,16 @@ def _install(folder: Path, compiler: type[Compiler], version: str) -> None:
             except TargetError as error:
                 if "wheel" not in str(error):
                     raise
-                limit = f"{INSTALL_SECONDS / 60:g} minutes"
+                limit = f"{BUILD_SECONDS / 60:g} minutes"
                 print(f"{requirement} needs a package that is built from source; allowing {limit}", file=sys.stderr)
-                _uv(*install, "--only-binary", compiler.distribution)
+                _uv(*install, "--only-binary", compiler.distribution, seconds=BUILD_SECONDS)
             if _is_whole(folder, compiler, version):
                 return _put_first(folder)
         raise TargetError("what was installed is not that release")
     except TargetError as cause:
         shutil.rmtree(folder, ignore_errors=True)
-        raise TargetError(f"cannot install {requirement} ({cause}); check the version, or use NAME@PYTHON") from None
+        fix = "check the version, or use NAME@PYTHON"
+        raise TargetError(f"cannot install {requirement} ({cause!s:.300}); {fix}") from None
 
 
 def _create(folder: Path, compiler: type[Compiler], version: str) -> None:
@@ -155,7 +157,7 @@ def supported_pythons(listed: list[Wheel]) -> list[int]:
     """The minor versions of Python 3 that can install one of these wheels here, the nearest to qfuzz's own first."""
 
     def fits(minor: int) -> bool:
-        tags = {*cpython_tags((3, minor), [f"cp3{minor}"]), *compatible_tags((3, minor))}
+        tags = {*cpython_tags((3, minor), [f"cp3{minor}"]), *compatible_tags((3, minor), f"cp3{minor}")}
         return any(wheel.tags & tags and f"3.{minor}.99" in wheel.pythons for wheel in listed)
 
     own = sys.version_info.minor
@@ -170,7 +172,7 @@ def _interpreters(minors: list[int]) -> Iterator[str]:
         yield from map(str, pyenv.glob(f"versions/3.{minor}.*/bin/python"))
 
 
-def _uv(*arguments: str) -> None:
+def _uv(*arguments: str, seconds: float = INSTALL_SECONDS) -> None:
     """Runs uv with no settings file, since a project's or a user's can put another release in the place of this one."""
     environment = {
         name: value
@@ -189,11 +191,11 @@ def _uv(*arguments: str) -> None:
         process_group=0,
     ) as process:
         try:
-            _, errors = process.communicate(timeout=INSTALL_SECONDS)
+            _, errors = process.communicate(timeout=seconds)
         except subprocess.TimeoutExpired:
-            raise TargetError(f"it took over {INSTALL_SECONDS / 60:g} minutes") from None
+            raise TargetError(f"it took over {seconds / 60:g} minutes") from None
         finally:
             if process.returncode is None:
                 os.killpg(process.pid, signal.SIGKILL)  # with the compilers that a build has started
     if process.returncode:
-        raise TargetError(" ".join(errors.replace("×", "").replace("╰─▶", "").split())[:300])
+        raise TargetError(" ".join(errors.replace("×", "").replace("╰─▶", "").split()))

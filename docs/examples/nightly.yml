@@ -29,9 +29,11 @@ jobs:
         run: | # CHANGE: how your compiler is built
           python -m venv build-env
           build-env/bin/pip install .
+          # Qiskit's simulators and OpenQASM 3 importer are packages of their own. For Cirq install ply, for TKET nothing.
+          build-env/bin/pip install qiskit-aer qiskit-qasm3-import
 
       - name: Restore the corpus
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: qfuzz-corpus
           key: qfuzz-corpus-${{ github.run_id }}-${{ github.run_attempt }}
@@ -46,7 +48,7 @@ jobs:
 
       - name: Fuzz
         id: fuzz
-        run: | # CHANGE: qiskit, tket or cirq
+        run: | # CHANGE: qiskit, tket or cirq. Status 1 is a new bug, and 3 an inconclusive run.
           qfuzz run --target qiskit@build-env/bin/python --time 45m --baseline qfuzz-baseline.toml \
             --junit qfuzz-out/junit.xml --summary "$GITHUB_STEP_SUMMARY"
 
@@ -60,14 +62,14 @@ jobs:
 
       - name: Save the corpus
         if: ${{ !cancelled() && steps.report.outcome == 'success' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v5
         with:
           path: qfuzz-corpus
           key: qfuzz-corpus-${{ github.run_id }}-${{ github.run_attempt }}
 
       - name: Upload the findings
         if: ${{ !cancelled() && steps.fuzz.outcome != 'skipped' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: qfuzz-out
           path: qfuzz-out

@@ -19,17 +19,20 @@ def baseline(
 ) -> None:
     """Accept a campaign's findings as known, and close the version range of those that are fixed."""
     from qfuzz.campaign.store import Store
-    from qfuzz.crashes.baseline import Baseline, read_baseline, write_baseline
+    from qfuzz.crashes.baseline import Baseline, amend_baseline, read_baseline, write_baseline
     from qfuzz.crashes.text import one_line
     from qfuzz.regress.baselining import update_baseline
 
-    known = read_baseline(file) if file.exists() and file.stat().st_size else Baseline()
-    before = dict(known.entries)
+    is_new = not (file.exists() and file.stat().st_size)
+    before = Baseline() if is_new else read_baseline(file)
+    known = Baseline(dict(before.entries))
     with Store(out) as store:
         edits = update_baseline(known, store)
-    is_written = known.entries != before or not before
-    if is_written:
+    is_written = is_new or known != before
+    if is_new:
         write_baseline(file, known.entries.values())
+    elif is_written:
+        amend_baseline(file, before, known)
     if as_json:
         changes = [{"id": edit.entry.finding.id, "action": edit.action, "detail": edit.detail} for edit in edits]
         flags.print_json({"file": str(file), "entries": len(known.entries), "changes": changes})

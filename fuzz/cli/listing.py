@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from typing import Any
 
 import typer
@@ -44,12 +45,15 @@ def targets(as_json: flags.Json = False) -> None:
 @group.command()
 def passes(targets: flags.Targets = None, as_json: flags.Json = False) -> None:
     """Every pass of each compiler: fuzzed, skipped with the reason, or unclassified."""
+    from qfuzz.targets.companions import untested_line
     from qfuzz.targets.request import open_target, requests_for
 
     rows = []
     for request in requests_for(tuple(targets or ()), ()):
         with open_target(request) as target:
             rows += [{"target": request.text, **vars(entry)} for entry in target.compiler.catalogue()]
+            if line := untested_line(target):
+                print(line, file=sys.stderr)
     show_rows(rows, as_json)
 
 
