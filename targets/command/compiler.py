@@ -45,7 +45,8 @@ class Command(Compiler):
     distribution = "the command"
     oldest = "0"
     adapter = "qfuzz.targets.command.hosted.adapter"
-    line: ClassVar[CommandLine]
+    portable_words: ClassVar[list[str]]
+    landmarks: ClassVar[list[str]]
     promise: ClassVar[Promise]
     language: ClassVar[int]
     dialect: ClassVar[qasm.Dialect]
@@ -71,7 +72,7 @@ class Command(Compiler):
         """The step's name does not matter, so that one command can replay another's findings."""
         self.promise.require(self.profile, program)
         return Recipe(
-            f"compiled = run_command({list(self.line.words)!r}, circuit, folder={self.line.folder!r})",
+            f"compiled = run_command({self.portable_words!r}, circuit, landmarks={self.landmarks!r})",
             self.promise.contract,
             problems='["no output: the command succeeded and wrote nothing"] * (not compiled.strip())',
             reload=_RELOAD,
@@ -98,7 +99,8 @@ def command_compiler(line: CommandLine, options: Data) -> type[Command]:
     ]
     members = {
         "title": line.name,
-        "line": line,
+        "portable_words": line.portable_words,
+        "landmarks": line.landmarks,
         "promise": promise,
         "profile": profile,
         "language": version,

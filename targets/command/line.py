@@ -10,11 +10,11 @@ import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
-from qfuzz.targets.client import TargetError
-from qfuzz.targets.masking import hide
+from qfuzz.targets.client import TargetError, host_environment
+from qfuzz.targets.masking import PLACEHOLDER, conceal, hide
 
 _EXAMPLE = "as in 'cmd:mycc {in} {out}'"
-_INTERPRETERS = re.compile(r"(python|pypy|node|ruby|perl|julia|java|sh|bash)[\d.]*")
+INTERPRETERS = re.compile(r"(python|pypy|node|ruby|perl|julia|java|sh|bash)[\d.]*")
 _SHELL_OPERATORS = frozenset({"|", "||", "&&", ";", "<", ">", ">>", "2>"})
 
 
@@ -39,7 +39,10 @@ class CommandLine:
 
     @staticmethod
     def find(text: str, folder: str) -> CommandLine:
-        first, *rest = split_command(text)
+        first, *rest = split_command(conceal(text))
+        if missing := set(PLACEHOLDER.findall(" ".join(rest))) - host_environment().keys():
+            fix = "no compiler gets it, so use another" if min(missing) in os.environ else "set it"
+            raise TargetError(f"the command takes a value from the variable {min(missing)}; {fix}")
         if not os.path.isdir(folder):
             raise TargetError(f"the command ran in {folder}, which is gone")
         path = os.path.join(folder, os.path.expanduser(first))
@@ -56,12 +59,27 @@ class CommandLine:
         return [Path(self.folder, word) for word in self.words if os.path.isfile(os.path.join(self.folder, word))]
 
     @property
+    def portable_words(self) -> list[str]:
+        """With `{folder}` and `{home}` for those paths, which a reproducer must not hold."""
+        places = {os.path.expanduser("~"): "{home}", self.folder: "{folder}"}
+        words = list(self.words)
+        for path in sorted(places, key=len, reverse=True):
+            if path.strip(os.sep):
+                words = [re.sub(rf"(?<![\w./}}-]){re.escape(path)}(?![\w.-])", places[path], word) for word in words]
+        return words
+
+    @property
+    def landmarks(self) -> list[str]:
+        """The files by which a reproducer knows the folder."""
+        return [str(path.relative_to(self.folder)) for path in self.files if path.is_relative_to(self.folder)]
+
+    @property
     def name(self) -> str:
         """That of the script, where the program is its interpreter."""
         program, *scripts = self.files
-        if _INTERPRETERS.fullmatch(program.name) and self.words[1] == "-m":
+        if INTERPRETERS.fullmatch(program.name) and self.words[1] == "-m":
             return self.words[2]
-        return (scripts[0] if scripts and _INTERPRETERS.fullmatch(program.name) else program).name
+        return (scripts[0] if scripts and INTERPRETERS.fullmatch(program.name) else program).name
 
     def digest(self, stated: str) -> str:
         """Changes with the words, the files that they name, and what the user stated."""

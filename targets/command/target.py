@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from qfuzz.program.form import Data, Gate, Program
 from qfuzz.program.gates import GATES
-from qfuzz.targets.client import Reply, TargetError
+from qfuzz.targets.client import NEVER, Reply, TargetError
 from qfuzz.targets.command.compiler import command_compiler
 from qfuzz.targets.command.line import CommandLine
 from qfuzz.targets.compiler import Declined, Recipe
@@ -20,9 +21,11 @@ TRIAL_SECONDS = 5.0
 class CommandTarget(Target):
     """Its version is a digest of the command's files, so a campaign replays its findings after a rebuild."""
 
-    def __init__(self, spec: TargetSpec, folder: str, options: Data) -> None:
+    def __init__(self, spec: TargetSpec, folder: str, options: Data, deadline: float = NEVER) -> None:
         line = CommandLine.find(spec.command or "", folder)
-        super().__init__(spec, command_compiler(line, options))
+        super().__init__(
+            spec, command_compiler(line, options), arguments=[json.dumps({"QFUZZ_FOLDER": folder})], deadline=deadline
+        )
         self.toolkit = "qfuzz.targets.command.hosted.proving"
         self._digest = line.digest(repr(sorted(options.items())))
 
@@ -48,7 +51,9 @@ class CommandTarget(Target):
             except Declined:
                 continue
             raised = reply.value.get("raised")
-            if raised is None or {"CommandFailed", "OSError"}.isdisjoint(raised["classes"]):
+            if raised is not None and "MachineFailed" in raised["classes"]:
+                raise TargetError(f"{self.spec}: {raised['message']}")
+            if raised is None or "CommandFailed" not in raised["classes"]:
                 return
             message = raised["message"]
         if message is not None:

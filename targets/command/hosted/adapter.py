@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import json
+import os
+import sys
 from typing import Any
 
 from qfuzz.targets.command.hosted import running as toolkit
@@ -10,6 +13,9 @@ __all__ = ["MODULES", "PACKAGES", "copy", "passes", "running_pass", "toolkit"]
 
 MODULES = ()
 PACKAGES = ()
+
+if sys.argv[-1].startswith('{"QFUZZ_FOLDER"'):
+    os.environ.update(json.loads(sys.argv[-1]))
 
 
 def passes() -> list[str]:

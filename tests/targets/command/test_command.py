@@ -1,3 +1,5 @@
+import os
+import resource
 import shlex
 import shutil
 import subprocess
@@ -132,3 +134,53 @@ def test_bad_usage(monkeypatch, command, options, message):
     monkeypatch.chdir(FOLDER)
     with pytest.raises(TargetError, match=message):
         requests_for((f"cmd:{command}",), (), Data(options))
+
+
+def test_a_reproducer_holds_no_path_or_key_and_finds_both(tmp_path, monkeypatch):
+    (project := tmp_path / "project").mkdir()
+    (project / "cc.sh").write_text('[ "$2" = made-up-key ] && echo "bad gate for $2" >&2 && exit 1; cat "$3"')
+    monkeypatch.setenv("QFUZZ_SECRET_KEY", "")
+    monkeypatch.delenv("QFUZZ_SECRET_KEY")  # so that it is removed again afterwards
+    with open_own(f"cmd:sh {project}/cc.sh --key made-up-key {{in}}", folder=project) as target:
+        finding = confirmed(target, "cc.sh", gates("t:0", 1))
+    assert "made-up" not in repr(finding) and str(tmp_path) not in finding.script
+    (inside := project / "bug").mkdir()
+    assert (status_of_script(finding, inside), status_of_script(finding, tmp_path)) == (1, 2)
+    monkeypatch.setenv("QFUZZ_FOLDER", str(project))
+    assert status_of_script(finding, tmp_path) == 1
+    monkeypatch.delenv("QFUZZ_SECRET_KEY")
+    assert status_of_script(finding, inside) == 2
+    with pytest.raises(TargetError, match="variable QFUZZ_SECRET_KEY; set it"):
+        open_own("cmd:cat {env:QFUZZ_SECRET_KEY} {in}")
+
+
+@pytest.mark.parametrize(
+    ("script", "words"),
+    [
+        ("echo 'out.qasm: No space left on device' >&2; echo giving up >&2; exit 1", "No space left"),
+        ("kill -KILL $$", "ended from outside"),
+        ('rm -r "$(dirname "$1")"', "No such file"),
+    ],
+)
+def test_a_failure_of_the_machine_is_no_finding(tmp_path, script, words):
+    (tmp_path / "cc.sh").write_text(script)
+    with open_own("cmd:sh cc.sh {in}", folder=tmp_path) as target:
+        judgement = judge(target, "cc.sh", BUSY)
+    assert judgement.verdict is Verdict.ERROR and words in judgement.message
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs prlimit")
+@pytest.mark.parametrize("room", [0, 1000], ids=["for nothing", "for the input only"])
+def test_a_scratch_folder_without_room_is_no_finding(room):
+    with open_own("cmd:cat {in}") as target:
+        assert judge(target, "cat", BUSY).verdict is Verdict.PASS
+        host = target.evaluate("", "os.getpid()")["value"]
+        resource.prlimit(host, resource.RLIMIT_FSIZE, (room, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
+        assert judge(target, "cat", gates("h:0")).verdict is Verdict.ERROR
+
+
+def test_a_command_that_is_gone_during_a_rebuild_is_no_finding(tmp_path):
+    shutil.copy(shutil.which("cat"), tmp_path)
+    with open_own("cmd:./cat {in}", folder=tmp_path) as target:
+        os.remove(tmp_path / "cat")
+        assert judge(target, "cat", BUSY).verdict is Verdict.ERROR
