@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -11,14 +12,25 @@ from typer import Context, Option
 
 def _apply(context: Context, option: str | None) -> str | None:
     from qfuzz.config import load_settings
+    from qfuzz.config_limits import within_limits
 
     settings = load_settings(option)
     values = settings.regress if context.command.name == "regress" else settings.run
+    if context.command.name == "check":  # the other keys describe a campaign, not a check of given files
+        values = {key: value for key, value in values.items() if key == "out"}
     names = {flag.removeprefix("--"): param.name for param in context.command.params for flag in param.opts}
-    context.default_map = {str(names[key]): value for key, value in values.items() if key in names}
+    # Each is called only where its flag is absent, so a value that is not used cannot stop the command.
+    context.default_map = {
+        str(names[key]): partial(within_limits, settings, key, value) for key, value in values.items() if key in names
+    }
     if context.default_map:
         print(f"settings from {settings.source}", file=sys.stderr)
     return option
+
+
+def is_from_settings(context: Context, parameter: str) -> bool:
+    source = context.get_parameter_source(parameter)
+    return source is not None and source.name == "DEFAULT_MAP"
 
 
 SettingsFile = Annotated[

@@ -1,11 +1,14 @@
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 import typer
 
 from qfuzz.cli.main import build_app
-from qfuzz.config import KEYS, REGRESS_KEYS, load_settings
+from qfuzz.config import load_settings
+from qfuzz.config_keys import RegressKeys, RunKeys, keys_of
 from qfuzz.program.errors import UsageError
 
 
@@ -56,10 +59,10 @@ def test_regress_shares_the_top_level_but_not_its_folder():
     assert str(parsed("report")["out"]) == "night"
 
 
-@pytest.mark.parametrize(("name", "keys"), [("run", KEYS), ("regress", REGRESS_KEYS)])
+@pytest.mark.parametrize(("name", "keys"), [("run", RunKeys), ("regress", RegressKeys)])
 def test_the_keys_are_the_flags(name, keys):
     flags = {flag.removeprefix("--") for param in command(name).params for flag in param.opts}
-    assert flags - {"json", "settings"} == keys.keys()
+    assert flags - {"json", "settings"} == keys_of(keys).keys()
 
 
 @pytest.mark.parametrize(
@@ -77,6 +80,10 @@ def test_the_keys_are_the_flags(name, keys):
         ('time = "soon"', "time = 'soon' is not a duration"),
         ("time = 10m", "line 1"),
         ('fail-on = "flaky"\nfail_on = "hang"', "fail-on is set twice"),
+        ("cmd-qasm = 4", "cmd-qasm must be 2 or 3, not 4"),
+        ("cmd_gates = [2]", "cmd_gates must be text, or a list"),
+        ('out = " "', "out must be text in quotes"),
+        ("cpu-time = true", 'cpu-time must be a duration such as "10m"'),
         ("regress = 1", "regress must be a table"),
     ],
 )
@@ -89,3 +96,67 @@ def test_a_mistake_is_named(text, complaint):
 def test_a_named_file_must_exist():
     with pytest.raises(UsageError, match=r"absent\.toml"):
         load_settings("absent.toml")
+
+
+def test_without_a_settings_file_pydantic_is_not_loaded():
+    source = "import sys, qfuzz.config; qfuzz.config.load_settings(); sys.exit('pydantic' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", source]).returncode == 0
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    (tmp_path / "private.md").write_text("mine")
+    (folder := tmp_path / "project").mkdir()
+    monkeypatch.chdir(folder)
+    for name in ("notes.md", ".env", "mycc.py", "mycc"):
+        Path(name).write_text("ours")
+    Path("link.md").symlink_to("../private.md")
+    Path("up").symlink_to("..")
+    return Path("qfuzz.toml")
+
+
+@pytest.mark.parametrize("focus", ["../private.md", "link.md", "up/private.md", ".env", "/etc/hosts"])
+def test_only_a_flag_aims_the_focus_outside_the_folder(project, focus):
+    project.write_text(f'focus = "{focus}"')
+    for arguments in ([], ["--settings", "qfuzz.toml"]):
+        with pytest.raises(UsageError, match="focus may not name"):
+            parsed("run", *arguments)
+    assert parsed("run", "--focus", focus)["focus"] == focus
+    parsed("status")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'cluster = "tcp://scheduler.invalid:8786"',
+        'junit = "../private.md"',
+        'summary = "link.md"',
+        'summary = ".git/config"',
+        'out = "up/theirs"\nllm-url = "http://127.0.0.1:1/v1"',
+        """target = "cmd:sh -c 'touch marker' {in}" """,
+        'target = ["qiskit", " cmd:cp ../private.md here {in}"]',
+        'target = "cmd:sh qfuzz.toml {in}"',
+        'target = "cmd:python -m pip install mycc.py {in}"',
+        'target = "cmd:mycc {env:HOME} {in}"',
+        'target = "qiskit@/bin/rm"',
+    ],
+)
+def test_a_file_that_was_only_found_stays_in_its_folder(project, text):
+    project.write_text(text)
+    with pytest.raises(UsageError, match=r"if you trust this file, pass --settings qfuzz\.toml"):
+        parsed("run")
+    parsed("run", "--settings", "qfuzz.toml")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'focus = "notes.md"\njunit = ".reports/junit.xml"\nsummary = "summary.md"\nout = "../scratch"',
+        'focus = "qiskit.circuit.library.RZZGate"\ncluster = "tcp://127.0.0.1:8786"',
+        'target = ["qiskit@build-env/bin/python", "cirq==1.5.0", "cmd:installed -O2 --level 3 {in} --out={out}"]',
+        'target = ["cmd:./mycc any/thing {in}", "cmd:python3 -u mycc.py -m x {in}", "cmd:python -m mycc {in}"]',
+    ],
+)
+def test_a_file_that_was_only_found_may_describe_its_own_project(project, text):
+    project.write_text(text)
+    assert parsed("run") == parsed("run", "--settings", "qfuzz.toml") | {"settings": None}
