@@ -32,8 +32,10 @@ from qfuzz.llm.summary import summary_line
 from qfuzz.program import codec
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
+from qfuzz.targets.masking import mask
 from qfuzz.targets.request import requests_for
 
+OPENAI_URL = "https://api.openai.com/v1"
 MOST_WAITING = 20  # programs; past this the model is not asked, so that no tokens go on what is never compiled
 READ_CORPUS_EVERY = 5.0
 FULL_ROUND_EVERY = 15.0  # CPU seconds of the campaign
@@ -41,7 +43,10 @@ FULL_ROUND_EVERY = 15.0  # CPU seconds of the campaign
 
 @dataclass(frozen=True)
 class LlmOptions:
-    """`tokens` is this run's budget. `replay` is a campaign whose stored replies stand in for the model."""
+    """`tokens` is this run's budget. `replay` is a campaign whose stored replies stand in for the model.
+
+    The key is not sent to a `url_from_settings`, since that file may be a stranger's.
+    """
 
     url: str | None = None
     model: str | None = None
@@ -49,6 +54,7 @@ class LlmOptions:
     focus: str | None = None
     tokens: int | None = None
     replay: Path | None = None
+    url_from_settings: bool = False
 
 
 class LlmFeed:
@@ -95,14 +101,16 @@ class LlmFeed:
     def _connect(self) -> Loop:
         from qfuzz.generators.llm.client import Endpoint  # a replay does not even load the client
 
-        url = self._options.url or os.environ.get("OPENAI_BASE_URL") or None
-        endpoint = Endpoint(url, self._options.model, os.environ.get("OPENAI_API_KEY"))
+        usual = os.environ.get("OPENAI_BASE_URL") or None
+        url = self._options.url or usual
+        trusted = not self._options.url_from_settings or (url or "").rstrip("/") == (usual or OPENAI_URL).rstrip("/")
+        endpoint = Endpoint(url, self._options.model, os.environ.get("OPENAI_API_KEY"), trusted=trusted)
         self._closing.callback(endpoint.close)
         intake, tokens = self._intake, self._options.tokens
-        intake.spend(probe := endpoint.check())
+        intake.spend(probe := endpoint.check(tokens))
         self._model = endpoint.model
         if intake.focus is not None:
-            intake.focus = replace(intake.focus, text=endpoint.redact(intake.focus.text))
+            intake.focus = replace(intake.focus, text=mask(endpoint.redact(intake.focus.text)))
         earlier = self._earlier.get("focus") or {}
         self._loop = Loop(
             endpoint,

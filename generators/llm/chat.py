@@ -12,6 +12,7 @@ class Prompt:
 
     turns: tuple[str, ...]
     grammar: str | None = None
+    wants_code: bool = True
 
 
 @dataclass(frozen=True)
@@ -24,11 +25,18 @@ class Reply:
 
 
 class Unavailable(Exception):
-    """The same request may work later: after `wait` seconds, where the server says so."""
+    """The same request may work later: after `wait` seconds, where the server says so.
 
-    def __init__(self, cause: str, wait: float | None = None, *, garbled: bool = False) -> None:
+    `at_stake` is what the request may have cost, where the server took it and its answer was lost.
+    """
+
+    def __init__(self, cause: str, wait: float | None = None, *, garbled: bool = False, at_stake: int = 0) -> None:
         super().__init__(cause)
-        self.wait, self.garbled = wait, garbled
+        self.wait, self.garbled, self.at_stake = wait, garbled, at_stake
+
+
+class OverBudget(Exception):
+    """The request could cost more tokens than are left, so it was not sent."""
 
 
 class Rejected(Exception):
@@ -44,4 +52,7 @@ class Model(Protocol):
     def takes_grammar(self) -> bool: ...
 
     def ask(self, prompt: Prompt, most_tokens: int | None = None) -> Reply:
-        """Raises `Unavailable`, `Rejected`, or `UsageError` where no request will work."""
+        """`most_tokens` is for prompt and reply together.
+
+        Raises `Unavailable`, `Rejected`, `OverBudget`, or `UsageError` where no request will work.
+        """

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 
 from qfuzz.generators.llm import grammar
-from qfuzz.generators.llm.chat import Model, Prompt, Rejected, Reply, TooLong, Unavailable
+from qfuzz.generators.llm.chat import Model, OverBudget, Prompt, Rejected, Reply, TooLong, Unavailable
 from qfuzz.generators.llm.examples import Example
 from qfuzz.generators.llm.focus import Focus
 from qfuzz.generators.llm.intake import Exchange, Intake
@@ -117,7 +117,7 @@ class Loop:
                 return ""
             else:
                 self.record(Exchange(self.intake.language.name, CONDENSE, reply))
-                return "" if reply.refused else _shortened(reply.text.rpartition("</think>")[2].partition("```")[0])
+                return "" if reply.refused else _shortened(reply.text.partition("```")[0])
 
     def _usage_hint(self, focus: Focus) -> str:
         """How the language spells the gates in focus, which documentation seldom shows."""
@@ -136,7 +136,11 @@ class Loop:
                 raise Stopped("the token budget is spent")
             try:
                 reply = self.model.ask(prompt, self.tokens_left)
+            except OverBudget:
+                raise Stopped("the token budget is spent") from None
             except Unavailable as error:
+                if self.tokens_left is not None:
+                    self.tokens_left -= error.at_stake
                 if self.stop.is_set():
                     break
                 self.trouble = self._note_failure(error)

@@ -43,4 +43,4 @@ def condensing_prompt(language: Language, text: str) -> Prompt:
         f"In at most three sentences and without code, tell a programmer what a short {language.title} program "
         "must contain to exercise what this text describes. Name the gates and the corner cases."
     )
-    return Prompt((f"{text}\n\n---\n{question}",))
+    return Prompt((f"{text}\n\n---\n{question}",), wants_code=False)

@@ -13,7 +13,7 @@ from qfuzz.program.form import Program
 
 MOST_SECONDS = 30.0  # after which no further attempt starts on one reply
 MOST_SOURCES = 4
-_REASONING = re.compile(r"<think>.*?(</think>|\Z)", re.DOTALL)
+_REASONING = re.compile(r"\A.*</think>|<think>.*", re.DOTALL)  # some chat templates hold the opening tag themselves
 _FENCE = re.compile(r"```+(?:[ \t]*[\w+.-]*[ \t]*(?:\n|\Z))?")
 
 
@@ -64,9 +64,13 @@ class Salvaged:
     mended: bool = False
 
 
+def without_reasoning(text: str) -> str:
+    return _REASONING.sub("", text)
+
+
 def code_blocks(text: str) -> list[str]:
     """The fenced blocks, of which the last may lack its end; or else the whole text."""
-    parts = _FENCE.split(_REASONING.sub("", text).replace("\r", ""))
+    parts = _FENCE.split(without_reasoning(text).replace("\r", ""))
     return [textwrap.dedent(part) for part in parts[1::2] if part.strip()] or [textwrap.dedent(parts[0])]
 
 

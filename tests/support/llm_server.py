@@ -49,7 +49,7 @@ class LlmServer:
     """
 
     def __init__(self, script=(), *, then=None, vet=lambda request: None, key=None, models=(MODEL,)):
-        self.requests, self.keys_seen = [], set()
+        self.requests, self.keys_seen, self.queries, self.headers_seen = [], set(), set(), set()
         self.used_up, self._stopped = threading.Event(), threading.Event()
         self._script = script if callable(script) else deque(script)
         self._then, self._vet, self._key, self._models = then or Answer(stall=True), vet, key, models
@@ -60,7 +60,9 @@ class LlmServer:
         threading.Thread(target=self._server.serve_forever, args=[0.01], daemon=True).start()
 
     def answer(self, path, key, request):
+        path, _, query = path.partition("?")
         self.keys_seen.add(key)
+        self.queries.add(query)
         if self._key is not None and key != self._key:
             return failure(401, f"Incorrect API key provided: {key}")
         if path == "/v1/models":
@@ -96,6 +98,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         owner, body = self.server.owner, self.rfile.read(int(self.headers.get("Content-Length", 0)))
         key = self.headers.get("Authorization", "").removeprefix("Bearer ")
+        owner.headers_seen.update(self.headers.values())
         answer = owner.answer(self.path, key, json.loads(body) if body else None)
         if answer.stall:
             owner._stopped.wait()

@@ -22,10 +22,10 @@ def test_a_request_carries_the_turns_the_grammar_and_the_key():
     with LlmServer(["text"], key=KEY) as server:
         endpoint = Endpoint(server.url, None, KEY)
         endpoint.check()
-        reply = endpoint.ask(PROMPT, most_tokens=40)
+        reply = endpoint.ask(PROMPT, most_tokens=None)
     (request,) = server.requests
     assert [message["role"] for message in request["messages"]] == ["user", "assistant", "user"]
-    assert (request["model"], request["grammar"], request["max_tokens"]) == (MODEL, PROMPT.grammar, 40)
+    assert (request["model"], request["grammar"], request["max_tokens"]) == (MODEL, PROMPT.grammar, 256)
     assert (reply.text, reply.prompt_tokens, reply.reply_tokens) == ("text", 100, 50)
 
 
@@ -109,7 +109,8 @@ def test_odd_replies_are_read():
     assert ask(completion("", "content_filter")).refused
     assert ask(Answer(body={"choices": []})).text == ""
     parts = ask(completion([{"type": "text", "text": "x" * 30}], "length", usage=None))
-    assert (parts.text, parts.cut_off, parts.reply_tokens) == ("x" * 30, True, 10)
+    assert (parts.text, parts.cut_off, parts.reply_tokens) == ("x" * 30, True, 256)
+    assert ask(completion("x" * 30, usage=None, reasoning_content="y" * 60)).reply_tokens == 30
 
 
 def test_the_key_is_taken_out_of_whatever_the_server_says():
@@ -135,7 +136,7 @@ def test_rejected_parameters_are_left_out_from_then_on(names_it):
         assert endpoint.ask(PROMPT).text == "two"
     assert not rejections and not endpoint.takes_grammar
     assert server.requests[-1]["max_completion_tokens"] > 0
-    assert ("stop" in server.requests[-1]) == names_it
+    assert ["stop" in request for request in server.requests] == [False, True]
 
 
 @pytest.mark.parametrize(("message", "kind"), [("prompt flagged", Rejected), ("exceeds the context size", TooLong)])
