@@ -199,6 +199,13 @@ class LlmFeed:
         }
         return status | {"summary": summary_line(status)}
 
+    def gaps(self, tally: Tally, targets: int, policy: object) -> list[str]:
+        """A run that was asked for a model's programs has not done its work without one."""
+        if self._intake.counts["valid"] > self._earlier.get("valid", 0):
+            return []
+        cause = self._ended or (self._loop and self._loop.last_failure)
+        return ["the model gave no valid program" + (f" ({cause})" if cause else "")]
+
     def close(self) -> None:
         self._stop.set()
         self._closing.close()

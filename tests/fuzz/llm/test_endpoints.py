@@ -67,12 +67,14 @@ def feed_from(server, folder, suffix="", programs=10**6, **options):
             assert time.monotonic() < deadline
             feed.poll()
             time.sleep(0.02)
-    return feed.status()
+    return feed.status() | {"gaps": feed.gaps(None, 1, None)}
 
 
 def test_spent_credit_stops_the_feed_whichever_field_says_so(tmp_path):
     spent = Answer(429, {"error": {"message": "no credit", "type": "insufficient_quota", "code": "balance_exhausted"}})
-    assert "credit: no credit" in feed_from(LlmServer(then=spent), tmp_path)["stopped"]
+    status = feed_from(LlmServer(then=spent), tmp_path)
+    assert "credit: no credit" in status["stopped"]
+    assert status["gaps"] == [f"the model gave no valid program ({status['stopped']})"]
 
 
 def test_a_model_that_fails_when_its_limit_is_reached_keeps_the_limit(tmp_path):
@@ -87,6 +89,7 @@ def test_a_model_that_fails_when_its_limit_is_reached_keeps_the_limit(tmp_path):
 
     status = feed_from(LlmServer(vet=vet), tmp_path, tokens=5000)
     assert service.billed <= 5000 and status["programs"] >= 2 and "budget" in status["stopped"]
+    assert not status["gaps"]
 
 
 @pytest.mark.parametrize("tokens", [1, 60, 1000, 3500, 9000])
