@@ -15,6 +15,7 @@ from qfuzz.program.form import Program
 from qfuzz.program.walk import bind, remap, walk_deep
 
 _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "ps": 1e-12}
+_SLIPS = {"LookupError", "ValueError", "StopIteration"}  # what Python's own functions raise on a wrong assumption
 UNREADABLE_TEXT = "invalid OpenQASM"
 CHANGED_DELAYS = "changed delays"
 
@@ -26,6 +27,17 @@ class Nonconforming(Exception):
 
 def judge_problems(problems: list[str]) -> Judgement:
     return Judgement(Verdict.FAIL, Kind.INVALID_OUTPUT, "; ".join(problems), problems[0].partition(":")[0])
+
+
+def judge_own_error(raised: dict[str, Any]) -> Judgement | None:
+    """An error in a check of the output, with no frame of the compiler, is qfuzz's unless native code raised it."""
+    modules = [module for module, _, _ in raised["frames"]]
+    is_own = all(module == "<case>" or module.startswith("qfuzz.") for module in modules)
+    is_native = "PanicException" in raised["classes"] or (raised.get("in_call") and not _SLIPS & {*raised["classes"]})
+    if raised["stage"] != "inspect" or not is_own or is_native:
+        return None
+    where = " < ".join(f"{function}:{line}" for _, function, line in reversed(raised["frames"][-4:]))
+    return Judgement(Verdict.ERROR, message=f"{raised['classes'][0]}: {raised['message']} (in qfuzz's check {where})")
 
 
 def read_exported(answer: dict[str, Any], source: Program) -> list[Output]:

@@ -9,13 +9,14 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from qfuzz.oracles import conformance, crash, distribution
+from qfuzz.oracles.allowance import thresholds
 from qfuzz.oracles.equivalence import Output, compare
-from qfuzz.oracles.limits import EQUAL, Undecided, wrong_above
+from qfuzz.oracles.limits import Undecided
 from qfuzz.oracles.verdict import PASSED, Judgement, Kind, Verdict
 from qfuzz.program import codec
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program, per_program
-from qfuzz.program.walk import bound, count_ops
+from qfuzz.program.walk import bound
 from qfuzz.targets.client import Reply
 from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
 from qfuzz.targets.contract import EXACT, Contract, Keeps
@@ -65,13 +66,6 @@ class Examiner:
 @per_program
 def _bound_forms(program: Program) -> list[Program]:
     return [bound(program, values) for values in program.bindings] or [program]
-
-
-def _allowed(source: Program, output: Output, contract: Contract) -> tuple[float, float]:
-    """The distance up to which the output is right, and that above which it is miscompiled."""
-    gates = max(count_ops(source), len(output.program.body) // 4 if contract.tolerance else 0)
-    allowed = EQUAL + contract.tolerance * gates + contract.allowance
-    return allowed, max(wrong_above(gates), 2 * allowed)
 
 
 class Examination:
@@ -143,12 +137,14 @@ class Examination:
 
         source, output = self.sources[0], self.outputs(answer)[0]
         try:
-            error = _allowed(source, output, contract)[0]
+            error = thresholds(source, contract).right
             return distribution.judge_observed(source, output, answer["observed"], again, error)
         except Undecided as reason:
             return Judgement(Verdict.UNDECIDED, message=str(reason))
 
     def judge_answer(self, answer: dict[str, Any], contract: Contract, settings: Settings) -> Judgement:
+        if "raised" in answer and (own_error := conformance.judge_own_error(answer["raised"])):
+            return own_error
         if "raised" in answer:
             return crash.judge_exception(answer["raised"], self.target.compiler, settings)
         if "died" in answer:
@@ -169,11 +165,13 @@ class Examination:
         except conformance.Nonconforming as broken:
             return broken.judgement
         failures = [judgement for judgement in judgements if judgement.kind]
-        worst = min(failures, key=lambda judgement: list(Kind).index(judgement.kind), default=PASSED)  # type: ignore[arg-type]
+        weakest = max(judgements, key=lambda judgement: (judgement.verdict is Verdict.UNDECIDED, judgement.sampled))
+        worst = min(failures, key=lambda judgement: list(Kind).index(judgement.kind), default=weakest)  # type: ignore[arg-type]
         if not self._is_round_trip(settings):
             return worst
-        if worst is PASSED and len(settings.steps) == 1:
-            return conformance.judge_delays(self.program, outputs[0].program)
+        if worst.verdict is Verdict.PASS and len(settings.steps) == 1:
+            delays = conformance.judge_delays(self.program, outputs[0].program)
+            return delays if delays.kind else worst
         return replace(worst, kind=Kind.ROUNDTRIP) if worst.kind is Kind.MISCOMPILE else worst
 
     def outputs(self, answer: dict[str, Any]) -> list[Output]:
@@ -186,7 +184,8 @@ class Examination:
         ]
 
     def _judge_meaning(self, source: Program, output: Output, contract: Contract) -> Judgement:
-        allowed, wrong = _allowed(source, output, contract)
+        limits = thresholds(source, contract)
+        allowed, wrong = limits.excusable, limits.wrong
         result = compare(source, output, contract, enough=wrong)
         distance = result.distance - result.slack
         if not distance <= allowed:  # NaN fails too
@@ -199,4 +198,7 @@ class Examination:
         if contract.phase and result.phase is not None and abs(result.phase) > allowed:
             message = f"the output's global phase is off by {result.phase:.3g}"
             return Judgement(Verdict.FAIL, Kind.PRECISION, message, "phase", distance=abs(result.phase))
+        if (error := max(distance, abs(result.phase or 0) * contract.phase)) > limits.right:
+            message = f"an error of {error:.3g} may be the compiler's own approximation, or a small fault"
+            return Judgement(Verdict.UNDECIDED, message=message)
         return PASSED

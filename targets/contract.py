@@ -2,14 +2,28 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntEnum
+from typing import Literal
 
 
 class Keeps(IntEnum):
-    NOTHING = 0  # changes the meaning on purpose
+    NOTHING = 0  # changes the meaning on purpose; the recipe's `problems` hold it to the result that it documents
     DISTRIBUTION = 1  # the probabilities of the classical results
     STATE = 2  # those, and the quantum state that goes with each
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """An error that a compiler allows itself for each gate of its input.
+
+    A `documented` one follows from the compiler's own words or defaults. A `measured` one is a few times the largest
+    error that `benchmarks/allowances.py` sees. `reason` gives the words or the figure.
+    """
+
+    per_gate: float
+    source: Literal["documented", "measured"]
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -17,15 +31,22 @@ class Contract:
     """The default is equivalence up to global phase, on every input.
 
     `phase` is checked for unitary programs only. With `zero_inputs` the promise holds for the all-zero input alone.
-    `tolerance` is the error for each gate of the input that the compiler is known to allow itself, and
-    `allowance` that for the whole circuit, of a step that approximates by design.
+    `tolerance` is the error for each gate that a user states for their own compiler; the tables use `allowances`.
     """
 
     phase: bool = False
     zero_inputs: bool = False
     keeps: Keeps = Keeps.STATE
     tolerance: float = 0.0
+    allowances: tuple[Allowance, ...] = ()
     allowance: float = 0.0
+
+    @property
+    def per_gate(self) -> float:
+        return self.tolerance + sum(allowance.per_gate for allowance in self.allowances)
+
+    def allowing(self, *allowances: Allowance) -> Contract:
+        return replace(self, allowances=self.allowances + allowances)
 
     def __and__(self, other: Contract) -> Contract:
         """What a pipeline of both promises."""
@@ -34,7 +55,7 @@ class Contract:
             self.zero_inputs or other.zero_inputs,
             min(self.keeps, other.keeps),
             self.tolerance + other.tolerance,
-            self.allowance + other.allowance,
+            self.allowances + other.allowances,
         )
 
 

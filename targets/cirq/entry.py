@@ -10,13 +10,14 @@ from typing import Any, Literal, TypeAlias
 from qfuzz.program.features import Feature, features_of, gate_names
 from qfuzz.program.form import Call, Data, Gate, Program, per_program
 from qfuzz.program.walk import is_unitary, walk_deep
+from qfuzz.targets.cirq.allowances import ATOL
 from qfuzz.targets.cirq.render import Rendering
 from qfuzz.targets.compiler import Compiler
 from qfuzz.targets.contract import UP_TO_PHASE, Contract
 from qfuzz.targets.settings import Device
 
 WIDEST_MATRIX = 6
-NUMERICAL = Contract(tolerance=3e-7)  # what a numerical decomposition promises
+NUMERICAL = UP_TO_PHASE.allowing(ATOL)
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from qfuzz.program import qasm
 from qfuzz.program.features import gate_names
 from qfuzz.program.qasm.dialects import Construct, Dialect, Language
 from qfuzz.program.qasm.vocabulary import words
+from qfuzz.targets.cirq.allowances import ALLCLOSE
 from qfuzz.targets.cirq.entry import Entry, Need, Use, library_gates_only, numeric, seeds, unrollable
 from qfuzz.targets.cirq.keys import LATEST
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.contract import EXACT, Contract
+from qfuzz.targets.contract import EXACT, UP_TO_PHASE
 
-_TEXT = Contract(tolerance=3e-7)
 _EARLY_GATES = words("id x y z h s sdg t tdg sx sxdg rx ry rz u1 u2 u3 r cx cy cz ch swap cswap ccx")
 
 
@@ -87,7 +87,7 @@ FORMATS = [
         "Circuit.to_qasm",
         "format",
         _export,
-        _TEXT,
+        UP_TO_PHASE.allowing(ALLCLOSE),  # it decomposes the gates that OpenQASM lacks
         {"version": (None, "3.0"), "precision": (None, None, 14)},
         needs=[numeric, unrollable, lambda use: use.program.num_qubits],
         layout="final_bits = [number for number, _ in qasm_bits(exported, compiled, bits)]",
@@ -103,7 +103,7 @@ FORMATS = [
         "circuit_from_qasm",
         "format",
         _import,
-        _TEXT,
+        UP_TO_PHASE,
         {"version": (None, 3), "spelling": lambda rng, program: seeds(rng, program) if rng.random() < 0.8 else None},
         layout=_imported_layout,
         first=True,

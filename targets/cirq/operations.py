@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import Any
 
 from qfuzz.program.features import Feature
+from qfuzz.targets.cirq.allowances import ALLCLOSE
 from qfuzz.targets.cirq.entry import (
     FLAG,
     TENTHS,
@@ -22,7 +23,7 @@ from qfuzz.targets.cirq.entry import (
 from qfuzz.targets.cirq.keys import LATEST
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract
 
-_DECOMPOSED = Contract(phase=True, tolerance=3e-7)
+_DECOMPOSED = EXACT.allowing(ALLCLOSE)  # controlled and matrix gates leave out parts that are nearly the identity
 _STRATEGIES = (None, "NEW", "INLINE", "NEW_THEN_INLINE", "LATEST")
 _SPAN = {"start": TENTHS, "stop": TENTHS}
 
@@ -219,12 +220,12 @@ OPERATIONS = [
     _operation(
         "phase_by", _phase_by, UP_TO_PHASE, options={"turns": (None, 0.125, -0.25, 0.5, 0.1), "operand": (0, 5, 10)}
     ),
-    _operation("commutes", _COMMUTE, Contract(phase=True, tolerance=1e-5), share=1.5),
+    _operation("commutes", _COMMUTE, EXACT.allowing(ALLCLOSE), share=1.5),
     _operation("Operation.__eq__", _DEDUPLICATE.format(same="other == op"), share=0.5),
     _operation(
         "equal_up_to_global_phase",
         _DEDUPLICATE.format(same="cirq.equal_up_to_global_phase(other, op)"),
-        Contract(tolerance=1e-5),
+        UP_TO_PHASE.allowing(ALLCLOSE),
         needs=[unitary, numeric],
         share=0.5,
     ),

@@ -9,6 +9,7 @@ from typing import Any
 from qfuzz.program.features import Feature
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
+from qfuzz.targets.cirq.allowances import ALLCLOSE, DECOMPOSITION
 from qfuzz.targets.cirq.entry import (
     CONTEXT,
     FLAG,
@@ -34,7 +35,7 @@ from qfuzz.targets.cirq.entry import (
 )
 from qfuzz.targets.cirq.presets import PRESET
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.contract import DISTRIBUTION, EXACT, NO_MEANING, UP_TO_PHASE, Contract
+from qfuzz.targets.contract import DISTRIBUTION, EXACT, NO_MEANING, UP_TO_PHASE
 
 SKIPPED = {
     "TRANSFORMER": "a protocol, not a transformer",
@@ -52,9 +53,9 @@ def _transformer(name: str, options: dict[str, Choice] | None = None, /, **field
     return Entry(name, "pass", options={**fields.pop("context", CONTEXT), **own}, requires=name, **fields)
 
 
-def _primitive(name: str, arguments: str, **fields: Any) -> Entry:
+def _primitive(name: str, arguments: str, definitions: str = "", **fields: Any) -> Entry:
     def source(use: Use) -> str:
-        return f"compiled = cirq.{name}(compiled, {arguments}{use.keywords(*CONTEXT)})"
+        return f"{definitions}compiled = cirq.{name}(compiled, {arguments}{use.keywords(*CONTEXT)})"
 
     return Entry(name, "pass", source, UP_TO_PHASE, CONTEXT, requires=name, **fields)
 
@@ -176,6 +177,17 @@ def _retag(name: str) -> Entry:
     )
 
 
+def _replaced(is_left: str, replacement: str) -> Callable[[Use], str]:
+    """The postcondition of a transformer that documents what it puts in place of the measurements of `measured`."""
+
+    def problems(use: Use) -> str:
+        values = dict(use.program.bindings[0]) if use.program.bindings else None
+        both = ", ".join(f"bind({name}, {values!r})" if values else name for name in ("compiled", "measured"))
+        return f"(offenders(compiled, 'measurement left', {is_left}) or not_replaced({both}, {replacement}))"
+
+    return problems
+
+
 _TO_CZ: tuple[str, dict[str, Any]] = (PRESET, {})
 _DELAY = "lambda op, _: [cirq.I.on_each(*op.qubits), op] if len(op.qubits) % 2 else op"
 _MERGE_PAIRS = (
@@ -186,6 +198,15 @@ _MERGE_DISJOINT = (
     "lambda first, second: None if first.qubits & second.qubits or cirq.is_measurement(first)"
     " or cirq.is_measurement(second) else first + second"
 )
+_MERGE_RUN = """\
+def merge_run(moments):
+    merged, count = moments[0], 1
+    for moment in moments[1:]:
+        if merged.qubits & moment.qubits or cirq.is_measurement(merged) or cirq.is_measurement(moment):
+            break
+        merged, count = merged + moment, count + 1
+    return merged, moments[count:]
+"""
 
 PASSES = [
     _transformer("align_left", contract=EXACT),
@@ -202,7 +223,7 @@ PASSES = [
         "expand_composite",
         {"keep_width": (None, 1, 2)},
         source=_expand,
-        contract=Contract(phase=True, tolerance=NUMERICAL.tolerance),
+        contract=EXACT.allowing(ALLCLOSE),
         share=3,
     ),
     _transformer(
@@ -256,23 +277,25 @@ PASSES = [
     ),
     _transformer(
         "dephase_measurements",
+        source="measured = compiled\ncompiled = cirq.dephase_measurements(measured)",
         context={},
         contract=NO_MEANING,
         needs=[unconditional],
         wants=measures,
-        problems="offenders(compiled, 'measurement left', lambda op: isinstance(op.gate, cirq.MeasurementGate))",
+        problems=_replaced("lambda op: isinstance(op.gate, cirq.MeasurementGate)", "dephasing"),
         keeps_records=False,
         last=True,
         share=0.3,
     ),
     _transformer(
         "drop_terminal_measurements",
+        source="measured = compiled\ncompiled = cirq.drop_terminal_measurements(measured)",
         context={},
         contract=lambda use: NO_MEANING if measures(use) else EXACT,
         needs=[unconditional],
         guard="circuit.are_all_measurements_terminal()",
         before=_sometimes(("add_qutrit", {})),
-        problems="offenders(compiled, 'measurement left', cirq.is_measurement)",
+        problems=_replaced("cirq.is_measurement", "flip_if_inverted"),
         keeps_records=False,
         last=True,
         share=0.4,
@@ -282,7 +305,7 @@ PASSES = [
         "insertion_sort_transformer",
         prefix="cirq.transformers",
         context={"deep": maybe_deep},
-        contract=Contract(tolerance=1e-5),  # its test of commutation is approximate
+        contract=UP_TO_PHASE.allowing(ALLCLOSE),  # its test of commutation is approximate
         share=2.5,
     ),
     _transformer(
@@ -345,6 +368,7 @@ PASSES = [
         contract=NO_MEANING,
         needs=[unitary],
         guard="circuit.all_qubits()",
+        problems=lambda use: f"not_randomised(compiled, circuit, {use.options.get('unitary_ensemble') != 'cue'})",
         first=True,
         last=True,
         keeps_records=False,
@@ -354,7 +378,7 @@ PASSES = [
         "optimized_circuit",
         "pass",
         "compiled = optimized_circuit(compiled, repeat=2)",
-        Contract(tolerance=1e-6),
+        UP_TO_PHASE.allowing(DECOMPOSITION),
         needs=[unitary, numeric, width(1, 4), lambda use: count_ops(use.program) <= 8 and not nested(use)],
         guard="all(1 <= len(op.qubits) <= 2 for op in circuit.all_operations())",
         first=True,
@@ -399,6 +423,15 @@ PASSES = [
     _primitive("map_moments", "lambda moment, _: [cirq.Moment(op) for op in moment]", share=0.3),
     _primitive("merge_operations", _MERGE_PAIRS),
     _primitive("merge_moments", _MERGE_DISJOINT, share=0.4),
+    _primitive("merge_moments_batch", "merge_run", definitions=_MERGE_RUN, share=0.4),
+    _transformer(
+        "apply_lazy_args_on_circuit_operation",
+        {"apply_param_resolver": OFF, "apply_measurement_key_map": OFF},
+        prefix="cirq.transformers",
+        context={},
+        contract=EXACT,
+        wants=nested,
+    ),
     _primitive("merge_operations_to_circuit_op", "lambda first, second: True", share=1.5),
     Entry(
         "merge_k_qubit_unitaries_to_circuit_op",

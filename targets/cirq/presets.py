@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 
 from qfuzz.program.form import Program
+from qfuzz.targets.cirq.allowances import ALLCLOSE
 from qfuzz.targets.cirq.entry import (
     CONTEXT,
     FLAG,
@@ -15,7 +16,6 @@ from qfuzz.targets.cirq.entry import (
     Use,
 )
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.contract import Contract
 
 PRESET = "optimize_for_target_gateset"
 _GATESETS = {
@@ -67,8 +67,7 @@ PRESETS = [
         PRESET,
         "preset",
         _optimize,
-        # Reordering trusts an approximate test of commutation.
-        lambda use: Contract(tolerance=1e-5) if "reorder_operations" in use.options else NUMERICAL,
+        NUMERICAL.allowing(ALLCLOSE),  # it decomposes gates, and may reorder them
         {
             **CONTEXT,
             "gateset": (None, "SqrtIswapTargetGateset"),

@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any
 
+from qfuzz.targets.cirq.allowances import ALLCLOSE, DECOMPOSITION
 from qfuzz.targets.cirq.entry import FLAG, OFF, TENTHS, Choice, Entry, Use, numeric, unitary, uses, width
-from qfuzz.targets.contract import Contract
+from qfuzz.targets.contract import EXACT, FROM_ZERO, UP_TO_PHASE, Contract
 
-_UP_TO_PHASE = Contract(tolerance=1e-6)
-_WITH_PHASE = Contract(phase=True, tolerance=1e-6)
-_FROM_ZERO = Contract(zero_inputs=True, tolerance=1e-6)
+_UP_TO_PHASE = UP_TO_PHASE.allowing(DECOMPOSITION)
+_WITH_PHASE = EXACT.allowing(DECOMPOSITION)
+_FROM_ZERO = FROM_ZERO.allowing(DECOMPOSITION)
 _ATOL = (None, 1e-8)
 _FSIM_GATES = (None, (0.5, 0.0), (0.5, 1 / 6), (0.4, 0.2), (0.6, -0.25))  # θ and φ, in half-turns
 
@@ -119,7 +120,7 @@ SYNTHESIS = [
         "SingleQubitCliffordGate.from_unitary",
         _ONE,
         "gate = {call}(matrix)\ncompiled if gate is None else gate.to_phased_xz_gate().on(*qubits)",
-        contract=Contract(tolerance=1e-5),  # it recognises a matrix by `np.allclose`
+        contract=UP_TO_PHASE.allowing(ALLCLOSE),
         share=0.3,
     ),
     _from_matrix(
@@ -171,7 +172,9 @@ SYNTHESIS = [
     _preparation("prepare_two_qubit_state_using_iswap", "use_iswap_inv", FLAG),
     _preparation("prepare_two_qubit_state_using_sqrt_iswap", "use_sqrt_iswap_inv", OFF),
     _from_matrix("three_qubit_matrix_to_operations", (3, 3), "{call}(*qubits, matrix)", most=20, share=2),
-    _from_matrix("quantum_shannon_decomposition", (1, 4), "{call}(qubits, matrix)", contract=_WITH_PHASE, share=3),
+    _from_matrix(
+        "quantum_shannon_decomposition", (1, 4), "{call}(qubits, matrix)", contract=EXACT.allowing(ALLCLOSE), share=3
+    ),
     _from_matrix(
         "transformers.unitary_to_pauli_string",
         (1, 4),
@@ -204,7 +207,7 @@ SYNTHESIS = [
         "decompose_multi_controlled_rotation",
         "synthesis",
         _multi_controlled_rotation,
-        _WITH_PHASE,
+        EXACT.allowing(ALLCLOSE),
         {"controls": (3, 5, 7, 10, 10)},
         [width(2, 6)],
         first=True,

@@ -10,17 +10,13 @@ from typing import Any, Literal, TypeAlias
 from qfuzz.program.form import Data, Program
 from qfuzz.targets.compiler import Compiler, Declined
 from qfuzz.targets.contract import EXACT, Contract
+from qfuzz.targets.qiskit.allowances import WEYL_FIDELITY
 from qfuzz.targets.qiskit.hardware import Hardware, is_target, plain
-from qfuzz.targets.qiskit.state import REWRITES, State
+from qfuzz.targets.qiskit.state import REWRITES, Fact, State
 from qfuzz.targets.settings import Device
 
 # Stand-ins in a step's source for the circuit that it gets, and for a tracing argument. No `repr` holds them.
 INPUT, CALLBACK = "\x01", "\x02"
-
-# The errors that Qiskit allows itself for each gate.
-TWO_QUBIT_SYNTHESIS = Contract(phase=True, tolerance=3e-4)
-DROPS_SMALL_ANGLES = Contract(phase=True, tolerance=1e-4)
-DROPS_TINY_ANGLES = Contract(phase=True, tolerance=4e-6)
 
 
 @dataclass(frozen=True, slots=True)
@@ -125,6 +121,19 @@ def on_device(bare: str | None = None, loose: str | None = None, targeted: str |
         return f"{use.entry.name}({use.keywords(leading, seed)})"
 
     return write
+
+
+def by_definitions(use: Use) -> Contract:
+    """Of a step that takes gates apart. That is exact, except where a definition is synthesised from a matrix."""
+    return EXACT if use.state.has(Fact.NO_MATRICES) else EXACT.allowing(WEYL_FIDELITY)
+
+
+def if_first(problems: str) -> Writer:
+    """A postcondition that compares with `circuit`, and so holds only for a step that gets it."""
+    return lambda use: problems if use.state.has(Fact.UNTOUCHED) else ""
+
+
+FINAL_MEASUREMENTS_GONE = if_first("final_measurement_problems(compiled, circuit)")
 
 
 def one_of(*names: str) -> frozenset[str]:

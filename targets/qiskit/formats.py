@@ -12,12 +12,10 @@ from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program, per_program, spans
 from qfuzz.program.qasm import Construct
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.contract import UP_TO_PHASE
-from qfuzz.targets.qiskit.entry import INPUT, ON, Entry, Export, Option, Use
+from qfuzz.targets.contract import UP_TO_PHASE, Contract
+from qfuzz.targets.qiskit.entry import INPUT, ON, Entry, Export, Option, Use, by_definitions
 from qfuzz.targets.qiskit.state import RESTRUCTURES, TIMING, Fact
 
-# An exporter writes a matrix gate's synthesised definition.
-_EXPORTED = replace(UP_TO_PHASE, tolerance=1e-4)
 _LEGACY = "custom_instructions=qasm2.LEGACY_CUSTOM_INSTRUCTIONS"
 _BEYOND_VERSION_2 = {Feature.ELSE, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.BOX, Feature.NESTED_CONTROL}
 _SOMETIMES_COMPILED = ((),) * 6 + (("qpy.dump",), ("transpile",), ("QuantumCircuit.decompose",))
@@ -43,6 +41,11 @@ def _fits_version_2(program: Program) -> bool:
 def _without_fractional_powers(use: Use) -> None:
     if Feature.FRACTIONAL_POWER in features_of(use.program):
         raise Declined("OpenQASM and Qiskit may take different branches of a fractional power")
+
+
+def _export_contract(use: Use) -> Contract:
+    """An exporter writes out the definitions of the gates that OpenQASM lacks."""
+    return UP_TO_PHASE & by_definitions(use)
 
 
 def _export(use: Use) -> str:
@@ -121,7 +124,7 @@ FORMATS = (
         _export,
         "format",
         share=2,
-        contract=_EXPORTED,
+        contract=_export_contract,
         needs=Fact.BOUND | Fact.NO_STORES,
         before=_SOMETIMES_COMPILED,
         export=Export(loose_first=False, reload=f"qasm2.loads(compiled, {_LEGACY})"),
@@ -131,7 +134,7 @@ FORMATS = (
         _export,
         "format",
         share=2.5,
-        contract=_EXPORTED,
+        contract=_export_contract,
         options={
             "disable_constants": Option((True,), chance=0.3),
         },
@@ -142,7 +145,7 @@ FORMATS = (
         "qasm3.dumps_experimental",
         _export,
         "format",
-        contract=_EXPORTED,
+        contract=_export_contract,
         options={"disable_constants": ON},
         needs=Fact.FLAT | Fact.NO_STORES,
         before=(*_SOMETIMES_COMPILED, ("qpy.dump",)),

@@ -6,16 +6,17 @@ import random
 from typing import Any
 
 from qfuzz.program.features import Feature
-from qfuzz.targets.contract import NO_MEANING
+from qfuzz.targets.contract import EXACT, NO_MEANING
+from qfuzz.targets.qiskit.allowances import GATE_FIDELITY
 from qfuzz.targets.qiskit.entry import (
-    DROPS_TINY_ANGLES,
+    FINAL_MEASUREMENTS_GONE,
     INPUT,
     ON,
-    TWO_QUBIT_SYNTHESIS,
     Entry,
     Option,
     Use,
     Writer,
+    by_definitions,
     one_of,
 )
 from qfuzz.targets.qiskit.state import GROUPS, RESTRUCTURES, TIMING, Fact
@@ -106,7 +107,7 @@ OPERATIONS = (
         "QuantumCircuit.inverse",
         "compiled = CIRCUIT.compose(CIRCUIT.inverse(KEYWORDS)).compose(CIRCUIT)",
         share=1.2,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=by_definitions,
         options={"annotated": Option((True,), chance=0.25)},
         needs=lambda use: Fact.INVERTIBLE | (Fact.GATES_ONLY if use.options.get("annotated") else 0),
     ),
@@ -114,7 +115,7 @@ OPERATIONS = (
         "QuantumCircuit.control",
         _control,
         share=1.2,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=by_definitions,
         options={"ctrl_state": Option(("0", "0", "11", "01", "10")), "annotated": Option((True,), chance=0.3)},
         needs=Fact.GATES_ONLY | Fact.HONEST_NAMES,
         width=lambda use: use.state.width + len(_controls(use)),
@@ -125,7 +126,7 @@ OPERATIONS = (
         "QuantumCircuit.power",
         _power,
         share=0.5,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=by_definitions,
         options={
             "exponent": Option((3, 0, -1, 0.5, 0.25), chance=0.8, keyword=False),
             "matrix_power": Option((True,), chance=0.2),
@@ -137,7 +138,7 @@ OPERATIONS = (
     _operation(
         "QuantumCircuit.repeat",
         "compiled = CIRCUIT.repeat(2).compose(CIRCUIT.inverse())",
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=by_definitions,
         needs=Fact.INVERTIBLE,
     ),
     _operation(
@@ -162,7 +163,7 @@ OPERATIONS = (
         "QuantumCircuit.decompose",
         "compiled = CIRCUIT.decompose(KEYWORDS)",
         share=0.7,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=by_definitions,
         options={"reps": Option((2, 3))},
         breaks=GROUPS,
     ),
@@ -191,6 +192,7 @@ OPERATIONS = (
         "compiled = CIRCUIT.remove_final_measurements(inplace=False)",
         share=0.15,
         contract=NO_MEANING,
+        problems=FINAL_MEASUREMENTS_GONE,
         likes=one_of(Feature.MEASURE),
     ),
     _operation(
@@ -206,14 +208,14 @@ OPERATIONS = (
         "circuit_to_dagdependency",
         "compiled = dagdependency_to_circuit(circuit_to_dagdependency(CIRCUIT))",
         share=0.5,
-        contract=DROPS_TINY_ANGLES,  # its test of commutation is approximate
+        contract=EXACT.allowing(GATE_FIDELITY),  # its test of commutation is approximate
         needs=_WRAPPABLE,
         breaks=TIMING,
     ),
     _operation(
         "dag_to_dagdependency",
         "compiled = dag_to_circuit(dagdependency_to_dag(dag_to_dagdependency(circuit_to_dag(CIRCUIT))))",
-        contract=DROPS_TINY_ANGLES,
+        contract=EXACT.allowing(GATE_FIDELITY),
         needs=_WRAPPABLE,
         breaks=TIMING,
     ),

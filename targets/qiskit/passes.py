@@ -11,23 +11,32 @@ from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, EXACT, NO_MEANING, UP_TO_PHASE, Contract
+from qfuzz.targets.qiskit.allowances import (
+    GATE_FIDELITY,
+    MERGED_ANGLES,
+    RZ_SYNTHESIS,
+    SOLOVAY_KITAEV,
+    SPLITTING,
+    TWO_QUBIT_SYNTHESIS,
+)
 from qfuzz.targets.qiskit.entry import (
-    DROPS_SMALL_ANGLES,
-    DROPS_TINY_ANGLES,
+    FINAL_MEASUREMENTS_GONE,
     OFF,
     ON,
-    TWO_QUBIT_SYNTHESIS,
     Entry,
     Option,
     Use,
     Writer,
+    by_definitions,
+    if_first,
     on_device,
     one_of,
 )
 from qfuzz.targets.qiskit.gates import CLASSES, CLIFFORD
 from qfuzz.targets.qiskit.hardware import Hardware, is_target
-from qfuzz.targets.qiskit.state import GROUPS, REMOVES, RESTRUCTURES, REWRITES, TIMING, Fact, contents, lowered_size
+from qfuzz.targets.qiskit.state import GROUPS, REMOVES, RESTRUCTURES, REWRITES, TIMING, Fact, contents
 
+_NEARLY_EXACT = EXACT.allowing(GATE_FIDELITY)
 BASIS = Hardware(target=0.3)
 BASIS_OR_CHIP = Hardware(coupled=0.25, directed=0.3, target=0.5)
 TARGET = Hardware(coupled=0.4, target=1)
@@ -136,12 +145,16 @@ def _fits_small_table(use: Use) -> bool:
     return names is not None and all(name in _SHORT_WORDS or GATES[name].num_qubits > 1 for name in names)
 
 
+def _uses_small_table(use: Use) -> bool:
+    return "small_table" in use.options and _fits_small_table(use)
+
+
 def _solovay_kitaev(use: Use) -> str:
-    if "small_table" in use.options and _fits_small_table(use):
+    if _uses_small_table(use):
         return "SolovayKitaev(1, generate_basic_approximations(['h', 't', 'tdg'], 6))"
     if not use.compiler.since("2.1"):
         raise Declined("this release takes many seconds to make its default table")
-    return "SolovayKitaev(recursion_degree=3)"
+    return "SolovayKitaev(recursion_degree=4)"
 
 
 def _light_cone(use: Use) -> str:
@@ -178,7 +191,7 @@ PASSES = (
         "HighLevelSynthesis",
         _high_level_synthesis,
         share=4,
-        contract=lambda use: replace(TWO_QUBIT_SYNTHESIS, zero_inputs=assumes_zeros(use)),
+        contract=lambda use: replace(by_definitions(use), zero_inputs=assumes_zeros(use)),
         options={
             "qubits_initially_zero": Option((False,), since="1.3"),
             "optimization_metric": Option({"T count": "OptimizationMetric.COUNT_T"}, chance=0.2, since="2.2"),
@@ -195,7 +208,7 @@ PASSES = (
         "UnitarySynthesis",
         _unitary_synthesis,
         share=4,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=EXACT.allowing(TWO_QUBIT_SYNTHESIS),
         options={
             "pulse_optimize": Option((False,), chance=0.2),
             "natural_direction": Option((False,), chance=0.2),
@@ -210,21 +223,21 @@ PASSES = (
     _pass(
         "UnrollCustomDefinitions",
         on_device(None, "SessionEquivalenceLibrary, basis", "SessionEquivalenceLibrary, target=target"),
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=by_definitions,
         hardware=BASIS,
         likes=OBJECTS,
     ),
     _pass(
         "Unroll3qOrMore",
         on_device(""),
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=by_definitions,
         needs=Fact.LOWERED,
         gives=Fact.NARROW,
         likes=one_of(Feature.WIDE_GATES),
     ),
     _pass(
         "Decompose",
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=by_definitions,
         options={
             "gates_to_decompose": Option(_some_names, chance=0.3),
             "apply_synthesis": Option((True,), since="1.3"),
@@ -236,7 +249,7 @@ PASSES = (
         on_device(
             None, "basis, SessionEquivalenceLibrary", "equivalence_library=SessionEquivalenceLibrary, target=target"
         ),
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=by_definitions,
         hardware=BASIS,
         likes=one_of(Feature.SYMBOLS),
     ),
@@ -244,21 +257,21 @@ PASSES = (
         "CommutativeCancellation",
         on_device("", "basis", "target=target"),
         share=9,
-        contract=DROPS_SMALL_ANGLES,
+        contract=EXACT.allowing(MERGED_ANGLES),
         hardware=BASIS,
         before=_OFTEN_TRANSLATED,
     ),
     _pass(
         "CommutativeInverseCancellation",
         share=9,
-        contract=DROPS_TINY_ANGLES,
+        contract=_NEARLY_EXACT,
         options={"matrix_based": ON, "max_qubits": Option((1, 2, 3), chance=0.2)},
         breaks=REMOVES,
     ),
     _pass(
         "CommutativeOptimization",
         share=9,
-        contract=DROPS_TINY_ANGLES,
+        contract=_NEARLY_EXACT,
         options={"matrix_max_num_qubits": Option((1, 2, 3, 4))},
         breaks=GROUPS,
     ),
@@ -274,7 +287,7 @@ PASSES = (
         "RemoveIdentityEquivalent",
         on_device("", None, "target=target"),
         share=2,
-        contract=DROPS_TINY_ANGLES,
+        contract=_NEARLY_EXACT,
         breaks=REMOVES,
         hardware=BASIS,
         before=((), (), (), ("ConsolidateBlocks",)),
@@ -282,7 +295,7 @@ PASSES = (
     _pass(
         "Optimize1qGates",
         options={"basis": Option((("u",), ("u3",), ("p", "u"), ("u1", "u2", "u3")), chance=0.6)},
-        contract=DROPS_TINY_ANGLES,
+        contract=_NEARLY_EXACT,
         problems="['a gate without a name'] * ('' in compiled.count_ops())",
         hardware=Hardware(bases=(("u1", "u2", "u3", "cx"), ("p", "u", "cx"), ("u", "cz"))),
         before=((), ("BasisTranslator",), ("BasisTranslator",)),
@@ -323,14 +336,14 @@ PASSES = (
             "force_consolidate": Option((True,), chance=0.6),
             "kak_basis_gate": Option(_KAK_GATES, chance=0.15),
         },
-        contract=DROPS_TINY_ANGLES,
+        contract=_NEARLY_EXACT,
         breaks=RESTRUCTURES,
         hardware=BASIS,
     ),
     _pass(
         "Split2QUnitaries",
         share=2,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=EXACT.allowing(SPLITTING),
         options={"split_swap": Option((True,), since="2.0")},
         needs=lambda use: Fact.VIRTUAL if use.options.get("split_swap") else 0,
         breaks=RESTRUCTURES,
@@ -342,7 +355,7 @@ PASSES = (
         "TwoQubitPeepholeOptimization",
         on_device(None, None, "target"),
         share=3,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=EXACT.allowing(TWO_QUBIT_SYNTHESIS),
         needs=placed_if_chip,
         hardware=TARGET,
         likes=_ENTANGLING,
@@ -351,7 +364,7 @@ PASSES = (
     _pass(
         "CollectCliffords",
         share=1.5,
-        contract=replace(UP_TO_PHASE, tolerance=1e-4),
+        contract=UP_TO_PHASE.allowing(GATE_FIDELITY),
         options={**_COLLECTING, "matrix_based": Option((True,), chance=0.3, since="1.3")},
         breaks=RESTRUCTURES,
         max_size=300,
@@ -387,7 +400,7 @@ PASSES = (
             "target, SessionEquivalenceLibrary",
         ),
         share=2,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=by_definitions,
         options={"recurse": Option((False,), chance=0.2), "do_conjugate_reduction": Option((False,), chance=0.2)},
         breaks=GROUPS,
         hardware=BASIS,
@@ -425,9 +438,23 @@ PASSES = (
         breaks=REMOVES,
         likes=one_of(Feature.RESET),
     ),
-    _pass("RemoveFinalReset", share=0.5, contract=DISTRIBUTION, breaks=REMOVES, likes=one_of(Feature.RESET)),
+    _pass(
+        "RemoveFinalReset",
+        share=0.5,
+        contract=DISTRIBUTION,
+        breaks=REMOVES,
+        problems=if_first("changed_besides_final(compiled, circuit, ['reset']) + reset_left(compiled, circuit)"),
+        likes=one_of(Feature.RESET),
+    ),
     _pass("ResetAfterMeasureSimplification", breaks=REWRITES | Fact.FLAT, likes=one_of(Feature.RESET)),
-    _pass("RemoveFinalMeasurements", share=0.3, contract=NO_MEANING, breaks=REMOVES, likes=_MEASURED),
+    _pass(
+        "RemoveFinalMeasurements",
+        share=0.3,
+        contract=NO_MEANING,
+        breaks=REMOVES,
+        problems=FINAL_MEASUREMENTS_GONE,
+        likes=_MEASURED,
+    ),
     _pass("LightCone", _light_cone, contract=DISTRIBUTION, breaks=REMOVES, likes=_MEASURED),
     _pass(
         "RemoveBarriers",
@@ -466,7 +493,7 @@ PASSES = (
     _pass(
         "LitinskiTransformation",
         share=2,
-        contract=lambda use: DROPS_TINY_ANGLES if use.options.get("fix_clifford", True) else DISTRIBUTION,
+        contract=lambda use: _NEARLY_EXACT if use.options.get("fix_clifford", True) else DISTRIBUTION,
         options={"fix_clifford": Option((False,), chance=0.2), "insert_barrier": ON, "use_ppr": Option((True, False))},
         needs=Fact.FLAT | Fact.NO_STORES,
         breaks=RESTRUCTURES,
@@ -474,7 +501,7 @@ PASSES = (
         accepts=one_of(*CLIFFORD, "t", "tdg", "rz", "rx", "ry", "p", "u1"),
         hardware=_CLIFFORD_RZ,
     ),
-    _pass("SubstitutePi4Rotations", share=1.5, contract=DROPS_TINY_ANGLES),
+    _pass("SubstitutePi4Rotations", share=1.5, contract=_NEARLY_EXACT),
     _pass(
         "OptimizeCliffordT",
         share=1.5,
@@ -483,7 +510,7 @@ PASSES = (
     _pass(
         "SynthesizeRZRotations",
         share=0.5,
-        contract=DROPS_SMALL_ANGLES,
+        contract=EXACT.allowing(RZ_SYNTHESIS),
         options={"approximation_degree": Option((1 - 1e-8, 1 - 1e-10))},
         likes=one_of("rz"),
         max_size=100,
@@ -493,9 +520,9 @@ PASSES = (
         "SolovayKitaev",
         _solovay_kitaev,
         share=0.3,
-        contract=lambda use: Contract(phase=True, allowance=0.015 * lowered_size(use.program)),
+        contract=lambda use: EXACT if _uses_small_table(use) else EXACT.allowing(SOLOVAY_KITAEV),
         options={"small_table": Option(lambda rng, use: _fits_small_table(use) or None, chance=1, keyword=False)},
         needs=Fact.BOUND,
-        max_size=20,
+        max_size=8,
     ),
 )

@@ -30,6 +30,7 @@ def needs_of(use: Use) -> int:
 
 
 def with_implied(facts: int, device: Device | None) -> int:
+    facts |= Fact.NO_MATRICES if facts & Fact.LOWERED else 0
     return facts | Fact.DIRECTED if facts & Fact.ROUTED and device and not device.directed else facts
 
 
@@ -83,7 +84,7 @@ def _check_device(device: Device | None) -> None:
 
 
 def _postconditions(last: Use, state: State) -> list[str]:
-    device, checks = last.device, ["malformed(compiled)", resolve(last.entry.problems, last)]
+    device, checks = last.device, [resolve(last.entry.problems, last)]
     if last.program.bindings:
         checks.append(f"stays_symbolic(compiled, {dict(last.program.bindings[0])!r})")
     if device and device.edges and state.has(Fact.ROUTED):
@@ -167,7 +168,9 @@ def write_recipe(uses: list[Use], state: State, traced: bool = False) -> Recipe:
         raise Declined("nothing follows an export")
     contract = functools.reduce(operator.and_, [resolve(use.entry.contract, use) for use in uses])
     lines, layouts = _statements(uses, traced)
-    problems = "" if last.entry.export else " + ".join(_postconditions(last, state))
+    # The other checks take it that the circuit can be read.
+    checks = ["malformed(compiled)", " + ".join(_postconditions(last, state))]
+    problems = "" if last.entry.export else " or ".join(filter(None, checks))
     if last.device:
         known = CONTROL_FLOW + ("box",) * last.compiler.since("2.0") + JUMPS * (Feature.BREAK in features_of(program))
         flat = all(use.state.has(Fact.FLAT) for use in uses) and state.has(Fact.FLAT)

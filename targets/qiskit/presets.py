@@ -8,7 +8,8 @@ from dataclasses import replace
 from qfuzz.program.features import Feature, features_of
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, Contract
-from qfuzz.targets.qiskit.entry import CALLBACK, INPUT, SEED, TWO_QUBIT_SYNTHESIS, Entry, Option, Use
+from qfuzz.targets.qiskit.allowances import TWO_QUBIT_SYNTHESIS
+from qfuzz.targets.qiskit.entry import CALLBACK, INPUT, SEED, Entry, Option, Use
 from qfuzz.targets.qiskit.gates import CLIFFORD
 from qfuzz.targets.qiskit.hardware import Hardware, is_target, is_timed
 from qfuzz.targets.qiskit.mapping import checked_layout, device_width, draw_layout
@@ -81,10 +82,10 @@ def _pass_manager(use: Use) -> str:
 
 
 def _contract(use: Use) -> Contract:
-    exact = use.options.get("optimization_level", 0) < 2 and use.state.has(Fact.LOWERED)
+    exact = use.options.get("optimization_level", 0) < 2 and use.state.has(Fact.NO_MATRICES)
     discrete = use.device and use.device.basis and _DISCRETE.issuperset(use.device.basis)
     synthesised = discrete or "translation_method" in use.options or "pbc" in use.entry.name
-    contract = EXACT if exact and not synthesised else TWO_QUBIT_SYNTHESIS
+    contract = EXACT if exact and not synthesised else EXACT.allowing(TWO_QUBIT_SYNTHESIS)
     return replace(contract, zero_inputs=assumes_zeros(use))
 
 

@@ -35,6 +35,7 @@ class Fact(IntEnum):
     PADDED = 1 << 15
     UNTOUCHED = 1 << 16  # no step has run
     OWN_ANGLES = 1 << 17  # no step has made rotations without regard to the target's fixed angles
+    NO_MATRICES = 1 << 18  # no gate's definition is synthesised from a matrix
 
 
 TIMING = Fact.SCHEDULED | Fact.ALIGNED | Fact.PADDED
@@ -42,9 +43,10 @@ TIMING = Fact.SCHEDULED | Fact.ALIGNED | Fact.PADDED
 REMOVES = TIMING
 REWRITES = REMOVES | Fact.TRANSLATED | Fact.DIRECTED | Fact.OWN_ANGLES
 GROUPS = REWRITES | Fact.LOWERED | Fact.GATES_ONLY | Fact.INVERTIBLE
-RESTRUCTURES = GROUPS | Fact.NARROW | Fact.ROUTED
+RESTRUCTURES = GROUPS | Fact.NARROW | Fact.ROUTED | Fact.NO_MATRICES
 
 _TABULATED = {"diagonal", "state_preparation", "initialize", "multiplexor", "multiplexed_rotation", "multiplier"}
+_MATRICES = {"unitary", "multiplexor", "state_preparation", "initialize", Feature.POWER, Feature.FRACTIONAL_POWER}
 _CONTROL_FLOW = {Feature.IF, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.BOX}
 
 
@@ -78,6 +80,7 @@ def initial_state(program: Program) -> State:
         Fact.INVERTIBLE: flat and no_stores and is_unitary(program.body) and "clifford" not in names,
         Fact.GATES_ONLY: not program.num_bits and is_gate_only(program.body),
         Fact.LOWERED: lowered,
+        Fact.NO_MATRICES: _MATRICES.isdisjoint(names | features),
         Fact.NARROW: not any(len(op.qubits) > 2 for op in ops if isinstance(op, Gate | Call)),
     }
     facts = Fact.VIRTUAL | Fact.OWN_ANGLES | Fact.UNTOUCHED | sum(fact for fact, true in holds.items() if true)

@@ -13,7 +13,8 @@ from typing import Any
 
 from qfuzz.program.features import Feature
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract
-from qfuzz.targets.qiskit.entry import INPUT, OFF, TWO_QUBIT_SYNTHESIS, Entry, Option, Use, one_of
+from qfuzz.targets.qiskit.allowances import GRIDSYNTH, ISOMETRY, TWO_QUBIT_SYNTHESIS, WEYL_FIDELITY
+from qfuzz.targets.qiskit.entry import INPUT, OFF, Entry, Option, Use, one_of
 from qfuzz.targets.qiskit.gates import CLIFFORD
 from qfuzz.targets.qiskit.state import RESTRUCTURES, contents
 
@@ -128,7 +129,7 @@ FUNCTIONS = (
         "TwoQubitBasisDecomposer",
         f"TwoQubitBasisDecomposer({{gate}}, {{}})({_MATRIX})",
         _TWO,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=EXACT.allowing(TWO_QUBIT_SYNTHESIS),
         share=1,
         gate=_gates("CXGate()", "CZGate()", "ECRGate()", "iSwapGate()", "RXXGate(pi / 2)", "CHGate()", "DCXGate()"),
         euler_basis=Option(_EULER, chance=0.8),
@@ -138,7 +139,7 @@ FUNCTIONS = (
         "TwoQubitWeylDecomposition",
         f"TwoQubitWeylDecomposition({_MATRIX}).circuit({{}})",
         _TWO,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=EXACT.allowing(WEYL_FIDELITY),
         share=0.6,
         euler_basis=Option(_EULER),
         simplify=Option((True,)),
@@ -147,7 +148,7 @@ FUNCTIONS = (
         "TwoQubitControlledUDecomposer",
         f"TwoQubitControlledUDecomposer({{gate}}, {{}})({_MATRIX})",
         _TWO,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=EXACT.allowing(TWO_QUBIT_SYNTHESIS),
         share=0.6,
         gate=_gates("RXXGate", "RZZGate", "RYYGate", "RZXGate", "CPhaseGate", "CRXGate", "CRYGate", "CRZGate"),
         euler_basis=Option(_EULER, since="2.0"),
@@ -156,24 +157,24 @@ FUNCTIONS = (
         "XXDecomposer",
         f"XXDecomposer({{}})({_MATRIX}, approximate=False)",
         _TWO,
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=EXACT.allowing(TWO_QUBIT_SYNTHESIS),
         euler_basis=Option(("U", "ZSX", "ZYZ")),
     ),
     _function(
         "qs_decomposition",
         f"qs_decomposition({_MATRIX}, {{}})",
         range(2, 5),
-        contract=TWO_QUBIT_SYNTHESIS,
+        contract=EXACT.allowing(TWO_QUBIT_SYNTHESIS),
         share=0.8,
         opt_a1=Option((True, False)),
         opt_a2=Option((True, False)),
     ),
-    _function("Isometry", f"Isometry({_MATRIX}, 0, 0).definition", range(1, 4), contract=TWO_QUBIT_SYNTHESIS),
+    _function("Isometry", f"Isometry({_MATRIX}, 0, 0).definition", range(1, 4), contract=EXACT.allowing(ISOMETRY)),
     _function(
         "gridsynth_unitary",
         f"gridsynth_unitary({_MATRIX}, 1e-6)",
         _ONE,
-        contract=Contract(True, tolerance=1e-5),
+        contract=EXACT.allowing(GRIDSYNTH),
         share=0.2,
     ),
     *(

@@ -9,6 +9,7 @@ from typing import Any
 from qfuzz.program.features import Feature, features_of
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, FROM_ZERO, UP_TO_PHASE
+from qfuzz.targets.tket.allowances import SQUARED_EPSILON
 from qfuzz.targets.tket.entry import (
     BIT_TRAFFIC,
     CX_CONFIGS,
@@ -314,7 +315,7 @@ OPERATIONS = (
             f"compiled, afterwards = prepare_circuit(compiled, allow_classical={site['allow_classical']})\n"
             "compiled.append(afterwards)"
         ),
-        contract=FROM_ZERO & DISTRIBUTION,
+        contract=FROM_ZERO.allowing(SQUARED_EPSILON) & DISTRIBUTION,
         options={"allow_classical": (True, False)},
         wants=MEASURED,
         adds=traits(Trait.CLASSICAL, Trait.MARKED_QUBITS),
@@ -347,7 +348,13 @@ OPERATIONS = (
     ),
     _synthesis("Unitary3qBox", _matrix_box, 2, widest=3),
     _synthesis("ExpBox", _exp_box, 0.3, widest=2),
-    _synthesis("StatePreparationBox", _state_box, contract=FROM_ZERO, options={"through_inverse": OFF_ON}, widest=5),
+    _synthesis(
+        "StatePreparationBox",
+        _state_box,
+        contract=FROM_ZERO.allowing(SQUARED_EPSILON),
+        options={"through_inverse": OFF_ON},
+        widest=5,
+    ),
     _synthesis(
         "DiagonalBox",
         lambda site: f"box = DiagonalBox(compiled.get_unitary().diagonal(), {site['upper_triangle']})",

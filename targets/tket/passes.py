@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, EXACT, FROM_ZERO, NO_MEANING, UP_TO_PHASE
+from qfuzz.targets.tket.allowances import FIDELITY_CHOICE, FINE_ROUNDING, SQUARED_EPSILON, SYNTHESIS
 from qfuzz.targets.tket.entry import (
     BOX_FILTERS,
     CX_CONFIGS,
@@ -25,8 +26,8 @@ from qfuzz.targets.tket.entry import (
     traits,
 )
 
-# Two- and three-qubit synthesis is numerical, and loses half the digits next to degenerate cases.
-NUMERICAL = replace(EXACT, tolerance=1e-7)
+NUMERICAL = EXACT.allowing(SYNTHESIS)
+_SIMPLIFIED = UP_TO_PHASE.allowing(SQUARED_EPSILON)
 BOXES, WIDE, SWAPS = traits(Trait.BOXES), traits(Trait.WIDE_GATES), traits(Trait.WIRE_SWAPS)
 CX_TK1, TK2_TK1 = gates("CX TK1"), gates("TK2 TK1")
 PAULI_GATES = gates("Z X Y S Sdg V Vdg H CX CY CZ SWAP Rz Rx Ry T Tdg ZZMax ZZPhase XXPhase YYPhase")
@@ -162,7 +163,7 @@ PASSES = (
     Entry(
         "DecomposeTK2",
         share=2.5,
-        contract=replace(EXACT, tolerance=1e-5),  # it compares fidelities, which are quadratic in the error
+        contract=EXACT.allowing(FIDELITY_CHOICE),
         keywords=TK2_KEYWORDS,
         serialisable=False,
         lead_ins=((), ("SynthesiseTK",), ("SynthesiseTK",)),
@@ -276,7 +277,7 @@ PASSES = (
     Entry(
         "SimplifyInitial",
         share=2.5,
-        contract=lambda options: FROM_ZERO if options["create_all_qubits"] else UP_TO_PHASE,
+        contract=lambda options: _SIMPLIFIED & FROM_ZERO if options["create_all_qubits"] else _SIMPLIFIED,
         keywords={
             "allow_classical": ON_OFF,
             "create_all_qubits": OFF_ON,
@@ -292,7 +293,7 @@ PASSES = (
         "ContextSimp",
         category="preset",
         share=1.5,
-        contract=UP_TO_PHASE,
+        contract=_SIMPLIFIED,
         keywords={"allow_classical": ON_OFF, "xcirc": _XCIRC},
         lead_ins=((_CREATE, _DISCARD), (_CREATE, _DISCARD), (_CREATE,), (_DISCARD,)),
         adds=traits(Trait.CLASSICAL),
@@ -331,9 +332,12 @@ PASSES = (
         "RoundAngles",
         lambda site: str(site["n"]),
         share=0.5,
-        contract=lambda options: replace(EXACT, tolerance=1e-7) if options["n"] > 28 else NO_MEANING,
+        contract=lambda options: EXACT.allowing(FINE_ROUNDING) if options["n"] > 28 else NO_MEANING,
         keywords={"only_zeros": OFF_ON},
-        options={"n": (31, 30, 3, 0)},
+        options={"n": (31, 30, 10, 3, 3, 0)},
+        problems=lambda site: (
+            "" if site["n"] > 28 else f"wrongly_rounded(compiled, previous, {site['n']!r}, {site['only_zeros']!r})"
+        ),
         rejects=traits(Trait.SYMBOLS),
     ),
     Entry("FlattenRegisters", share=0.7, gives=same_gates, maps="unit"),

@@ -37,6 +37,8 @@ _TRAIT_OF = {
     Feature.EXPRESSIONS: Trait.CLASSICAL,
     Feature.ELSE: Trait.CLASSICAL,
 }
+# What a postcondition may ask about the circuit that its step was given.
+_BEFORE_THE_LAST_STEP = {"entanglers": "compiled.n_2qb_gates()", "previous": "compiled.copy()"}
 _WIDE_TYPES = frozenset({"CCX", "CSWAP", "BRIDGE", "XXPhase3", "CnX", "PhaseGadget"})
 
 
@@ -69,7 +71,7 @@ class Pipeline:
         self._unit = self._guard = ""
         self._last: Entry | None = None
         self._verified = False
-        self._counted_at: int | None = None
+        self._last_starts_at = 0  # among the lines
 
     def offers_keyword(self, entry: Entry, keyword: str) -> bool:
         inspected = "." in entry.name or entry.category != "sequence"  # classes do not show their signatures
@@ -109,7 +111,7 @@ class Pipeline:
     def add(self, step: Step) -> None:
         entry, site = self.site(step)
         problems, self._verified = [text_of(entry.problems, site)], False
-        self._counted_at = len(self.lines) if entry.singles_only else None
+        self._last_starts_at = len(self.lines)
         problems += ["changed_entanglers(compiled, entanglers)"] * entry.singles_only
         if entry.kind == "pass":
             self._apply_pass(entry, site)
@@ -120,8 +122,13 @@ class Pipeline:
             self.lines.append(call if entry.kind == "statements" else f"{call}.apply(compiled)")
             self._unit = ""
             if entry.maps:
-                self.ends.append(f"{entry.maps}{site.number}")
-                self.starts += self.ends[-1:] if entry.maps == "renamed" else []
+                name = f"{entry.maps}{site.number}"
+                self.ends.append(name)
+                if entry.maps == "renamed":
+                    self.starts.append(name)
+                elif Trait.FEWER_QUBITS in site.state.traits:
+                    # A unit's maps still list a removed qubit, which has to count as gone at both ends.
+                    self.starts.append(f"{{unit: unit for unit in [*{name}, *compiled.bits]}}")
         self.state = _after(entry, site)
         if self.state.gates is not None and entry.gives is not same_gates:
             problems.insert(0, f"outside_basis(compiled, {op_types(self.state.gates)})")
@@ -153,8 +160,9 @@ class Pipeline:
     def source(self) -> str:
         """A pass keeps its name only where its postconditions are checked."""
         lines = list(self.lines)
-        if self._counted_at is not None:
-            lines.insert(self._counted_at, "entanglers = compiled.n_2qb_gates()")
+        for name, value in _BEFORE_THE_LAST_STEP.items():
+            if any(f", {name}" in problem for problem in self._problems):
+                lines.insert(self._last_starts_at, f"{name} = {value}")
         named = [at for at, line in enumerate(lines) if line.startswith("tested = ")]
         for at in reversed(named[:-1] if self._verified else named):
             use = next(later for later in range(at, len(lines)) if lines[later].startswith("tested.apply"))

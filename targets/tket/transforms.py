@@ -7,6 +7,7 @@ from typing import Any
 
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, UP_TO_PHASE
+from qfuzz.targets.tket.allowances import SQUARED_EPSILON
 from qfuzz.targets.tket.entry import (
     CX_CONFIGS,
     DYNAMIC,
@@ -76,7 +77,7 @@ TRANSFORMS = (
     _transform(
         "OptimisePauliGadgets",
         1.5,
-        contract=UP_TO_PHASE,
+        contract=UP_TO_PHASE.allowing(SQUARED_EPSILON),
         keywords={"cx_config": CX_CONFIGS},
         rejects=DYNAMIC | BOXES | SWAPS | {Trait.BARRIERS, Trait.MEASUREMENTS},
         adds=WIDE | SWAPS,

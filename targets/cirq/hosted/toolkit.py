@@ -12,6 +12,7 @@ from typing import Any
 import cirq
 import numpy as np
 
+from qfuzz.targets.cirq.hosted.measurements import dephasing, flip_if_inverted, not_randomised, not_replaced  # noqa: F401
 from qfuzz.targets.host.branches import apply, outcomes
 
 

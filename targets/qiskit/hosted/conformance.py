@@ -104,6 +104,8 @@ def wrong_angles(circuit: Any, name: str, angle: float) -> list[str]:
 
 def mistimed(circuit: Any, target: Any, aligned: bool = False) -> list[str]:
     """In a padded circuit, delays alone bring the qubits of each instruction to the same time."""
+    if missing := unsupported(circuit, target):  # they have no duration
+        return missing
     found, clocks = [], [0] * circuit.num_qubits
     for item, qubits in leaves(circuit):
         starts = {clocks[qubit] for qubit in qubits}
@@ -131,12 +133,16 @@ def stays_symbolic(circuit: Any, values: Mapping[str, float]) -> list[str]:
 
 
 def malformed(circuit: Any) -> list[str]:
-    """Control flow and stores that do not fit the circuit. It raises where Qiskit cannot hand out an operation."""
+    """Control flow and stores that do not fit the circuit, and operations that Qiskit cannot hand out."""
     found = []
     for item in circuit.data[:]:
         if item.is_standard_gate():
             continue
-        op, values = item.operation, []
+        try:
+            op, values = item.operation, []
+        except NotImplementedError as error:
+            found.append(f"an operation cannot be read: {item.name} raises {error!r}")
+            continue
         if isinstance(op, Store):
             values = [op.lvalue, op.rvalue]
         elif isinstance(op, ControlFlowOp):

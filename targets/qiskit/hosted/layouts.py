@@ -17,7 +17,8 @@ def placement(compiled: Any, width: int, *layouts: Any) -> tuple[list[Any], list
     for layout in layouts:
         if layout is not None:
             initial, final = layout.initial_index_layout(), layout.final_index_layout()
-            starts, ends = [initial[index] for index in starts], [final[index] for index in ends]
+            starts = [initial[index] for index in starts if index < len(initial)]
+            ends = [final[index] for index in ends if index < len(final)]
     qubits, count = compiled.qubits, compiled.num_qubits  # a faulty pass may have dropped some
     return [qubits[index] for index in starts if index < count], [qubits[index] for index in ends if index < count]
 

@@ -23,14 +23,17 @@ from qfuzz.targets.qiskit.hosted.layouts import (
     with_inputs_renamed,
     with_symbols_renamed,
 )
+from qfuzz.targets.qiskit.hosted.removal import changed_besides_final, final_measurement_problems, reset_left
 from qfuzz.targets.qiskit.hosted.simulation import bind, simulate, unitary, wires_of
 
 __all__ = [
     "bind",
     "bits_by_position",
     "broken_routing",
+    "changed_besides_final",
     "custom_gate",
     "declared_places",
+    "final_measurement_problems",
     "left_over",
     "lost_definitions",
     "make_target",
@@ -39,6 +42,7 @@ __all__ = [
     "not_lowered",
     "outside_basis",
     "placement",
+    "reset_left",
     "resynthesise",
     "simulate",
     "stays_symbolic",

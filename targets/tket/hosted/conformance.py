@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from math import isfinite
+from itertools import product
+from math import ceil, floor, isfinite, remainder
 from typing import Any
 
-from pytket.circuit import OpType
+import numpy as np
+from pytket.circuit import Op, OpType
 from sympy import sympify
 
 
@@ -86,6 +88,55 @@ def not_finite(circuit: Any) -> list[str]:
             problems += not_finite(op.get_circuit())
         elif op.is_gate() and not all(sympify(angle).is_real and isfinite(angle) for angle in op.params):
             problems.append(f"angle without a finite value: {op}")
+    return problems
+
+
+def is_rounding(new: Any, old: Any, step: float, only_zeros: bool) -> bool:
+    """Whether an angle is the nearest multiple of the step. A tie may go either way, and so may a whole turn."""
+    moved, size, off_grid = (abs(remainder(float(a), b)) for a, b in ((new - old, 2), (old, 2), (new, step)))
+    if only_zeros and abs(remainder(float(old), 4)) > step / 2 - 1e-9 and moved < 1e-9:
+        return True
+    return moved < step / 2 + 1e-9 and off_grid < 1e-9 and not (only_zeros and size > step / 2 + 1e-9)
+
+
+def rounds_to_nothing(op: Any, step: float, only_zeros: bool) -> bool:
+    """Whether the gate is the identity, up to phase, for some way to round its angles."""
+    choices = [
+        [
+            new
+            for new in (floor(old / step) * step, ceil(old / step) * step, old)
+            if is_rounding(new, old, step, only_zeros)
+        ]
+        for old in map(float, op.params)
+    ]
+    if op.type in (OpType.CnRx, OpType.CnRy, OpType.CnRz, OpType.NPhasedX, OpType.PhaseGadget):  # of no fixed width
+        return any(abs(remainder(angle, 2)) < 1e-9 for angle in choices[0])
+    matrices = (Op.create(op.type, list(angles)).get_unitary() for angles in product(*choices))
+    return any(np.allclose(matrix, matrix[0, 0] * np.eye(len(matrix))) for matrix in matrices)
+
+
+def wrongly_rounded(compiled: Any, circuit: Any, digits: int, only_zeros: bool) -> list[str]:
+    """Each qubit must see the same operations with their angles rounded, but for gates that are left with no effect."""
+    step, problems = 2.0**-digits, []
+
+    def angles(op: Any) -> list[Any]:
+        return op.params if op.is_gate() else []
+
+    def becomes(old: Any, new: Any) -> bool:
+        pairs = zip(angles(new[0]), angles(old[0]))
+        return (old[0].type, old[1]) == (new[0].type, new[1]) and all(
+            is_rounding(*pair, step, only_zeros) for pair in pairs
+        )
+
+    for qubit in circuit.qubits:
+        before, after = ([each for each in operations(one) if qubit in each[1]] for one in (circuit, compiled))
+        matched = {0}  # how many of the output's operations the input's so far may account for
+        for old in before:
+            further = {count + 1 for count in matched if count < len(after) and becomes(old, after[count])}
+            matched = further | (matched if angles(old[0]) and rounds_to_nothing(old[0], step, only_zeros) else set())
+        if len(after) not in matched:
+            old_ops, new_ops = ([str(op) for op, _ in side] for side in (before, after))
+            problems.append(f"not the rounded circuit: on {qubit}, {old_ops} became {new_ops}")
     return problems
 
 

@@ -25,6 +25,7 @@ from qfuzz.targets.tket.hosted.conformance import (  # noqa: F401
     too_wide,
     uncoupled,
     unmet,
+    wrongly_rounded,
 )
 from qfuzz.targets.tket.hosted.logic import assignments, value_of
 
