@@ -10,7 +10,6 @@ from qfuzz.oracles.allowance import CAP, gates_run, thresholds
 from qfuzz.oracles.conformance import judge_own_error
 from qfuzz.oracles.examine import Examination
 from qfuzz.oracles.limits import EQUAL
-from qfuzz.program import codec
 from qfuzz.program.form import Call, Definition, For, Program
 from qfuzz.targets.contract import EXACT, Allowance, Contract
 from qfuzz.targets.settings import Settings
@@ -22,7 +21,8 @@ LOOSE = EXACT.allowing(Allowance(3e-4, "measured", "for the test"))
 def judged(source, output, contract):
     built = SimpleNamespace(value={"unchanged": True})
     examiner = SimpleNamespace(target=SimpleNamespace(run=lambda *_: [built]), limit=1)
-    answer = {"bodies": [codec.encode_block(output.body)], "qubits": 1, "bits": 0, "final": [0]}
+    body = [[op.name, list(op.qubits), list(op.params)] for op in output.body]
+    answer = {"bodies": [body], "qubits": 1, "bits": 0, "final": [0]}
     judgement = Examination(examiner, source).judge_answer(answer, contract, Settings())
     return judgement.kind or judgement.verdict
 

@@ -72,7 +72,7 @@ def script_of(target, case, judgement):
             "not the documented result",
         ),
         ("cirq", ANGLES, "RandomizedMeasurements", "compiled = compiled[1:]", "not the documented result"),
-        ("tket", ANGLES, ROUND, "compiled = circuit", "not the rounded circuit"),
+        ("tket", ANGLES, ROUND, "compiled = previous", "not the rounded circuit"),
         ("tket", ANGLES, ROUND, "RoundAngles(1).apply(compiled)", "not the rounded circuit"),
     ],
 )
