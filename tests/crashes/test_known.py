@@ -21,7 +21,7 @@ def test_each_bug_has_a_title_an_export_and_a_row():
     for name, entry in BUGS.items():
         row = rows[folders[name].relative_to(KNOWN.parent).as_posix()]
         assert entry.note
-        assert f"| {entry.finding.kind} | {entry.versions.removeprefix('>=')} |" in row
+        assert f"| {entry.finding.kind} | {entry.versions.removeprefix('>=').replace(',<', ', fixed in ')} |" in row
         assert (entry.link or "no report found") in row
         assert "qfuzz" not in (folders[name] / "repro.py").read_text()
 
@@ -29,6 +29,12 @@ def test_each_bug_has_a_title_an_export_and_a_row():
 def test_each_duplicate_names_a_bug_of_its_compiler():
     for name, entry in ENTRIES.items():
         assert BUGS[entry.duplicate_of or name].finding.compiler == entry.finding.compiler
+
+
+def test_cirq_is_accepted_on_the_current_release_of_each_python():
+    for entry in choose_baseline(None).of("cirq"):
+        accepted = [build.version for build in entry.builds if build.published]
+        assert accepted == [version for version in ("1.7.0", "1.8.0") if entry.covers(version)]
 
 
 def lost_phases(out, *flags):
