@@ -10,9 +10,11 @@ import sys
 from typing import Any
 
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.targets.client import BLOCKED
 from qfuzz.targets.compiler import CONSTRUCTION, Compiler
 from qfuzz.targets.settings import Settings
 
+WITHOUT_CPU = "spent waiting"  # in the message of a hang that blocks, where others spin
 # Raised straight from rendered source, these mean that qfuzz wrote a wrong call.
 _MISUSE = {"NameError", "SyntaxError", "TypeError", "AttributeError", "ImportError"}
 _LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath", "lark", "ply")
@@ -100,7 +102,8 @@ def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settin
 
 def judge_death(status: int, output: str, limit: float) -> Judgement:
     if status == -signal.SIGPROF:
-        return Judgement(Verdict.FAIL, Kind.HANG, f"no result after {limit:g} CPU seconds", "hang")
+        spent = f"seconds, {WITHOUT_CPU}" if output == BLOCKED else "CPU seconds"
+        return Judgement(Verdict.FAIL, Kind.HANG, f"no result after {limit:g} {spent}", "hang")
     if status == -signal.SIGKILL:
         return Judgement(Verdict.UNDECIDED, message="the host was killed from outside")
     cause = signal.Signals(-status).name if -status in signal.valid_signals() else f"exit status {status}"
