@@ -19,7 +19,7 @@ import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -158,8 +158,13 @@ def result_of(trial: Callable[[Path], Result], folder: Path) -> Result:
     return Result(**json.loads(saved.read_text()))
 
 
+@cache
+def components_with_bugs(compiler: str) -> set[str]:
+    return {entry.finding.component for entry in choose_baseline(None).of(compiler)}
+
+
 def has_known_bug(fault: Fault) -> bool:
-    return any(entry.finding.component == fault.subject for entry in choose_baseline(None).of(fault.compiler))
+    return fault.subject in components_with_bugs(fault.compiler)
 
 
 def main() -> None:

@@ -53,8 +53,8 @@ def read_diff(path: Path) -> Diff:
             data = file.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
             raise UsageError(f"it is larger than {MOST_BYTES >> 20} MB; run without --changed")
-        # A diff holds its files' bytes, in whatever encodings they have.
-        return parse_diff(data.decode("utf-8-sig", errors="replace"))
+        # A diff holds its files' bytes, in whatever encodings they have. PowerShell's `>` writes UTF-16.
+        return parse_diff(data.decode("utf-16" if data.startswith(codecs.BOM_UTF16_LE) else "utf-8-sig", "replace"))
     except OSError as error:
         raise UsageError(f"--changed {path}: {error.strerror}") from error
     except UsageError as error:
@@ -69,7 +69,7 @@ def parse_diff(text: str) -> Diff:
     is_announced = False  # by git's own header, which is all that a renamed or binary file has
     while lines:
         line = lines.popleft()
-        if line.startswith("@@@ "):
+        if line.startswith(("diff --cc ", "diff --combined ")):
             raise UsageError(f"it is the combined diff of a merge; {_HOW}")
         if header := _GIT_NEW_PATH.match(line):
             files.append(ChangedFile(_path(header[1] or header[2])))
@@ -87,7 +87,7 @@ def parse_diff(text: str) -> Diff:
         elif line.startswith("Only in "):
             raise UsageError(f"it leaves out a file ({line[:100]}); give `diff` the option -N")
     if not files:
-        raise UsageError("it is not UTF-8 text" if "\0" in text else f"it is not a unified diff; {_HOW}")
+        raise UsageError(f"it is not a unified diff; {_HOW}")
     return Diff(tuple(files))
 
 

@@ -41,7 +41,7 @@ def survey(target: Target, diff: Diff, subjects: Collection[str], seed: int, sec
     files = [file for file in diff.files if not is_prose_or_test(file.path)]
     installation = Installation(target, [file.path for file in files])
     if installation.is_opaque:
-        return Survey(tuple(Reach(file.path, is_reached=True) for file in files if not is_auxiliary(file.path)))
+        return Survey(tuple(Reach(file.path, is_reached=True) for file in files))
     watched, native, reaches, without_code = list[_Watched](), [], [], set()
     for file in files:
         path = file.path
