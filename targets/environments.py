@@ -11,7 +11,6 @@ import sys
 import sysconfig
 import venv
 from collections.abc import Callable, Iterator
-from importlib import metadata
 from pathlib import Path
 
 from filelock import FileLock
@@ -103,7 +102,7 @@ def _is_whole(folder: Path, compiler: type[Compiler], version: str) -> bool:
     installed = wheels.installed_in([str(site)], compiler.distribution)
     if installed is None or Version(installed.version) != Version(version):
         return False
-    return all(map(wheels.has_every_file, metadata.distributions(path=[str(site)]))) and all(
+    return wheels.has_every_file(site) and all(
         wheels.hash_package(site / package, compiler.distribution) == wheels.recorded(installed, package)
         for package in wheels.packages_of(installed)
     )

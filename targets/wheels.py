@@ -77,11 +77,14 @@ def packages_of(installed: metadata.Distribution) -> list[str]:
     return sorted(parts[0] for parts in inits if parts[1:] == ["__init__.py"])
 
 
-def has_every_file(installed: metadata.Distribution) -> bool:
-    """Goes by sizes, which is quick enough for a whole environment."""
-    root, rows = str(installed.locate_file("")), _record(installed)
+def has_every_file(site: Path) -> bool:
+    """Goes by sizes, which is quick enough for a whole environment. Two distributions may claim one path."""
+    sizes: dict[str, set[str]] = {}
+    for installed in metadata.distributions(path=[str(site)]):
+        for path, _, size in _record(installed):
+            sizes.setdefault(path, set()).add(size)
     try:
-        return bool(rows) and all(not size or os.path.getsize(f"{root}/{path}") == int(size) for path, _, size in rows)
+        return all(claimed & {"", str(os.path.getsize(f"{site}/{path}"))} for path, claimed in sizes.items())
     except OSError:
         return False
 
