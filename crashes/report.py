@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 
 from qfuzz.crashes.finding import Finding, Outcome
-from qfuzz.crashes.text import code_block, code_span
+from qfuzz.crashes.text import code_block, code_span, without_local_paths
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.compiler import CONSTRUCTION, Compiler
 
@@ -45,7 +45,7 @@ def title_of(finding: Finding, quote: bool = False) -> str:
 
 def in_words(failure: Judgement) -> str:
     """Without qfuzz's distance, which would puzzle beside the one that a script measures in its own way."""
-    return re.sub(r"(?<=differs from the input) by \S+$", "", failure.message)
+    return re.sub(r"(?<=differs from the input) by \S+$", "", without_local_paths(failure.message))
 
 
 def expectation_of(finding: Finding) -> str:
@@ -72,11 +72,12 @@ def bug_report(finding: Finding, compiler: type[Compiler], printed: str) -> str:
     summary = [f"{title_of(finding, quote=True)}: {code_span(in_words(finding.judgement))}.", *remarks_on(finding)]
     what = [" ".join(summary)]
     if finding.case.settings.steps:
-        what.append(f"Settings: {code_span(finding.case.settings.describe())}")
+        what.append(f"Settings: {code_span(without_local_paths(finding.case.settings.describe()))}")
     for heading, drawing in (("Input:", finding.before), ("Output:", finding.after)):
-        what += [heading, code_block(drawing)] if drawing.strip() else []
+        what += [heading, code_block(without_local_paths(drawing))] if drawing.strip() else []
     if finding.witness:
         what.append(f"The two differ on the input state {code_span(finding.witness)}.")
+    printed = without_local_paths(printed)
     sections = [
         (versions, ["\n".join(f"- {name}: {code_span(value)}" for name, value in finding.environment.items())]),
         (happening, what),

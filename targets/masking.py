@@ -89,7 +89,9 @@ def _written_out(text: str) -> Iterator[tuple[str, str]]:
         for match in _NAMED.finditer(text)
         if _names_a_secret(name := match["flag"] or match["name"])
     ]
-    for secret, name in [*named, *((found, "key") for found in [*_evident_in(text), *_RANDOM.findall(text)])]:
+    # A name such as Collect2qBlocksAndOptimize1qGates is mostly words.
+    random = [found for found in _RANDOM.findall(text) if 2 * len(re.sub(r"[A-Z]?[a-z]{4,}", "", found)) > len(found)]
+    for secret, name in [*named, *((found, "key") for found in [*_evident_in(text), *random])]:
         if _may_be_secret(secret):
             yield secret, name
 

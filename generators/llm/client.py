@@ -76,7 +76,7 @@ class Endpoint:
         self.refused: frozenset[str] = frozenset()  # parameters that this model does not take
         self._allowance = self._largest_taken = FIRST_ALLOWANCE
         self._reasons: bool | None = None  # unknown until a reply shows it
-        self._excess = 0  # the most tokens by which a request has cost more than was foreseen
+        self._excess = 0  # tokens kept in reserve, since a request has cost more than was foreseen
 
     def redact(self, text: str) -> str:
         return text.replace(self._key, "[key]") if len(self._key) >= SHORTEST_SECRET else text
@@ -162,8 +162,8 @@ class Endpoint:
                 self.refused, self._largest_taken = frozenset(refused), max(self._largest_taken, allowance)
                 if allowance < first:
                     self._allowance = max(allowance, FIRST_ALLOWANCE)
-                excess = max(0, reply.prompt_tokens - _most_tokens_in(prompt)) + max(0, reply.reply_tokens - allowance)
-                self._excess = max(self._excess, excess)
+                misjudged = reply.prompt_tokens if reply.prompt_tokens > _most_tokens_in(prompt) else 0
+                self._excess = max(self._excess, misjudged + max(0, reply.reply_tokens - allowance))
                 return reply
 
     def _send(self, prompt: Prompt, parameters: dict[str, Any], allowance: int, timeout: float) -> Reply:

@@ -46,6 +46,7 @@ def test_a_key_in_a_command_moves_to_the_environment(words):
     "words",
     [
         "--pass Optimize1qGatesDecomposition --passes Collect2qBlocks,Optimize1qGates",
+        "--pipeline Collect2qBlocksAndOptimize1qGates",
         "--key-file secrets.pem --max-tokens 100 --token {env:MINE}",
         "--seed 12345678901234567890 --keyboard international",
         "-c 'cc  --key \"$MY_KEY\"'",

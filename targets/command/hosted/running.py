@@ -139,4 +139,8 @@ def run_in(scratch: str, words: Sequence[str], text: str, folder: str) -> tuple[
     Path(scratch, "spare").write_bytes(bytes(SPARE_BYTES))  # on a full disk, output may be cut short without a word
     output = result if any("{out}" in word for word in words) else printed
     said = (errors.read_bytes() or printed.read_bytes())[-4000:].decode(errors="replace").replace(scratch + "/", "")
-    return status, said, output.read_text(encoding="utf-8", errors="replace") if output.is_file() else ""
+    compiled = output.read_text(encoding="utf-8", errors="replace") if output.is_file() else ""
+    for path, short in ((os.path.realpath(folder), "."), (folder, "."), (places["home"], "~")):
+        if path.strip("/"):  # reports quote both texts
+            said, compiled = (re.sub(rf"(?<![\w.]){re.escape(path)}(?![\w-])", short, one) for one in (said, compiled))
+    return status, said, compiled

@@ -79,14 +79,14 @@ def test_a_real_models_replies_are_salvaged_stored_and_replayed(tmp_path, langua
 
 
 def test_counts_add_up_across_runs_and_each_run_has_its_budget(tmp_path):
-    first, second, third = (text(f"{gate} q;") for gate in "xyz")
-    _, status = converse(tmp_path, [first, second, third], tokens=300)
-    assert (status["replies"], status["tokens"]) == (2, 310) and "token budget is spent" in status["summary"]
+    first, second, third = (completion(text(f"{gate} q;"), usage=(1000, 50)) for gate in "xyz")
+    _, status = converse(tmp_path, [first, second, third], tokens=3000)
+    assert (status["replies"], status["tokens"]) == (2, 2110) and "token budget is spent" in status["summary"]
     with open(tmp_path / REPLIES, "a") as file:
         file.write('{"language": "qa')
-    programs, status = converse(tmp_path, [first, third], tokens=300)
+    programs, status = converse(tmp_path, [first, third], tokens=3000)
     assert [gate_names(program) for program in programs] == [{"z"}]
-    assert (status["replies"], status["programs"], status["duplicates"], status["tokens"]) == (4, 3, 1, 620)
+    assert (status["replies"], status["programs"], status["duplicates"], status["tokens"]) == (4, 3, 1, 4220)
     assert len(load_exchanges(tmp_path)) == 4
 
 
