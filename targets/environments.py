@@ -27,8 +27,19 @@ INSTALL_SECONDS = 900.0
 BUILD_SECONDS = 600.0  # for an install that has to build a package from source
 _OLDEST_PYTHON = 10  # the minor version that hosted code needs
 # These say how to reach an index and where to keep things. uv's other variables can change what is installed.
-_UV_VARIABLES = ("UV_CACHE_DIR", "UV_NO_CACHE", "UV_OFFLINE", "UV_LINK_MODE", "UV_HTTP_", "UV_KEYRING_PROVIDER")
-_UV_VARIABLES += ("UV_NATIVE_TLS", "UV_SYSTEM_CERTS", "UV_INSECURE_HOST", "UV_PYTHON_INSTALL_", "UV_PYTHON_DOWNLOADS")
+_UV_VARIABLES = (
+    "UV_CACHE_DIR",
+    "UV_NO_CACHE",
+    "UV_OFFLINE",
+    "UV_LINK_MODE",
+    "UV_HTTP_",
+    "UV_KEYRING_PROVIDER",
+    "UV_NATIVE_TLS",
+    "UV_SYSTEM_CERTS",
+    "UV_INSECURE_HOST",
+    "UV_PYTHON_INSTALL_",
+    "UV_PYTHON_DOWNLOADS",
+)
 
 
 def cached_releases() -> list[str]:
