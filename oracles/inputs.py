@@ -45,6 +45,13 @@ def random_inputs(width: int, zeroed: int) -> Matrix:
     return (_small_random_inputs if width <= 12 else _random_inputs)(width, zeroed)
 
 
+def further_input(width: int, zeroed: int, number: int) -> Matrix:
+    """One row: a random state that is independent of `random_inputs`, and of those with other numbers."""
+    free, state = free_indices(width, zeroed), np.zeros((1, 1 << width), dtype=np.complex128)
+    state[0, free] = np.random.default_rng([width, number + 1]).normal(size=2 * len(free)).view(np.complex128)
+    return state / np.linalg.norm(state)
+
+
 def product_state(label: str) -> Matrix:
     """One row; `label[q]` is a key of `ONE_QUBIT_STATES`."""
     state = np.ones(1, dtype=np.complex128)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 EQUAL = 1e-6  # numerical decompositions in all three compilers stay below this
 ROUNDING = 1e-10  # a distance on random inputs above this may hide a larger one, so it is refined
+CHANCE = 1e-9  # that a bound from random states is wrong
 
 
 def wrong_above(gates: int) -> float:
@@ -27,7 +28,12 @@ class Budget:
     work: float  # gates times amplitudes; about 1e9 a second
     gates: int  # after expanding definitions and loops
     rounds: int = 64  # of a while loop
+    unfollowed: float = 1e-9  # the probability at which a while loop counts as ended
+    search: float = 5e9  # work on further inputs, in search of the worst one or of a proof
+    insists: bool = False  # on a proof, even where that costs many times the first look
 
 
 CAMPAIGN = Budget(amplitudes=1 << 21, work=5e8, gates=200_000)
-THOROUGH = Budget(amplitudes=1 << 24, work=6e10, gates=3_000_000, rounds=1000)
+THOROUGH = Budget(
+    amplitudes=1 << 24, work=6e10, gates=3_000_000, rounds=1000, unfollowed=1e-15, search=3e10, insists=True
+)

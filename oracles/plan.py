@@ -20,6 +20,7 @@ from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
 from qfuzz.program.walk import bind, bits_of, blocks_of, inline, num_controls, qubits_of, walk
 
 WIDEST_MATRIX = 10
+MOST_ENTRIES = 1 << 24  # of all the matrices that a plan does not take from the table; 16 bytes each
 _ONE_CONTROL = {"cx": "x", "cy": "y", "cz": "z", "ch": "h", "cp": "p", "crx": "rx", "cry": "ry", "crz": "rz"}
 
 
@@ -38,6 +39,9 @@ class Tape:
     def __init__(self, codes: list[int], matrices: list[bytes]) -> None:
         self._codes, self._matrices = list(codes), list(matrices)
         self.length = len(matrices)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Tape) and (self._codes, self._matrices) == (other._codes, other._matrices)
 
     @cached_property
     def _arrays(self) -> tuple[np.ndarray, Matrix]:
@@ -207,7 +211,7 @@ def _power(matrix: Matrix, exponent: float) -> Matrix:
 class _Lowering:
     def __init__(self, budget: Budget) -> None:
         self.plan, self.budget = Plan(), budget
-        self._left = budget.gates
+        self._left, self._entries, self._work = budget.gates, 0, 0
         self._steps: Steps = []
         self._codes: list[int] = []
         self._matrices: list[bytes] = []
@@ -307,6 +311,9 @@ class _Lowering:
         columns = np.eye(1 << width, dtype=np.complex128)
         for tape in self.block([replace(call, qubits=tuple(reversed(range(width))), modifiers=())]):
             assert isinstance(tape, Tape)
+            self._work += columns.size * (tape.length + len(columns))
+            if self._work > self.budget.search:
+                raise Undecided("the program has too many powers of wide gates")
             tape.apply(columns)
         if not self.plan.has_phase and num_controls(call):
             raise Undefined(f"{call.definition.name} has no defined phase, so it has no controlled form")
@@ -314,6 +321,9 @@ class _Lowering:
         self._add_modified(columns.T, call.qubits, call.modifiers)
 
     def _add_modified(self, matrix: Matrix, qubits: tuple[int, ...], modifiers: tuple[Modifier, ...]) -> None:
+        self._entries += matrix.size
+        if self._entries > MOST_ENTRIES:
+            raise Undecided("the program has too many wide gates")
         values: list[int] = []
         for modifier in reversed(modifiers):  # a control commutes with the other modifiers
             if isinstance(modifier, form.Control):

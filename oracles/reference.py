@@ -17,8 +17,9 @@ from qfuzz.program.form import Program, Value
 from qfuzz.program.gates import Matrix
 from qfuzz.program.walk import bound
 
-LOOP_ENDS_BELOW = 1e-9  # the probability that a while loop may leave unfollowed
 MERGE_ABOVE = 16  # branches
+STEP_WORK, RECORD_WORK = 2000, 300  # what Python spends on a step, and on each branch in it
+MOST_BRANCHES = 1 << 20
 
 
 @dataclass
@@ -66,7 +67,7 @@ class Run:
         self.plan, self.budget = plan, budget
         self.shape = inputs.shape
         self.cut_off = 0.0  # the probability left in loops that had not ended
-        self._work = 0.0
+        self.work = 0.0
         self._left_by: dict[type, list[Branches]] = {}
         self.branches = self._run(plan.steps, Branches(inputs.reshape(1, -1), [0]))
         if plan.partial and self.branches.weight + self.cut_off < 1 - 1e-9:
@@ -98,8 +99,9 @@ class Run:
         for step in steps:
             if not branches.records:
                 break
-            self._work += (branches.states.size + 200) * (step.length if isinstance(step, Tape) else 30)
-            if self._work > self.budget.work:
+            self.work += (branches.states.size + 200) * (step.length if isinstance(step, Tape) else 30)
+            self.work += STEP_WORK + RECORD_WORK * len(branches.records)
+            if self.work > self.budget.work:
                 raise Undecided("the program is too long to simulate at its width")
             match step:
                 case Tape():
@@ -122,7 +124,7 @@ class Run:
         return branches
 
     def _split(self, branches: Branches, wire: int, reset: bool) -> tuple[Matrix, list[int]]:
-        if 2 * branches.states.size > self.budget.amplitudes:
+        if 2 * branches.states.size > self.budget.amplitudes or 2 * len(branches.records) > MOST_BRANCHES:
             raise Undecided("the program has too many measurement branches")
         states, origins = kernel.split(branches.states, wire, reset)
         return states, origins.tolist()
@@ -146,7 +148,7 @@ class Run:
             if loop.condition is not None:
                 if index or not loop.body_first:
                     branches = _drop_false(loop.condition, branches, done)
-                if index == self.budget.rounds or branches.weight < LOOP_ENDS_BELOW:
+                if index == self.budget.rounds or branches.weight < self.budget.unfollowed:
                     self.cut_off += branches.weight
                     branches = branches.take([])
                     break
@@ -164,7 +166,7 @@ class Run:
         for record, rows in rows_by_record(branches.records).items():
             states = branches.states[rows]
             if len(rows) > 1:
-                self._work += states.size * min(states.shape) * 4 + 30_000
+                self.work += states.size * min(states.shape) * 4 + 30_000
                 _, scales, directions = np.linalg.svd(states, full_matrices=False)
                 states = (scales[:, None] * directions)[scales**2 > kernel.NEGLIGIBLE_WEIGHT]
             parts.append(Branches(np.ascontiguousarray(states), [record] * len(states)))

@@ -7,22 +7,28 @@ a measurement copies its qubit.
 
 from __future__ import annotations
 
+import itertools
+import math
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from qfuzz.oracles.inputs import ONE_QUBIT_STATES
 from qfuzz.oracles.limits import Budget, Undecided
+from qfuzz.oracles.pair import Comparison
 from qfuzz.oracles.plan import TapeGate
-from qfuzz.oracles.wide.steps import Difference, Measure, Reset, Sides, Step, full_matrix
+from qfuzz.oracles.wide.steps import Measure, Reset, Sides, Step, full_matrix
 from qfuzz.program.gates import GATES, Matrix
 
 BASIS_INPUTS = 64
+AIMED_INPUTS = 16  # for each side
+AIM_FROM = 3  # controls
 SUPERPOSED_INPUTS = 8
 SUPERPOSE_UP_TO = 12  # free qubits
 WIDEST_GATE = 8
+WIDEST_CHOSEN = 7  # targets of a gate whose matrix is held once for each input
 SPLITS_BELOW = 1e-7
 _COPY = GATES["cx"].matrix()
 
@@ -90,7 +96,7 @@ class _State:
         if len(wires) == 1:
             matrix = full_matrix(gate.entries, gate.values)
             self._waiting[wires[0]] = matrix @ self._waiting[wires[0]] if wires[0] in self._waiting else matrix
-        elif gate.wires and (chosen := self._chosen_inputs(gate)) is not None:
+        elif 0 < len(gate.wires) <= WIDEST_CHOSEN and (chosen := self._chosen_inputs(gate)) is not None:
             matrix = full_matrix(gate.entries, ())
             self._apply(np.where(chosen[:, None, None], matrix, np.eye(len(matrix))), gate.wires)
         elif len(wires) <= WIDEST_GATE:
@@ -120,13 +126,16 @@ class _State:
     def _apply(self, matrix: Matrix, wires: Sequence[int]) -> None:
         others, state = self.joined(wires).arranged(wires)
         self.work += 30 * state.size + 30_000
-        if self.work > 4 * self.budget.work:
+        if self.work > min(4 * self.budget.work, self.budget.search):
             raise Undecided("it is too long")
         group = _Group([*wires, *others], (matrix @ state).reshape(self.inputs, -1))
         for wire in wires if len(wires) > 1 else ():
             if len(group.wires) > 1:
                 group = self._without(group, wire)
         self.groups.update(dict.fromkeys(group.wires, group))
+        is_large = group.state.size * len(self.groups) > self.budget.amplitudes
+        if is_large and sum(held.state.size for held in set(self.groups.values())) > self.budget.amplitudes:
+            raise Undecided("it entangles too many qubits")
 
     def _without(self, group: _Group, wire: int) -> _Group:
         """Splits the wire off, if it is entangled on no input."""
@@ -150,7 +159,33 @@ def _labels(sides: Sides) -> list[str]:
     else:
         chances = [1.0, *rng.choices((0.1, 0.3, 0.5, 0.5, 0.5, 0.7, 0.9), k=BASIS_INPUTS - 2)]
         drawn = [rng.choices("10", (chance, 1 - chance), k=sides.free) for chance in chances]
-    return list(dict.fromkeys("".join(letters).ljust(sides.wires, "0") for letters in [[], *drawn]))
+    return list(dict.fromkeys("".join(letters).ljust(sides.wires, "0") for letters in [[], *drawn, *_aimed(sides)]))
+
+
+def _aimed(sides: Sides) -> Iterator[list[str]]:
+    """Basis states that set off the gates with the most controls, first those that only one side has."""
+    for steps, others in ((sides.source, set(sides.output)), (sides.output, set(sides.source))):
+        gates = [
+            (at, step) for at, step in enumerate(steps) if isinstance(step, TapeGate) and step.controls[AIM_FROM - 1 :]
+        ]
+        gates.sort(key=lambda entry: (entry[1] in others, -len(entry[1].controls)))
+        for (at, gate), filler in itertools.product(gates[: AIMED_INPUTS // 2], (0, 1)):
+            values = [filler] * sides.wires
+            for wire, value in zip(gate.controls, gate.values, strict=True):
+                values[wire] = value
+            for step in reversed(steps[:at]):
+                if isinstance(step, TapeGate):
+                    _undo(step, values)
+            yield [str(value) for value in values[: sides.free]]
+
+
+def _undo(gate: TapeGate, values: list[int]) -> None:
+    """Steps back to the basis state from which the gate most likely made these values."""
+    if all(values[wire] == value for wire, value in zip(gate.controls, gate.values, strict=True)):
+        places = list(enumerate(reversed(gate.wires)))
+        column = int(abs(full_matrix(gate.entries, ())[sum(values[wire] << place for place, wire in places)]).argmax())
+        for place, wire in places:
+            values[wire] = column >> place & 1
 
 
 def _parts(states: Sequence[_State]) -> list[list[int]]:
@@ -162,8 +197,10 @@ def _parts(states: Sequence[_State]) -> list[list[int]]:
     return [sorted(part) for part in dict.fromkeys(part_of.values())]
 
 
-def difference(sides: Sides, budget: Budget) -> Difference:
-    """The largest distance on the inputs tried. Raises `Undecided`."""
+def difference(sides: Sides, budget: Budget) -> Comparison:
+    """The largest distance on the inputs tried, which is a bound only if there is no other. Raises `Undecided`."""
+    if (len(sides.source) + len(sides.output) + 10 * (sides.wires + len(sides.bits))) * 20_000 > budget.search:
+        raise Undecided("it is too long")
     labels = _labels(sides)
     states = [_State(steps, sides, labels, budget) for steps in (sides.source, sides.output)]
     squares, phases = np.zeros(len(labels)), np.zeros(len(labels))
@@ -181,4 +218,6 @@ def difference(sides: Sides, budget: Budget) -> Difference:
     if sides.keeps_state and all(isinstance(step, TapeGate) for step in sides.source + sides.output):
         distances = np.maximum(distances, abs(np.sin((phases - phases[0]) / 2)))
     worst = int(np.argmax(distances >= 0.99 * distances.max()))
-    return Difference(float(distances.max()), labels[worst], slack=states[0].slack + states[1].slack)
+    distance, slack = float(distances.max()), states[0].slack + states[1].slack
+    bound = math.inf if sides.free else 2**0.5 * (distance + slack)
+    return Comparison(distance, slack=slack, bound=bound, label=labels[worst])

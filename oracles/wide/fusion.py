@@ -11,6 +11,7 @@ import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 import numpy as np
 import stim
@@ -30,6 +31,13 @@ class _Block:
     transfer: np.ndarray
 
 
+class _Rounded(NamedTuple):
+    """The Clifford gate next to a gate, and a bound on the distance between them."""
+
+    tableau: stim.Tableau
+    error: float
+
+
 @cache
 def _strings(width: int) -> list[str]:
     return ["".join(letters) for letters in itertools.product("IXYZ", repeat=width)]
@@ -45,12 +53,12 @@ def _one_qubit_rows(width: int) -> np.ndarray:
     return np.array([[letter << 2 * place for letter in (1, 2, 3)] for place in reversed(range(width))])
 
 
-def _recognise(entries: bytes, values: tuple[int, ...]) -> tuple[np.ndarray, stim.Tableau | None]:
+def _recognise(entries: bytes, values: tuple[int, ...]) -> tuple[np.ndarray, _Rounded | None]:
     is_narrow = len(full_matrix(entries, values)) <= 4
     return (_of_narrow_gate if is_narrow else _of_wide_gate)(entries, values)
 
 
-def _transfer_and_tableau(entries: bytes, values: tuple[int, ...]) -> tuple[np.ndarray, stim.Tableau | None]:
+def _transfer_and_tableau(entries: bytes, values: tuple[int, ...]) -> tuple[np.ndarray, _Rounded | None]:
     matrix = full_matrix(entries, values)
     paulis = _paulis(len(matrix).bit_length() - 1)
     images = (matrix.conj().T @ paulis @ matrix).reshape(len(paulis), -1)
@@ -62,14 +70,16 @@ _of_narrow_gate = lru_cache(maxsize=1 << 12)(_transfer_and_tableau)
 _of_wide_gate = lru_cache(maxsize=32)(_transfer_and_tableau)  # at four qubits each takes half a megabyte
 
 
-def _as_clifford(transfer: np.ndarray) -> stim.Tableau | None:
+def _as_clifford(transfer: np.ndarray) -> _Rounded | None:
     width = len(transfer).bit_length() // 2
     rows = transfer[_one_qubit_rows(width)]
     whole = rows.round()
-    if abs(rows - whole).max() > EQUAL:
+    errors = abs(rows - whole)
+    if errors.max() > EQUAL:
         return None
     places = abs(whole).argmax(axis=2)
-    return _tableau(tuple(places[:, ::2].ravel().tolist()), tuple(whole.sum(axis=2)[:, ::2].ravel().tolist()))
+    tableau = _tableau(tuple(places[:, ::2].ravel().tolist()), tuple(whole.sum(axis=2)[:, ::2].ravel().tolist()))
+    return _Rounded(tableau, float(errors.sum()) / 2)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -87,10 +97,11 @@ def _turn(rows: np.ndarray) -> np.ndarray:
 
 
 class Fusion:
-    """Calls `emit` with Clifford gates that, in order, make up the gates that were added."""
+    """Calls `emit` with Clifford gates that, in order, make up the gates that were added, to within `error`."""
 
-    def __init__(self, emit: Callable[[stim.Tableau, Sequence[int]], None]) -> None:
-        self._emit = emit
+    def __init__(self, emit: Callable[[stim.Tableau, Sequence[int]], None], most_work: float) -> None:
+        self._emit, self._work_left = emit, most_work
+        self.error = 0.0
         self._held: dict[int, _Block] = {}
 
     def add(self, gate: TapeGate) -> None:
@@ -99,9 +110,12 @@ class Fusion:
             raise Undecided(NOT_CLIFFORD)
         transfer, clifford = _recognise(gate.entries, gate.values)
         if clifford is not None and self._held.keys().isdisjoint(wires):
-            self._emit(clifford, wires)
+            self._give_out(clifford, wires)
             return
         block = self._joined(wires)
+        self._work_left -= 30_000 + 10 * block.transfer.size
+        if self._work_left < 0:
+            raise Undecided("it has too many gates that are not Clifford")
         places, count = [block.wires.index(wire) for wire in wires], len(block.wires)
         order = [*places, *(place for place in range(count) if place not in places)]
         rows = block.transfer.reshape([4] * count + [-1]).transpose([*order, count])
@@ -111,6 +125,10 @@ class Fusion:
             self._hold(wires[0], block.transfer)
         elif len(wires) == 1 or not self._split(block):
             self._held.update(dict.fromkeys(block.wires, block))
+
+    def _give_out(self, clifford: _Rounded, wires: Sequence[int]) -> None:
+        self.error += clifford.error
+        self._emit(clifford.tableau, wires)
 
     def _joined(self, wires: Sequence[int]) -> _Block:
         first, *others = dict.fromkeys(self._held.get(wire) or _Block([wire], np.eye(4)) for wire in wires)
@@ -125,7 +143,7 @@ class Fusion:
             self._held[wire] = _Block([wire], transfer)
         else:
             self._held.pop(wire, None)
-            self._emit(clifford, [wire])
+            self._give_out(clifford, [wire])
 
     def _split(self, block: _Block) -> bool:
         """Gives out the block's Clifford part, if each qubit's X, Y and Z come from just three Pauli strings."""
@@ -133,6 +151,7 @@ class Fusion:
         present = abs(rows).max(axis=1) > EQUAL
         if present.sum() != 3 * len(rows):
             return False
+        self.error += float((abs(rows) * ~present[:, None, :]).sum()) / 2
         places = present.nonzero()[1].reshape(-1, 3)
         self._emit(_tableau(tuple(places[:, ::2].ravel().tolist()), (1.0,) * 2 * len(rows)), block.wires)
         for wire, own, columns in zip(block.wires, rows, places, strict=True):

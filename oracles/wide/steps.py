@@ -41,19 +41,6 @@ class Sides:
     keeps_state: bool
 
 
-@dataclass(frozen=True)
-class Difference:
-    """`label` is the product state that shows it, with a letter for each wire.
-
-    Clifford sides differ in the expectation of `observable`: a Pauli letter for each wire, then I or Z for each bit.
-    """
-
-    distance: float
-    label: str
-    observable: str | None = None
-    slack: float = 0.0
-
-
 def steps_of(plan: Plan) -> list[Step]:
     if plan.partial:
         raise Undecided("it has an object that is defined on some inputs only")
@@ -74,12 +61,20 @@ def _steps(plan: Plan) -> Iterator[Step]:
             raise Undecided("it has classical control")
 
 
-@lru_cache(maxsize=1 << 12)
 def full_matrix(entries: bytes, values: tuple[int, ...]) -> Matrix:
     """A gate's matrix on its controls, then its wires."""
+    is_narrow = len(entries) << 2 * len(values) <= 1 << 12  # bytes
+    return (_of_narrow_gate if is_narrow else _of_wide_gate)(entries, values)
+
+
+def _with_controls(entries: bytes, values: tuple[int, ...]) -> Matrix:
     inner = np.frombuffer(entries, dtype=np.complex128)
     size = round(len(inner) ** 0.5)
     start = size * sum(value << place for place, value in enumerate(reversed(values)))
     matrix = np.eye(size << len(values), dtype=np.complex128)
     matrix[start : start + size, start : start + size] = inner.reshape(size, size)
     return matrix
+
+
+_of_narrow_gate = lru_cache(maxsize=1 << 12)(_with_controls)
+_of_wide_gate = lru_cache(maxsize=8)(_with_controls)  # these take megabytes
