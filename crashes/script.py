@@ -13,6 +13,7 @@ from qfuzz.crashes.special_proofs import KITS, special_proof
 from qfuzz.crashes.standalone import gather, indented, is_standard
 from qfuzz.crashes.text import one_line
 from qfuzz.oracles.conformance import CHANGED_DELAYS
+from qfuzz.oracles.crash import WITHOUT_CPU
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
@@ -32,9 +33,9 @@ if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be
     try:
         status = subprocess.run([sys.executable, __file__, "--child"], timeout={patience:g}).returncode
     except subprocess.TimeoutExpired:
-        status = -signal.SIGPROF
-    print("no result after {limit:g} CPU seconds" if status == -signal.SIGPROF else f"exit status {{status}}")
-    sys.exit(1 if status == -signal.SIGPROF else 0 if status == 0 else 2)"""
+        status = -signal.{alarm}
+    print("no result after {limit:g} {unit}" if status == -signal.{alarm} else f"exit status {{status}}")
+    sys.exit(1 if status == -signal.{alarm} else 0 if status == 0 else 2)"""
 
 _IN_MANY_PROCESSES = """\
 if not sys.argv[1:]:  # the fault shows in some processes only, as when it goes by the order of a set
@@ -96,8 +97,10 @@ def scripts_for(
         for after in ([], [recipe.layout, recipe.problems, f"bind({name}, {values!r})" if values else ""]):
             work = _joined([recipe.source, *after])
             if failure.kind is Kind.HANG:
-                timer = f"signal.setitimer(signal.ITIMER_PROF, {timeout:g})"
-                head = _WATCH_HANG.format(limit=timeout, patience=6 * timeout + 30)
+                blocks = WITHOUT_CPU in failure.message
+                clock, alarm, unit = ("REAL", "SIGALRM", "seconds") if blocks else ("PROF", "SIGPROF", "CPU seconds")
+                timer = f"signal.setitimer(signal.ITIMER_{clock}, {timeout:g})"
+                head = _WATCH_HANG.format(limit=timeout, patience=6 * timeout + 30, alarm=alarm, unit=unit)
                 yield script(timer, build, _joined([recipe.source, recipe.layout]), head=head)
                 return
             if status := _status_of_death(failure):

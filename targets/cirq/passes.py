@@ -183,7 +183,8 @@ def _replaced(is_left: str, replacement: str) -> Callable[[Use], str]:
     def problems(use: Use) -> str:
         values = dict(use.program.bindings[0]) if use.program.bindings else None
         both = ", ".join(f"bind({name}, {values!r})" if values else name for name in ("compiled", "measured"))
-        return f"(offenders(compiled, 'measurement left', {is_left}) or not_replaced({both}, {replacement}))"
+        left = f"offenders(compiled, 'measurement left', {is_left})"
+        return f"({left} or not_replaced({both}, {replacement}))" if measures(use) else left
 
     return problems
 
@@ -279,7 +280,7 @@ PASSES = [
         "dephase_measurements",
         source="measured = compiled\ncompiled = cirq.dephase_measurements(measured)",
         context={},
-        contract=NO_MEANING,
+        contract=lambda use: NO_MEANING if measures(use) else EXACT,
         needs=[unconditional],
         wants=measures,
         problems=_replaced("lambda op: isinstance(op.gate, cirq.MeasurementGate)", "dephasing"),

@@ -94,7 +94,7 @@ def not_finite(circuit: Any) -> list[str]:
 def is_rounding(new: Any, old: Any, step: float, only_zeros: bool) -> bool:
     """Whether an angle is the nearest multiple of the step. A tie may go either way, and so may a whole turn."""
     moved, size, off_grid = (abs(remainder(float(a), b)) for a, b in ((new - old, 2), (old, 2), (new, step)))
-    if only_zeros and abs(remainder(float(old), 4)) > step / 2 - 1e-9 and moved < 1e-9:
+    if only_zeros and moved < 1e-9:  # TKET goes by the angle as it was given, but shows it without its whole turns
         return True
     return moved < step / 2 + 1e-9 and off_grid < 1e-9 and not (only_zeros and size > step / 2 + 1e-9)
 
