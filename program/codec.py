@@ -13,6 +13,7 @@ from typing import Any
 
 from qfuzz.program import form
 from qfuzz.program.form import Block, Data, Gate, Op, Program
+from qfuzz.program.stored import check_stored, reading
 
 _NODES: dict[str, Any] = {
     node.__name__.lower(): node
@@ -88,7 +89,7 @@ def _fixed_gate(name: str, *qubits: int) -> Gate:
 
 
 def decode_program(value: Any) -> Program:
-    program = decode(value)
-    if not isinstance(program, Program):
-        raise ValueError("this JSON value is not a program")
+    """From a file, which may be a stranger's. Raises `stored.Damaged`."""
+    with reading("a stored program"):
+        check_stored(program := decode(value))
     return program

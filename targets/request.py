@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 import sys
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 
 from qfuzz.program.form import NO_DATA, Data
 from qfuzz.targets.client import TargetError
@@ -12,6 +13,7 @@ from qfuzz.targets.command.compiler import command_compiler
 from qfuzz.targets.command.line import CommandLine
 from qfuzz.targets.command.target import CommandTarget
 from qfuzz.targets.extras import extended
+from qfuzz.targets.masking import OWN_PREFIX, PLACEHOLDER, conceal
 from qfuzz.targets.own.promise import parse_promise
 from qfuzz.targets.own.target import SDK_TARGETS, OwnPassTarget, check_name, target_of_each
 from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class, extras_for
@@ -23,16 +25,54 @@ class TargetRequest:
     """All that any process needs to open the same target. Findings store it, so that they can be replayed.
 
     `own_passes` are the user's, as `module:Name`, importable from `folder`. `options` describe the user's compiler.
+    One that came with somebody else's file is not `trusted`, and no code that it names is run.
     """
 
     text: str
     own_passes: tuple[str, ...] = ()
     folder: str = ""
     options: Data = NO_DATA
+    trusted: bool = field(default=True, compare=False)
+
+    def __post_init__(self) -> None:
+        prefix, _, command = self.text.partition(":")
+        if prefix.strip() == COMMAND:
+            object.__setattr__(self, "text", f"{COMMAND}:{conceal(command.strip())}")
+
+    @property
+    def names_program(self) -> bool:
+        """A release is no such thing: it is always the registered compiler's own distribution."""
+        return "@" in self.text or ":" in self.text
+
+    @property
+    def names_code(self) -> bool:
+        return self.names_program or bool(self.own_passes)
 
     def on(self, text: str) -> TargetRequest:
         """The same passes, on another release or interpreter; or the same options, on another command."""
-        return replace(self, text=text, folder=os.getcwd() if text.startswith(f"{COMMAND}:") else self.folder)
+        folder = os.getcwd() if text.startswith(f"{COMMAND}:") else self.folder
+        return replace(self, text=text, folder=folder, trusted=self.trusted or not self.own_passes)
+
+    def named_again(self, target: str | None, passes: Collection[str]) -> TargetRequest:
+        """With the user's own word for its target, and for its own passes, which then come from the current folder."""
+        request = self if target is None else self.on(target)
+        if not self.own_passes or set(self.own_passes).isdisjoint(passes):
+            return request
+        own = tuple(name for name in self.own_passes if name in passes)
+        trusted = self.trusted or target is not None or not self.names_program
+        return replace(request, own_passes=own, folder=os.getcwd(), trusted=trusted)
+
+    def require_runnable(self) -> None:
+        """Raises `TargetError`, which says what to name again."""
+        if self.names_code and not self.trusted:
+            flags = ["--target"] * self.names_program + ["--pass"] * bool(self.own_passes)
+            named = ", ".join(f"{name!a:.200}" for name in [self.text] * self.names_program + [*self.own_passes])
+            raise TargetError(
+                f"this finding was not made by you here, so qfuzz does not run what it names ({named}); "
+                f"name what to run with {' and '.join(flags)}"
+            )
+        if any(name.startswith(OWN_PREFIX) and name not in os.environ for name in PLACEHOLDER.findall(self.text)):
+            raise TargetError(f"a secret in {self.text!r} was not stored; name the whole command again with --target")
 
 
 def requests_for(targets: tuple[str, ...], passes: tuple[str, ...], options: Data = NO_DATA) -> list[TargetRequest]:

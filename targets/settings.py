@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import dataclass
 from typing import Any
 
 from qfuzz.program import codec
+from qfuzz.program.annotations import Rules, check_annotations
 from qfuzz.program.form import NO_DATA, Data, Program
+from qfuzz.program.qasm.limits import MAX_WIRES
+from qfuzz.program.stored import check_stored, is_plain, reading
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,23 @@ def encode_case(case: Case) -> dict[str, Any]:
     }
 
 
+def _is_sound_device(device: Device) -> bool:
+    are_edges = all(0 <= qubit < device.num_qubits for edge in device.edges or () for qubit in edge)
+    return 0 <= device.num_qubits <= MAX_WIRES and are_edges and is_plain(device.basis)
+
+
+_RULES: Rules = {
+    Data: is_plain,
+    Device: _is_sound_device,
+    Step: lambda step: re.fullmatch(r"[\w .:+-]+", step.name),  # a user's own pass is module:Name
+}
+
+
 def decode_case(value: dict[str, Any]) -> Case:
-    steps = tuple(Step(name, codec.decode(options)) for name, options in value["steps"])
-    device = value["device"] and Device(**{name: codec.decode(item) for name, item in value["device"].items()})
-    return Case(codec.decode_program(value["program"]), Settings(steps, device))
+    """From a file, which may be a stranger's. Raises `stored.Damaged`."""
+    with reading("a stored case"):
+        steps = tuple(Step(name, codec.decode(options)) for name, options in value["steps"])
+        device = value["device"] and Device(**{name: codec.decode(item) for name, item in value["device"].items()})
+        check_annotations(settings := Settings(steps, device), Settings, _RULES)
+        check_stored(program := codec.decode(value["program"]))
+    return Case(program, settings)

@@ -7,18 +7,16 @@ and names made of letters and digits.
 from __future__ import annotations
 
 import dataclasses
-import functools
 import math
 import random
 import re
-import types
-import typing
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from qfuzz.program import codec, form
+from qfuzz.program import codec, form, stored
+from qfuzz.program.annotations import Rules, check_annotations
 from qfuzz.program.expressions import ARITHMETIC, LOGIC, BadAngle
 from qfuzz.program.form import Block, Data, Gate, Program
 from qfuzz.program.gates import GATES
@@ -34,15 +32,17 @@ _BINDING_ATTEMPTS = 40
 def vetted(value: Any) -> Program:
     """The program in this JSON value, with values drawn for its symbols. Raises `InvalidProgram`."""
     try:
-        program = codec.decode_program(value)
-        _check(program, Program, 0)
+        program = codec.decode(value)
+        check_annotations(program, Program, _RULES, 2 * limits.MAX_NESTING)
         if max(program.num_qubits, program.num_bits) > limits.MAX_WIRES:
             raise InvalidProgram(f"past the limit of {limits.MAX_WIRES:,} qubits or bits")
         program = dataclasses.replace(program, bindings=draw_bindings(program.body, 2))
         validate(program)
     except InvalidProgram:
         raise
-    except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as fault:
+    except ValueError as fault:
+        raise InvalidProgram(f"malformed program ({fault})") from fault
+    except (TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as fault:
         raise InvalidProgram(f"malformed program ({type(fault).__name__})") from fault
     return program
 
@@ -63,35 +63,6 @@ def draw_bindings(body: Block, count: int) -> tuple[Data, ...]:
         if len(bindings) == count:
             return tuple(bindings)
     raise InvalidProgram("found no values for its symbols that make every angle a real number")
-
-
-@functools.cache
-def _fields(kind: Any) -> list[tuple[str, Any]]:
-    hints = typing.get_type_hints(kind)
-    return [(field.name, hints[field.name]) for field in dataclasses.fields(kind) if field.init]
-
-
-def _check(value: Any, hint: Any, depth: int) -> None:
-    """Holds a value to the annotation of its field in `program.form`."""
-    origin, members = typing.get_origin(hint), typing.get_args(hint)
-    if depth > 2 * limits.MAX_NESTING:
-        raise InvalidProgram(f"past the limit of {limits.MAX_NESTING} levels of nesting")
-    if origin is tuple:
-        hints = members[:1] * len(value) if members[-1] is ... else members
-        for item, item_hint in zip(value, hints, strict=True):
-            _check(item, item_hint, depth + 1)
-        fits = type(value) is tuple
-    elif origin is typing.Literal:
-        fits = value in members
-    else:
-        fits = type(value) in (members if origin in (types.UnionType, typing.Union) else (hint,))
-        if fits and dataclasses.is_dataclass(value):
-            for name, field_hint in _fields(typing.cast(Any, type(value))):
-                if type(value) not in (form.Arith, form.Logic) or name != "op":
-                    _check(getattr(value, name), field_hint, depth + 1)
-        fits = fits and _RULES.get(type(value), lambda value: True)(value)
-    if not fits:
-        raise InvalidProgram(f"malformed program (a bad {type(value).__name__.lower()})")
 
 
 def _all(kind: type, items: Any, count: int) -> bool:
@@ -149,24 +120,16 @@ def _has_sound_data(gate: Gate) -> bool:
     return set(gate.data) == set(tests) and all(test(gate.data[key], width) for key, test in tests.items())
 
 
-def _arity(op: str) -> int:
-    return 1 if op in ("not", "~", "cast") or (op.isalpha() and op not in ("and", "or")) else 2
-
-
-_RULES: dict[type, Callable[[Any], Any]] = {
-    str: _NAME.fullmatch,
-    int: lambda number: number.bit_length() <= limits.MAX_INTEGER_BITS,
-    float: math.isfinite,
+_RULES: Rules = {
+    **stored.RULES,
+    str: lambda text: _NAME.fullmatch(text) or text in ARITHMETIC or text in LOGIC,
     Gate: _has_sound_data,
-    form.Arith: lambda angle: angle.op in ARITHMETIC and len(angle.args) == _arity(angle.op),
     form.Logic: lambda value: (
-        value.op in LOGIC
-        and value.op != "lookup"
-        and len(value.args) == _arity(value.op)
-        and 0 < value.width <= limits.MAX_INTEGER_BITS
+        stored.RULES[form.Logic](value) and value.op != "lookup" and value.width <= limits.MAX_INTEGER_BITS
     ),
     form.Control: lambda control: control.values and set(control.values) <= {0, 1},
     form.Power: lambda power: abs(power.exponent) <= 4096,
     form.Delay: lambda delay: delay.unit in form.TIME_UNITS and delay.duration >= 0,
     form.Definition: lambda definition: not definition.opaque,
+    Program: lambda program: True,  # its size is told apart, and its bindings are drawn anew
 }
