@@ -9,22 +9,28 @@ import resource
 import signal
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from qfuzz.crashes.finding import Finding
+from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.report import REGRESSION_TEST, bug_report
 from qfuzz.crashes.script import in_many_processes
+from qfuzz.crashes.stored import is_foreign
 from qfuzz.crashes.text import without_local_paths
+from qfuzz.crashes.triage import prove
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program
+from qfuzz.program.saving import check_files, is_unedited, save_files
 from qfuzz.targets.client import MEMORY_LIMIT, host_environment
-from qfuzz.targets.compiler import Compiler
+from qfuzz.targets.compiler import Compiler, Declined
+from qfuzz.targets.masking import mask
+from qfuzz.targets.target import Target
 
 FLAKY_ATTEMPTS = 10
 STEADY_ATTEMPTS = 6
@@ -44,12 +50,15 @@ def _limit_memory() -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT if hard < 0 else min(MEMORY_LIMIT, hard), hard))
 
 
-def run_script(python: str, script: Path, timeout: float) -> ScriptRun:
-    """In a process of its own, as a maintainer would, but with a host's memory: the bug may be that it eats all."""
+def run_script(python: str, script: Path, timeout: float, project: str = "") -> ScriptRun:
+    """In a process of its own, as a maintainer would, but with a host's memory: the bug may be that it eats all.
+
+    `project` is the folder of the user's own pass or command.
+    """
     with subprocess.Popen(
         [python, script.name],
         cwd=script.parent,
-        env={**host_environment(), "PYTHONIOENCODING": "utf-8"},
+        env={**host_environment(), "PYTHONIOENCODING": "utf-8", "QFUZZ_FOLDER": project or os.getcwd()},
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -65,28 +74,28 @@ def run_script(python: str, script: Path, timeout: float) -> ScriptRun:
                 with contextlib.suppress(ProcessLookupError, PermissionError):
                     os.killpg(process.pid, signal.SIGKILL)
     printed = output.decode(errors="replace").replace(f"{script.parent.resolve()}{os.sep}", "")
-    return ScriptRun(process.returncode, without_local_paths(printed)[-LONGEST_OUTPUT:])
+    return ScriptRun(process.returncode, without_local_paths(printed, project)[-LONGEST_OUTPUT:])
 
 
-def _runs(python: str, script: Path, timeout: float, hits_wanted: int) -> Iterator[ScriptRun]:
+def _runs(python: str, script: Path, timeout: float, hits_wanted: int, project: str) -> Iterator[ScriptRun]:
     """Runs until the script has shown the fault often enough, cannot run, or has had its tries."""
     hits, enough = 0, time.monotonic() + STEADY_SECONDS
     for _ in range(FLAKY_ATTEMPTS):
-        yield (run := run_script(python, script, timeout))
+        yield (run := run_script(python, script, timeout, project))
         hits += run.status == 1
         if run.status not in (0, 1) or hits >= hits_wanted or (hits and time.monotonic() > enough):
             return
 
 
 def write_script(
-    finding: Finding, compiler: type[Compiler], python: str, script: Path, timeout: float
+    finding: Finding, compiler: type[Compiler], python: str, script: Path, timeout: float, project: str = ""
 ) -> tuple[Finding, ScriptRun]:
     """Forked hosts share their memory's layout, so a failure that hangs on it may first come and go here.
 
     Then the script is made to try several processes, and the finding that is returned says so.
     """
     script.write_bytes(finding.script.encode())
-    runs = list(_runs(python, script, timeout, STEADY_ATTEMPTS if compiler.hashes_addresses else 1))
+    runs = list(_runs(python, script, timeout, STEADY_ATTEMPTS if compiler.hashes_addresses else 1, project))
     statuses = [run.status for run in runs]
     if set(statuses) != {0, 1}:
         return finding, runs[-1]
@@ -95,7 +104,7 @@ def write_script(
         return replace(finding, hit_rate=hit_rate), runs[statuses.index(1)]
     finding = replace(finding, hit_rate=hit_rate, script=in_many_processes(finding.script))
     script.write_bytes(finding.script.encode())
-    return finding, run_script(python, script, timeout)
+    return finding, run_script(python, script, timeout, project)
 
 
 def _as_openqasm(program: Program) -> str | None:
@@ -107,25 +116,63 @@ def _as_openqasm(program: Program) -> str | None:
     return None
 
 
+def with_fresh_script(target: Target, finding: Finding, timeout: float) -> Finding:
+    """Written from the case. The stored one serves only if this user made it, and no fresh one shows the bug."""
+    has_own = bool(finding.script) and not is_foreign(finding.script)
+    if finding.kind is Kind.QUALITY:
+        if not has_own:
+            raise UsageError(f"a script for {finding.id} needs both versions; run `qfuzz regress` here to write one")
+        return finding
+    try:
+        fresh = prove(target, replace(finding, script=""), timeout, trusted=finding.kind is Kind.HANG)
+    except Declined as reason:
+        raise UsageError(f"{finding.compiler} {target.version} does not take {finding.id}: {reason}") from reason
+    if has_own and fresh.outcome is not Outcome.CONFIRMED:
+        return finding
+    if not fresh.script:
+        raise UsageError(f"{finding.id} does not fail now, so there is no reproducer to write")
+    return fresh
+
+
+def _other_tests(finding: Finding, folder: Path) -> list[Path]:
+    """Those of other findings, which go with the repro.py that is there."""
+    return [path for path in folder.glob("test_*.py") if path.stem != f"test_{finding.id}" and is_unedited(path)]
+
+
+def check_folder(finding: Finding, folder: Path, overwrite: bool) -> None:
+    """Raises `UsageError` where exporting would lose something."""
+    if not overwrite and _other_tests(finding, folder) and (folder / "repro.py").exists():
+        raise UsageError(f"{folder} holds another reproducer; name an empty folder, or pass --force")
+    texts = dict.fromkeys(("repro.py", "report.md", f"test_{finding.id}.py"), "")
+    text = _as_openqasm(finding.case.program)
+    check_files(folder, texts if text is None else {**texts, "input.qasm": text}, force=overwrite)
+
+
 def export(
-    finding: Finding, compiler: type[Compiler], python: str, folder: Path, timeout: float, overwrite: bool = False
+    finding: Finding,
+    compiler: type[Compiler],
+    python: str,
+    folder: Path,
+    timeout: float,
+    overwrite: bool = False,
+    project: str = "",
 ) -> tuple[list[Path], ScriptRun]:
     """The files written, and how the script ran with this interpreter."""
-    script = folder / "repro.py"
-    own = finding.script.encode(), in_many_processes(finding.script).encode()
-    if not overwrite and script.exists() and script.read_bytes() not in own:
-        raise UsageError(f"{script} holds another reproducer; name an empty folder, or pass --force")
-    folder.mkdir(parents=True, exist_ok=True)
-    finding, run = write_script(finding, compiler, python, script, timeout)
+    check_folder(finding, folder, overwrite)
+    finding = replace(finding, script=mask(finding.script))
+    with tempfile.TemporaryDirectory(prefix="qfuzz-") as empty:  # a script imports whatever lies beside it
+        finding, run = write_script(finding, compiler, python, Path(empty, "repro.py"), timeout, project)
     name = re.sub(r"[^a-z0-9]+", "_", f"{finding.component} {finding.kind}".lower()).strip("_")
+    report = bug_report(finding, compiler, run.printed if run.status == 1 else finding.note)
     texts = {
-        "report.md": bug_report(finding, compiler, run.printed if run.status == 1 else finding.note),
+        "repro.py": finding.script,
+        "report.md": without_local_paths(report, project),
         f"test_{finding.id}.py": REGRESSION_TEST.format(name=name),
     }
     if (text := _as_openqasm(finding.case.program)) is not None:
-        texts["input.qasm"] = text
-    elif overwrite:
-        (folder / "input.qasm").unlink(missing_ok=True)
-    for file_name, text in texts.items():
-        (folder / file_name).write_text(text, encoding="utf-8")
-    return [script, *(folder / file_name for file_name in texts)], run
+        texts["input.qasm"] = mask(text)
+    files = save_files(folder, texts, force=overwrite)
+    for stale in (folder / "input.qasm", *_other_tests(finding, folder)):
+        if overwrite and stale not in files and is_unedited(stale):
+            stale.unlink()
+    return files, run

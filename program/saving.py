@@ -46,6 +46,15 @@ def _objection(path: Path, text: str = "") -> str | None:
     return None if seal[0] == _digest(held[: seal.start()] + held[seal.end() :]) else "was edited since qfuzz wrote it"
 
 
+def has_seal(text: str) -> bool:
+    return _SEAL.search(text) is not None
+
+
+def is_unedited(path: Path) -> bool:
+    """Whether qfuzz wrote this file, and it is still as written."""
+    return path.is_file() and path.stat().st_size > 0 and _objection(path) is None
+
+
 def _is_stream(path: Path) -> bool:
     """/dev/stdout may lead to a plain file, which the shell holds open."""
     return path.is_char_device() or path.is_fifo() or path.parent in (Path("/dev"), Path("/dev/fd"))

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from qfuzz.program.form import NO_DATA, Data
-from qfuzz.targets.client import TargetError
+from qfuzz.targets.client import NEVER, TargetError
 from qfuzz.targets.command.compiler import command_compiler
 from qfuzz.targets.command.line import CommandLine
 from qfuzz.targets.command.target import CommandTarget
@@ -128,10 +128,11 @@ def _own_pass_requests(specs: list[TargetSpec], own: tuple[str, ...], options: D
     return requests
 
 
-def open_target(request: TargetRequest) -> Target:
+def open_target(request: TargetRequest, deadline: float = NEVER) -> Target:
+    request.require_runnable()
     spec, folder = TargetSpec.parse(request.text), request.folder or os.getcwd()
     if spec.command:
-        return CommandTarget(spec, folder, request.options)
+        return CommandTarget(spec, folder, request.options, deadline)
     if request.own_passes:
         return OwnPassTarget(spec, request.own_passes, folder, request.options.get("contract", ""))
-    return Target(spec, extended(compiler_class(spec.name), extras_for(spec.name)))
+    return Target(spec, extended(compiler_class(spec.name), extras_for(spec.name)), deadline=deadline)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +11,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option, Typer
 
 from qfuzz.cli import file_flags, flags
+from qfuzz.cli.settings import SettingsFile
 from qfuzz.program.errors import UsageError
+from qfuzz.program.saving import is_unedited, save_files
 
 if TYPE_CHECKING:
     from qfuzz.program.form import Program
@@ -33,8 +36,21 @@ def _entries(out: Path, shipped: bool) -> list[tuple[str, str, Program]]:
         return [(name, origin, codec.decode_program(json.loads(text))) for name, origin, text in rows]
 
 
+def _exported_origin(path: Path) -> str | None:
+    """A program that `corpus export` wrote, and nobody has edited, is still the campaign's to prune."""
+    if not (re.fullmatch("[0-9a-f]{16}", path.stem) and is_unedited(path)):
+        return None
+    header = re.search(r"""^// from (['"])(.+)\1$""", path.read_text(encoding="utf-8", errors="replace"), re.MULTILINE)
+    return header[2] if header else None
+
+
 @app.command()
-def add(paths: file_flags.Paths, sandbox: file_flags.Sandbox = False, out: flags.Out = Path("qfuzz-out")) -> None:
+def add(
+    paths: file_flags.Paths,
+    sandbox: file_flags.Sandbox = False,
+    out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
+) -> None:
     """Add your own programs. They are never pruned."""
     from qfuzz.campaign.seeds import USER, Seeds
     from qfuzz.campaign.store import Store
@@ -43,13 +59,21 @@ def add(paths: file_flags.Paths, sandbox: file_flags.Sandbox = False, out: flags
     if loaded.programs:
         with Store(out, create=True) as store, store.transaction():
             seeds = Seeds(store)
-            added = sum(seeds.add(program, f"{USER} {origin}") for origin, program in loaded.programs)
+            added = sum(
+                seeds.add(program, _exported_origin(Path(file)) or f"{USER} {file}")
+                for file, program in loaded.programs
+            )
         print(f"Added {added:,} of {len(loaded.programs):,}; the corpus in {out} holds {len(seeds):,}")
     raise Exit(2 if loaded.bad or not loaded.programs else 0)
 
 
 @app.command("list")
-def list_programs(shipped: Shipped = False, out: flags.Out = Path("qfuzz-out"), as_json: flags.Json = False) -> None:
+def list_programs(
+    shipped: Shipped = False,
+    out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
+    as_json: flags.Json = False,
+) -> None:
     """List the campaign's programs."""
     from qfuzz.files.loading import printable
     from qfuzz.program.walk import count_ops
@@ -73,24 +97,27 @@ def export(
     to: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")],
     format_name: file_flags.Format = "qasm3",
     dialect: file_flags.Dialect = None,
+    force: file_flags.Force = False,
     shipped: Shipped = False,
     out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
 ) -> None:
     """Write each program to a file."""
+    from qfuzz.crashes.text import without_local_paths
     from qfuzz.files.formats import open_format
     from qfuzz.files.loading import printable
     from qfuzz.program.qasm import Unwritable
 
-    entries, written = _entries(out, shipped), 0
+    entries, texts = _entries(out, shipped), {}
     fullest = "standard" if format_name.lower().startswith("qasm") else None
     with open_format(format_name, dialect or fullest) as form:
-        file_flags.make_folder(to)
         for name, origin, program in entries:
             try:
-                (to / f"{name}{form.suffix}").write_text(form.write(program, f"from {origin!a}"), encoding="utf-8")
-                written += 1
+                texts[f"{name}{form.suffix}"] = form.write(program, f"from {without_local_paths(origin)!a}")
             except Unwritable as obstacle:
                 print(printable(f"qfuzz: left out {name} ({origin}): {obstacle}"), file=sys.stderr)
+    written = len(save_files(to, texts, force=force))
+    to.mkdir(parents=True, exist_ok=True)
     print(f"Wrote {written:,} of {len(entries):,} to {to}")
     raise Exit(2 if entries and not written else 0)
 
@@ -99,6 +126,7 @@ def export(
 def prune(
     keep: Annotated[int, Option(min=0, help="How many of the newest to keep.")] = 200,
     out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
 ) -> None:
     """Drop the older programs that the campaign collected itself."""
     from qfuzz.campaign.seeds import Seeds
@@ -113,6 +141,7 @@ def prune(
 def remove(
     names: Annotated[list[str], Argument(metavar="NAME...", help="As `qfuzz corpus list` shows them.")],
     out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
 ) -> None:
     """Remove programs, your own included."""
     from qfuzz.campaign.store import Store

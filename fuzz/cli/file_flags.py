@@ -8,35 +8,31 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from qfuzz.program.errors import UsageError
-
 if TYPE_CHECKING:
     from qfuzz.files.loading import Loaded
 
 Paths = Annotated[
     list[Path],
-    Argument(metavar="FILE...", readable=False, help=".qasm, .qpy or Qiskit .py files, or folders. Scripts are run."),
+    Argument(
+        metavar="FILE...",
+        readable=False,
+        help=".qasm, .qpy or Qiskit .py files, or folders. Scripts are run: those found in a folder, in the sandbox.",
+    ),
 ]
 Sandbox = Annotated[bool, Option("--sandbox", help="Run scripts, and load QPY, in a sandbox. For strangers' files.")]
+Force = Annotated[bool, Option("--force", help="Replace files that qfuzz did not write, or that were edited.")]
 Format = Annotated[str, Option("--format", metavar="F", help="qasm2, qasm3, qiskit, tket or cirq.")]
 Dialect = Annotated[
     str | None, Option(metavar="D", help="Write OpenQASM for this reader: standard, qiskit, tket or cirq.")
 ]
 
 
-def load_and_tell(paths: list[Path], sandboxed: bool) -> Loaded:
+def load_and_tell(paths: list[Path], sandboxed: bool, deadline: float | None = None) -> Loaded:
     from qfuzz.files.loading import load, printable
 
-    loaded = load(paths, sandboxed=sandboxed)
-    for remark in loaded.bad + loaded.skipped:
+    loaded = load(paths, sandboxed=sandboxed, deadline=deadline)
+    for remark in loaded.bad + loaded.skipped + loaded.unreached:
         print(f"qfuzz: {remark}", file=sys.stderr)
     for crash in loaded.crashes:
         print(f"qfuzz: {printable(crash.file)}: Qiskit crashed: {crash.cause}", file=sys.stderr)
     return loaded
-
-
-def make_folder(path: Path) -> None:
-    try:
-        path.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot make the folder {path}: {error.strerror}") from error

@@ -8,29 +8,40 @@ from typing import Annotated, Literal
 
 from typer import Argument, Exit, Option
 
-from qfuzz.cli import flags
-from qfuzz.cli.settings import SettingsFile
+from qfuzz.cli import file_flags, flags
+from qfuzz.cli.stored_findings import OwnPasses, SettingsFile, request_for, require_sound
 from qfuzz.program.errors import UsageError
 
 
 def show(
     identity: flags.FindingId,
     script: Annotated[bool, Option("--script", help="Print only the reproducer.")] = False,
+    target: flags.OneTarget = None,
+    passes: OwnPasses = None,
+    timeout: flags.Timeout = "30s",
     out: flags.Out = Path("qfuzz-out"),
     settings: SettingsFile = None,
     as_json: flags.Json = False,
 ) -> None:
     """Show a finding: its pass, its circuits before and after, and its witness."""
+    from qfuzz.campaign.options import parse_duration
     from qfuzz.campaign.records import find_record
     from qfuzz.campaign.store import Store
-    from qfuzz.crashes.baseline import Baseline, choose_baseline
+    from qfuzz.campaign.stored_requests import remembered_baseline
+    from qfuzz.crashes.export import with_fresh_script
+    from qfuzz.crashes.stored import is_foreign
     from qfuzz.reports.finding_view import describe_record
+    from qfuzz.targets.request import open_target
 
     with Store(out) as store:
-        record, baseline = find_record(store, identity), store.get("baseline", "none")
-    finding, known = record.finding, Baseline()
-    with contextlib.suppress(UsageError):  # the folder may have travelled without its baseline
-        known = choose_baseline(baseline)
+        record, known = find_record(store, identity), None
+        with contextlib.suppress(UsageError):  # it only adds notes
+            known = remembered_baseline(store)
+    finding = record.finding
+    if script and is_foreign(finding.script):
+        with open_target(request_for(finding, record.request, target, passes)) as host:
+            require_sound(host, finding)
+            finding = with_fresh_script(host, finding, parse_duration(timeout, "--timeout"))
     if as_json:
         details = {name: getattr(finding, name) for name in ("before", "after", "witness", "script")}
         flags.print_json({**record.as_json(), "settings": finding.case.settings.describe(), **details})
@@ -43,6 +54,8 @@ def show(
 def reduce(
     identity: flags.FindingId,
     time: Annotated[str, Option(metavar="DURATION", help="The CPU time to spend at most.")] = "2m",
+    target: flags.OneTarget = None,
+    passes: OwnPasses = None,
     timeout: flags.Timeout = "30s",
     out: flags.Out = Path("qfuzz-out"),
     settings: SettingsFile = None,
@@ -58,15 +71,18 @@ def reduce(
     limits = parse_duration(time, "--time"), parse_duration(timeout, "--timeout")
     with Store(out) as store:
         record = find_record(store, identity)
-        with open_target(record.request) as target:
-            record = reduce_record(store, record, target, *limits)
+        with open_target(request_for(record.finding, record.request, target, passes)) as host:
+            require_sound(host, record.finding)
+            record = reduce_record(store, record, host, *limits)
     show(record.finding.id, out=out, as_json=as_json)
 
 
 def export(
     identity: flags.FindingId,
     to: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")],
-    force: Annotated[bool, Option("--force", help="Replace another finding's files there.")] = False,
+    force: file_flags.Force = False,
+    target: flags.OneTarget = None,
+    passes: OwnPasses = None,
     timeout: flags.Timeout = "30s",
     out: flags.Out = Path("qfuzz-out"),
     settings: SettingsFile = None,
@@ -78,21 +94,24 @@ def export(
     from qfuzz.campaign.review import reduce_record
     from qfuzz.campaign.store import Store
     from qfuzz.crashes import export as exporting
+    from qfuzz.crashes.finding import Outcome
     from qfuzz.crashes.text import one_line
-    from qfuzz.crashes.triage import prove
     from qfuzz.targets.request import open_target
 
     limit = parse_duration(timeout, "--timeout")
     with Store(out) as store:
         record = find_record(store, identity)
-        with open_target(record.request) as target:
-            if record.status == "untriaged":
-                record = reduce_record(store, record, target, 60, limit)
-            finding = record.finding if record.finding.script else prove(target, record.finding, limit)
-    if not finding.script:
-        raise UsageError(f"{finding.id} does not fail now, so there is no reproducer to write")
-    files, run = exporting.export(finding, type(target.compiler), target.python, to, limit, force)
-    where = f"{target.compiler.title} {target.version}"
+        request = request_for(record.finding, record.request, target, passes)
+        if record.finding.outcome is not Outcome.UNTRIAGED:  # triage gives it its id
+            exporting.check_folder(record.finding, to, force)
+        with open_target(request) as host:
+            require_sound(host, record.finding)
+            if record.finding.outcome is Outcome.UNTRIAGED:
+                record = reduce_record(store, record, host, 60, limit)
+            finding = exporting.with_fresh_script(host, record.finding, limit)
+    project = request.folder if request.names_code else ""
+    files, run = exporting.export(finding, type(host.compiler), host.python, to, limit, force, project)
+    where = f"{host.compiler.title} {host.version}"
     if as_json:
         flags.print_json({"id": finding.id, "files": list(map(str, files)), "script_status": run.status})
     else:

@@ -21,20 +21,21 @@ def generate(
     format_name: file_flags.Format = "qasm3",
     dialect: file_flags.Dialect = None,
     to: Annotated[Path | None, Option(metavar="DIR", help="Write a file for each; by default print them.")] = None,
+    force: file_flags.Force = False,
 ) -> None:
     """Write generated programs as OpenQASM, or as Qiskit, pytket or Cirq source."""
     from qfuzz.files.formats import open_format
     from qfuzz.files.generation import choose_generators, written_programs
+    from qfuzz.program.saving import save_files
 
     chosen, seed = choose_generators(generators or ()), secrets.randbelow(10**6) if seed is None else seed
     with open_format(format_name, dialect) as form:
-        if to is not None:
-            file_flags.make_folder(to)
-        for index, written in enumerate(itertools.islice(written_programs(chosen, form, seed), count)):
-            if to is None:
+        programs = itertools.islice(written_programs(chosen, form, seed), count)
+        if to is None:
+            for index, written in enumerate(programs):
                 print("\n" * (index > 0) + written.text, end="")
-            else:
-                (to / written.file_name).write_text(written.text, encoding="utf-8")
+        else:
+            save_files(to, {written.file_name: written.text for written in programs}, force=force)
     if to is not None:
         print(f"Wrote {count:,} program{'s' * (count != 1)} with seed {seed} to {to}")
 

@@ -8,9 +8,18 @@ from typing import Annotated, Literal
 
 from typer import Option
 
-from qfuzz.cli import flags
+from qfuzz.cli import file_flags, flags
 from qfuzz.cli.settings import SettingsFile
 from qfuzz.program.errors import UsageError
+from qfuzz.program.saving import has_seal, save_file, save_files
+
+_SUFFIXES = {"html": ".html", "junit": ".xml", "markdown": ".md", "json": ".json"}
+
+
+def _is_unsealed_page(path: Path) -> bool:
+    """A campaign folder of format 1 holds its page without a seal, and a nightly job must be able to renew it."""
+    text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() and not path.is_symlink() else ""
+    return "<title>qfuzz" in text and text.rstrip().endswith("</script>\n</body>\n</html>") and not has_seal(text)
 
 
 def report(
@@ -20,6 +29,7 @@ def report(
         Option(metavar="FILE|-", help="By default DIR/report.html for HTML, and standard output for the others."),
     ] = None,
     fail_on: flags.FailOn = None,
+    force: file_flags.Force = False,
     settings: SettingsFile = None,
     out: flags.Out = Path("qfuzz-out"),
     as_json: flags.Json = False,
@@ -43,11 +53,10 @@ def report(
     if path == Path("-"):
         print(text, end="")
         return
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-    except OSError as error:
-        raise UsageError(f"cannot write to {path}: {error.strerror}; name another file with --to") from error
+    if to is None:
+        save_files(out, {path.name: text}, force=force or _is_unsealed_page(path))
+    else:
+        save_file(path, text, _SUFFIXES[form], force=force)
     print(f"wrote {path}")
 
 

@@ -12,8 +12,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from qfuzz.cli import flags
+from qfuzz.cli import file_flags, flags
 from qfuzz.program.errors import UsageError
+from qfuzz.program.saving import save_files
 
 if TYPE_CHECKING:
     from qfuzz.program.form import Program
@@ -33,6 +34,7 @@ def transform(
     count: Annotated[int, Option(min=1, max=MOST_FOLLOW_UPS, help="How many different follow-ups.")] = 1,
     seed: Annotated[int | None, Option(help="By default a random one.")] = None,
     to: Annotated[Path | None, Option(metavar="DIR", help="Write files into this folder instead of printing.")] = None,
+    force: file_flags.Force = False,
     as_json: flags.Json = False,
 ) -> None:
     """Write follow-ups of a program as OpenQASM 3, each with its chain and its relation to the program."""
@@ -45,10 +47,9 @@ def transform(
     if len(rows) < count:
         print(f"qfuzz: only {len(rows)} of {count} different follow-ups were found", file=sys.stderr)
     if to is not None:
-        to.mkdir(parents=True, exist_ok=True)
-        for number, row in enumerate(rows, start=1):
-            row["file"] = str(to / f"{file.stem}-{number:0{len(str(count))}}.qasm")
-            Path(row["file"]).write_text(row["qasm"], encoding="utf-8")
+        texts = {f"{file.stem}-{number:0{len(str(count))}}.qasm": row["qasm"] for number, row in enumerate(rows, 1)}
+        for row, path in zip(rows, save_files(to, texts, force=force), strict=True):
+            row["file"] = str(path)
     if as_json:
         flags.print_json(rows)
     else:

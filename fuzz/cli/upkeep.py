@@ -8,12 +8,14 @@ from typing import Annotated, Any
 from typer import Argument, Exit
 
 from qfuzz.cli import flags
+from qfuzz.cli.settings import SettingsFile
 from qfuzz.program.errors import UsageError
 
 
 def merge(
     folders: Annotated[list[Path], Argument(metavar="DIR...", help="The campaigns to take from.")],
     out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
     as_json: flags.Json = False,
 ) -> None:
     """Join campaign folders into the one named by --out. Merging twice changes nothing."""

@@ -9,21 +9,23 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from qfuzz.cli import flags
-from qfuzz.cli.settings import SettingsFile
+from qfuzz.cli.stored_findings import OwnPasses, SettingsFile, request_for, require_sound
 from qfuzz.program.errors import UsageError
 
 if TYPE_CHECKING:
+    from qfuzz.campaign.bench import Bench
     from qfuzz.crashes.bisect import Range
     from qfuzz.crashes.finding import Finding
+    from qfuzz.crashes.replay import Replay
     from qfuzz.targets.request import TargetRequest
 
 
 def _request_for(finding: Finding) -> TargetRequest:
-    """A baseline names no environment, so this is the installed compiler, with any own pass from the current folder."""
-    from qfuzz.targets.request import TargetRequest, requests_for
+    """A baseline names no environment, so this is the installed compiler. Its own passes must be named again."""
+    from qfuzz.targets.request import TargetRequest
 
     own = tuple(step.name for step in finding.case.settings.steps if ":" in step.name)
-    return requests_for((finding.compiler,), own)[0] if own else TargetRequest(finding.compiler)
+    return TargetRequest(finding.compiler, own, trusted=False)
 
 
 def _chosen(identities: list[str], out: Path, source: Path | None) -> list[tuple[Finding, TargetRequest]]:
@@ -31,6 +33,7 @@ def _chosen(identities: list[str], out: Path, source: Path | None) -> list[tuple
     from qfuzz.campaign.records import find_record, load_records
     from qfuzz.campaign.store import Store
     from qfuzz.crashes.baseline import read_baseline
+    from qfuzz.crashes.finding import Outcome
 
     if source is not None:
         entries = read_baseline(source).entries
@@ -40,12 +43,27 @@ def _chosen(identities: list[str], out: Path, source: Path | None) -> list[tuple
         return [(entries[name].finding, _request_for(entries[name].finding)) for name in identities or entries]
     with Store(out) as store:
         records = [find_record(store, identity) for identity in identities] or load_records(store)
-    return [(record.finding, record.request) for record in records if identities or record.status != "untriaged"]
+    return [(one.finding, one.request) for one in records if identities or one.finding.outcome is not Outcome.UNTRIAGED]
+
+
+def _replayed(bench: Bench, finding: Finding, request: TargetRequest, limit: float) -> tuple[str | None, Replay]:
+    """With the version that ran. A finding that may not run does not hold up the others."""
+    from qfuzz.crashes import replay as replaying
+    from qfuzz.targets.client import TargetError
+
+    try:
+        request.require_runnable()
+    except TargetError as error:
+        return None, replaying.Replay(replaying.Replayed.COULD_NOT_RUN, str(error))
+    host = bench.target(request)
+    require_sound(host, finding)
+    return host.version, replaying.replay(host, finding, limit)
 
 
 def replay(
     identities: Annotated[list[str] | None, Argument(metavar="[ID]...", help="By default, every finding.")] = None,
     target: flags.OneTarget = None,
+    passes: OwnPasses = None,
     baseline: Annotated[
         Path | None, Option(metavar="FILE", help="Findings that it covers do not make the status 1.")
     ] = None,
@@ -55,6 +73,7 @@ def replay(
     shipped: Annotated[bool, Option("--known", help="Replay the upstream bugs that qfuzz has found.")] = False,
     timeout: flags.Timeout = "30s",
     out: flags.Out = Path("qfuzz-out"),
+    settings: SettingsFile = None,
     as_json: flags.Json = False,
 ) -> None:
     """Run findings again, and say of each: still fails, fixed, or could not run."""
@@ -75,7 +94,7 @@ def replay(
     chosen = _chosen(identities or bugs, out, KNOWN if shipped else source)
     if target is not None:
         spec = TargetSpec.parse(target)
-        fitting = [(finding, request.on(str(spec))) for finding, request in chosen if finding.compiler == spec.name]
+        fitting = [(finding, request) for finding, request in chosen if finding.compiler == spec.name]
         if identities and len(fitting) < len(chosen):
             raise UsageError(f"not every one of these findings is {spec.name}'s; leave out --target, or the others")
         chosen = fitting
@@ -84,15 +103,15 @@ def replay(
     rows = []
     with closing(Bench()) as bench:
         for finding, request in chosen:
-            host = bench.target(request)
-            result = replaying.replay(host, finding, limit)
-            covered = known.covering(finding.id, host.version) is not None
-            rows.append({"id": finding.id, "version": host.version, **vars(result), "known": covered})
+            version, result = _replayed(bench, finding, request_for(finding, request, target, passes), limit)
+            covered = version is not None and known.covering(finding.id, version) is not None
+            outcome = {"result": result.result, "detail": result.detail}
+            rows.append({"id": finding.id, "version": version, **outcome, "known": covered})
             if not as_json:
-                what = one_line(f"{finding.kind} in {finding.component} on {finding.compiler} {host.version}")
+                what = one_line(f"{finding.kind} in {finding.component} on {finding.compiler} {version or ''}")
                 is_as_listed = shipped and result.result is not replaying.Replayed.COULD_NOT_RUN
                 detail = listed[finding.id].note if is_as_listed else result.detail
-                detail = f": {one_line(detail, 100)}" if detail else ""
+                detail = f": {one_line(detail, 100 if version else 600)}" if detail else ""
                 print(f"{finding.id}  {result.result + ' (known)' * covered:13}  {what}{detail}", flush=True)
     if as_json:
         flags.print_json(rows)
@@ -122,6 +141,10 @@ def bisect(
     releases: Annotated[
         list[str] | None, Option("--release", metavar="VERSION", help="Consider only these. May be repeated.")
     ] = None,
+    target: Annotated[
+        str | None, Option("--target", metavar="T", help="The build that it was found on, if that is no release.")
+    ] = None,
+    passes: OwnPasses = None,
     timeout: flags.Timeout = "30s",
     out: flags.Out = Path("qfuzz-out"),
     settings: SettingsFile = None,
@@ -141,17 +164,21 @@ def bisect(
     from qfuzz.targets.target import TargetSpec
 
     limit = parse_duration(timeout, "--timeout")
-    ((finding, request),) = _chosen([identity], out, None)
+    ((finding, stored),) = _chosen([identity], out, None)
     name, seen = finding.compiler, str(Version(finding.version))
     if name not in compiler_names():
         raise UsageError(f"{name} has no releases to bisect; use `qfuzz replay {finding.id} --target …` on each build")
     named = [TargetSpec.parse(f"{name}=={release}").release or "" for release in releases or ()]
 
+    def request_on(release: str) -> TargetRequest:
+        """A build that is no release can only be tested where it was found."""
+        return request_for(finding, stored, f"{name}=={release}" if release in published else target, passes)
+
     def test(release: str) -> replaying.Replayed:
         try:
-            # A build that is no release can only be tested where it was found.
-            with open_target(request.on(f"{name}=={release}") if release in published else request) as target:
-                result = replaying.replay(target, finding, limit)
+            with open_target(request_on(release)) as host:
+                require_sound(host, finding)
+                result = replaying.replay(host, finding, limit)
         except TargetError as error:
             result = replaying.Replay(replaying.Replayed.COULD_NOT_RUN, str(error))
         reason = f": {one_line(result.detail, 120)}" if result.result is replaying.Replayed.COULD_NOT_RUN else ""
@@ -160,6 +187,7 @@ def bisect(
         return result.result
 
     published = named or published_releases(compiler_class(name))
+    request_on(seen).require_runnable()
     bisection = Bisection(sorted({*published, seen}, key=Version), test)
     spans = bisection.every_range() if every else list(filter(None, [bisection.around(seen)]))
     if as_json:

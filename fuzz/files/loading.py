@@ -3,8 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import re
+import time
+import tokenize
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,7 +16,7 @@ from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
 from qfuzz.program.qasm import QasmError, read_file, read_source
 from qfuzz.program.qasm.limits import MAX_BYTES
-from qfuzz.sandbox.harvester import Harvest, Harvester
+from qfuzz.sandbox.harvester import Harvest, Harvester, SandboxUnavailable
 
 SCRIPT_SECONDS = 60.0
 _SUFFIXES = (".qasm", ".qasm2", ".qasm3", ".qpy", ".py")
@@ -45,17 +48,25 @@ class Loaded:
     bad: list[Remark] = field(default_factory=list)
     skipped: list[Remark] = field(default_factory=list)
     crashes: list[Remark] = field(default_factory=list)
+    unreached: list[Remark] = field(default_factory=list)
 
 
-def load(paths: Iterable[Path], *, sandboxed: bool = False) -> Loaded:
-    """Reads files, and the program files in folders. Scripts are run."""
+def load(paths: Iterable[Path], *, sandboxed: bool = False, deadline: float | None = None) -> Loaded:
+    """Reads files, and the program files in folders, until `deadline` on the monotonic clock.
+
+    A script that is named runs with the user's rights, unless `sandboxed`. One that is found runs in the sandbox only.
+    """
+    paths = list(paths)
+    named = {os.path.realpath(path) for path in paths}
     with contextlib.ExitStack() as cleanup:
-        loader, seen = _Loader(sandboxed, cleanup), set()
+        loader = _Loader(sandboxed, deadline, cleanup)
+        files: dict[str, Path] = {}
         for path in paths:
             for file in loader.files_in(path) if path.is_dir() else [path]:
-                if (real := os.path.realpath(file)) not in seen:
-                    seen.add(real)
-                    loader.read(file)
+                files.setdefault(os.path.realpath(file), file)
+        # Scripts come last, so that a slow one does not cost the other files their turn.
+        for real, file in sorted(files.items(), key=lambda item: item[1].suffix.lower() == ".py"):
+            loader.read(file, is_named=real in named)
         return loader.loaded
 
 
@@ -72,15 +83,23 @@ def load_one(path: Path, *, sandboxed: bool = False) -> Program:
 
 
 class _Loader:
-    def __init__(self, sandboxed: bool, cleanup: contextlib.ExitStack) -> None:
-        self.loaded, self._sandboxed, self._cleanup = Loaded(), sandboxed, cleanup
-        self._started: Harvester | None = None
+    def __init__(self, sandboxed: bool, deadline: float | None, cleanup: contextlib.ExitStack) -> None:
+        self.loaded, self._sandboxed, self._deadline, self._cleanup = Loaded(), sandboxed, deadline, cleanup
+        self._harvesters: dict[bool, Harvester] = {}
 
-    @property
-    def _harvester(self) -> Harvester:
-        if self._started is None:
-            self._started = self._cleanup.enter_context(Harvester(sandboxed=self._sandboxed, seconds=SCRIPT_SECONDS))
-        return self._started
+    def _harvester(self, confined: bool) -> Harvester:
+        if (sandboxed := confined or self._sandboxed) not in self._harvesters:
+            started = Harvester(sandboxed=sandboxed, seconds=SCRIPT_SECONDS, deadline=self._deadline)
+            self._harvesters[sandboxed] = self._cleanup.enter_context(started)
+        return self._harvesters[sandboxed]
+
+    @functools.cached_property
+    def _has_sandbox(self) -> bool:
+        try:
+            self._harvester(confined=True)
+        except SandboxUnavailable:
+            return False
+        return True
 
     def _refuse(self, path: Path | str, cause: str, line: int | None = None) -> None:
         self.loaded.bad.append(Remark(str(path), line or None, cause))
@@ -101,14 +120,15 @@ class _Loader:
                 if path.suffix.lower() in _SUFFIXES and (path.is_file() or not path.exists()):  # a pipe would block
                     yield path
 
-    def read(self, path: Path) -> None:
+    def read(self, path: Path, is_named: bool) -> None:
         try:
+            if self._deadline is not None and time.monotonic() >= self._deadline:
+                raise TimeoutError
             match path.suffix.lower():
                 case ".py":
-                    source = read_source(path)
-                    self._take(path, self._harvester.harvest(source, str(path)))
+                    self._run_script(path, is_named)
                 case ".qpy":
-                    self._read_qpy(path)
+                    self._read_qpy(path, is_named)
                 case ".ipynb":
                     self._refuse(path, "a notebook; export it as a .py script first")
                 case _:
@@ -116,8 +136,28 @@ class _Loader:
         except QasmError as error:
             included = "" if error.name == str(path) else f" (included by {path})"
             self._refuse(error.name, error.cause + included, error.line)
+        except TimeoutError:
+            self.loaded.unreached.append(Remark(str(path), None, "the time ended before it was read"))
 
-    def _read_qpy(self, path: Path) -> None:
+    def _run_script(self, path: Path, is_named: bool) -> None:
+        if not (is_named or self._has_sandbox):
+            cause = "not run, as there is no sandbox here; name the script itself to run it with your own rights"
+            return self.loaded.skipped.append(Remark(str(path), None, cause))
+        try:
+            with tokenize.open(path) as file:
+                source = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            return self._refuse(path, f"cannot read the file: {error.strerror}")
+        except (SyntaxError, UnicodeError, LookupError) as error:
+            return self._refuse(path, f"Python cannot read it ({error}); save it as UTF-8")
+        if len(source) > MAX_BYTES:
+            return self._refuse(path, f"past the size limit of {MAX_BYTES >> 20} MB")
+        harvest = self._harvester(confined=not is_named).harvest(source, str(path))
+        if harvest.error is not None and not (is_named or self._sandboxed):
+            harvest.error += " (in the sandbox; name the script itself to run it with your own rights)"
+        return self._take(path, harvest)
+
+    def _read_qpy(self, path: Path, is_named: bool) -> None:
         try:
             with path.open("rb") as file:
                 content = file.read(MAX_BYTES + 1)
@@ -125,7 +165,7 @@ class _Loader:
             return self._refuse(path, f"cannot read the file: {error.strerror}")
         if len(content) > MAX_BYTES:
             return self._refuse(path, f"past the size limit of {MAX_BYTES >> 20} MB")
-        return self._take(path, self._harvester.harvest_qpy(content))
+        return self._take(path, self._harvester(confined=not is_named and self._has_sandbox).harvest_qpy(content))
 
     def _take(self, path: Path, harvest: Harvest) -> None:
         for name, program in zip(harvest.names, harvest.programs, strict=True):

@@ -55,12 +55,22 @@ def describe_sandbox() -> str | None:
 
 
 class Harvester:
-    """Serves one caller at a time. `python` must have Qiskit; `seconds` is each script's wall-clock limit."""
+    """Serves one caller at a time. `python` must have Qiskit; `seconds` is each script's wall-clock limit.
+
+    Past `deadline`, on the monotonic clock, whatever is running is ended and `TimeoutError` is raised.
+    """
 
     def __init__(
-        self, python: str = sys.executable, *, sandboxed: bool = True, seconds: float = 10, walls: Walls | None = None
+        self,
+        python: str = sys.executable,
+        *,
+        sandboxed: bool = True,
+        seconds: float = 10,
+        walls: Walls | None = None,
+        deadline: float | None = None,
     ) -> None:
         self._python, self._seconds = python, seconds
+        self._deadline = float("inf") if deadline is None else deadline
         self._walls = (walls or find_walls()) if sandboxed else None
         if self._walls and not (self._walls.bubblewrap or self._walls.landlock):
             raise SandboxUnavailable("neither bubblewrap nor Landlock was chosen")
@@ -132,7 +142,7 @@ class Harvester:
         return Harvest(error="the process that ran it was lost") if reply is None else _interpret(reply)
 
     def _exchange(self, request: dict[str, Any], patience: float) -> dict[str, Any] | None:
-        process, line, deadline = self._process, bytearray(), time.monotonic() + patience
+        process, line, deadline = self._process, bytearray(), min(self._deadline, time.monotonic() + patience)
         assert process is not None and process.stdin is not None and process.stdout is not None
         with contextlib.suppress(BrokenPipeError):  # shows up as the end of its replies
             process.stdin.write(json.dumps(request).encode() + b"\n")
@@ -144,6 +154,8 @@ class Harvester:
             line += chunk
             if not chunk or len(line) > 6 * REPORT_BYTES + 4096:
                 self.close()
+                if time.monotonic() >= self._deadline:
+                    raise TimeoutError
                 return None
         reply = json.loads(line)
         self.cpu_seconds += reply["cpu_seconds"]

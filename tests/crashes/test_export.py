@@ -39,7 +39,7 @@ def test_the_script_exits_1_with_the_bug_0_without_and_2_otherwise(tmp_path):
     assert regression_test() == 0
     script.write_text(finding.script.replace("from qiskit import", "from not_installed import"))
     assert run_script(sys.executable, script, 30).status == 2
-    with pytest.raises(UsageError, match="another reproducer"):
+    with pytest.raises(UsageError, match=r"repro\.py .* --force"):
         export(finding, Qiskit, sys.executable, tmp_path, 30)
 
 

@@ -30,15 +30,14 @@ def qfuzz(command):
 
 def test_a_folder_gives_its_programs_and_runs_only_qiskit_scripts(folder):
     (folder / "deploy.py").write_text("open('deployed', 'w')")
-    (folder / "windows.py").write_text("import beside\n" + SCRIPT, encoding="utf-16", newline="\r\n")
-    (folder / "beside.py").write_text("")
+    (folder / "windows.py").write_text(SCRIPT, encoding="utf-8-sig", newline="\r\n")
     (folder / "empty.py").write_text("import qiskit")
     (folder / "._bell.qasm").write_bytes(b"\0\5\26\7")
     (folder / "cut.qpy").write_bytes(b"QISKIT")
     loaded = load([folder, folder / "bell.qasm", folder / "missing.qasm"])
     assert [program for _, program in loaded.programs] == [read_file(folder / "bell.qasm")] * 2
     bad = [(remark.file.rpartition("/")[2], remark.line) for remark in loaded.bad]
-    assert bad == [("broken.qasm", 6), ("cut.qpy", None), ("empty.py", None), ("missing.qasm", None)]
+    assert bad == [("broken.qasm", 6), ("cut.qpy", None), ("missing.qasm", None), ("empty.py", None)]
     assert not (folder.parent / "deployed").exists()
 
 
@@ -75,7 +74,7 @@ def test_generate_repeats_with_its_seed(tmp_path):
     qfuzz("generate --seed 3 --count 4 --format qasm2 --to made")
     texts = [path.read_text() for path in (tmp_path / "made").iterdir()]
     assert len(set(texts)) == 4
-    assert all(text in printed for text in texts)
+    assert all(text.rpartition("\n// unedited")[0] in printed for text in texts)
     with pytest.raises(UsageError, match="did you mean 'grammar'"):
         qfuzz("generate --generator gramar")
 
