@@ -19,6 +19,15 @@ class Outcome(StrEnum):
     DISMISSED = "dismissed"  # slow, not hanging
 
 
+class Change(StrEnum):
+    """How a failure compares with another build: a run's reference, or the other version of a comparison."""
+
+    INTRODUCED = "introduced"
+    FIXED = "fixed"
+    UNCHANGED = "unchanged"
+    UNSORTED = "unsorted"  # the other build cannot run the case
+
+
 @dataclass(frozen=True)
 class Finding:
     """`history` holds the earlier compilations that the failure needs. `origin` says where the program came from."""
@@ -47,6 +56,11 @@ class Finding:
     def kind(self) -> Kind:
         assert self.judgement.kind is not None
         return self.judgement.kind
+
+    @property
+    def subjects(self) -> set[str]:
+        """The names under which a campaign may meet it."""
+        return {self.component, *(step.name for step in self.case.settings.steps)}
 
 
 def encode_finding(finding: Finding) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from qfuzz.crashes.finding import Finding
+from qfuzz.crashes.rewording import is_rewording
 from qfuzz.crashes.trial import judge_afresh
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
@@ -29,6 +30,7 @@ class Replayed(StrEnum):
 class Replay:
     result: Replayed
     detail: str = ""
+    failure: Judgement | None = None  # as this version words it
 
 
 def replay(target: Target, finding: Finding, limit: float) -> Replay:
@@ -37,8 +39,8 @@ def replay(target: Target, finding: Finding, limit: float) -> Replay:
         return Replay(Replayed.COULD_NOT_RUN, "it needs both versions; run qfuzz regress")
     try:
         for judgement in _tries(Examiner(target, limit), finding):
-            if judgement.same_failure(finding.judgement):
-                return Replay(Replayed.STILL_FAILS, judgement.message)
+            if judgement.same_failure(finding.judgement) or is_rewording(finding.judgement, judgement):
+                return Replay(Replayed.STILL_FAILS, judgement.message, judgement)
     except Declined as reason:
         return Replay(Replayed.COULD_NOT_RUN, f"this version does not take the case: {reason}")
     if judgement.verdict is Verdict.PASS:

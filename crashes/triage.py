@@ -13,7 +13,9 @@ from qfuzz.crashes import bucket
 from qfuzz.crashes.blame import blame, hanging_pass
 from qfuzz.crashes.evidence import gather_evidence
 from qfuzz.crashes.finding import Finding, Outcome
+from qfuzz.crashes.other_build import ChangeTrial
 from qfuzz.crashes.reduce import Reducer
+from qfuzz.crashes.rewording import reworded_crash
 from qfuzz.crashes.script import scripts_for
 from qfuzz.crashes.size import size_of
 from qfuzz.crashes.text import without_local_paths
@@ -31,6 +33,7 @@ FIRST_LIMIT_SHARE = 0.1  # of the hang limit: what a case gets before it counts 
 RECHECKS = 8
 RESTARTS = 4
 MOST_CALLS = 1500
+SHORTEST_HANG_LIMIT = 0.3  # CPU seconds; the first call in a fresh process can take a good part of this
 
 
 def may_hang(program: Program) -> bool:
@@ -59,15 +62,18 @@ def triage(
     history: Sequence[Case] = (),
     known: Sequence[Finding] = (),
     origin: str = "",
+    unlike: Target | None = None,
 ) -> Finding:
     """Reduction stops after `seconds` of CPU. A case that turns out to be one of `known` gets that finding's id.
 
-    `history` holds what the host compiled before; it is kept only if the failure needs it.
+    `history` holds what the host compiled before; it is kept only if the failure needs it. With `unlike`, the case
+    stays one on which that other build does something else.
     """
     finding = untriaged(target, case, failure, origin=origin)
     is_hang = failure.kind is Kind.HANG
-    trial = Trial(target, failure, timeout * FIRST_LIMIT_SHARE)
-    if (listed := _listed_error(finding, known, trial)) is not None:
+    limit = timeout * FIRST_LIMIT_SHARE
+    trial = Trial(target, failure, limit) if unlike is None else ChangeTrial(target, failure, limit, unlike)
+    if (listed := _listed_error(finding, known, trial) or reworded_crash(finding, known, trial.shows)) is not None:
         return prove(target, replace(listed, judgement=trial.failure, origin=origin), timeout)
     if not is_hang and not _confirm(case, trial, history) and not _confirm_after_restart(case, trial):
         note = f"It did not recur in {RECHECKS + RESTARTS} fresh processes."
@@ -77,7 +83,8 @@ def triage(
             return replace(finding, outcome=Outcome.DISMISSED)
         # Every step that keeps the hang costs the whole limit.
         trial.examiner.limit = min(
-            trial.examiner.limit / 5, target.compiler.patience(case.program, case.settings) or inf
+            max(limit / 5, min(limit, SHORTEST_HANG_LIMIT)),
+            target.compiler.patience(case.program, case.settings) or inf,
         )
     reduced, component, minimal = _shrink(case, trial, seconds)
     trial.allow()
@@ -86,11 +93,13 @@ def triage(
         trial.always_fresh, trial.attempts = True, 2
         reduced, component, minimal = _shrink(case, trial, seconds)
     # A wrong gate with a small angle looks like lost precision, until reduction tries a plainer angle.
-    if (cause := trial.graver or _spoilt_input(reduced, trial)) is not None:
-        return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin)
+    if (cause := trial.graver or _spoilt_input(reduced, trial)) is not None and trial.accepts(*cause):
+        return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin, unlike=unlike)
     if is_hang:
         component = target.compiler.hang_suspect(reduced.settings) or hanging_pass(reduced, trial) or component
-        trial.failure = replace(trial.failure, message=f"no result after {timeout:g} CPU seconds")
+        trial.failure = replace(
+            trial.failure, message=re.sub(r"[\d.]+", f"{timeout:g}", trial.failure.message, count=1)
+        )
     shape = bucket.shape_of(reduced, target.compiler, trial.failure.kind)
     identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)
     finding = replace(finding, id=identity, judgement=trial.failure, component=component, shape=shape, case=reduced)
@@ -189,6 +198,10 @@ def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Findi
     ]
     for other in known:
         if other.id == finding.id:
+            return other
+    # A reduction that was cut short leaves traits that the failure does not need, so its own shape says little.
+    for other in () if finding.minimal else alike:
+        if other.component == finding.component and other.shape in bucket.traits_of(finding.case.program):
             return other
     # Where passes share code, it is the same bug where each program fails in the same way under the other's settings.
     for other in alike:

@@ -44,7 +44,11 @@ class Trial:
         self._last_second, self._last_call = self._clock() + seconds, self.calls + calls
 
     def _clock(self) -> float:
-        return time.process_time() + self.target.host.cpu_seconds
+        return time.process_time() + self.target.host.cpu_seconds + self.target.host.blocked_seconds
+
+    def accepts(self, case: Case, failure: Judgement) -> bool:
+        """A further condition on a case that shows the failure."""
+        return True
 
     def shows(self, case: Case, *, fresh: bool = False) -> bool:
         """Raises `Spent`."""
@@ -62,6 +66,8 @@ class Trial:
                 return False
             self.calls += 1
             if judgement.same_failure(self.failure) and judgement.site == self.failure.site:
+                if not self.accepts(case, judgement):
+                    return False
                 self.failure = judgement
                 return True
             if self.failure.kind is Kind.PRECISION and judgement.kind in (Kind.MISCOMPILE, Kind.GLOBAL_PHASE):

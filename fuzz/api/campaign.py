@@ -31,6 +31,7 @@ class Finding:
     component: str
     status: str
     message: str
+    fails_job: bool
     before: str = field(repr=False)
     after: str = field(repr=False)
     script: str = field(repr=False)
@@ -45,21 +46,21 @@ class CampaignResult:
     verdicts: Mapping[str, int]
     findings: tuple[Finding, ...]
     folder: Path | None
+    inconclusive: tuple[str, ...] = ()  # the work that was not done
 
     def assert_clean(self) -> None:
-        """Raises `AssertionError`, with each finding drawn, unless something was checked and nothing new was found."""
+        """Raises `AssertionError` unless the work was done and every failure is accepted. Each other one is drawn."""
         __tracebackhide__ = True
-        if self.exit_status == 2:
-            raise AssertionError(f"nothing was checked ({dict(self.verdicts)}); allow more time")
         if self.exit_status:
             parts = [
-                f"{one.kind} in {one.component}: {one.message}\n{one.before}\n"
+                f"{one.status} {one.kind} in {one.component}: {one.message}\n{one.before}\n"
                 + f"became\n{one.after}\n" * bool(one.after)
                 + f"qfuzz export {one.id} --to bug --out {shlex.quote(str(self.folder))}"
                 for one in self.findings
-                if one.status == "new"
+                if one.fails_job
             ]
-            raise AssertionError("\n\n".join([f"qfuzz found, with seed {self.seed}:", *parts]))
+            head = f"qfuzz {'found' if parts else 'is inconclusive'}, with seed {self.seed}:"
+            raise AssertionError("\n\n".join([head, *parts, *self.inconclusive]))
 
 
 def run_campaign(
@@ -67,27 +68,33 @@ def run_campaign(
     *,
     targets: str | Sequence[str] = (),
     seconds: float | None = None,
+    cpu_seconds: float | None = None,
     programs: int | None = None,
     contract: str | None = None,
     seed: int | None = None,
     jobs: int = 1,
     baseline: str | os.PathLike[str] | None = None,
+    reference: str | Sequence[str] = (),
+    allow: str | Sequence[str] = (),
     out: str | os.PathLike[str] | None = None,
 ) -> CampaignResult:
-    """As `qfuzz run`, for `seconds` or `programs`. Raises `UsageError`.
+    """As `qfuzz run`, for `seconds`, `cpu_seconds` or `programs`. Raises `UsageError`.
 
     A pass is what `--pass` takes, or a class or function at the top level of a module. Without `out`, the campaign's
     folder is a temporary one, which is kept only if there are findings.
     """
-    if seconds is None and programs is None:
+    if seconds is None and cpu_seconds is None and programs is None:
         raise UsageError("give seconds or programs, or the campaign would never end")
-    if not all(amount is None or amount > 0 for amount in (seconds, programs, jobs)):
+    if not all(amount is None or amount > 0 for amount in (seconds, cpu_seconds, programs, jobs)):
         raise UsageError("seconds, programs and jobs must be above 0")
     folders = dict(map(_locate, passes if isinstance(passes, list | tuple) else [passes]))
     stated = {"folders": folders} | ({} if contract is None else {"contract": contract})
     options = RunOptions(
         out=Path(tempfile.mkdtemp(prefix="qfuzz-") if out is None else out),
-        targets=(targets,) if isinstance(targets, str) else tuple(targets),
+        targets=_as_tuple(targets),
+        references=_as_tuple(reference),
+        allow=_as_tuple(allow),
+        cpu_seconds=cpu_seconds,
         passes=tuple(folders),
         seconds=seconds,
         programs=programs,
@@ -104,6 +111,10 @@ def run_campaign(
         if not keep:
             shutil.rmtree(options.out, ignore_errors=True)
     return _result(summary, options.out if keep else None)
+
+
+def _as_tuple(names: str | Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
 
 
 def _locate(value: Any) -> tuple[str, str]:
@@ -131,12 +142,15 @@ def _result(summary: Summary, folder: Path | None) -> CampaignResult:
             found.compiler,
             str(found.kind),
             found.component,
-            status,
+            record.status,
             found.judgement.message,
+            record.fails_job(summary.policy),
             found.before,
             found.after,
             found.script,
         )
-        for found, status in ((record.finding, record.status) for record in summary.records)
+        for found, record in ((record.finding, record) for record in summary.records)
     )
-    return CampaignResult(summary.seed or 0, summary.exit_status(), verdicts_in(summary.this_run), findings, folder)
+    return CampaignResult(
+        summary.seed or 0, summary.exit_status, verdicts_in(summary.this_run), findings, folder, tuple(summary.gaps)
+    )

@@ -59,7 +59,9 @@ class Bench:
                 del self._histories[request]
 
     def _total(self) -> float:
-        return time.process_time() + sum(target.host.cpu_seconds for target in self._targets.values())
+        """A call that blocks holds its worker as one that spins does, so that time counts too."""
+        hosts = (target.host for target in self._targets.values())
+        return time.process_time() + sum(host.cpu_seconds + host.blocked_seconds for host in hosts)
 
     def clock(self) -> float:
         """The CPU seconds of this process and its hosts, without their start-up."""

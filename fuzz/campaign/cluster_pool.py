@@ -31,7 +31,7 @@ class _Member:
 class ClusterPool:
     """The targets are first described here. A worker gets jobs once it has shown the same versions."""
 
-    def __init__(self, address: str, requests: Sequence[TargetRequest], notify: Callable[[str], None]) -> None:
+    def __init__(self, address: str, notify: Callable[[str], None]) -> None:
         try:
             from distributed import Client
         except ImportError:
@@ -41,7 +41,8 @@ class ClusterPool:
             self._client = Client(address, timeout=15, set_as_default=False)
         except (OSError, ValueError, RuntimeError, TypeError) as error:
             raise UsageError(f"cannot reach a Dask scheduler at {address}: {error}") from error
-        self._address, self._requests, self._notify = address, requests, notify
+        self._address, self._notify = address, notify
+        self._requests: Sequence[TargetRequest] = ()
         self._local: LocalPool | None = LocalPool(1)
         self._versions: dict[TargetRequest, str] = {}
         self._members: dict[str, _Member] = {}
@@ -54,6 +55,10 @@ class ClusterPool:
             return self._local.free
         return sum(member.threads - len(member.tasks) for member in self._members.values() if member.is_usable)
 
+    @property
+    def size(self) -> int:
+        return 1 if self._local else sum(member.threads for member in self._members.values() if member.is_usable)
+
     def submit(self, job: Job, terms: Terms) -> None:
         if self._local is not None:
             self._local.submit(job, terms)
@@ -62,6 +67,13 @@ class ClusterPool:
             name for name, member in self._members.items() if member.is_usable and len(member.tasks) < member.threads
         )
         self._start(next(free), job, terms)
+
+    def begin(self, requests: Sequence[TargetRequest]) -> None:
+        if self._local is not None:
+            self._local.close()
+        self._local, self._requests = None, requests
+        if not self._present():
+            self._notify("waiting for workers to join the cluster")
 
     def _start(self, name: str, job: Job | None, terms: Terms) -> None:
         call = (cluster_task.qfuzz_version,) if job is None else (cluster_task.run, pickle.dumps((job, terms)))
@@ -82,11 +94,6 @@ class ClusterPool:
     def _collect_descriptions(self, local: LocalPool, patience: float) -> list[tuple[Job, Report]]:
         ended = local.collect(patience)
         self._versions |= {job.request: report.description.version for job, report in ended if report.description}
-        if len(self._versions) == len(self._requests):
-            local.close()
-            self._local = None
-            if not self._present():
-                self._notify("waiting for workers to join the cluster")
         return ended
 
     def _present(self) -> dict[str, int]:

@@ -11,7 +11,8 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from qfuzz.crashes import bucket
-from qfuzz.oracles.verdict import Judgement
+from qfuzz.crashes.finding import Change, Finding
+from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
@@ -24,6 +25,15 @@ class Knowledge:
     shapes: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))  # family: shape: finding
     hanging: set[str] = field(default_factory=set)  # components
     quiet: set[str] = field(default_factory=set)  # clusters that need no further example for now
+    changes: dict[str, Change] = field(default_factory=dict)  # by finding, where another build was asked
+
+    def learn(self, finding: Finding, version: str, *families: str) -> None:
+        """From now on, failures of its family that hold its shape are taken to be this finding."""
+        if finding.kind is Kind.HANG:
+            self.hanging.add(finding.component)
+        shape = finding.shape if bucket.needs_shape(finding.judgement) else ""
+        for family in (*families, family_of(f"{finding.compiler} {version}", finding.judgement, finding.component)):
+            self.shapes[family].setdefault(shape, finding.id)
 
 
 def family_of(target: str, failure: Judgement, component: str) -> str:

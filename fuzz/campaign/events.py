@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
+from qfuzz.campaign.policy import Policy
 from qfuzz.campaign.records import Record
 from qfuzz.campaign.seeds import Seeds
 from qfuzz.campaign.store import Store
@@ -28,6 +29,7 @@ class Found:
     """Sent once the finding is in the store."""
 
     record: Record
+    fails_job: bool
 
 
 @dataclass(frozen=True)
@@ -69,5 +71,8 @@ class Feed(Protocol):
 
     def status(self) -> dict[str, Any]:
         """Plain values for the campaign's totals, with a line for people under "summary"."""
+
+    def gaps(self, tally: Tally, targets: int, policy: Policy) -> list[str]:
+        """What the run that counted `tally` left undone of this feed's work."""
 
     def close(self) -> None: ...

@@ -2,18 +2,25 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from qfuzz.campaign.clusters import Knowledge
 from qfuzz.campaign.tally import Tally
-from qfuzz.crashes.finding import Finding
+from qfuzz.changed.diff import Diff
+from qfuzz.changed.plan import Survey
+from qfuzz.crashes.finding import Change, Finding
 from qfuzz.crashes.replay import Replay
 from qfuzz.program.form import Program
+from qfuzz.targets.builds import Build
 from qfuzz.targets.compiler import Subject
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
+
+if TYPE_CHECKING:
+    from qfuzz.campaign.bench import Bench
 
 
 class Pace(NamedTuple):
@@ -27,18 +34,35 @@ class Pace(NamedTuple):
 
 @dataclass(frozen=True)
 class Terms:
-    """What all jobs of a run share. `seconds_left` is wall-clock time, after which a job returns what it has."""
+    """What all jobs of a run share. `seconds_left` is wall-clock time, after which a job returns what it has.
+
+    `others` has the build that each target's failures are compared with. An `old` target is the one whose failures are
+    news where the other build lacks them: the old version of a comparison.
+    """
 
     seed: int
     timeout: float
     deterministic: bool
     seconds_left: float = float("inf")
     guided: bool = False
+    cpu_left: float = float("inf")
+    others: Mapping[TargetRequest, TargetRequest] = field(default_factory=dict)
+    old: frozenset[TargetRequest] = frozenset()
 
 
 @dataclass(frozen=True)
 class Describe:
     request: TargetRequest
+
+
+@dataclass(frozen=True)
+class Trace:
+    """Learns which of the subjects run the diff's code, within `seconds` of CPU."""
+
+    request: TargetRequest
+    diff: Diff
+    subjects: tuple[str, ...]
+    seconds: float
 
 
 @dataclass(frozen=True)
@@ -64,7 +88,11 @@ class Triage:
     cluster: str
     example: Finding
     known: tuple[Finding, ...]
-    seconds: float
+    seconds: float  # for reduction
+    timeout: float  # after which a compilation is a hang
+    is_hurried: bool = False  # the timeout is shortened to fit the run
+    change: Change | None = None  # as it looked at a glance
+    known_changes: tuple[Finding, ...] = ()  # the findings that the other build lacks
 
 
 @dataclass(frozen=True)
@@ -75,7 +103,14 @@ class Recheck:
     finding: Finding
 
 
-Job: TypeAlias = Describe | Fuzz | Triage | Recheck
+class SelfRunning(ABC):
+    """A job that brings its own code."""
+
+    @abstractmethod
+    def run(self, bench: Bench, terms: Terms, report: Report) -> None: ...
+
+
+Job: TypeAlias = Describe | Trace | Fuzz | Triage | Recheck
 
 
 @dataclass(frozen=True)
@@ -84,6 +119,8 @@ class Description:
     version: str
     subjects: tuple[Subject, ...]
     skipped: Mapping[str, str]
+    build: Build
+    untested: str = ""  # a line on the subjects that are lost for want of a package
 
 
 @dataclass
@@ -94,6 +131,7 @@ class Sighting:
     finding: str | None
     hits: int = 0
     example: Finding | None = None
+    change: Change | None = None
 
 
 @dataclass
@@ -116,7 +154,9 @@ class Report:
     mistakes: dict[str, Mistake] = field(default_factory=dict)
     keep: list[tuple[str, Program]] = field(default_factory=list)  # programs for the corpus, with their origins
     description: Description | None = None
+    survey: Survey | None = None
     finding: Finding | None = None
+    change: Change | None = None  # of the finding
     replay: Replay | None = None
     out_of_time: bool = False
     fatal: str | None = None

@@ -223,7 +223,6 @@ def _compile_parts(shift: Shift, passed: Variant, origin: str, rng: random.Rando
     whole = Output(*parts.composed(first, second))
     gates = count_ops(source) + count_ops(whole.program)
     allowed = wrong_above(gates) + gates * max(stage.contract.tolerance for stage in stages)
-    allowed += sum(stage.contract.allowance for stage in stages)
     program = as_program(whole, source)
     with contextlib.suppress(Undecided):
         if compare(source, whole, enough=allowed).distance > allowed:

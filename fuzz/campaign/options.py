@@ -13,13 +13,14 @@ from qfuzz.program.errors import UsageError
 from qfuzz.program.form import NO_DATA, Data
 
 DEFAULT_FOLDER = Path("qfuzz-out")
+DEFAULT_TIMEOUT = 30.0
 _UNIT_SECONDS = {"ms": 0.001, "s": 1, "m": 60, "h": 3600, "d": 86400}
 _AMOUNT = r"(\d+\.?\d*|\.\d+) *(ms|s|m|h|d) *"
 
 
 @dataclass(frozen=True)
 class RunOptions:
-    """Without `seconds` and `programs`, a run goes on until it is interrupted."""
+    """Without `seconds`, `cpu_seconds` and `programs`, a run goes on until it is interrupted."""
 
     out: Path = DEFAULT_FOLDER
     targets: tuple[str, ...] = ()
@@ -29,11 +30,14 @@ class RunOptions:
     programs: int | None = None
     seed: int | None = None
     jobs: int | None = None
-    timeout: float = 30.0  # CPU seconds after which a compilation is a hang
+    timeout: float | None = None  # CPU seconds after which a compilation is a hang; see `TriageQueue` for the default
     baseline: str | None = None
     deterministic: bool = False
     guided: bool = True
+    allow: tuple[str, ...] = ()
     fail_on: tuple[str, ...] = ()
+    references: tuple[str, ...] = ()  # targets whose failures are old, or "none"; by default the baseline's builds
+    changed: Path | None = None  # a unified diff to aim at
     cluster: str | None = None
     target_options: Data = NO_DATA  # about the user's own compiler or passes
     cpu_seconds: float | None = None  # of all processes together; for benchmarks on a machine that has other work

@@ -6,17 +6,26 @@ import contextlib
 import socket
 import subprocess
 import sys
+from collections.abc import Sequence
 from multiprocessing.connection import Connection, wait
 from typing import Protocol
 
 from qfuzz.campaign.jobs import Job, Report, Terms
 from qfuzz.targets.client import host_environment
+from qfuzz.targets.request import TargetRequest
 
 
 class Pool(Protocol):
     @property
     def free(self) -> int:
         """How many more jobs can start now."""
+
+    @property
+    def size(self) -> int:
+        """How many jobs can run at once now."""
+
+    def begin(self, requests: Sequence[TargetRequest]) -> None:
+        """These targets have been described, and the work on them starts."""
 
     def submit(self, job: Job, terms: Terms) -> None: ...
 
@@ -58,6 +67,13 @@ class LocalPool:
     @property
     def free(self) -> int:
         return sum(worker.job is None for worker in self._workers)
+
+    @property
+    def size(self) -> int:
+        return len(self._workers)
+
+    def begin(self, requests: Sequence[TargetRequest]) -> None:
+        pass
 
     def submit(self, job: Job, terms: Terms) -> None:
         worker = next(worker for worker in self._workers if worker.job is None)

@@ -8,16 +8,22 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
 from qfuzz.campaign.options import unknown_name
+from qfuzz.campaign.policy import Policy
 from qfuzz.campaign.store import Store
 from qfuzz.campaign.stored_requests import decode_request
-from qfuzz.crashes.finding import Finding, Outcome, decode_finding
-from qfuzz.oracles.verdict import ADVISORY, Kind
+from qfuzz.crashes.finding import Change, Finding, Outcome, decode_finding
+from qfuzz.oracles.verdict import Kind
 from qfuzz.program.errors import UsageError
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.request import TargetRequest
 
 Status: TypeAlias = Literal["new", "known", "untriaged", "flaky", "fixed"]
 _STATUS_ORDER = ("new", "flaky", "untriaged", "known", "fixed")
+# Failures that no finding stands for. One that names a finding is taken to be that entry of the baseline.
+_NEVER_TRIAGED = (
+    "SELECT * FROM clusters WHERE triages = 0 AND example IS NOT NULL"
+    " AND (finding IS NULL OR finding NOT IN (SELECT id FROM findings))"
+)
 
 
 @dataclass(frozen=True)
@@ -27,25 +33,35 @@ class Record:
     hits: int
     found_at: float = 0.0  # seconds since the epoch
     found_after: float = 0.0  # CPU seconds into the campaign
-    in_baseline: bool = False
+    is_accepted: bool = False  # by the baseline, or because the reference build has it too
     fixed_in: str | None = None
     mark: str | None = None  # "known" or "not-a-bug"
     link: str = ""
+    change: Change | None = None
+
+    @property
+    def is_triaged(self) -> bool:
+        return self.finding.outcome is not Outcome.UNTRIAGED
 
     @property
     def status(self) -> Status:
-        if self.finding.outcome is Outcome.UNTRIAGED:
-            return "untriaged"
-        if self.fixed_in:
+        if self.fixed_in or self.change is Change.FIXED:
             return "fixed"
-        if self.mark or self.in_baseline:
+        if self.mark or self.is_accepted:
             return "known"
+        if not self.is_triaged:
+            return "untriaged"
         return "flaky" if self.finding.outcome is Outcome.FLAKY else "new"
 
-    def fails_job(self, fail_on: tuple[str, ...] = ()) -> bool:
-        """`fail_on` may name advisory kinds, and the statuses `flaky` and `untriaged`."""
-        counts = self.finding.kind not in ADVISORY or self.finding.kind in fail_on
-        return counts and (self.status == "new" or self.status in fail_on)
+    @property
+    def is_suspected_hang(self) -> bool:
+        return self.status == "untriaged" and self.finding.kind is Kind.HANG
+
+    def is_excused(self, policy: Policy) -> bool:
+        return self.status in ("known", "fixed") or policy.excuses(self.finding.kind, self.status, self.change or "")
+
+    def fails_job(self, policy: Policy) -> bool:
+        return not self.is_excused(policy) and not self.is_suspected_hang
 
     def as_json(self) -> dict[str, Any]:
         finding = self.finding
@@ -65,6 +81,7 @@ class Record:
             "hit_rate": finding.hit_rate,
             "found_after_cpu_seconds": round(self.found_after, 1),
             "link": self.link,
+            **({} if self.change is None else {"change": self.change}),
         }
 
 
@@ -73,6 +90,7 @@ def _record_in(row: sqlite3.Row) -> Record:
         decode_finding(json.loads(row["data"])),
         decode_request(row["request"]),
         *(row[name] for name in ("hits", "found_at", "found_after", "in_baseline", "fixed_in", "mark", "link")),
+        row["change"] and Change(row["change"]),
     )
 
 
@@ -83,17 +101,19 @@ def load_records(store: Store) -> list[Record]:
     for row in rows:
         if (kept := records.get(row["merged_into"])) is not None:
             records[row["merged_into"]] = replace(kept, hits=kept.hits + row["hits"])
-    waiting = [
-        Record(decode_finding(json.loads(row["example"])), decode_request(row["request"]), row["hits"])
-        for row in store.execute("SELECT * FROM clusters WHERE triages = 0 AND finding IS NULL AND example IS NOT NULL")
-    ]
-    return sorted([*records.values(), *waiting], key=_gravity)
+    for row in store.execute(_NEVER_TRIAGED):
+        example, change = decode_finding(json.loads(row["example"])), row["change"] and Change(row["change"])
+        identity, is_old = row["finding"] or example.id, row["finding"] is not None or change is Change.UNCHANGED
+        hits = row["hits"] + (records[identity].hits if identity in records else 0)
+        request = decode_request(row["request"])
+        records[identity] = Record(replace(example, id=identity), request, hits, is_accepted=is_old, change=change)
+    return sorted(records.values(), key=_gravity)
 
 
 def _gravity(record: Record) -> tuple[object, ...]:
     finding = record.finding
     order = _STATUS_ORDER.index(record.status), list(Kind).index(finding.kind)
-    return finding.kind in ADVISORY, *order, finding.compiler, finding.component, finding.id
+    return finding.kind is Kind.QUALITY, *order, finding.compiler, finding.component, finding.id
 
 
 def find_record(store: Store, identity: str) -> Record:

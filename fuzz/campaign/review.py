@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
+import time
 from dataclasses import replace
 
+from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.campaign.ledger import Ledger
 from qfuzz.campaign.records import Record, find_record
 from qfuzz.campaign.store import Store
 from qfuzz.campaign.tally import Tally
 from qfuzz.crashes.baseline import choose_baseline
-from qfuzz.crashes.finding import Outcome, encode_finding
+from qfuzz.crashes.finding import Change, Outcome, encode_finding
 from qfuzz.crashes.size import size_of
 from qfuzz.crashes.triage import triage
 from qfuzz.program.errors import UsageError
@@ -21,8 +23,12 @@ def reduce_record(store: Store, record: Record, target: Target, seconds: float, 
     """Triages an untriaged finding, or reduces a triaged one further. The result is saved only if it is better."""
     held = record.finding
     is_waiting = held.outcome is Outcome.UNTRIAGED
-    ledger = Ledger(store, choose_baseline(store.get("baseline", "none"))) if is_waiting else None
-    known = ledger.known(held.compiler) if ledger else ()
+    ledger = (
+        Ledger(store, Acceptance(choose_baseline(store.get("baseline", "none"))), reconsider=False)
+        if is_waiting
+        else None
+    )
+    known = ledger.known(held.compiler) if ledger and record.change in (None, Change.UNCHANGED) else ()
     result = triage(
         target,
         held.case,
@@ -35,7 +41,10 @@ def reduce_record(store: Store, record: Record, target: Target, seconds: float, 
     )
     if ledger is not None:
         with store.transaction():
-            ledger.settle(held.id, result, Tally.load(store).total("cpu", "seconds"))
+            clusters = (one for one in ledger.waiting() if held.id in (one.id, one.finding))
+            cluster = next(clusters)
+            ledger.settle(cluster.id, result, Tally.load(store).total("cpu", "seconds"), cluster.change)
+            held = replace(held, id=cluster.id)
     if not result.script and result.outcome is Outcome.FLAKY and not is_waiting:
         raise UsageError(f"{held.id} does not fail on {held.compiler} {target.version}, so it cannot be reduced")
     if result.outcome not in (Outcome.CONFIRMED, Outcome.FLAKY):
@@ -48,7 +57,7 @@ def reduce_record(store: Store, record: Record, target: Target, seconds: float, 
 
 def _triaged(store: Store, identity: str) -> Record:
     record = find_record(store, identity)
-    if record.status == "untriaged":
+    if not record.is_triaged:
         raise UsageError(f"{record.finding.id} is not triaged yet; run `qfuzz reduce {record.finding.id}` first")
     return record
 
@@ -56,7 +65,8 @@ def _triaged(store: Store, identity: str) -> Record:
 def mark(store: Store, identity: str, verdict: str | None, link: str | None) -> Record:
     """`verdict` is "known", "not-a-bug", or None to take a mark back."""
     identity = _triaged(store, identity).finding.id
-    store.execute("UPDATE findings SET mark = ?, link = coalesce(?, link) WHERE id = ?", verdict, link, identity)
+    statement = "UPDATE findings SET mark = ?, link = coalesce(?, link), marked_at = ? WHERE id = ?"
+    store.execute(statement, verdict, link, time.time(), identity)
     return find_record(store, identity)
 
 

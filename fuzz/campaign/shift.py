@@ -16,7 +16,10 @@ from qfuzz.campaign.clusters import cluster_of
 from qfuzz.campaign.jobs import Fuzz, Mistake, Report, Sighting, Terms
 from qfuzz.campaign.pacing import Pacer, heft
 from qfuzz.campaign.seeds import LEAD
-from qfuzz.campaign.tally import Counts, Version
+from qfuzz.campaign.sorting import change_at_a_glance
+from qfuzz.campaign.tally import Counts, Version, counted_as
+from qfuzz.crashes.bucket import short_hash
+from qfuzz.crashes.finding import Change
 from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, may_hang, untriaged
 from qfuzz.oracles.crash import scrub
 from qfuzz.oracles.examine import Examination, Examiner, Result
@@ -55,6 +58,7 @@ class Shift:
         self.target = bench.target(job.request)
         self.rng = random.Random(f"{terms.seed} {self.target.compiler.name} {job.activity} {job.numbers.start}")
         self._pacers: dict[TargetRequest, Pacer] = {}
+        self._hanging = set(job.knowledge.hanging)
         self._is_guided = terms.guided and not job.repeats
         self._meetings: Counter[tuple[TargetRequest, str, frozenset[Feature]]] = Counter()
 
@@ -82,10 +86,17 @@ class Shift:
             self._pacers[request] = Pacer(self.job.paces[request], not self.terms.deterministic, per_program)
         return self._pacers[request]
 
+    def _mind_cpu(self) -> None:
+        if self.bench.clock() - self._start > self.terms.cpu_left:
+            raise TimeoutError
+
     @contextlib.contextmanager
     def one_program(self) -> Iterator[None]:
-        if time.monotonic() > self.bench.deadline:
+        # A pass that may hang is best settled before more time goes into it.
+        is_suspect = self._hanging != self.job.knowledge.hanging and not self.terms.deterministic
+        if is_suspect or time.monotonic() > self.bench.deadline:
             raise TimeoutError
+        self._mind_cpu()
         self.report.programs += 1
         self.counts()["generator", self.job.activity, "programs"] += 1
         try:
@@ -125,12 +136,13 @@ class Shift:
         for limit, group in by_limit.items():
             examination.limit = limit
             for start in range(0, len(group), BATCH):
+                self._mind_cpu()
                 checks += self.run(examination, group[start : start + BATCH], origin, request)
         examination.limit = full_limit
         return checks
 
     def _limit_for(self, examination: Examination, settings: Settings) -> float:
-        hangs = any(step.name in self.job.knowledge.hanging for step in settings.steps)
+        hangs = any(step.name in self._hanging for step in settings.steps)
         limit = examination.limit * (KNOWN_HANG_SHARE if hangs else 1)
         return min(limit, examination.target.compiler.patience(examination.program, settings) or limit)
 
@@ -174,6 +186,7 @@ class Shift:
         counts["subject", subject, "seconds"] += seconds
         charged = self._pacer(request).charge(subject, seconds / weight, in_full=in_full)
         counts["subject", subject, "charged"] += charged
+        counts["subject", subject, "hung"] += charged * in_full
         counts["subject", subject, "forgiven"] += seconds / weight - charged
 
     def run(
@@ -218,18 +231,18 @@ class Shift:
         request = request or self.job.request
         if judgement.kind is Kind.HANG and not may_hang(case.program):
             judgement = Judgement(Verdict.UNDECIDED, message="too slow on a program of this size")
-        # A time-out is only a suspected hang until triage has given it the long limit.
-        verdict = Verdict.UNDECIDED if judgement.kind is Kind.HANG else judgement.verdict
-        counts, history = self.counts(request), self.bench.history(request)
-        counts["subject", subject, verdict.value] += 1
-        counts["generator", self.job.activity, verdict.value] += 1
+        verdict, counts, history = counted_as(judgement), self.counts(request), self.bench.history(request)
+        counts["subject", subject, verdict] += 1
+        counts["generator", self.job.activity, verdict] += 1
+        if self.job.repeats and (subject != CONSTRUCTION or verdict != Verdict.PASS):
+            counts["file", origin, verdict] += 1
         if judgement.verdict is Verdict.FAIL:
             self._sight(case, judgement, origin, request)
-        elif verdict is Verdict.ERROR:
+        elif judgement.verdict is Verdict.ERROR:
             self._keep_mistake(judgement.message, case, request)
-        elif verdict is not Verdict.PASS:
+        elif judgement.verdict is not Verdict.PASS:
             whose = f"{origin}: " if self.job.repeats else ""  # users want to know which of their files it was
-            counts[verdict.value, whose + scrub(judgement.message)[:80], "checks"] += 1
+            counts[verdict, whose + scrub(judgement.message)[:80], "checks"] += 1
         history.append(case)
 
     def note_error(self, message: str, case: Case | None = None) -> None:
@@ -244,8 +257,17 @@ class Shift:
         target = self.bench.target(request)
         if failure.kind is Kind.HANG:
             failure = replace(failure, component=target.compiler.hang_suspect(case.settings) or failure.component)
+            self._hanging.update(step.name for step in case.settings.steps[-1:])
+        change = change_at_a_glance(self.bench, self.terms, request, case, failure)
+        if request in self.terms.old and change is not Change.FIXED:
+            return  # the new version fails too, and is reported for it
         cluster, family, finding = cluster_of(target, case, failure, self.job.knowledge)
-        sighting = self.report.sightings.setdefault(cluster, Sighting(request, cluster, family, finding))
+        if change is not None and self.job.knowledge.changes.get(finding or "") is not change:
+            cluster, finding = (
+                short_hash(cluster, change),
+                None,
+            )  # an old bug must not hide a new one that looks like it
+        sighting = self.report.sightings.setdefault(cluster, Sighting(request, cluster, family, finding, change=change))
         sighting.hits += 1
         held = None if sighting.example is None else count_ops(sighting.example.case.program)
         if cluster not in self.job.knowledge.quiet and (

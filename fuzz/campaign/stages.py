@@ -10,10 +10,11 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from qfuzz import corpus
+from qfuzz.campaign.tally import counted_as
 from qfuzz.generators.base import Request
 from qfuzz.generators.registry import GENERATORS, nth_program
 from qfuzz.oracles.equivalence import Output
-from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.oracles.verdict import Judgement, Verdict
 from qfuzz.program.features import Profile
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
@@ -87,9 +88,8 @@ def count_verdicts(
 ) -> None:
     counts, names = shift.counts(request), set(names)
     for judgement in judgements:
-        verdict = Verdict.UNDECIDED if judgement.kind is Kind.HANG else judgement.verdict
         for name in names:
-            counts["transform", name, verdict.value] += 1
+            counts["transform", name, counted_as(judgement)] += 1
 
 
 @contextlib.contextmanager

@@ -38,6 +38,19 @@ MIGRATIONS = (
     CREATE TABLE parts (id TEXT PRIMARY KEY, data BLOB NOT NULL);
     CREATE TABLE corpus (id TEXT PRIMARY KEY, origin TEXT NOT NULL, added_at REAL NOT NULL, program TEXT NOT NULL);
     """,
+    """
+    ALTER TABLE findings ADD COLUMN change TEXT;
+    ALTER TABLE findings ADD COLUMN failed_at REAL;
+    ALTER TABLE findings ADD COLUMN fixed_at REAL;
+    ALTER TABLE findings ADD COLUMN marked_at REAL;
+    ALTER TABLE clusters ADD COLUMN change TEXT;
+    UPDATE findings SET failed_at = found_at, change = (
+        SELECT change.value FROM meta, json_each(meta.value, '$.changes') AS change
+        WHERE meta.key = 'comparison' AND change.key = findings.id
+    );
+    UPDATE findings SET in_baseline = 1 WHERE change = 'unchanged';
+    UPDATE meta SET value = json_remove(value, '$.changes') WHERE key = 'comparison'
+    """,
 )
 FORMAT = len(MIGRATIONS)
 
@@ -91,12 +104,18 @@ class Store:
         if thorough and self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
             raise sqlite3.DatabaseError("its pages are inconsistent")
         if version < FORMAT:
+            if not os.access(self.path, os.W_OK):  # a read-only folder is migrated in memory
+                stored, self._db = self._db, sqlite3.connect(":memory:", isolation_level=None)
+                with contextlib.closing(stored):
+                    stored.backup(self._db)
+                self._db.row_factory = sqlite3.Row
             with self.transaction():
                 for script in MIGRATIONS[self._db.execute("PRAGMA user_version").fetchone()[0] :]:
                     for statement in script.split(";"):
                         self._db.execute(statement)
                 self._db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 self._db.execute(f"PRAGMA user_version = {FORMAT}")
+            self._db.execute(f"PRAGMA query_only = {not os.access(self.path, os.W_OK)}")
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:

@@ -6,14 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from qfuzz.campaign.policy import CLEAN, FAILED, INCONCLUSIVE, Policy
 from qfuzz.campaign.records import Record, load_records
 from qfuzz.campaign.store import Store
-from qfuzz.campaign.tally import NO_TARGET, Tally, Version
-from qfuzz.oracles.verdict import Verdict
+from qfuzz.campaign.tally import NO_TARGET, VERDICTS, Tally, Version
+
+DROPPED_FEATURE = "not offered again"
 
 
 def verdicts_in(tally: Tally, version: Version | None = None) -> dict[str, int]:
-    return {verdict.value: round(tally.total("subject", verdict.value, version)) for verdict in Verdict}
+    return {verdict: round(tally.total("subject", verdict, version)) for verdict in VERDICTS}
 
 
 def versions_in(tally: Tally) -> list[Version]:
@@ -22,7 +24,10 @@ def versions_in(tally: Tally) -> list[Version]:
 
 @dataclass(frozen=True)
 class Summary:
-    """`errors` holds qfuzz's own faults, each as its hits, target and message. `now_fixed` holds ids of findings."""
+    """`errors` holds qfuzz's own faults, each as its hits, target and message. `now_fixed` holds ids of findings.
+
+    `left_undone` says what the latest run did not do of what it was asked.
+    """
 
     folder: Path
     seed: int | None
@@ -32,20 +37,53 @@ class Summary:
     feeds: dict[str, dict[str, Any]]
     this_run: Tally = field(default_factory=Tally)
     now_fixed: tuple[str, ...] = ()
+    policy: Policy = field(default_factory=Policy)
+    left_undone: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+    had_nothing_to_test: bool = False  # as with a diff that changes no code
 
     @property
-    def checked_anything(self) -> bool:
-        verdicts = verdicts_in(self.this_run)
-        return verdicts["pass"] + verdicts["fail"] > 0
+    def failing(self) -> list[Record]:
+        return [record for record in self.records if record.fails_job(self.policy)]
 
-    def exit_status(self, fail_on: tuple[str, ...] = ()) -> int:
-        return int(any(record.fails_job(fail_on) for record in self.records)) if self.checked_anything else 2
+    @property
+    def notes(self) -> list[str]:
+        """What a reader should know of how far the run reached, though it does not fail the job."""
+        dropped = {
+            f"{version.compiler}: {reason}"
+            for version, counts in self.tally.of.items()
+            for axis, reason, _ in counts
+            if axis == "refused" and DROPPED_FEATURE in reason
+        }
+        return [*self.remarks, *sorted(dropped)]
+
+    @property
+    def gaps(self) -> list[str]:
+        """Why the campaign is inconclusive, if it is."""
+        suspects = [one.finding for one in self.records if one.is_suspected_hang and not one.is_excused(self.policy)]
+        hangs = [
+            f"a suspected hang in {one.component} is not settled; allow more time, or run `qfuzz reduce {one.id}`"
+            for one in suspects
+        ]
+        verdicts = verdicts_in(self.this_run)
+        is_idle = not (verdicts["pass"] or verdicts["sampled"] or verdicts["fail"] or hangs or self.left_undone)
+        is_idle &= not self.had_nothing_to_test
+        return [*self.left_undone, *hangs, *["nothing was checked"] * is_idle]
+
+    @property
+    def exit_status(self) -> int:
+        if self.failing:
+            return FAILED
+        return INCONCLUSIVE if self.gaps and not self.policy.excuses("inconclusive") else CLEAN
 
     def as_json(self) -> dict[str, Any]:
         tally, verdicts = self.tally, verdicts_in(self.tally)
         targets = {version: verdicts_in(tally, version) for version in versions_in(tally)}
         purposes = {name: round(value, 2) for (axis, name, _), value in tally.of[NO_TARGET].items() if axis == "cpu"}
         return {
+            "exit_status": self.exit_status,
+            "inconclusive": self.gaps,
+            "remarks": self.notes,
             "seed": self.seed,
             "programs": round(tally.total("generator", "programs")),
             "checks": sum(verdicts.values()),
@@ -57,7 +95,7 @@ class Summary:
             "cpu_seconds": {
                 "compilers": round(tally.total("compilers", "seconds"), 2),
                 "total": round(tally.total("cpu", "seconds"), 2),
-                "start": round(purposes.get("start", 0) + purposes.get("describe", 0), 2),
+                "start": round(purposes.get("start", 0) + purposes.get("describe", 0) + purposes.get("trace", 0), 2),
                 "triage": round(purposes.get("triage", 0) + purposes.get("recheck", 0), 2),
                 "coordinator": purposes.get("coordinator", 0.0),
             },
@@ -73,4 +111,12 @@ def summarise(store: Store, *, meetings: bool = False) -> Summary:
         (row[0], row[1], row[2]) for row in store.execute("SELECT hits, compiler, message FROM errors ORDER BY 1 DESC")
     ]
     tally = Tally.load(store, meetings=meetings)
-    return Summary(store.folder, store.get("seed"), tally, load_records(store), errors, store.get("feeds", {}))
+    totals = store.get("seed"), tally, load_records(store), errors, store.get("feeds", {}), tally
+    return Summary(
+        store.folder,
+        *totals,
+        policy=Policy.load(store),
+        left_undone=tuple(store.get("gaps", ())),
+        remarks=tuple(store.get("remarks", ())),
+        had_nothing_to_test=store.get("nothing_to_test", False),
+    )

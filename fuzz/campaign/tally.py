@@ -4,10 +4,11 @@ Each belongs to a compiler and version, an axis and a name on it, and a metric.
 
     axis                        name                 metrics
     subject                     a pass, preset, …    the verdicts, attempts, changed, compiler_seconds, seconds (all
-                                                     CPU), and for scheduling charged and forgiven (see `pacing`)
+                                                     CPU), and for scheduling charged, forgiven and hung (see `pacing`)
     generator, transform        its name             the verdicts, programs, declined, seconds
     meeting                     "subject|feature"    checks
     refused, undecided          the reason           checks
+    file                        its origin           the verdicts, finished (once for each target)
     declined                    "file: reason"       programs
     cpu (under `NO_TARGET`)     what it went on      seconds; these add up to the campaign's total
     compilers (likewise)        what it went on      seconds inside the calls under test
@@ -19,6 +20,7 @@ from collections import defaultdict
 from typing import NamedTuple, TypeAlias
 
 from qfuzz.campaign.store import Store
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 
 
 class Version(NamedTuple):
@@ -27,8 +29,17 @@ class Version(NamedTuple):
 
 
 ADD_COUNT = "INSERT INTO counts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET value = value + excluded.value"
+SAMPLED = "sampled"  # counted beside the verdicts: no difference showed on a sample of inputs, which proves nothing
 NO_TARGET = Version("", "")
+VERDICTS = (Verdict.PASS.value, SAMPLED, *(verdict.value for verdict in Verdict if verdict is not Verdict.PASS))
 Counts: TypeAlias = defaultdict[tuple[str, str, str], float]  # by axis, name and metric
+
+
+def counted_as(judgement: Judgement) -> str:
+    """A time-out is only a suspected hang until triage has given it the long limit."""
+    if judgement.kind is Kind.HANG:
+        return Verdict.UNDECIDED.value
+    return SAMPLED if judgement.sampled else judgement.verdict.value
 
 
 def new_counts() -> Counts:

@@ -1,79 +1,127 @@
-"""Decides when a worker triages instead of fuzzing, so that triage keeps to its share of the CPU."""
+"""Decides when a worker triages instead of fuzzing, so that triage keeps to its share and still ends in time."""
 
 from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
 
+from qfuzz.campaign.budget import Budget
 from qfuzz.campaign.jobs import Job, Report, Terms, Triage
 from qfuzz.campaign.ledger import Cluster, Ledger
-from qfuzz.campaign.tally import Version
+from qfuzz.campaign.tally import VERDICTS, Tally, Version
 from qfuzz.oracles.verdict import Kind
 from qfuzz.targets.request import TargetRequest
 
 SHARE_FOR_UNEXPLAINED = 0.5  # of the run's CPU: failures unlike any finding so far
+SHARE_FOR_FIRST_LOOKS = 0.35  # failures that pass for old ones, of which there is no finding yet
 SHARE_FOR_REPEATS = 0.15  # further examples, which may hide another bug
 SHARE_FOR_HANGS = 0.15  # each takes the whole time limit to confirm
 REDUCTION_SECONDS = 8.0
 USUAL_SECONDS = 1.5
+# Where a run cannot afford the default timeout, a small case hangs once it has taken both of these.
+SHORTEST_TIMEOUT, TIMES_THE_USUAL = 4.0, 1000
+MOST_SETBACKS = 3
 
 
 class TriageQueue:
-    def __init__(self, ledger: Ledger, terms: Terms, versions: Mapping[TargetRequest, Version]) -> None:
-        self.ledger, self.terms, self.versions = ledger, terms, versions
+    """`may_hurry` lets a short run settle a hang in less than the timeout, unless the user has stated that."""
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        terms: Terms,
+        versions: Mapping[TargetRequest, Version],
+        budget: Budget,
+        tally: Tally,
+        may_hurry: bool,
+    ) -> None:
+        self.ledger, self.terms, self.versions, self.budget, self.tally = ledger, terms, versions, budget, tally
+        self._may_hurry = may_hurry
         self._running: set[str] = set()
-        self._losses: Counter[str] = Counter()
+        self._setbacks: Counter[str] = Counter()
         self._triage_seconds = self._hang_seconds = self._all_seconds = 0.0
 
-    def next_job(self, seconds_left: float, workers: int, nothing_else: bool) -> Triage | None:
+    @property
+    def needs_the_rest(self) -> bool:
+        """Whether what is left of the run must go to the failures that it has met, so that none stays unexplained."""
+        owed = [cluster for cluster in self._waiting() if cluster.is_unexplained]
+        backlog = sum(map(self._expected_seconds, owed)) / self.budget.workers
+        return self.budget.is_closing or (bool(owed) and self.budget.left < 1.5 * backlog + 3)
+
+    def next_job(self, nothing_else: bool) -> Triage | None:
         # One example of a family at a time: the others may turn out to be the same bug.
         busy = {self.ledger.clusters[identity].family for identity in self._running}
-        waiting = [
-            cluster
-            for cluster in self.ledger.waiting()
-            if cluster.family not in busy and self._can_run(cluster, seconds_left, workers, nothing_else)
-        ]
-        if not waiting:
+        ready = (one for one in self._waiting() if one.family not in busy and self._can_run(one, nothing_else))
+        if (cluster := next(ready, None)) is None or not self._is_due(cluster, nothing_else):
             return None
-        cluster = waiting[0]
-        if cluster.is_unexplained:
-            backlog = USUAL_SECONDS * sum(other.is_unexplained for other in waiting) / workers
-            is_due = nothing_else or seconds_left < 2 * backlog + 3 or self._within(SHARE_FOR_UNEXPLAINED)
-        else:
-            is_due = self._within(SHARE_FOR_REPEATS) and seconds_left > 3 and not nothing_else
-        if not is_due:
-            return None
-        assert cluster.example is not None
+        example, timeout = cluster.example, self._timeout_for(cluster)
+        assert example is not None
         self._running.add(cluster.id)
-        self._hang_seconds += self.terms.timeout * (cluster.example.kind is Kind.HANG)
-        seconds = float("inf") if self.terms.deterministic else min(REDUCTION_SECONDS, seconds_left / 3)
+        self._hang_seconds += timeout * (example.kind is Kind.HANG)
+        spare = self.budget.left - timeout * (example.kind is Kind.HANG)
         return Triage(
-            cluster.request, cluster.id, cluster.example, tuple(self.ledger.known(cluster.example.compiler)), seconds
+            cluster.request,
+            cluster.id,
+            example,
+            tuple(self.ledger.known(example.compiler)),
+            float("inf") if self.terms.deterministic else min(REDUCTION_SECONDS, spare / 3),
+            timeout,
+            timeout < self.terms.timeout,
+            cluster.change,
+            tuple(self.ledger.known_changes(example.compiler, cluster.change)),
         )
 
-    def _can_run(self, cluster: Cluster, seconds_left: float, workers: int, nothing_else: bool) -> bool:
-        assert cluster.example is not None
-        if cluster.request not in self.versions:
+    def _waiting(self) -> list[Cluster]:
+        waiting = (cluster for cluster in self.ledger.waiting() if cluster.request in self.versions)
+        return [cluster for cluster in waiting if self._setbacks[cluster.id] < MOST_SETBACKS]
+
+    def _is_due(self, cluster: Cluster, nothing_else: bool) -> bool:
+        if cluster.is_unexplained:
+            return nothing_else or _is_hang(cluster) or self._within(SHARE_FOR_UNEXPLAINED)
+        if self.budget.left < 3:
             return False
-        if cluster.example.kind is not Kind.HANG:
-            return seconds_left > 0.5
-        whole_run = self._all_seconds + (seconds_left * workers if seconds_left < float("inf") else 0)
-        is_affordable = self._hang_seconds + self.terms.timeout <= SHARE_FOR_HANGS * whole_run
-        has_time = seconds_left > 1.5 * self.terms.timeout + REDUCTION_SECONDS
-        return has_time and (is_affordable or nothing_else or self.terms.deterministic)
+        if cluster.triages == 0 and cluster.finding not in self.ledger.findings:
+            return nothing_else or self._within(SHARE_FOR_FIRST_LOOKS)
+        return self._within(SHARE_FOR_REPEATS) and not nothing_else
+
+    def _can_run(self, cluster: Cluster, nothing_else: bool) -> bool:
+        if not _is_hang(cluster):
+            return self.budget.left > 0.5
+        whole_run = self.budget.length * self.budget.workers if self.budget.is_limited else self._all_seconds
+        is_affordable = self._hang_seconds + self._timeout_for(cluster) <= SHARE_FOR_HANGS * whole_run
+        if cluster.is_unexplained:  # it may be merely slow, which soon shows
+            return self.budget.left > 1.5
+        has_time = self.budget.left > self._expected_seconds(cluster)
+        return has_time and (is_affordable or self.terms.deterministic or (nothing_else and not self.budget.is_limited))
+
+    def _expected_seconds(self, cluster: Cluster) -> float:
+        return USUAL_SECONDS + (self._timeout_for(cluster) + 3) * _is_hang(cluster)
+
+    def _timeout_for(self, cluster: Cluster) -> float:
+        if not (self._may_hurry and _is_hang(cluster) and cluster.is_unexplained):
+            return self.terms.timeout
+        assert cluster.example is not None
+        counts, usual = self.tally.of[self.versions[cluster.request]], 0.0
+        for step in cluster.example.case.settings.steps:
+            checks = sum(counts.get(("subject", step.name, verdict), 0) for verdict in VERDICTS)
+            seconds = counts.get(("subject", step.name, "charged"), 0) - counts.get(("subject", step.name, "hung"), 0)
+            usual += seconds / max(1, checks)
+        affordable = min(SHARE_FOR_HANGS * self.budget.length * self.budget.workers, self.budget.left / 3)
+        return min(self.terms.timeout, round(max(SHORTEST_TIMEOUT, TIMES_THE_USUAL * usual, affordable), 0))
 
     def _within(self, share: float) -> bool:
         expected = self._triage_seconds + USUAL_SECONDS * len(self._running)
         return self.terms.deterministic or expected <= share * self._all_seconds
-
-    def may_retry(self, job: Triage) -> bool:
-        """After its worker died. An example that kills workers again and again is given up."""
-        self._losses[job.cluster] += 1
-        return self._losses[job.cluster] < 3
 
     def account(self, job: Job, report: Report) -> None:
         self._all_seconds += report.seconds
         if isinstance(job, Triage):
             self._running.discard(job.cluster)
             self._triage_seconds += report.seconds
-            self._hang_seconds += (report.seconds - self.terms.timeout) * (job.example.kind is Kind.HANG)
+            self._hang_seconds += (report.seconds - job.timeout) * (job.example.kind is Kind.HANG)
+            # An example that kills its worker, or qfuzz's own triage, stays untriaged and is not tried for ever.
+            self._setbacks[job.cluster] += report.finding is None
+
+
+def _is_hang(cluster: Cluster) -> bool:
+    return cluster.example is not None and cluster.example.kind is Kind.HANG

@@ -15,14 +15,30 @@ from multiprocessing.connection import Connection
 
 from qfuzz.campaign.activities import activities
 from qfuzz.campaign.bench import Bench
-from qfuzz.campaign.jobs import Describe, Description, Fuzz, Job, Mistake, Recheck, Report, Terms, Triage
+from qfuzz.campaign.jobs import (
+    Describe,
+    Description,
+    Fuzz,
+    Job,
+    Mistake,
+    Recheck,
+    Report,
+    SelfRunning,
+    Terms,
+    Trace,
+    Triage,
+)
 from qfuzz.campaign.shift import Shift
+from qfuzz.campaign.sorting import triage_and_sort
 from qfuzz.campaign.tally import NO_TARGET, Version
+from qfuzz.changed.survey import survey
 from qfuzz.crashes.replay import Replayed, replay
-from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, prove, triage
+from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, prove
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.errors import UsageError
+from qfuzz.targets.builds import build_of
 from qfuzz.targets.client import MEMORY_LIMIT
+from qfuzz.targets.companions import untested_line
 
 COLLECT_AFTER = 20_000  # new objects; a check makes thousands, and hardly any cycle
 
@@ -36,14 +52,20 @@ def run_job(bench: Bench, job: Job, terms: Terms) -> Report:
         target = bench.target(job.request)
         version = Version(target.compiler.name, target.version)
         match job:
+            case SelfRunning():
+                job.run(bench, terms, report)
             case Describe():
                 target.check_gates()
                 subjects = tuple(target.compiler.subjects.values())
-                report.description = Description(*version, subjects, dict(target.compiler.skipped))
+                report.description = Description(
+                    *version, subjects, dict(target.compiler.skipped), build_of(target), untested_line(target) or ""
+                )
+            case Trace():
+                report.survey = survey(target, job.diff, job.subjects, terms.seed, job.seconds)
             case Fuzz():
                 _fuzz(Shift(bench, job, terms, report), job)
             case Triage():
-                _triage(bench, job, terms, report)
+                report.finding, report.change = triage_and_sort(bench, job, terms)
             case Recheck():
                 _recheck(bench, job, terms, report)
     except TimeoutError:
@@ -55,7 +77,10 @@ def run_job(bench: Bench, job: Job, terms: Terms) -> Report:
         report.mistakes[""] = Mistake(job.request.text, traceback.format_exc(limit=-4), case)
         report.tally.of[NO_TARGET]["subject", "", "error"] += 1
     report.seconds = bench.clock() - start
-    bench.settle_clock(report.tally, type(job).__name__.lower())
+    bench.settle_clock(
+        report.tally,
+        next(kind for kind in (Describe, Trace, Fuzz, Triage, Recheck) if isinstance(job, kind)).__name__.lower(),
+    )
     return report
 
 
@@ -64,23 +89,10 @@ def _fuzz(shift: Shift, job: Fuzz) -> None:
         for origin, program in job.given:
             with shift.one_program():
                 shift.examine(program, origin)
+                shift.counts()["file", origin, "finished"] += bool(job.repeats)
         for number in job.numbers:
             with shift.one_program():
                 activities()[job.activity].run(shift, number)
-
-
-def _triage(bench: Bench, job: Triage, terms: Terms, report: Report) -> None:
-    example = job.example
-    report.finding = triage(
-        bench.target(job.request),
-        example.case,
-        example.judgement,
-        seconds=job.seconds,
-        timeout=terms.timeout,
-        history=example.history,
-        known=job.known,
-        origin=example.origin,
-    )
 
 
 def _recheck(bench: Bench, job: Recheck, terms: Terms, report: Report) -> None:
@@ -88,6 +100,8 @@ def _recheck(bench: Bench, job: Recheck, terms: Terms, report: Report) -> None:
     report.replay = replay(target, finding, terms.timeout * FIRST_LIMIT_SHARE)
     if report.replay.result is Replayed.STILL_FAILS:
         finding = replace(finding, version=target.version)
+        if report.replay.failure is not None and finding.kind is not Kind.HANG:
+            finding = replace(finding, judgement=report.replay.failure)
         # A hang was held to the long limit when it was found.
         report.finding = (
             finding

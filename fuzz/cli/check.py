@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
-import sys
 import time as clock
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
 from qfuzz.cli import file_flags, flags
+from qfuzz.cli.run import LOADED_AT
+from qfuzz.cli.settings import Junit, SettingsFile, SummaryFile
 
 # Without --time. A compiler's slowest passes can take hours on a large circuit.
 BASE_SECONDS, SECONDS_PER_PROGRAM = 180, 120
@@ -23,52 +25,70 @@ def check(
     time: Annotated[
         str | None, Option(metavar="DURATION", help="Stop within this time; by default 3m, and 2m for each program.")
     ] = None,
+    cpu_time: flags.CpuTime = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
-    timeout: flags.Timeout = "30s",
+    timeout: flags.RunTimeout = None,
     baseline: flags.BaselineFile = None,
+    references: flags.References = None,
+    allow: flags.Allow = None,
     fail_on: flags.FailOn = None,
     contract: flags.OwnContract = None,
     cmd_gates: flags.CommandGates = None,
     cmd_features: flags.CommandFeatures = None,
     cmd_qasm: flags.CommandQasm = None,
+    junit: Junit = None,
+    summary: SummaryFile = None,
+    settings: SettingsFile = None,
+    force: file_flags.Force = False,
     out: flags.Out = Path("qfuzz-out"),
     as_json: flags.Json = False,
 ) -> None:
     """Put your own programs through the compilers and oracles."""
-    from qfuzz.campaign.coordinator import WIND_DOWN
-    from qfuzz.campaign.options import RunOptions, parse_duration
+    from qfuzz.campaign.coordinator import Campaign
+    from qfuzz.campaign.options import RunOptions
+    from qfuzz.campaign.policy import BAD_USAGE, FAILED
     from qfuzz.campaign.summary import Summary
     from qfuzz.campaign.tally import Tally
-    from qfuzz.cli.session import parse_fail_on, run_in_terminal
+    from qfuzz.cli.session import Outputs, run_in_terminal
     from qfuzz.files.feed import FileFeed
     from qfuzz.program.form import Data
+    from qfuzz.reports.results import Results
 
-    started, asked = clock.monotonic(), None if time is None else parse_duration(time, "--time")
-    hang_after, failing = parse_duration(timeout, "--timeout"), parse_fail_on(fail_on)
-    loaded = file_flags.load_and_tell(paths, sandbox)
-    seconds = asked or clock.monotonic() - started + BASE_SECONDS + SECONDS_PER_PROGRAM * len(loaded.programs)
     own = {"contract": contract, "gates": cmd_gates, "features": cmd_features, "qasm": cmd_qasm}
     options = RunOptions(
         out=out,
         targets=tuple(targets or ()),
         passes=tuple(passes or ()),
-        seconds=seconds,
+        seconds=flags.duration(time, "--time"),
         seed=seed,
         jobs=jobs,
-        timeout=hang_after,
+        timeout=flags.duration(timeout, "--timeout"),
         baseline=baseline,
-        fail_on=failing,
+        allow=tuple(allow or ()),
+        fail_on=tuple(fail_on or ()),
+        cpu_seconds=flags.duration(cpu_time, "--cpu-time"),
+        references=tuple(references or ()),
         target_options=Data({name: value for name, value in own.items() if value is not None}),
     )
-    feed, status = FileFeed(loaded, started + seconds - WIND_DOWN), 2
+    # Reading may take half of the time, so that what was read is still checked.
+    deadline = None if options.seconds is None else LOADED_AT + options.seconds / 2
+    loaded, outputs = file_flags.load_and_tell(paths, sandbox, deadline), Outputs(as_json, junit, summary, force)
+    if options.seconds is None and options.cpu_seconds is None:
+        seconds = clock.monotonic() - LOADED_AT + BASE_SECONDS + SECONDS_PER_PROGRAM * len(loaded.programs)
+        options = replace(options, seconds=seconds)
+    feed = FileFeed(loaded, paths)
     if loaded.programs:
-        status = run_in_terminal(options, as_json, [feed], generate=False, started=started).exit_status(failing)
+        status = run_in_terminal(
+            lambda tell: Campaign(options, tell, [feed], generate=False, started=LOADED_AT), outputs
+        )
     else:
-        print("qfuzz: nothing was checked", file=sys.stderr)
-        if as_json:
-            flags.print_json(Summary(out, seed, Tally(), [], [], {feed.name: feed.status()}).as_json())
-    raise Exit(1 if status == 1 or loaded.crashes else 2 if loaded.bad else status)
+        totals = Summary(
+            out, seed, Tally(), [], [], {feed.name: feed.status()}, left_undone=("nothing was checked", *feed.unread())
+        )
+        outputs.write(Results(totals))
+        status = totals.exit_status
+    raise Exit(FAILED if status == FAILED or loaded.crashes else BAD_USAGE if loaded.bad else status)
 
 
 COMMANDS = {"check": check}

@@ -10,6 +10,7 @@ import traceback
 import typer
 
 from qfuzz.program.errors import UsageError
+from qfuzz.targets.masking import hide
 
 # Each module has a `COMMANDS` mapping of names to functions or groups, in the order of the help.
 MODULES = (
@@ -31,7 +32,7 @@ MODULES = (
 def build_app() -> typer.Typer:
     app = typer.Typer(
         help="Finds miscompilations and crashes in quantum compilers.\n\n"
-        "Exit status: 0 nothing new; 1 a new finding; 2 bad usage, bad input or nothing checked.",
+        "Exit status: 0 nothing new; 1 a new finding; 2 bad usage or input; 3 inconclusive.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -64,9 +65,9 @@ def main() -> None:
     try:
         build_app()(prog_name="qfuzz")
     except (UsageError, OSError) as error:
-        print(f"qfuzz: {' '.join(str(error).split())}", file=sys.stderr)
+        print(f"qfuzz: {hide(' '.join(str(error).split()))}", file=sys.stderr)
         sys.exit(2)
     except Exception:  # Python's own status for this would be 1, which means a finding
-        traceback.print_exc()
+        print(hide(traceback.format_exc()), end="", file=sys.stderr)
         print("qfuzz: this is a fault in qfuzz itself", file=sys.stderr)
         sys.exit(2)

@@ -6,16 +6,17 @@ import time as clock
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
-from qfuzz.cli import flags
-from qfuzz.cli.settings import Junit, SettingsFile, SummaryFile
+from qfuzz.cli import file_flags, flags
+from qfuzz.cli.settings import Junit, SettingsFile, SummaryFile, is_from_settings
 from qfuzz.program.errors import UsageError
 
 LOADED_AT = clock.monotonic()
 
 
 def run(
+    context: Context,
     targets: flags.Targets = None,
     passes: flags.Passes = None,
     generators: Annotated[
@@ -25,14 +26,18 @@ def run(
         str | None, Option(metavar="DURATION", help="Stop within this time, such as 90s, 10m or 2h.")
     ] = None,
     programs: Annotated[int | None, Option(min=1, help="Stop after this many programs.")] = None,
+    cpu_time: flags.CpuTime = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
-    timeout: flags.Timeout = "30s",
+    timeout: flags.RunTimeout = None,
     baseline: flags.BaselineFile = None,
     deterministic: Annotated[
         bool, Option("--deterministic", help="No feedback or timing, so that a run repeats.")
     ] = False,
     unguided: Annotated[bool, Option("--unguided", help="Results do not steer the choice of programs.")] = False,
+    references: flags.References = None,
+    changed: flags.Changed = None,
+    allow: flags.Allow = None,
     fail_on: flags.FailOn = None,
     cluster: Annotated[str | None, Option(metavar="ADDRESS", help="Run the jobs on this Dask scheduler.")] = None,
     contract: flags.OwnContract = None,
@@ -48,12 +53,14 @@ def run(
     junit: Junit = None,
     summary: SummaryFile = None,
     settings: SettingsFile = None,
+    force: file_flags.Force = False,
     out: flags.Out = Path("qfuzz-out"),
     as_json: flags.Json = False,
 ) -> None:
     """Run a campaign, or continue one."""
-    from qfuzz.campaign.options import RunOptions, parse_duration
-    from qfuzz.cli.session import CiFiles, parse_fail_on, run_in_terminal
+    from qfuzz.campaign.coordinator import Campaign
+    from qfuzz.campaign.options import RunOptions
+    from qfuzz.cli.session import Outputs, run_in_terminal
     from qfuzz.program.form import Data
 
     own = {"contract": contract, "gates": cmd_gates, "features": cmd_features, "qasm": cmd_qasm}
@@ -63,15 +70,19 @@ def run(
         passes=tuple(passes or ()),
         # A model's programs are amplified by mutation.
         generators=tuple("mutation" if name == "llm" else name for name in generators or ()),
-        seconds=None if time is None else parse_duration(time, "--time"),
+        seconds=flags.duration(time, "--time"),
         programs=programs,
         seed=seed,
         jobs=jobs,
-        timeout=parse_duration(timeout, "--timeout"),
+        timeout=flags.duration(timeout, "--timeout"),
         baseline=baseline,
         deterministic=deterministic,
         guided=not unguided,
-        fail_on=parse_fail_on(fail_on),
+        allow=tuple(allow or ()),
+        fail_on=tuple(fail_on or ()),
+        cpu_seconds=flags.duration(cpu_time, "--cpu-time"),
+        references=tuple(references or ()),
+        changed=changed,
         cluster=cluster,
         target_options=Data({name: value for name, value in own.items() if value is not None}),
     )
@@ -81,25 +92,25 @@ def run(
 
         if programs and not llm_replay:
             raise UsageError("--programs would be used up before the model answers; use --time or --llm-tokens")
-        feeds.append(LlmFeed(LlmOptions(llm_url, llm_model, llm_language, focus, llm_tokens, llm_replay), options))
+        llm = LlmOptions(
+            llm_url, llm_model, llm_language, focus, llm_tokens, llm_replay, is_from_settings(context, "llm_url")
+        )
+        feeds.append(LlmFeed(llm, options))
     elif llm_url or llm_model or llm_tokens or llm_replay or focus:
         raise UsageError("--focus and the --llm options need --generator llm")
-    totals = run_in_terminal(options, as_json, feeds, started=LOADED_AT, files=CiFiles(junit, summary))
-    raise Exit(totals.exit_status(options.fail_on))
+    outputs = Outputs(as_json, junit, summary, force)
+    raise Exit(run_in_terminal(lambda tell: Campaign(options, tell, feeds, started=LOADED_AT), outputs))
 
 
 def status(settings: SettingsFile = None, out: flags.Out = Path("qfuzz-out"), as_json: flags.Json = False) -> None:
     """Show a campaign's totals and findings, whether or not it is running."""
     from qfuzz.campaign.store import Store
-    from qfuzz.campaign.summary import summarise
-    from qfuzz.reports.terminal import new_console, print_summary
+    from qfuzz.cli.session import Outputs
+    from qfuzz.reports.results import Results
 
     with Store(out) as store:
-        summary = summarise(store)
-    if as_json:
-        flags.print_json(summary.as_json())
-    else:
-        print_summary(new_console(), summary)
+        results = Results.load(store)
+    Outputs(as_json).write(results)
 
 
 COMMANDS = {"run": run, "status": status}

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-import time
-from collections import Counter, deque
-from collections.abc import Iterator
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
+from qfuzz.campaign.gaps import shortfall
+from qfuzz.campaign.policy import Policy
 from qfuzz.campaign.seeds import Seeds
 from qfuzz.campaign.store import Store
+from qfuzz.campaign.tally import Tally
+from qfuzz.crashes.text import one_line, plural
 from qfuzz.files.loading import Loaded, printable
 from qfuzz.oracles.equivalence import compare
 from qfuzz.oracles.limits import Undecided
@@ -28,14 +32,16 @@ class FileFeed:
     name = "files"
     joins_corpus = False
 
-    def __init__(self, loaded: Loaded, deadline: float = float("inf")) -> None:
-        self.loaded, self._deadline = loaded, deadline
+    def __init__(self, loaded: Loaded, paths: Sequence[Path] = ()) -> None:
+        """`paths` are the files and folders that were asked for by name."""
+        self.loaded, self._paths = loaded, paths
         self.repeats = 1
         self._waiting = deque(sorted(loaded.programs, key=lambda pair: count_ops(pair[1])))
         self._beyond_reference: dict[str, str] = {}
         self._store: Store | None = None
         self._before: Counter[tuple[str, str, str]] = Counter()
-        self._closed = self.out_of_time = False
+        self._closed = False
+        self._unfinished: list[str] = []
 
     def start(self, store: Store, seeds: Seeds) -> None:
         self._store = store
@@ -58,7 +64,43 @@ class FileFeed:
         return not self._waiting
 
     def close(self) -> None:
-        self._closed, self.out_of_time = True, time.monotonic() >= self._deadline
+        self._closed = True
+
+    def gaps(self, tally: Tally, targets: int, policy: Policy) -> list[str]:
+        counted: defaultdict[str, Counter[str]] = defaultdict(Counter)
+        for counts in tally.of.values():
+            for (axis, origin, metric), value in counts.items():
+                if axis == "file":
+                    counted[origin][metric] += round(value)
+        self._unfinished = [origin for origin, _ in self.loaded.programs if counted[origin]["finished"] < targets]
+        gaps = self.unread()
+        if self._unfinished:
+            some = one_line(", ".join(self._unfinished[:3]), 120) + ", …" * (len(self._unfinished) > 3)
+            share = f"{len(self._unfinished):,} of {plural(len(self.loaded.programs), 'program')}"
+            gaps.append(f"{share} did not meet every pass ({some}); allow more time, or narrow with --pass")
+        for path in self._paths:
+            name = printable(str(path))
+            prefixes = ("",) if name == "." else (f"{name}:", f"{name}/")
+            origins = [origin for origin, _ in self.loaded.programs if origin == name or origin.startswith(prefixes)]
+            verdicts = sum((counted[origin] for origin in origins), Counter[str]())
+            if set(origins) - set(self._unfinished) and (reason := shortfall(verdicts, policy)) is not None:
+                gaps.append(f"{name} {reason}")
+        return gaps
+
+    def unread(self) -> list[str]:
+        """What was asked for, and gave no program."""
+        loaded = self.loaded
+        kinds = {
+            "could not be read": loaded.bad,
+            "skipped": loaded.skipped,
+            "not read in time": loaded.unreached,
+            "crashed Qiskit": loaded.crashes,
+        }
+        return [
+            f"{len(remarks):,} {what}, such as {one_line(str(remarks[0]))}"
+            for what, remarks in kinds.items()
+            if remarks
+        ]
 
     def _counts(self) -> Counter[tuple[str, str, str]]:
         query = "SELECT axis, compiler, name, sum(value) FROM counts WHERE axis IN (?, ?, ?) GROUP BY 1, 2, 3"
@@ -82,7 +124,8 @@ class FileFeed:
             "crashes": [asdict(remark) for remark in loaded.crashes],
             "beyond_reference": [{"file": file, "reason": reason} for file, reason in self._beyond_reference.items()],
             **reasons,
-            "out_of_time": self.out_of_time,
+            "out_of_time": bool(self._unfinished or loaded.unreached),
+            "unfinished": self._unfinished,
         }
         head = f"Your programs: {len(loaded.programs):,} read"
         head += f"; bad files: {len(loaded.bad):,}" if loaded.bad else ""
@@ -99,5 +142,3 @@ def _details(status: dict[str, Any]) -> Iterator[str]:
         yield from (template.format(**entry) for entry in status[key][:_MOST_LINES])
         if len(status[key]) > _MOST_LINES:
             yield f"and {len(status[key]) - _MOST_LINES:,} more like these; --json lists them all"
-    if status["out_of_time"]:
-        yield "time ran out, so the largest programs may have missed passes; raise --time, or narrow with --pass"

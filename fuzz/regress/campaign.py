@@ -7,24 +7,18 @@ from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import replace
 
+from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.events import Event, Found, Notice
-from qfuzz.campaign.jobs import Description, Fuzz, Job, Recheck, Report, Triage
-from qfuzz.campaign.ledger import Cluster, Ledger
+from qfuzz.campaign.jobs import Description, Fuzz, Job, Recheck, Report
 from qfuzz.campaign.options import RunOptions, unknown_name
-from qfuzz.campaign.pool import Pool
 from qfuzz.campaign.store import FILE_NAME, Store
 from qfuzz.campaign.tally import NO_TARGET
-from qfuzz.crashes.baseline import Baseline
-from qfuzz.crashes.bucket import short_hash
-from qfuzz.crashes.finding import Finding, Outcome
-from qfuzz.crashes.replay import Replayed
+from qfuzz.crashes.finding import Change
 from qfuzz.generators.registry import GENERATORS
-from qfuzz.oracles.verdict import Kind
 from qfuzz.program.errors import UsageError
-from qfuzz.regress.errands import ErrandPool
-from qfuzz.regress.jobs import FuzzBoth, OneSided, ReduceWorst, TriageAndSort, WorstCase
-from qfuzz.regress.outcome import Change, Comparison, Metric
+from qfuzz.regress.jobs import FuzzBoth, ReduceWorst, WorstCase
+from qfuzz.regress.outcome import Comparison, Metric
 from qfuzz.regress.significance import find_regressions
 from qfuzz.targets.request import TargetRequest, requests_for
 from qfuzz.targets.target import TargetSpec
@@ -35,19 +29,8 @@ WORST_CASES_KEPT = 5
 WORST_CASE_SECONDS = 6.0
 
 
-class _DifferencesFirst(Ledger):
-    def __init__(self, store: Store, baseline: Baseline) -> None:
-        super().__init__(store, baseline)
-        self.one_sided: set[str] = set()
-
-    def waiting(self) -> list[Cluster]:
-        return sorted(super().waiting(), key=lambda one: (not one.is_unexplained, one.id not in self.one_sided))
-
-
 class Regress(Campaign):
     """`options.targets` holds the old version and the new. What it concludes is saved as a `Comparison`."""
-
-    _ledger: _DifferencesFirst
 
     def __init__(
         self,
@@ -61,27 +44,27 @@ class Regress(Campaign):
         super().__init__(replace(options, generators=generators), self._tell, started=started)
         old, new = (requests_for((text,), options.passes, options.target_options) for text in options.targets)
         self._old_of, self._new_of = dict(zip(new, old, strict=True)), dict(zip(old, new, strict=True))
+        self._others = self._old_of | self._new_of
+        self._acceptance = Acceptance(self._baseline, is_shipped=self._baseline_name is None, is_comparison=True)
         self._watcher = listener
         self._comparison = Comparison(options.targets[0], options.targets[1])
         self._worst: defaultdict[tuple[str, Metric], list[WorstCase]] = defaultdict(list)
         self._reductions: deque[ReduceWorst] | None = None  # None until the measurements are in
         self._reduction_is_due = False
-        self._variants: dict[tuple[str, Change], str] = {}
-        self._bucket_of: dict[str, str] = {}
 
     def _tell(self, event: Event) -> None:
         if isinstance(event, Found):
             finding = event.record.finding
-            event = Notice(
-                f"{self._comparison.change_of(finding.id)}: {finding.id} {finding.kind} in {finding.component}"
-            )
+            event = Notice(f"{event.record.change}: {finding.id} {finding.kind} in {finding.component}")
         self._watcher(event)
 
-    def _open_pool(self) -> Pool:
-        return ErrandPool(super()._open_pool())
+    def _choose_seed(self) -> int:
+        self._comparison.save(self._store)  # so that a run which ends early still reads as a comparison
+        return super()._choose_seed()
 
     def _prepare(self, found: dict[TargetRequest, Description]) -> None:
-        self._ledger = _DifferencesFirst(self._store, self._baseline)
+        self._terms = replace(self._terms, old=frozenset(self._new_of.keys() - self._old_of.keys()))
+        self._acceptance.references = [found[old].build for old in self._new_of]
         super()._prepare(found)
         self._queue.clear()  # the baseline only marks findings here; replaying it is `run`'s job
         subjects, one_sided = self._schedule.subjects, set[str]()
@@ -105,31 +88,27 @@ class Regress(Campaign):
         if self._reductions is None:
             self._test_quality()
         with self._store.transaction():
-            for identity, change in self._comparison.changes.items():
+            for identity, change in self._ledger.changes.items():
                 if change is Change.FIXED:
                     new = self._new_of[self._ledger.requests[identity]]
                     self._ledger.mark_fixed(identity, self._schedule.versions[new].version)
 
     def _next_job(self) -> Job | None:
-        if self._seconds_left < min(LONGEST_CLOSING, CLOSING_SHARE * (self.options.seconds or 0)):
+        if self._budget.left < min(LONGEST_CLOSING, CLOSING_SHARE * self._budget.length):
             self._schedule.programs_left = 0
-        is_measured = self._schedule.programs_left == 0 and not any(isinstance(job, Fuzz) for job in self._running)
+        is_measured = self._schedule.programs_left == 0 and not any(isinstance(job, Fuzz) for job, _ in self._running)
         if is_measured and self._reductions is None:
             self._test_quality()
         # Reductions and triage take turns, so that many of one cannot crowd out the other.
         self._reduction_is_due = not self._reduction_is_due
         job = None if self._reductions and self._reduction_is_due else super()._next_job()
         if job is None and self._reductions:
-            seconds = min(WORST_CASE_SECONDS, self._seconds_left / (4 * len(self._reductions)))
+            seconds = min(WORST_CASE_SECONDS, self._budget.left / (4 * len(self._reductions)))
             return replace(self._reductions.popleft(), seconds=seconds)
         if type(job) is Fuzz:
             old = self._old_of[job.request]
             paces = {**job.paces, old: job.paces[job.request]}
-            return FuzzBoth(**{**vars(job), "paces": paces}, old=old, changes=self._comparison.changes)
-        if type(job) is Triage:
-            known = tuple(finding for finding in job.known if finding.kind is not Kind.QUALITY)
-            other = self._old_of.get(job.request) or self._new_of[job.request]
-            return TriageAndSort(**{**vars(job), "known": known}, other=other)
+            return FuzzBoth(**{**vars(job), "paces": paces}, old=old)
         return job
 
     def _test_quality(self) -> None:
@@ -145,47 +124,21 @@ class Regress(Campaign):
                 ReduceWorst(new, worst, old=self._old_of[new], regression=regression, spare=tuple(spare), seconds=0)
             )
 
-    def _apply(self, job: Job, report: Report) -> bool:
+    def _apply(self, job: Job, report: Report) -> str | None:
         for name, sighting in list(report.sightings.items()):
             if isinstance(sighting, WorstCase):
                 key = sighting.subject, sighting.metric
                 self._worst[key] = heapq.nlargest(WORST_CASES_KEPT, [*self._worst[key], sighting], lambda one: one.gap)
                 del report.sightings[name]
-            elif isinstance(sighting, OneSided):
-                self._ledger.one_sided.add(name)
         return super()._apply(job, report)
-
-    def _settle(self, job: Triage, report: Report) -> bool:
-        if report.finding is not None and report.finding.outcome in (Outcome.CONFIRMED, Outcome.FLAKY):
-            on_other = Replayed.COULD_NOT_RUN if report.replay is None else report.replay.result
-            alone = Change.INTRODUCED if job.request in self._old_of else Change.FIXED
-            change = {Replayed.STILL_FAILS: Change.UNCHANGED, Replayed.FIXED: alone}.get(on_other, Change.UNSORTED)
-            report.finding = self._sorted(report.finding, job.request, change)
-            self._comparison.save(self._store)
-        return super()._settle(job, report)
-
-    def _sorted(self, finding: Finding, request: TargetRequest, change: Change) -> Finding:
-        """Two cases of one bucket that fare differently on the two versions are two findings."""
-        bucket = self._bucket_of.get(finding.id, finding.id)
-        is_taken = bucket in self._ledger.findings
-        if is_taken and change is Change.UNSORTED:
-            return self._ledger.findings[bucket]
-        if is_taken and self._comparison.change_of(bucket) is Change.UNSORTED:
-            del self._variants[bucket, Change.UNSORTED]
-            self._ledger.update(replace(finding, id=bucket), request)
-            is_taken = False
-        identity = self._variants.setdefault((bucket, change), short_hash(bucket, change) if is_taken else bucket)
-        self._bucket_of[identity], self._comparison.changes[identity] = bucket, change
-        return replace(finding, id=identity)
 
     def _settle_recheck(self, job: Recheck, report: Report) -> bool:
         assert isinstance(job, ReduceWorst)
         if report.finding is None:
             return False
         identity = job.regression.finding = report.finding.id
-        self._ledger.file(report.finding, job.request, self._tally.total("cpu", "seconds"))
+        self._ledger.file(report.finding, job.request, self._tally.total("cpu", "seconds"), Change.INTRODUCED)
         self._store.execute("UPDATE findings SET hits = ? WHERE id = ?", job.regression.worse, identity)
-        self._comparison.changes[identity] = Change.INTRODUCED
         self._comparison.save(self._store)
         return True
 

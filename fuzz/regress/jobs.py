@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from qfuzz.campaign.jobs import Fuzz, Recheck, Report, Sighting, Terms, Triage
+from qfuzz.campaign.jobs import Fuzz, Recheck, Report, SelfRunning, Sighting, Terms
 from qfuzz.crashes.finding import Finding
-from qfuzz.regress.errands import Errand
-from qfuzz.regress.outcome import Change, Metric, Regression
+from qfuzz.regress.outcome import Metric, Regression
 from qfuzz.targets.request import TargetRequest
 
 if TYPE_CHECKING:
@@ -17,11 +15,10 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FuzzBoth(Fuzz, Errand):
-    """`request` is the new version. `changes` says what each finding so far turned out to be."""
+class FuzzBoth(Fuzz, SelfRunning):
+    """`request` is the new version."""
 
     old: TargetRequest
-    changes: Mapping[str, Change]
 
     def run(self, bench: Bench, terms: Terms, report: Report) -> None:
         from qfuzz.regress.pairing import fuzz_both
@@ -30,19 +27,7 @@ class FuzzBoth(Fuzz, Errand):
 
 
 @dataclass(frozen=True, kw_only=True)
-class TriageAndSort(Triage, Errand):
-    """The report's `replay` says how the finding fares on the `other` version."""
-
-    other: TargetRequest
-
-    def run(self, bench: Bench, terms: Terms, report: Report) -> None:
-        from qfuzz.regress.sorting import triage_and_sort
-
-        triage_and_sort(bench, self, terms, report)
-
-
-@dataclass(frozen=True, kw_only=True)
-class ReduceWorst(Recheck, Errand):
+class ReduceWorst(Recheck, SelfRunning):
     """`finding` holds a regression's worst case. The `spare` ones serve where that does not recur."""
 
     old: TargetRequest
@@ -54,11 +39,6 @@ class ReduceWorst(Recheck, Errand):
         from qfuzz.regress.worst_case import reduce_worst
 
         report.finding = reduce_worst(bench.target(self.old), bench.target(self.request), self, terms.timeout)
-
-
-@dataclass
-class OneSided(Sighting):
-    """Failures of cases that the other version handles."""
 
 
 @dataclass(kw_only=True)

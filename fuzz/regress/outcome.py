@@ -11,13 +11,6 @@ from qfuzz.campaign.store import Store
 _KEY = "comparison"
 
 
-class Change(StrEnum):
-    INTRODUCED = "introduced"
-    FIXED = "fixed"
-    UNCHANGED = "unchanged"
-    UNSORTED = "unsorted"  # not triaged, or the other version cannot run the case
-
-
 class Metric(StrEnum):
     TWO_QUBIT_GATES = "two-qubit gates"
     DEPTH = "depth"
@@ -55,13 +48,9 @@ class Comparison:
 
     old: str
     new: str
-    changes: dict[str, Change] = field(default_factory=dict)  # by finding
     regressions: list[Regression] = field(default_factory=list)
     tests: int = 0
     one_sided: list[str] = field(default_factory=list)
-
-    def change_of(self, identity: str) -> Change:
-        return self.changes.get(identity, Change.UNSORTED)
 
     def save(self, store: Store) -> None:
         store.put(_KEY, asdict(self))
@@ -71,6 +60,5 @@ class Comparison:
         value: dict[str, Any] | None = store.get(_KEY)
         if value is None:
             return None
-        value["changes"] = {identity: Change(change) for identity, change in value["changes"].items()}
         value["regressions"] = [Regression(**{**one, "metric": Metric(one["metric"])}) for one in value["regressions"]]
         return Comparison(**value)

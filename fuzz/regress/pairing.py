@@ -8,22 +8,18 @@ from collections.abc import Sequence
 
 from qfuzz.campaign.activities import activities
 from qfuzz.campaign.bench import Bench
-from qfuzz.campaign.clusters import cluster_of
-from qfuzz.campaign.jobs import Report, Sighting, Terms
-from qfuzz.campaign.shift import BATCH, SMALL_EXAMPLE, Shift
+from qfuzz.campaign.jobs import Report, Terms
+from qfuzz.campaign.shift import BATCH, Shift
 from qfuzz.campaign.tally import NO_TARGET
-from qfuzz.crashes.bucket import short_hash
 from qfuzz.crashes.triage import untriaged
 from qfuzz.oracles.examine import Examination, Result
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.features import features_of
 from qfuzz.program.form import Program
-from qfuzz.program.walk import count_ops
-from qfuzz.regress.jobs import FuzzBoth, OneSided, WorstCase
+from qfuzz.regress.jobs import FuzzBoth, WorstCase
 from qfuzz.regress.measures import Gauge, Measures
-from qfuzz.regress.outcome import Change
 from qfuzz.regress.significance import count_pair, is_worse
-from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
+from qfuzz.targets.compiler import Declined, Recipe
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case, Settings
 
@@ -49,10 +45,7 @@ class PairedShift(Shift):
     def examine(
         self, program: Program, origin: str, request: TargetRequest | None = None
     ) -> list[tuple[str, Settings, Judgement]]:
-        self._built: list[Judgement] = []
         old, new = (self.open(program, origin, request) for request in self._requests)
-        if len(self._built) == 2:
-            self._compare(Case(program, Settings()), self._built, origin)
         if old is None or new is None:
             return []
         batches: tuple[list[tuple[str, Settings, Recipe]], ...] = [], []
@@ -70,7 +63,6 @@ class PairedShift(Shift):
             if before.judgement is None or after.judgement is None:
                 continue
             case = Case(program, settings)
-            self._compare(case, (before.judgement, after.judgement), origin)
             if subject not in measured and new.target.compiler.subjects[subject].category in MEASURED:
                 measured.add(subject)
                 self._measure(subject, case, gauges[OLD](before), gauges[NEW](after), origin)
@@ -92,48 +84,6 @@ class PairedShift(Shift):
                     self._meetings[request, subject, features_of(program)] += 1
                     self.record(subject, Case(program, settings), result.judgement, origin, request)
         return results
-
-    def record(
-        self, subject: str, case: Case, judgement: Judgement, origin: str, request: TargetRequest | None = None
-    ) -> None:
-        super().record(subject, case, judgement, origin, request)
-        if subject == CONSTRUCTION:
-            self._built.append(judgement)
-
-    def _sight(self, case: Case, failure: Judgement, origin: str, request: TargetRequest) -> None:
-        """A failure waits for `_compare`, which knows what the other version made of the case."""
-
-    def _compare(self, case: Case, judgements: Sequence[Judgement], origin: str) -> None:
-        old, new = judgements
-        if new.same_failure(old):
-            self._keep(case, new, origin, self.job.request, Change.UNCHANGED)
-            return
-        for request, own, other, change in (
-            (self.job.request, new, old, Change.INTRODUCED),
-            (self.job.old, old, new, Change.FIXED),
-        ):
-            if own.verdict is Verdict.FAIL:
-                is_alone = other.verdict in (Verdict.PASS, Verdict.REFUSED)
-                self._keep(case, own, origin, request, change if is_alone else Change.UNSORTED)
-
-    def _keep(self, case: Case, failure: Judgement, origin: str, request: TargetRequest, change: Change) -> None:
-        target, knowledge = self.bench.target(request), self.job.knowledge
-        cluster, family, finding = cluster_of(target, case, failure, knowledge)
-        if self.job.changes.get(finding or "") is not change:  # an old bug must not hide a new one that looks like it
-            cluster, finding = short_hash(cluster, change, request.text), None
-        kind = OneSided if change in (Change.INTRODUCED, Change.FIXED) else Sighting
-        sighting = self.report.sightings.setdefault(cluster, kind(request, cluster, family, finding))
-        sighting.hits += 1
-        held = None if sighting.example is None else count_ops(sighting.example.case.program)
-        if cluster not in knowledge.quiet and (held is None or held > max(SMALL_EXAMPLE, count_ops(case.program))):
-            names = {step.name for step in case.settings.steps}
-            related = [
-                earlier
-                for earlier in self.bench.history(request)
-                if earlier.settings is not case.settings
-                and (earlier.program is case.program or names & {step.name for step in earlier.settings.steps})
-            ]
-            sighting.example = untriaged(target, case, failure, related[-40:], origin)
 
     def _measure(self, subject: str, case: Case, old: Measures, new: Measures, origin: str) -> None:
         for metric in old.keys() & new.keys():

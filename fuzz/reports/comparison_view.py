@@ -4,17 +4,17 @@ from __future__ import annotations
 
 from rich.console import Console
 
+from qfuzz.crashes.finding import Change
 from qfuzz.crashes.text import one_line, plural
 from qfuzz.oracles.verdict import Kind
-from qfuzz.regress.outcome import Change
 from qfuzz.reports.results import Results
-from qfuzz.reports.terminal import MOST_ERRORS_SHOWN, out_flag, plain_table, verdict_table
+from qfuzz.reports.terminal import plain_table, print_conclusion, verdict_table
 
 _MEANINGS = {
-    Change.INTRODUCED: "only the new version fails",
+    Change.INTRODUCED: "the new version fails, and the old one does something else",
     Change.FIXED: "only the old version fails",
-    Change.UNCHANGED: "both fail",
-    Change.UNSORTED: "not triaged in time, or the other version cannot run the case",
+    Change.UNCHANGED: "both fail in the same way",
+    Change.UNSORTED: "the old version cannot run the case",
 }
 
 
@@ -48,12 +48,4 @@ def print_comparison(console: Console, results: Results) -> None:
     )
     for regression in results.regressions:
         say(f"{regression.finding or '(no case)'} {regression.subject}: {regression.describe()}")
-    for hits, target, message in summary.errors[:MOST_ERRORS_SHOWN]:
-        last_line = message.rstrip().removesuffix("\\n").rpartition("\\n")[2]
-        say(f"qfuzz's own error on {target}, {plural(hits, 'time')}: {last_line}")
-    first = results.records[0].finding.id if results.records else None
-    say()
-    say(
-        f"{results.headline}."
-        + (f" Look at a finding with: qfuzz show {first}{out_flag(summary.folder)}" if first else "")
-    )
+    print_conclusion(console, results)

@@ -7,17 +7,24 @@ from pathlib import Path
 
 from qfuzz.campaign.records import Record
 from qfuzz.crashes.baseline import Baseline, Entry
+from qfuzz.crashes.finding import Change
 from qfuzz.crashes.report import remarks_on, title_of
 from qfuzz.crashes.text import one_line, plural, printable
 from qfuzz.reports.terminal import headline, out_flag
 
 MOST_NEIGHBOURS = 5
+_CHANGES = {
+    Change.INTRODUCED: "introduced: the reference build does something else on this case",
+    Change.FIXED: "fixed: the new version handles this case",
+    Change.UNCHANGED: "unchanged: the reference build fails in the same way",
+    Change.UNSORTED: "unsorted: the reference build cannot run this case",
+}
 
 
 def describe_record(record: Record, folder: Path, baseline: Baseline | None = None) -> str:
     baseline = baseline or Baseline()
     finding, device = record.finding, record.finding.case.settings.device
-    entry = baseline.covering(finding.id, finding.version) if record.in_baseline else None
+    entry = baseline.covering(finding.id, finding.version) if record.is_accepted else None
     facts = {
         "what": f"{title_of(finding)}: {finding.judgement.message}",
         "settings": finding.case.settings.describe(),
@@ -25,6 +32,7 @@ def describe_record(record: Record, folder: Path, baseline: Baseline | None = No
         "witness": finding.witness,
         "seen": f"{plural(record.hits, 'time')}; this case came from {finding.origin or 'an unknown source'}",
         "note": " ".join(remarks_on(finding)),
+        "change": record.change and _CHANGES[record.change],
         "marked": record.mark,
         "known as": entry and entry.note,
         "link": record.link,

@@ -6,8 +6,8 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from qfuzz.campaign.records import Record
 from qfuzz.campaign.summary import versions_in
+from qfuzz.campaign.tally import VERDICTS
 from qfuzz.crashes.text import one_line, printable
-from qfuzz.oracles.verdict import Verdict
 from qfuzz.reports.finding_view import describe_record
 from qfuzz.reports.results import Results
 from qfuzz.reports.tables import rows_on
@@ -17,8 +17,9 @@ def as_junit(results: Results) -> str:
     summary, root = results.summary, Element("testsuites", name="qfuzz")
     findings = SubElement(root, "testsuite", name="findings")
     SubElement(SubElement(findings, "properties"), "property", name="seed", value=str(summary.seed))
-    if not summary.checked_anything:
-        SubElement(_case(findings, "qfuzz", "the run"), "error", message="nothing was checked")
+    for number, gap in enumerate(summary.gaps, start=1):
+        tag = "skipped" if summary.policy.excuses("inconclusive") else "error"
+        SubElement(_case(findings, "qfuzz", f"the work was done [{number}]"), tag, message=one_line(gap, 600))
     for record in results.records:
         _add_finding(findings, record, results)
     for regression in results.regressions:
@@ -26,19 +27,24 @@ def as_junit(results: Results) -> str:
             case = _case(findings, "qfuzz.quality", f"{regression.metric} of {regression.subject}")
             tag = "failure" if regression in results.failing_without_case else "skipped"
             SubElement(case, tag, message=regression.describe())
-    blamed = {(one.finding.compiler, one.finding.component) for one in results.records if results.fails(one)}
+    blamed = {
+        (one.finding.compiler, one.finding.component) for one in results.records if not one.is_excused(summary.policy)
+    }
     for version in versions_in(summary.tally):
         suite = SubElement(root, "testsuite", name=one_line(" ".join(version)))
         for subject, row in rows_on(summary.tally, "subject", version).items():
             if row["checks"] and (version.compiler, subject) not in blamed:
                 case = _case(suite, f"qfuzz.{version.compiler}", subject, row["seconds"])
-                verdicts = ", ".join(f"{row[verdict]:.0f} {verdict}" for verdict in Verdict)
+                verdicts = ", ".join(f"{row[verdict]:.0f} {verdict}" for verdict in VERDICTS)
                 if not row["pass"]:
                     SubElement(case, "skipped", message=f"no check passed: {verdicts}")
                 SubElement(case, "system-out").text = verdicts
     for group in (root, *root):
         for attribute, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped",) * 2):
             group.set(attribute, str(sum(1 for _ in group.iter(tag))))
+    for element in root.iter():
+        element.text = element.text and results.fit_to_publish(element.text)
+        element.attrib = {name: results.fit_to_publish(value) for name, value in element.items()}
     indent(root)
     return f'<?xml version="1.0" encoding="utf-8"?>\n{tostring(root, encoding="unicode")}\n'
 

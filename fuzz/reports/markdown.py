@@ -7,8 +7,9 @@ from collections import defaultdict
 
 from qfuzz.campaign.records import Record
 from qfuzz.campaign.summary import verdicts_in, versions_in
+from qfuzz.campaign.tally import VERDICTS
 from qfuzz.crashes.text import code_block, code_span, plural
-from qfuzz.oracles.verdict import ADVISORY, Kind, Verdict
+from qfuzz.oracles.verdict import Kind
 from qfuzz.reports.results import Results
 from qfuzz.reports.terminal import out_flag
 
@@ -32,11 +33,13 @@ def as_markdown(results: Results) -> str:
         f"Findings: {results.breakdown}.",
         _verdict_table(results),
     ]
+    blocks += _section("Not done", [code_span(gap) for gap in summary.gaps])
+    blocks += _section("Notes", [code_span(note) for note in summary.notes])
     groups: defaultdict[str, list[Record]] = defaultdict(list)
     for record in results.records:
-        is_advice = record.finding.kind in ADVISORY and not results.fails(record)
+        is_allowed = record.status not in ("known", "fixed") and record.is_excused(summary.policy)
         if record.finding.kind is not Kind.QUALITY:
-            groups[results.label(record).capitalize() + ", advisory" * is_advice].append(record)
+            groups[results.label(record).capitalize() + ", allowed" * is_allowed].append(record)
     for heading, records in groups.items():
         blocks += _section(heading, [_item(record) for record in records])
     blocks += _section(
@@ -62,7 +65,7 @@ def as_markdown(results: Results) -> str:
         script = [code_block(finding.script, "python")] if 0 < len(finding.script) <= LONGEST_SCRIPT else []
         blocks += [f"<details><summary>Reproduce {_plain(finding.id)}</summary>"]
         blocks += [command, *script, "</details>"]
-    return "\n\n".join(blocks) + "\n"
+    return results.fit_to_publish("\n\n".join(blocks)) + "\n"
 
 
 def _plain(text: str) -> str:
@@ -71,7 +74,7 @@ def _plain(text: str) -> str:
 
 def _verdict_table(results: Results) -> str:
     tally = results.summary.tally
-    rows = [["target", "checks", *Verdict], ["-", *["-:"] * (1 + len(Verdict))]]
+    rows = [["target", "checks", *VERDICTS], ["-", *["-:"] * (1 + len(VERDICTS))]]
     for version in versions_in(tally):
         counts = verdicts_in(tally, version).values()
         rows.append([_plain(" ".join(version)), *(f"{count:,}" for count in (sum(counts), *counts))])

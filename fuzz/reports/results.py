@@ -7,36 +7,37 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
+from qfuzz.campaign.policy import CLEAN, FAILED, Policy
 from qfuzz.campaign.records import Record
 from qfuzz.campaign.store import Store
 from qfuzz.campaign.summary import Summary, summarise
-from qfuzz.crashes.text import plural
-from qfuzz.oracles.verdict import ADVISORY, Kind
+from qfuzz.crashes.finding import Change
+from qfuzz.crashes.text import plural, without_local_paths
+from qfuzz.oracles.verdict import Kind
 from qfuzz.regress.baselining import fixed_entries
-from qfuzz.regress.outcome import Change, Comparison, Regression
+from qfuzz.regress.outcome import Comparison, Regression
 
 
 @dataclass(frozen=True)
 class Results:
     summary: Summary
-    fail_on: tuple[str, ...] = ()
     comparison: Comparison | None = None
 
     @staticmethod
-    def load(store: Store, fail_on: tuple[str, ...] = (), *, meetings: bool = False) -> Results:
-        """Of the whole campaign, as opposed to one run."""
+    def load(store: Store, policy: Policy | None = None, *, meetings: bool = False) -> Results:
+        """Of the whole campaign, as opposed to one run. `policy` adds to that of the latest run."""
         summary = summarise(store, meetings=meetings)
         fixed = fixed_entries(store).keys() - {one.finding.id for one in summary.records if not one.fixed_in}
-        summary = replace(summary, this_run=summary.tally, now_fixed=tuple(sorted(fixed)))
-        return Results(summary, fail_on, Comparison.load(store))
+        summary = replace(
+            summary, policy=summary.policy.overridden_by(policy or Policy()), now_fixed=tuple(sorted(fixed))
+        )
+        return Results(summary, Comparison.load(store))
 
     def fails(self, record: Record) -> bool:
-        """A comparison fails only for what the new version brought, and on request for what was not triaged."""
-        is_excused = self.comparison is not None and self.label(record) is not Change.INTRODUCED
-        return record.fails_job(self.fail_on) and (not is_excused or record.status == "untriaged")
+        return record.fails_job(self.summary.policy)
 
     def label(self, record: Record) -> str:
-        return record.status if self.comparison is None else self.comparison.change_of(record.finding.id)
+        return record.status if self.comparison is None else record.change or Change.UNSORTED
 
     @cached_property
     def records(self) -> list[Record]:
@@ -51,36 +52,51 @@ class Results:
     @property
     def failing_without_case(self) -> list[Regression]:
         """A regression counts even where the time ended before its worst case was reduced."""
-        return [one for one in self.regressions if one.finding is None and Kind.QUALITY in self.fail_on]
+        return [
+            one for one in self.regressions if one.finding is None and not self.summary.policy.excuses(Kind.QUALITY)
+        ]
 
     @property
     def exit_status(self) -> int:
-        if not self.summary.checked_anything:
-            return 2
-        return int(any(map(self.fails, self.records)) or bool(self.failing_without_case))
+        return FAILED if self.failing_without_case else self.summary.exit_status
 
     @property
     def headline(self) -> str:
-        if self.exit_status == 2:
-            return "Nothing was checked"
-        failing = sum(map(self.fails, self.records)) + len(self.failing_without_case)
-        if self.comparison is not None:
-            return f"{plural(failing, 'finding')} introduced" if failing else "No bug introduced"
-        return plural(failing, "new finding") if failing else "Nothing new"
+        """Never greener than the exit status."""
+        if failing := len(self.summary.failing) + len(self.failing_without_case):
+            return (
+                plural(failing, "new finding")
+                if self.comparison is None
+                else f"{plural(failing, 'finding')} introduced"
+            )
+        if self.summary.gaps:
+            return "Inconclusive" if self.exit_status != CLEAN else "Inconclusive, which is allowed"
+        bugs = [one for one in self.records if one.finding.kind is not Kind.QUALITY]
+        if allowed := sum(one.status not in ("known", "fixed") for one in bugs):
+            return f"{plural(allowed, 'new finding')}, allowed"
+        if accepted := sum(one.change is Change.INTRODUCED and one.status == "known" for one in bugs):
+            return f"{plural(accepted, 'finding')} introduced, and accepted"
+        return "Nothing new" if self.comparison is None else "No bug introduced"
 
     @property
     def breakdown(self) -> str:
-        """All findings by their labels, such as "2 new, 5 known, 1 advisory"."""
-        labels = Counter(self.label(one) for one in self.records if one.finding.kind not in ADVISORY)
-        advisory = len(self.records) - labels.total()
-        parts = [f"{count:,} {label}" for label, count in labels.items()] + [f"{advisory:,} advisory"] * bool(advisory)
-        return ", ".join(parts) or "none"
+        """All findings by their labels, such as "2 new, 5 known"."""
+        return (
+            ", ".join(f"{count:,} {label}" for label, count in Counter(map(self.label, self.records)).items()) or "none"
+        )
+
+    def fit_to_publish(self, text: str) -> str:
+        return without_local_paths(text, *self._folders)
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {record.request.folder for record in self.records if record.request.folder}
 
     def as_json(self) -> dict[str, Any]:
-        totals, comparison = self.summary.as_json(), self.comparison
+        totals, comparison = self.summary.as_json() | {"exit_status": self.exit_status}, self.comparison
         if comparison is not None:
             for row in totals["findings"]:
-                row["change"] = comparison.change_of(row["id"])
+                row.setdefault("change", Change.UNSORTED)
             bugs = [row for row in totals["findings"] if row["kind"] != Kind.QUALITY]
             totals |= {
                 "old": comparison.old,

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 
-from qfuzz.campaign.tally import Tally, Version
-from qfuzz.oracles.verdict import Verdict
+from qfuzz.campaign.tally import VERDICTS, Tally, Version
 
 Row = defaultdict[str, float]  # by metric
 
@@ -21,7 +20,7 @@ def rows_on(tally: Tally, axis: str, version: Version | None = None) -> dict[str
         for (its_axis, name, metric), value in counts.items():
             if its_axis == axis and name:
                 rows[name][metric] += value
-                rows[name]["checks"] += value if metric in _VERDICTS else 0
+                rows[name]["checks"] += value if metric in VERDICTS else 0
     return dict(sorted(rows.items(), key=lambda item: item[0].casefold()))
 
 
@@ -32,6 +31,3 @@ def meetings_of(tally: Tally, version: Version) -> dict[str, Counter[str]]:
         subject, _, feature = name.rpartition("|")
         met[subject][feature] = round(row["checks"])
     return met
-
-
-_VERDICTS = frozenset(map(str, Verdict))

@@ -13,12 +13,13 @@ from rich.text import Text
 
 from qfuzz.campaign.events import Event, Found, Notice, Progress, Ready, Started
 from qfuzz.campaign.options import DEFAULT_FOLDER
+from qfuzz.campaign.policy import CLEAN
 from qfuzz.campaign.records import Record
-from qfuzz.campaign.summary import Summary, verdicts_in, versions_in
-from qfuzz.campaign.tally import Tally
+from qfuzz.campaign.summary import verdicts_in, versions_in
+from qfuzz.campaign.tally import VERDICTS, Tally
 from qfuzz.crashes.text import one_line, plural
-from qfuzz.oracles.verdict import ADVISORY, Verdict
 from qfuzz.program.walk import count_ops
+from qfuzz.reports.results import Results
 
 PLAIN_LINE_EVERY = 15.0
 MOST_ERRORS_SHOWN = 5
@@ -56,7 +57,7 @@ def plain_table(*columns: str, numeric: slice = slice(0)) -> Table:
 
 
 def verdict_table(tally: Tally) -> Table:
-    table = plain_table("target", "checks", *Verdict, numeric=slice(1, None))
+    table = plain_table("target", "checks", *VERDICTS, numeric=slice(1, None))
     for version in versions_in(tally):
         counts = verdicts_in(tally, version).values()
         table.add_row(" ".join(version), *(f"{count:,}" for count in (sum(counts), *counts)))
@@ -78,8 +79,7 @@ class Display:
             case Ready():
                 self._say("testing " + ", ".join(" ".join(version) for version in event.targets))
             case Found():
-                grave = event.record.fails_job()
-                self._say(f"found {headline(event.record)}", "red" if grave else "dim")
+                self._say(f"found {headline(event.record)}", "red" if event.fails_job else "dim")
             case Notice():
                 self._say(one_line(event.text, 400))
             case Progress():
@@ -113,8 +113,8 @@ class Display:
             self._live.stop()
 
 
-def print_summary(console: Console, summary: Summary) -> None:
-    totals = summary.as_json()
+def print_summary(console: Console, results: Results) -> None:
+    summary, totals = results.summary, results.as_json()
     cpu = totals["cpu_seconds"]
     console.print()
     console.print(verdict_table(summary.tally))
@@ -126,31 +126,32 @@ def print_summary(console: Console, summary: Summary) -> None:
         console.print(status["summary"], soft_wrap=True)
     if summary.records:
         console.print()
-        console.print(_findings_table(summary.records))
+        console.print(_findings_table(results))
+    print_conclusion(console, results)
+
+
+def print_conclusion(console: Console, results: Results) -> None:
+    summary = results.summary
+    lines = [*summary.notes]
     for hits, target, message in summary.errors[:MOST_ERRORS_SHOWN]:
         last_line = message.rstrip().removesuffix("\\n").rpartition("\\n")[2]
-        console.print(f"qfuzz's own error on {target}, {plural(hits, 'time')}: {one_line(last_line)}", soft_wrap=True)
-    console.print()
-    console.print(_closing_line(summary), soft_wrap=True)
+        lines.append(f"qfuzz's own error on {target}, {plural(hits, 'time')}: {one_line(last_line)}")
+    lines += [f"not done: {gap}" for gap in summary.gaps]
+    closing = f"{results.headline}. Findings: {results.breakdown}."
+    if any(record.status == "untriaged" for record in results.records) and results.comparison is None:
+        closing += " The next run triages the rest first."
+    if results.records:
+        closing += f" Look at one with: qfuzz show {results.records[0].finding.id}{out_flag(summary.folder)}"
+    for line in (*[""] * bool(lines), *lines, ""):
+        console.print(one_line(line, 600), soft_wrap=True)
+    console.print(closing, style="" if results.exit_status == CLEAN else "bold", soft_wrap=True)
 
 
-def _findings_table(records: list[Record]) -> Table:
+def _findings_table(results: Results) -> Table:
     table = plain_table("id", "status", "kind", "target", "component", "qubits", "ops", "hits", numeric=slice(5, None))
-    for record in records:
+    for record in results.records:
         row = record.as_json()
         words = (row[name] for name in ("id", "status", "kind", "target", "component"))
         numbers = (f"{row[name]:,}" for name in ("qubits", "ops", "hits"))
-        table.add_row(*map(one_line, words), *numbers, style="" if record.fails_job() else "dim")
+        table.add_row(*map(one_line, words), *numbers, style="" if results.fails(record) else "dim")
     return table
-
-
-def _closing_line(summary: Summary) -> str:
-    if not summary.records:
-        return "No findings."
-    grave = [record for record in summary.records if record.finding.kind not in ADVISORY]
-    statuses = [record.status for record in grave]
-    parts = [f"{statuses.count(status)} {status}" for status in dict.fromkeys(["new", *statuses])]
-    parts += [f"{advisory} advisory"] if (advisory := len(summary.records) - len(grave)) else []
-    first, flag = summary.records[0].finding.id, out_flag(summary.folder)
-    later = " The next run triages the rest first." if "untriaged" in statuses else ""
-    return f"Findings: {', '.join(parts)}.{later} Look at one with: qfuzz show {first}{flag}"

@@ -18,7 +18,7 @@ def test_an_identity_compiler_yields_nothing(monkeypatch, tmp_path):
     totals = summary.as_json()
     assert totals["programs"] == 150
     assert totals["verdicts"]["pass"] == totals["checks"] >= 150
-    assert (totals["findings"], summary.exit_status()) == ([], 0)
+    assert (totals["findings"], summary.exit_status) == ([], 0)
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def test_a_planted_fault_becomes_one_finding(fault, kind, programs, monkeypatch,
     assert (finding["component"], finding["kind"], finding["status"]) == (fault, kind, "new")
     assert finding["ops"] <= 5
     assert finding["hits"] == totals["verdicts"]["undecided" if kind == "hang" else "fail"]
-    assert (totals["verdicts"]["error"], summary.exit_status()) == (0, 1)
+    assert (totals["verdicts"]["error"], summary.exit_status) == (0, 1)
 
 
 def test_findings_are_saved_before_they_are_announced(monkeypatch, tmp_path):
@@ -75,7 +75,7 @@ def test_a_loud_bug_does_not_hide_its_neighbour_and_users_can_merge_and_mark_the
         assert review.mark(store, first.finding.id, "known", "https://example.org/1").status == "known"
     summary = planted_campaign(monkeypatch, tmp_path, "TwoBugs")
     assert [(record.link, record.hits > kept.hits) for record in summary.records] == [("https://example.org/1", True)]
-    assert summary.exit_status() == 0
+    assert summary.exit_status == 0
     with Store(tmp_path) as store:
         review.unmerge(store, first.finding.id)
         assert sorted(record.status for record in load_records(store)) == ["known", "new"]

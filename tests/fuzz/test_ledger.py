@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.campaign.jobs import Sighting
 from qfuzz.campaign.ledger import Ledger
 from qfuzz.campaign.records import load_records
@@ -23,7 +24,7 @@ def store(monkeypatch, tmp_path):
 
 def test_a_bug_that_hid_among_the_hits_of_another_takes_its_own_hit(store):
     loud, hidden = (triaged(case_of(Program.of(2, gates(gate)), "TwoBugs")) for gate in ("t 0", "cx 0 1"))
-    ledger = Ledger(store, Baseline())
+    ledger = Ledger(store, Acceptance(Baseline()))
     ledger.sight(Sighting(REQUEST, "cluster", "family", None, 3, loud))
     ledger.settle("cluster", loud, 0)
     ledger.sight(Sighting(REQUEST, "cluster", "family", loud.id, 2, hidden))
@@ -34,6 +35,6 @@ def test_a_bug_that_hid_among_the_hits_of_another_takes_its_own_hit(store):
 def test_a_listed_example_still_serves_once_the_campaign_has_its_own(store):
     own = triaged(case_of(Program.of(1, gates("t 0")), "DropsT"))
     listed = replace(own, case=case_of(Program.of(2, gates("t 1")), "DropsT"), script="")
-    ledger = Ledger(store, Baseline({listed.id: Entry(listed)}))
+    ledger = Ledger(store, Acceptance(Baseline({listed.id: Entry(listed)})))
     ledger.file(own, REQUEST, 0)
     assert ledger.known("qiskit") == [own, listed]

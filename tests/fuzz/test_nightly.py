@@ -46,15 +46,15 @@ def edit_entries(tmp_path, **changes):
 def test_a_bug_is_known_then_fixed_then_back(night, update, monkeypatch, tmp_path):
     version, first = planted_target().version, night("first")
     identity = first.records[0].finding.id
-    assert (first.exit_status(), update("first"), update("first")) == (1, [("added", identity)], [])
+    assert (first.exit_status, update("first"), update("first")) == (1, [("added", identity)], [])
 
     second = night("second", seed=2)
-    assert ([record.status for record in second.records], second.exit_status()) == (["known"], 0)
+    assert ([record.status for record in second.records], second.exit_status) == (["known"], 0)
 
     with monkeypatch.context() as mended:
         mended.setitem(FAULTS, "DropsT", FAULTS["Identity"])
         third = night("third")
-    assert (third.now_fixed, third.records, third.exit_status()) == ((identity,), [], 0)
+    assert (third.now_fixed, third.records, third.exit_status) == ((identity,), [], 0)
     with Store(tmp_path / "third") as store:
         remember_fixed(store, third.now_fixed, [Version("qiskit", version)])
     assert update("third") == [("closed", identity)]
@@ -62,7 +62,7 @@ def test_a_bug_is_known_then_fixed_then_back(night, update, monkeypatch, tmp_pat
 
     # One program hardly meets the bug, so it is the replay that finds it.
     fourth = night("fourth", programs=1)
-    assert ([record.status for record in fourth.records], fourth.exit_status()) == (["new"], 1)
+    assert ([record.status for record in fourth.records], fourth.exit_status) == (["new"], 1)
     assert update("fourth") == [("outside", identity)]
 
 
@@ -72,7 +72,7 @@ def test_an_entry_covers_one_bug_and_not_its_pass(night, update, tmp_path):
     write_baseline(tmp_path / "known.toml", [read_baseline(tmp_path / "known.toml").entries[kept]])
     second = night("second", "TwoBugs", programs=150)
     assert {record.finding.id: record.status for record in second.records} == {kept: "known", dropped: "new"}
-    assert second.exit_status() == 1
+    assert second.exit_status == 1
 
     with Store(tmp_path / "second") as store:
         review.merge_findings(store, dropped, kept)

@@ -105,7 +105,7 @@ def test_a_cluster_names_a_worker_that_differs_and_survives_one_that_leaves(tmp_
         summary = campaign.run()
     assert f"worker {odd} is not used: it has qfuzz 0.0.1, and this run has {cluster_task.qfuzz_version()}" in notices
     assert f"worker {leaving} left" in notices
-    assert summary.checked_anything
+    assert summary.as_json()["checks"]
 
 
 def test_a_cluster_without_dask_says_how_to_get_it(monkeypatch, tmp_path):

@@ -1,5 +1,3 @@
-import functools
-import pickle
 import random
 from dataclasses import replace
 
@@ -8,6 +6,7 @@ import pytest
 from qfuzz.campaign import bench
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.options import RunOptions
+from qfuzz.campaign.policy import Policy
 from qfuzz.campaign.store import Store
 from qfuzz.campaign.tally import new_counts
 from qfuzz.oracles.examine import Examiner
@@ -21,57 +20,16 @@ from qfuzz.reports.junit import as_junit
 from qfuzz.reports.markdown import as_markdown
 from qfuzz.reports.page.render import as_html
 from qfuzz.reports.results import Results
-from qfuzz.targets.compiler import Recipe, Subject
+from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
-from qfuzz.targets.extras import extended
 from qfuzz.targets.settings import Settings
-from qfuzz.targets.target import Target, TargetSpec
-from support.planted import FAULTS, InlinePool, PlainQiskit, Planted, gates
-
-OLD, NEW = "qiskit==1.9", "qiskit"
-SOURCES = {
-    **FAULTS,
-    "Pads": "compiled = compiled.copy()\nif compiled.num_qubits > 1:\n    compiled.cx(0, 1)\n    compiled.cx(0, 1)",
-    "Dawdles": "sum(range(200_000))",
-    "DropsLoneT": "if 't' in compiled.count_ops() and compiled.size() > 2:\n    compiled = compiled.copy_empty_like()",
-    "DropsFirstT": "if compiled.size() < 3 and 't' in compiled.count_ops():\n    compiled = compiled.copy_empty_like()",
-}
-SOURCES["DropsAnyT"] = f"{SOURCES['DropsFirstT']}\n{SOURCES['DropsLoneT']}"
-# What each pass does in the old version, and in the new.
-PASSES = {
-    "Breaks": ("Identity", "DropsT"),
-    "Mends": ("Raises", "Identity"),
-    "Stays": ("SwapsOperands", "SwapsOperands"),
-    "GainsABug": ("SwapsOperands", "TwoBugs"),
-    "Widens": ("DropsFirstT", "DropsAnyT"),
-    "Grows": ("Identity", "Pads"),
-    "Shrinks": ("Pads", "Identity"),
-    "Slows": ("Identity", "Dawdles"),
-}
-
-
-@functools.cache
-def version(text):
-    class Versioned(Planted):
-        def list_subjects(self):
-            return (Subject(name, "pass") for name in PASSES)
-
-        def recipe(self, program, settings):
-            sources = (SOURCES[PASSES[step.name][text == NEW]] for step in settings.steps)
-            return Recipe("\n".join(["compiled = circuit", *sources]), EXACT)
-
-    return Target(TargetSpec("qiskit"), extended(PlainQiskit, [Versioned]))
-
-
-class PicklingPool(InlinePool):
-    def submit(self, job, terms):
-        super().submit(pickle.loads(pickle.dumps(job)), terms)
-        self.ended[-1] = job, self.ended[-1][1]
+from support.planted import gates
+from support.versions import NEW, OLD, PicklingPool, version
 
 
 @pytest.fixture
 def compare(monkeypatch, tmp_path):
-    monkeypatch.setattr(bench, "open_target", lambda request: version(request.text))
+    monkeypatch.setattr(bench, "open_target", lambda request, *_: version(request.text))
     monkeypatch.setattr(Campaign, "_open_pool", lambda self: PicklingPool())
 
     def compare(*passes, old=OLD, new=NEW, programs=100):
@@ -123,7 +81,8 @@ def test_worse_output_and_time_are_reported_with_a_reduced_case(compare):
         assert (record.status, record.finding.case.program.body, record.finding.independent) == ("new", (), True)
     script = records[found["Grows", Metric.TWO_QUBIT_GATES].finding].finding.script
     assert version(OLD).host.ask_once("script", 30, source=script.replace("compiled.cx(0, 1)", "pass"))["status"] == 0
-    assert (results.exit_status, replace(results, fail_on=("quality",)).exit_status) == (0, 1)
+    strict = replace(results, summary=replace(results.summary, policy=Policy.parse([], ["quality"])))
+    assert (results.exit_status, strict.exit_status) == (0, 1)
     assert all("two-qubit gates" in view(results) for view in (as_html, as_junit, as_markdown))
 
 

@@ -148,6 +148,11 @@ class InlinePool:
     def free(self):
         return 1 - len(self.ended)
 
+    size = 1
+
+    def begin(self, requests):
+        pass
+
     def submit(self, job, terms):
         self.ended.append((job, run_job(self.bench, job, terms)))
 
@@ -160,7 +165,7 @@ class InlinePool:
 
 
 def planted_campaign(monkeypatch, folder, *passes, listener=lambda event: None, **options):
-    monkeypatch.setattr(bench, "open_target", lambda request: planted_target())
+    monkeypatch.setattr(bench, "open_target", lambda request, *_: planted_target())
     monkeypatch.setattr(Campaign, "_open_pool", lambda self: InlinePool())
     defaults = {"programs": 150, "seed": 1, "baseline": "none", "generators": ("grammar",), "deterministic": True}
     return Campaign(RunOptions(folder, ("qiskit",), passes, **{**defaults, **options}), listener).run()

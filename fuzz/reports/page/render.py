@@ -7,6 +7,7 @@ import hashlib
 import math
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 
@@ -15,10 +16,9 @@ from markupsafe import Markup
 
 from qfuzz.campaign.records import Record
 from qfuzz.campaign.summary import verdicts_in, versions_in
-from qfuzz.campaign.tally import Tally, Version
+from qfuzz.campaign.tally import VERDICTS, Tally, Version
 from qfuzz.crashes.report import remarks_on, title_of
 from qfuzz.crashes.text import printable
-from qfuzz.oracles.verdict import ADVISORY, Verdict
 from qfuzz.program.features import Feature
 from qfuzz.reports.markdown import is_web_link
 from qfuzz.reports.page import chart
@@ -62,7 +62,7 @@ def _yields(records: list[Record]) -> tuple[Counter[str], Counter[str]]:
     """Findings by generator and by transformation. An origin reads `generator #7 → transformation → …`."""
     generators, transforms = Counter[str](), Counter[str]()
     for record in records:
-        if record.status != "untriaged":
+        if record.is_triaged:
             source, *steps = record.finding.origin.split(" → ")
             generators[source.partition(" ")[0]] += 1
             transforms.update(set(steps))
@@ -73,9 +73,11 @@ def _shade(count: int) -> int:
     return min(DARKEST, 1 + int(math.log10(count))) if count else 0
 
 
-def _as_shown(value: object) -> object:
+def _as_shown(results: Results, value: object) -> object:
     """Escaping stops markup; this stops control characters, and text that cannot be encoded."""
-    return printable(value) if isinstance(value, str) and not isinstance(value, Markup) else value
+    return (
+        printable(results.fit_to_publish(value)) if isinstance(value, str) and not isinstance(value, Markup) else value
+    )
 
 
 def _digest(text: str) -> str:
@@ -87,7 +89,11 @@ def as_html(results: Results) -> str:
         (_FOLDER / name).read_text(encoding="utf-8") for name in ("report.html.j2", "report.css", "report.js")
     )
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, finalize=_as_shown
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=partial(_as_shown, results),
     )
     environment.filters |= {"number": "{:,.0f}".format, "seconds": "{:,.1f}".format, "shade": _shade}
     environment.tests["web_link"] = is_web_link
@@ -102,7 +108,7 @@ def as_html(results: Results) -> str:
         style=Markup(style),
         script=Markup(script),
         policy=f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'",
-        verdict_names=list(map(str, Verdict)),
+        verdict_names=list(VERDICTS),
         checks=sum(verdicts_in(tally).values()),
         programs=tally.total("generator", "programs"),
         cpu_seconds=cpu_seconds,
@@ -116,7 +122,6 @@ def as_html(results: Results) -> str:
         by_transform=by_transform,
         chart=chart.findings_over_time(results.records, cpu_seconds),
         frame=chart,
-        advisory=ADVISORY,
         title_of=title_of,
         remarks_on=remarks_on,
         out_flag=out_flag(summary.folder),

@@ -1,0 +1,50 @@
+"""Whether a finding counts as known. That needs evidence, since one id can cover every fault of a pass."""
+
+from __future__ import annotations
+
+from packaging.version import Version
+
+from qfuzz.crashes.accepted import DefaultReference, default_reference
+from qfuzz.crashes.baseline import Baseline, release_of
+from qfuzz.crashes.finding import Change, Finding
+from qfuzz.oracles.verdict import WRONG_MEANING, Kind
+from qfuzz.targets.builds import Build
+
+WRONG_RESULTS = WRONG_MEANING | {Kind.INVALID_OUTPUT, Kind.DISTRIBUTION}
+
+
+class Acceptance:
+    """`is_comparison` says that the user named the other build, and so asks what has changed since."""
+
+    def __init__(self, baseline: Baseline, *, is_shipped: bool = False, is_comparison: bool = False) -> None:
+        self.baseline, self._is_shipped, self._is_comparison = baseline, is_shipped, is_comparison
+        self.references: list[Build] = []
+
+    def accepts(self, finding: Finding, change: Change | None) -> bool:
+        is_listed = self.baseline.covering(finding.id, finding.version) is not None
+        if change is Change.UNCHANGED:
+            return is_listed or not self._came_back(finding)
+        # That qfuzz knows an upstream bug does not make it less of a regression.
+        return is_listed and not (change is Change.INTRODUCED and self._is_shipped and self._is_comparison)
+
+    def _came_back(self, finding: Finding) -> bool:
+        """The user has closed its range, which the reference may be older than."""
+        entry = None if self._is_shipped else self.baseline.entries.get(finding.id)
+        return entry is not None and Version(release_of(finding.version)) >= Version(release_of(entry.finding.version))
+
+    def reference_has(self, finding: Finding) -> bool:
+        """Whether this id is listed for a bug of the reference, so that a failure which is not there is another bug."""
+        entry = self.baseline.entries.get(finding.id)
+        return entry is not None and any(map(entry.is_accepted_on, self.references))
+
+    def default_reference(self, tested: Build) -> DefaultReference:
+        """For the entries that were accepted on another build than this one."""
+        others = {name: entry for name, entry in self.baseline.entries.items() if not entry.is_accepted_on(tested)}
+        return default_reference(self.baseline if self._is_shipped else Baseline(others), tested)
+
+    def rests_on_id(self, finding: Finding, change: Change | None, tested: Build) -> bool:
+        """Whether it is a wrong result that only its id calls known."""
+        entry = self.baseline.covering(finding.id, finding.version)
+        if entry is None or finding.kind not in WRONG_RESULTS or change is Change.UNCHANGED:
+            return False
+        return self.accepts(finding, change) and not entry.is_accepted_on(tested)
