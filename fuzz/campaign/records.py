@@ -89,8 +89,9 @@ def _record_in(row: sqlite3.Row) -> Record:
     return Record(
         decode_finding(json.loads(row["data"])),
         decode_request(row["request"]),
-        *(row[name] for name in ("hits", "found_at", "found_after", "in_baseline", "fixed_in", "mark", "link")),
-        row["change"] and Change(row["change"]),
+        is_accepted=bool(row["in_baseline"]),
+        **{name: row[name] for name in ("hits", "found_at", "found_after", "fixed_in", "mark", "link")},
+        change=row["change"] and Change(row["change"]),
     )
 
 

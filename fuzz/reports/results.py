@@ -93,7 +93,8 @@ class Results:
         return {record.request.folder for record in self.records if record.request.folder}
 
     def as_json(self) -> dict[str, Any]:
-        totals, comparison = self.summary.as_json() | {"exit_status": self.exit_status}, self.comparison
+        totals, comparison = self.summary.as_json(), self.comparison
+        totals["exit_status"] = self.exit_status
         if comparison is not None:
             for row in totals["findings"]:
                 row.setdefault("change", Change.UNSORTED)

@@ -92,14 +92,16 @@ def test_a_hang_that_is_not_settled_is_inconclusive(campaign, monkeypatch):
 
 def test_a_run_that_is_stopped_is_inconclusive_only_if_it_had_a_budget(campaign, monkeypatch, tmp_path):
     campaign("Identity", programs=1)
-    for name, seconds, status in (("timed", 3600, 3), ("endless", None, 0)):
 
+    def status_when_stopped(name, seconds):
         def stop_once_busy(event):
             if isinstance(event, Progress) and event.tally.total("subject", "pass"):
                 running.stop()
 
         running = Campaign(RunOptions(tmp_path / name, ("qiskit",), ("Identity",), seconds=seconds), stop_once_busy)
-        assert running.run().exit_status == status
+        return running.run().exit_status
+
+    assert (status_when_stopped("timed", 3600), status_when_stopped("endless", None)) == (3, 0)
 
 
 def test_a_cluster_that_loses_its_last_worker_is_inconclusive(campaign, monkeypatch):
