@@ -20,9 +20,11 @@ from qfuzz.targets.target import Target
 SECONDS = 10.0
 QUOTAS = (1, 3, 8, 20, 50)  # calls of each subject, round by round
 LEAST_QUOTA = 3
+SEARCH_SHARE = 0.5  # of the time, after each round, for changed lines that have not run yet
 # What a call is worth that ran the changed function or only its file, where one that ran a changed line is worth 1.
 FUNCTION_WORTH, FILE_WORTH = 0.2, 0.01
 JUDGING_SECONDS = 0.002  # what a check costs beside the call
+GUESS_WORTH = 0.5  # of all the subjects that are only named like the change, against all those seen to run it
 INNER_NAME_WORTH = 0.3  # of a like name among what a subject runs, against the subject's own
 
 
@@ -32,8 +34,12 @@ class _Watched:
     file: str
     region: Region
 
-    def is_run(self, lines: Collection[int], traces: Mapping[str, Trace]) -> bool:
-        return any(call.lines.get(self.file, frozenset()) & set(lines) for one in traces.values() for call in one.calls)
+    @property
+    def names(self) -> set[str]:
+        return {*names_of(self.changed), self.region.function}
+
+    def is_run(self, lines: frozenset[int], traces: Mapping[str, Trace]) -> bool:
+        return any(not lines.isdisjoint(trace.lines.get(self.file, ())) for trace in traces.values())
 
 
 def survey(target: Target, diff: Diff, subjects: Collection[str], seed: int, seconds: float = SECONDS) -> Survey:
@@ -56,19 +62,26 @@ def survey(target: Target, diff: Diff, subjects: Collection[str], seed: int, sec
             reaches.append(Reach(path, remark=remark))
     if watched or native:
         tracer = Tracer(target, subjects, {one.file for one in watched}, seed, with_names=bool(native))
-        names = {name for one in watched for name in (*names_of(one.changed), one.region.function)}
-        for subject, trace in tracer.traces.items():
-            trace.is_likely = likeness(names, [subject]) > 0
-        until = tracer.clock() + seconds
-        for quota in QUOTAS:
-            tracer.extend(quota, until)
-            is_met = all(one.is_run(one.region.lines, tracer.traces) for one in watched)
-            if tracer.clock() > until or (is_met and quota >= LEAST_QUOTA):
-                break
+        _trace(tracer, watched, seconds)
         target.host.refresh()  # a finding's history must hold all that its process has run
         reaches += [_traced_reach(one, tracer.traces) for one in watched]
         reaches += [_native_reach(file, tracer.traces) for file in native]
     return Survey(tuple(reaches), frozenset(without_code))
+
+
+def _trace(tracer: Tracer, watched: Collection[_Watched], seconds: float) -> None:
+    def is_met() -> bool:
+        return all(one.is_run(one.region.lines, tracer.traces) for one in watched)
+
+    names = {name for one in watched for name in one.names}
+    for subject, trace in tracer.traces.items():
+        trace.is_likely = likeness(names, [subject]) > 0
+    until = tracer.clock() + seconds
+    for quota in QUOTAS:
+        tracer.extend(quota, until)
+        tracer.search(is_met, min(until, tracer.clock() + SEARCH_SHARE * seconds))
+        if tracer.clock() > until or (is_met() and quota >= LEAST_QUOTA):
+            return
 
 
 def _watch(changed: ChangedFile, installation: Installation) -> list[_Watched] | None:
@@ -94,14 +107,19 @@ def _regions_in(file: Path, changed: ChangedFile) -> list[Region] | None:
 
 
 def _traced_reach(watched: _Watched, traces: Mapping[str, Trace]) -> Reach:
-    region, changed = watched.region, watched.changed
-    weights = normalised({name: weight for name, trace in traces.items() if (weight := _weight(watched, trace))})
-    if watched.is_run(region.lines, traces) or (weights and not region.function):
-        return Reach(changed.path, region.function, weights, True)
-    if watched.is_run(region.function_lines, traces):
-        remark = "the changed lines did not run in the first calls; the subjects that run the function get the time"
-        return Reach(changed.path, region.function, weights, True, remark)
-    return Reach(changed.path, region.function, weights or _by_name(changed, traces), False, "no subject ran it")
+    region = watched.region
+    seen = normalised({name: weight for name, trace in traces.items() if (weight := _weight(watched, trace))})
+    if watched.is_run(region.lines, traces) or (seen and not region.function):
+        is_reached, remark = True, ""
+    elif watched.is_run(region.function_lines, traces):
+        is_reached, remark = True, "the changed lines did not run at first, so those that run the function get the time"
+    else:
+        is_reached, remark = False, "no subject ran it"
+    # Where the calls tell nothing of a subject, its name has to.
+    unknown = {name: trace for name, trace in traces.items() if not (is_reached and trace.calls)}
+    named = _named_like(watched.names, unknown)
+    weights = normalised({name: seen.get(name, 0) + GUESS_WORTH * named.get(name, 0) for name in seen | named})
+    return Reach(watched.changed.path, region.function, weights, is_reached, remark)
 
 
 def _weight(watched: _Watched, trace: Trace) -> float:
@@ -121,13 +139,9 @@ def _cheapness(trace: Trace) -> float:
 
 
 def _native_reach(changed: ChangedFile, traces: Mapping[str, Trace]) -> Reach:
-    weights = _by_name(changed, traces)
+    weights = _named_like(names_of(changed), traces) or _named_like({changed.path.parent.name}, traces)
     remark = "native code, matched by name" if weights else "no subject is named like this native file"
     return Reach(changed.path, "", weights, bool(weights), remark)
-
-
-def _by_name(changed: ChangedFile, traces: Mapping[str, Trace]) -> dict[str, float]:
-    return _named_like(names_of(changed), traces) or _named_like({changed.path.parent.name}, traces)
 
 
 def _named_like(names: Collection[str], traces: Mapping[str, Trace]) -> dict[str, float]:

@@ -6,7 +6,7 @@ import contextlib
 import itertools
 import random
 import time
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from qfuzz import corpus
@@ -17,11 +17,12 @@ from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import CONSTRUCTION, Declined
 from qfuzz.targets.target import Target
 
-CALL_LIMIT = 3.0  # CPU seconds; a subject's first call pays for imports
+CALL_LIMIT = 1.5  # CPU seconds; a subject's first call pays for imports
 CALL_SECONDS = 0.015  # what a subject may spend for each call of its quota, beyond its slowest
 PROGRAMS_PER_ROUND = 100  # a choosy subject declines most
+PROGRAMS_PER_SEARCH, SEARCH_QUOTA = 2000, 100
 CLOSER_LOOK = 5  # times the quota, for a subject that is likely to run the change
-MOST_OPS, MOST_QUBITS = 40, 6
+MOST_OPS, MOST_QUBITS = 40, 10
 
 
 @dataclass(frozen=True)
@@ -39,12 +40,13 @@ class Trace:
 
     calls: list[Call] = field(default_factory=list)
     names: set[str] = field(default_factory=set)
+    lines: dict[str, set[int]] = field(default_factory=dict)  # of all calls, by file
     is_likely: bool = False  # to run the change: it runs a changed file, or is named like one
 
     def wants_more(self, quota: int) -> bool:
         quota *= CLOSER_LOOK if self.is_likely else 1
         seconds = sorted(call.seconds for call in self.calls)
-        has_hung = bool(seconds) and seconds[-1] > CALL_LIMIT / 2
+        has_hung = bool(seconds) and seconds[-1] >= 0.9 * CALL_LIMIT
         return len(seconds) < quota and sum(seconds[:-1]) < quota * CALL_SECONDS and not has_hung
 
 
@@ -62,24 +64,35 @@ class Tracer:
     def extend(self, quota: int, until: float) -> None:
         """Brings each subject up to `quota` calls, unless the clock passes `until` first."""
         for program in itertools.islice(self._programs, PROGRAMS_PER_ROUND):
-            for subject, trace in self.traces.items():
-                if self.clock() > until:
-                    return
-                if trace.wants_more(quota):
-                    with contextlib.suppress(Declined):
-                        self._call(subject, program)
+            self._offer(program, [subject for subject, trace in self.traces.items() if trace.wants_more(quota)], until)
+
+    def search(self, is_found: Callable[[], bool], until: float) -> None:
+        """Offers many programs to the subjects that are likely to run the change, and those that have taken none."""
+        for program in itertools.islice(self._programs, PROGRAMS_PER_SEARCH):
+            if self.clock() > until or is_found():
+                return
+            open_ones = [name for name, trace in self.traces.items() if trace.is_likely or not trace.calls]
+            self._offer(program, [name for name in open_ones if self.traces[name].wants_more(SEARCH_QUOTA)], until)
+
+    def _offer(self, program: Program, subjects: Iterable[str], until: float) -> None:
+        for subject in subjects:
+            if self.clock() <= until:
+                with contextlib.suppress(Declined):
+                    self._call(subject, program)
 
     def _call(self, subject: str, program: Program) -> None:
         compiler = self._target.compiler
-        task = {"build": self._target.render(program), "files": self._files, "with_names": self._with_names}
+        task: dict[str, object] = {"files": self._files, "with_names": self._with_names}
         if subject != CONSTRUCTION:
             recipe = compiler.recipe(program, compiler.draw(subject, program, self._rng))
             task |= {"source": recipe.source, "guard": recipe.guard}
-        (reply,) = self._target.host.ask("trace", [task], CALL_LIMIT)
+        (reply,) = self._target.host.ask("trace", [task], CALL_LIMIT, build=self._target.render(program))
         answer, trace = reply.value, self.traces[subject]
         if "declined" not in answer:
             lines = {file: frozenset(numbers) for file, numbers in answer.get("lines", {}).items()}
             trace.calls.append(Call(reply.seconds, lines, answer.get("depths", {})))
+            for file, numbers in lines.items():
+                trace.lines.setdefault(file, set()).update(numbers)
             trace.is_likely |= bool(lines)
             trace.names.update(answer.get("names", ()))
 

@@ -114,3 +114,11 @@ def test_a_rare_branch_and_a_spinning_line_of_a_users_passes(tmp_path):
     assert rare.subjects[QISKIT]["mine:Helped"] > 0.8 and "changed lines did not run" in rare.notices[-1]
     assert spinning.subjects[QISKIT]["mine:Spinning"] > 0.8
     assert not rare.reaches_nothing and not spinning.reaches_nothing
+
+
+def test_a_subject_that_takes_few_programs_is_not_left_out(qiskit):
+    path = "qiskit/synthesis/arithmetic/adders/cdkm_ripple_carry_adder.py"
+    diff = diff_to(Path(sysconfig.get_path("purelib"), path).read_text(), "qc_maj.to_gate()", path)
+    adders = {"HalfAdder.ripple_c04": 1.0, "ModularAdder.ripple_c04": 1.0}
+    found = planned(qiskit, diff, adders | {"RemoveFinalReset": 1.0})
+    assert found.subjects[QISKIT].keys() == adders.keys() and not found.reaches_nothing
