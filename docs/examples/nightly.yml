@@ -49,7 +49,9 @@ jobs:
       - name: Fuzz
         id: fuzz
         run: | # CHANGE: qiskit, tket or cirq. Status 1 is a new bug, and 3 an inconclusive run.
-          qfuzz run --target qiskit@build-env/bin/python --time 45m --baseline qfuzz-baseline.toml \
+          # Until you commit a baseline, the upstream bugs that qfuzz lists are the known ones.
+          if [ -e qfuzz-baseline.toml ]; then set -- --baseline qfuzz-baseline.toml; fi
+          qfuzz run --target qiskit@build-env/bin/python --time 45m "$@" \
             --junit qfuzz-out/junit.xml --summary "$GITHUB_STEP_SUMMARY"
 
       - name: Write the report and the corpus

@@ -87,8 +87,9 @@ def _edits_for(record: Record, duplicate_of: str, baseline: Baseline, build: Bui
         duplicate_of = (kept.duplicate_of or duplicate_of) if kept else ""
         versions, builds = f">={release_of(finding.version)}", (build,) if build else ()
         entry = Entry(finding, versions, record.link, duplicate_of=duplicate_of, accepted_on=builds)
-        if record.status == "untriaged":
-            yield Edit("left out", entry, f"not triaged yet; run `qfuzz reduce {finding.id}`")
+        if not record.is_triaged:
+            if not record.is_accepted:
+                yield Edit("left out", entry, f"not triaged yet; run `qfuzz reduce {finding.id}`")
         elif finding.kind is Kind.QUALITY or not finding.script:
             yield Edit("left out", entry, "it cannot be replayed on one version")
         elif not record.fixed_in:
@@ -101,7 +102,7 @@ def _edits_for(record: Record, duplicate_of: str, baseline: Baseline, build: Bui
         yield from _closing(entry, record.fixed_in)
     elif not entry.covers(finding.version):
         yield Edit("outside", entry, f"fails on {finding.version}; to accept that, edit versions = {entry.versions!r}")
-    elif build and not entry.is_accepted_on(build):
+    elif build and record.is_triaged and not entry.is_accepted_on(build):
         yield Edit("accepted", entry.moved_to(build), f"now also on this build of {build.version}")
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.campaign.ledger import Ledger
 from qfuzz.campaign.store import Store
 from qfuzz.cli.baseline import baseline as update
@@ -68,7 +69,7 @@ def accept(tmp_path):
         out = tmp_path / f"{build.digest}-{identity}"
         with Store(out, create=True) as store:
             seen = replace(finding(), id=identity, version=build.version)
-            Ledger(store, Baseline()).file(seen, TargetRequest("qiskit"), 0.0)
+            Ledger(store, Acceptance(Baseline())).file(seen, TargetRequest("qiskit"), 0.0)
             store.put("builds", {build.key: encode_build(build)})
         update(tmp_path / "known.toml", out=out)
         return read_baseline(tmp_path / "known.toml")

@@ -2,8 +2,11 @@ from dataclasses import replace
 
 import pytest
 
+from qfuzz.crashes.replay import Replayed, replay
 from qfuzz.crashes.rewording import is_rewording
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.program.form import Program
+from support.planted import case_of, gates, planted_target, triaged
 
 OLD = Judgement(Verdict.FAIL, Kind.CRASH, symptom="TypeError: no qubits were specifiedfor it", site="cc.write")
 
@@ -22,3 +25,14 @@ OLD = Judgement(Verdict.FAIL, Kind.CRASH, symptom="TypeError: no qubits were spe
 def test_what_counts_as_a_rewording(site, changes, expected):
     old = replace(OLD, site=site)
     assert is_rewording(old, replace(old, **changes)) is expected
+
+
+def test_a_known_crash_keeps_its_id_only_if_its_own_case_gives_the_new_words():
+    case = case_of(Program.of(1, gates("s 0")), "RaisesNastily")
+    found = triaged(case)
+    earlier = replace(found.judgement, symptom=f"{found.judgement.symptom} typo")
+    listed = replace(found, id="0123abcd", judgement=earlier, script="")
+    assert triaged(case, known=[listed]).id == listed.id
+    assert replay(planted_target(), listed, 3).result is Replayed.STILL_FAILS
+    mended = replace(listed, case=case_of(case.program, "Identity"))
+    assert triaged(case, known=[mended]).id == found.id
