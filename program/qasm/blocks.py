@@ -14,14 +14,14 @@ from qfuzz.program.qasm import values
 from qfuzz.program.qasm.builder import Builder, CustomGate
 from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
 from qfuzz.program.qasm.evaluator import Variable
-from qfuzz.program.qasm.expression_parser import Node
+from qfuzz.program.qasm.expression_parser import Node, Sized
 from qfuzz.program.qasm.limits import MAX_NESTING, MAX_UNROLLED_TOKENS
 from qfuzz.program.qasm.parser import Body
 from qfuzz.program.qasm.source import Source
 from qfuzz.program.qasm.values import NeedsNumber, Wires, as_integer, as_number, as_word, bounded, is_run_time
 from qfuzz.program.walk import free_symbols, walk
 
-_IN_GATES = frozenset({"apply", "barrier", "delay", "for", "let", "const", "box", "scope"})
+_IN_GATES = frozenset({"apply", "barrier", "delay", "for", "let", "const", "box", "scope", "directive"})
 
 
 @dataclass
@@ -45,7 +45,6 @@ class BlockBuilder(Builder):
 
     def __init__(self, source: Source, strict: bool, specified_phases: bool) -> None:
         super().__init__(source, strict, specified_phases)
-        self.position = 0
         self._loops: list[_Unrolling | None] = []  # None for a loop that is kept whole
         self._call_depth: int | None = None
         self._tokens_read_again = 0
@@ -94,7 +93,7 @@ class BlockBuilder(Builder):
 
     def on_scope(self, body: Body | None) -> None:
         if body:
-            with self.scope():
+            with self.scope(body.assigned):
                 self._run_all(body)
 
     def on_box(self, body: Body) -> None:
@@ -138,17 +137,26 @@ class BlockBuilder(Builder):
         with self._looping(None):
             self.emit(form.While(condition, self._block(body)))
 
-    def on_for(self, kind: str, name: str, over: Node, body: Body) -> None:
+    def on_for(self, declared: Node, name: str, over: Node, body: Body) -> None:
+        kind, size = declared[0], self.size(declared[1])
         if over[0] not in ("range", "set"):
             whole = self.evaluate(over)
-            if not isinstance(whole, Wires) or whole.kind != "bit":
+            if isinstance(whole, Sized):
+                self._unroll(name, [Sized(whole >> place, 1) for place in range(whole.width)], body)
+            elif isinstance(whole, Wires) and whole.kind == "bit":
+                self._unroll(name, [Wires("bit", (bit,), True) for bit in whole.indices], body)
+            else:
                 raise Invalid("a loop runs over a range, a set or a register of bits")
-            self._unroll(name, [Wires("bit", (bit,), True) for bit in whole.indices], body)
         elif kind not in ("int", "uint"):
-            items = map(self.evaluate, over[1]) if over[0] == "set" else self.integers(over)
-            self._unroll(name, [values.cast(kind, None, item) for item in items], body)
+            items = list(map(self.evaluate, over[1])) if over[0] == "set" else self.integers(over)
+            self.spend(0, len(items) * max(1, (size or 0) // values.MACHINE_WIDTH))
+            self._unroll(name, [values.cast(kind, size, item) for item in items], body)
         else:
             numbers = self.integers(over)
+            self.spend(0, len(numbers))
+            for extreme in (min(numbers), max(numbers)) if numbers and size is not None else ():
+                if values.cast(kind, size, extreme) != extreme:
+                    raise unsupported(f"a loop over values that {kind}[{size}] cannot hold")
             if not self._keep_loop(name, numbers, body):
                 self._unroll(name, numbers, body)
 
@@ -160,7 +168,7 @@ class BlockBuilder(Builder):
         before = self.position, len(self.cregs), self.num_bits, self.expanded
         self.counters.add(symbol)
         try:
-            with self._collecting() as ops, self._looping(None), self.scope():
+            with self._collecting() as ops, self._looping(None), self.scope(body.assigned):
                 self.define(name, Variable(Symbol(symbol)))
                 self._run_all(body)
         except NeedsNumber as need:
@@ -171,7 +179,6 @@ class BlockBuilder(Builder):
             return False
         finally:
             self.counters.remove(symbol)
-        self.spend(0, len(numbers))
         self.expand((self.expanded - before[3] or 1) * max(len(numbers) - 1, 0))
         block = tuple(ops)
         self.emit(form.For(tuple(numbers), block, symbol if symbol in free_symbols(block) else None))
@@ -184,7 +191,7 @@ class BlockBuilder(Builder):
         for item in items:
             stopped, loop.has_jump, first = loop.stopped, False, len(self.ops)
             try:
-                with self._looping(loop), self.scope():
+                with self._looping(loop), self.scope(body.assigned):
                     self.define(name, Variable(item))
                     self._run_all(body)
             except _Jump as jump:
@@ -219,10 +226,10 @@ class BlockBuilder(Builder):
         self.check_unused(name)
         if self.strict and not qubits:
             raise Invalid(f"the gate {name!r} has no qubits")
-        outer_size, self.expanded = self.expanded, 0
+        outer_size, self.expanded, self.highest_power = self.expanded, 0, 1.0
         used: list[CustomGate] = []
         self.used_gates = used
-        with self._collecting(run_time=False) as ops, self.scope(sealed=True):
+        with self._collecting(run_time=False) as ops, self.scope(frozenset(), sealed=True):
             for param in params:
                 self.define(param, Variable(Symbol(param)))
             for index, qubit in enumerate(qubits):
@@ -234,7 +241,7 @@ class BlockBuilder(Builder):
             raise past_limit("levels of gate definitions", MAX_NESTING)
         is_unitary = all(gate.is_unitary for gate in used) and not any(isinstance(op, form.Reset) for op in walk(ops))
         definition = Definition(name, len(qubits), tuple(ops), tuple(params), opaque=body is None)
-        self.gates[name] = CustomGate(definition, self.expanded or 1, depth, is_unitary)
+        self.gates[name] = CustomGate(definition, self.expanded or 1, depth, is_unitary, self.highest_power)
         self.expanded, self.used_gates = outer_size, None
 
     def on_def(self, name: str, *subroutine: Any) -> None:
@@ -258,7 +265,7 @@ class BlockBuilder(Builder):
         outer = self._loops, self._call_depth, self.position
         self._loops, self._call_depth, returned = [], self.depth, None
         try:
-            with self.scope(sealed=True):
+            with self.scope(body.assigned, sealed=True):
                 for ((kind, size), parameter), value in zip(parameters, given, strict=True):
                     self._pass(parameter, kind, self.size(size), value)
                 try:
@@ -276,7 +283,7 @@ class BlockBuilder(Builder):
 
     def _pass(self, name: str, kind: str, size: int | None, value: Any) -> None:
         if kind != "qubit":
-            self.bind(name, kind, size, value, 0)
+            self.bind(name, kind, size, value)
         elif isinstance(value, Wires) and value.kind == "qubit" and len(value.indices) == (size or 1):
             self.define(name, Variable(Wires("qubit", value.indices, size is None)))
         else:

@@ -3,35 +3,43 @@
 from __future__ import annotations
 
 import functools
-from collections import Counter
+import math
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from qfuzz.program import form
 from qfuzz.program.form import Call, Control, Definition, Gate, Modifier, Op, Register, Symbol
 from qfuzz.program.gates import GATES
-from qfuzz.program.qasm import values
-from qfuzz.program.qasm.conventions import SPECIFIED
+from qfuzz.program.qasm import directives, values
+from qfuzz.program.qasm.angles import FixedAngle, InputAngle
+from qfuzz.program.qasm.conventions import BRAKET_DEFINITIONS, BRAKET_NAMES, SPECIFIED
 from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
 from qfuzz.program.qasm.evaluator import Evaluator, Variable
-from qfuzz.program.qasm.expression_parser import Duration, Node, Sized
-from qfuzz.program.qasm.limits import MAX_EXPANDED, MAX_WIRES
-from qfuzz.program.qasm.parser import ASSIGNMENTS
+from qfuzz.program.qasm.expression_parser import UNSCHEDULED, Duration, Node, Sized
+from qfuzz.program.qasm.limits import MAX_EXPANDED, MAX_INPUT_BITS, MAX_POWER, MAX_WIRES
+from qfuzz.program.qasm.parser import Parser, assigned_names
 from qfuzz.program.qasm.source import Source
 from qfuzz.program.qasm.values import MACHINE_WIDTH, Wires, as_angle, as_integer, as_number, bounded, is_run_time
-from qfuzz.program.qasm.vocabulary import GATE_NAMES
+from qfuzz.program.qasm.vocabulary import GATE_NAMES, words
 
-_HELD_WHILE_READING = ("float", "angle", "duration")
-_HARDWARE_CALLS = ("RNG", "order", "group", "sleep", "Rxxyyzz_zphase")  # prefixes, in TKET's hqslib1
+_HELD_WHILE_READING = ("float", "angle", "duration", "stretch")
+_HARDWARE_CALLS = ("RNG", "Rxxyyzz_zphase")  # prefixes, in TKET's hqslib1
+_HARDWARE_BARRIERS = re.compile(r"(order|group)\d+")
+_PERIODIC = words("rx ry rz p u1 cp cu1 u u2 u3 r rxx ryy rzz")  # a whole turn changes only their global phase
 
 
 class CustomGate(NamedTuple):
-    """`size` counts its operations once expanded, and `depth` the definitions nested in it."""
+    """`size` counts its operations once expanded, and `depth` the definitions nested in it.
+
+    `power` is the highest to which it raises any gate.
+    """
 
     definition: Definition
-    size: int
-    depth: int
-    is_unitary: bool
+    size: int = 1
+    depth: int = 1
+    is_unitary: bool = True
+    power: float = 1.0
 
 
 class Builder(Evaluator):
@@ -48,7 +56,14 @@ class Builder(Evaluator):
         self.ops: list[Op] = []
         self.gates: dict[str, CustomGate] = {}
         self.subroutines: dict[str, Node] = {}
-        self.built_in = {"U", "CX" if self.version == 2 else "gphase"} if strict else set(GATE_NAMES)
+        knows_braket = self.version == 3 and not strict
+        self._gate_names = GATE_NAMES | BRAKET_NAMES if knows_braket else GATE_NAMES
+        self._dialect_gates = BRAKET_DEFINITIONS if knows_braket else {}
+        self.built_in = {"U", "CX" if self.version == 2 else "gphase"} if strict else set(self._gate_names)
+        self.integer_inputs: dict[str, Sequence[int]] = {}  # with their bits
+        self.skipped: dict[int, str] = {}  # pragmas and annotations, by position
+        self.position = 0
+        self.highest_power = 1.0  # in the gate being defined
         self.included: set[str] = set()
         self.has_hqslib = False
         self.depth = 0  # of run-time branches and loops
@@ -102,8 +117,8 @@ class Builder(Evaluator):
         if self.used_gates is not None:
             raise Invalid("a gate's body cannot use a physical qubit")
         if not self._physical:
-            tokens = (token for source in self.sources for token in source.tokens if token[:1] == "$")
-            highest = max(int(token[1:]) for token in tokens if 1 < len(token) < 20)
+            tokens = {token for source in self.sources for token in source.tokens if "$" in token}
+            highest = max([index, *(int(digits) for token in tokens for digits in re.findall(r"\$(\d{1,18})", token))])
             self._physical = self.new_qubits("q", highest + 1)
         if index >= len(self._physical):
             raise unsupported("a further physical qubit in an included file")
@@ -122,33 +137,25 @@ class Builder(Evaluator):
             self.emit(form.Measure((qubit,), (bit,)))
 
     @functools.cached_property
-    def _writes(self) -> Counter[str]:
-        """How often each name is written to, its initial value included."""
-        writes: Counter[str] = Counter()
-        for source in self.sources:
-            openers, subject = [], ""
-            for before, token in zip(source.tokens, source.tokens[1:], strict=False):
-                subject = subject if before == "]" else before
-                if token == "[":
-                    openers.append(subject)
-                elif token == "]" and openers:
-                    subject = openers.pop()
-                elif token in ASSIGNMENTS:
-                    writes[subject] += 1
-                elif before == "->":
-                    writes[token] += 1
-        return writes
+    def _assigned_globals(self) -> set[str]:
+        return set().union(*(assigned_names(source.tokens) for source in self.sources))
 
-    def bind(self, name: str, kind: str, size: int | None, value: Any, writes: int) -> None:
-        """Declares a variable. One whose number is known, and is written only `writes` times, needs no bits."""
+    def _is_assigned(self, name: str) -> bool:
+        return name in (self.scopes[-1].assigned if len(self.scopes) > 1 else self._assigned_globals)
+
+    def bind(self, name: str, kind: str, size: int | None, value: Any) -> None:
+        """Declares a variable. One whose number is known, and is never written again, needs no bits."""
+        value = UNSCHEDULED if kind == "stretch" and value is None else value
         if kind in _HELD_WHILE_READING:
             held = bounded(values.cast(kind, size, value)) if value is not None else None
             self.define(name, Variable(held, kind=(kind, size), depth=self.depth))
             return
         is_result = kind == "bit" and len(self.scopes) == 1
-        if isinstance(value, int | float) and not is_result and self._writes[name] <= writes:
+        if isinstance(value, int | float) and not is_result and not self._is_assigned(name):
             self.define(name, Variable(values.cast(kind, size, value)))
             return
+        if size == 0 and kind != "bit":
+            raise Invalid(f"a value of type {kind} cannot have size 0")
         width = size if size is not None else 1 if kind in ("bit", "bool") else MACHINE_WIDTH
         register = Register(name, width, "register" if is_result else "bool" if kind == "bool" else "uint")
         wires = Wires(kind, self.new_bits(register), size is None and width == 1)
@@ -159,7 +166,7 @@ class Builder(Evaluator):
     def store(self, target: Wires, value: Any) -> None:
         if len(set(target.indices)) < len(target.indices):
             raise Invalid("an assignment writes one bit twice")
-        if target.kind == "bool" or isinstance(value, float):
+        if target.kind == "bool" or isinstance(value, float | FixedAngle):
             value = values.cast(target.kind, len(target.indices), value)
         if target.indices:
             self.emit(form.Assign(tuple(target.indices), bounded(values.resized(value, len(target.indices)))))
@@ -170,28 +177,57 @@ class Builder(Evaluator):
 
     def on_declare(self, kind: Node, name: str, initial: Node | None) -> None:
         if initial and initial[0] == "measure":
-            self.bind(name, kind[0], self.size(kind[1]), None, 1)
+            self.bind(name, kind[0], self.size(kind[1]), None)
             self.on_assign(("name", name), initial)
         else:
-            self.bind(name, kind[0], self.size(kind[1]), initial and self.evaluate(initial), 1)
+            self.bind(name, kind[0], self.size(kind[1]), initial and self.evaluate(initial))
 
     def on_const(self, kind: Node, name: str, initial: Node) -> None:
         value = values.cast(kind[0], self.size(kind[1]), self.evaluate(initial))
-        if not isinstance(value, int | float | Duration):
+        if not isinstance(value, int | float | Duration | FixedAngle):
             raise Invalid(f"the value of the constant {name!r} is not constant")
         self.define(name, Variable(value, is_const=True))
 
     def on_input(self, kind: Node, name: str) -> None:
-        if kind[0] not in ("float", "angle"):
+        size = self.size(kind[1])
+        if kind[0] in ("float", "angle"):
+            self.define(name, Variable(InputAngle(Symbol(name), size) if kind[0] == "angle" and size else Symbol(name)))
+            self.symbols.append(name)
+        elif kind[0] in _HELD_WHILE_READING:
+            self.define(name, Variable(UNSCHEDULED))
+        elif self.strict:  # the qubits that stand for it would count against the exporter
             raise unsupported(f"an input of type {kind[0]!r}")
-        self.define(name, Variable(Symbol(name)))
-        self.symbols.append(name)
+        else:
+            self.bind(name, kind[0], size, None)
+            self.cregs[-1] = Register(name, self.cregs[-1].size, "bool" if kind[0] == "bool" else "uint")
+            self.integer_inputs[name] = self.variable(name).value.indices
+            if sum(map(len, self.integer_inputs.values())) > MAX_INPUT_BITS:
+                raise past_limit("bits of integer inputs", MAX_INPUT_BITS)
 
     def on_output(self, kind: Node, name: str) -> None:
         if kind[0] in _HELD_WHILE_READING:
             raise unsupported(f"an output of type {kind[0]!r}")
         self.on_declare(kind, name, None)
         self.outputs.add(len(self.cregs) - 1)
+
+    def on_directive(self, text: str) -> None:
+        if unitary := directives.UNITARY.fullmatch(text):
+            operands = Source("", unitary[2] + "\n;", version=3)
+            try:
+                qubits = [qubit for node in Parser(operands, False).operands() for qubit in self.qubits(node).indices]
+            except Invalid as error:
+                raise type(error)(error.cause) if error.position is not None else error from None
+            if len(set(qubits)) < len(qubits):
+                raise Invalid("the pragma is given the same qubit twice")
+            self.spend(len(text) // 8)
+            self.emit(Gate("unitary", tuple(qubits), data=directives.matrix_data(unitary[1], len(qubits))))
+        elif self.position not in self.skipped:
+            if directives.may_act(text, self._is_wire):
+                raise unsupported(f"{text[:80]!r}, which may act on qubits or results,")
+            self.skipped[self.position] = text
+
+    def _is_wire(self, name: str) -> bool:
+        return any(name in scope.names and isinstance(scope.names[name].value, Wires) for scope in self.scopes)
 
     def on_let(self, name: str, node: Node) -> None:
         wires = self.evaluate(node)
@@ -228,9 +264,9 @@ class Builder(Evaluator):
         if not isinstance(whole, Wires):
             raise unsupported("a run-time index into a run-time selection")
         width = len(whole.indices)
-        mask = values.binary("<<", Sized(1, width), index, 3)
-        placed = values.binary("<<", values.cast("uint", width, values.cast("bit", 1, value)), index, 3)
-        self.store(whole, values.binary("|", values.binary("&", whole, values.unary("~", mask, 3), 3), placed, 3))
+        mask = values.binary("<<", Sized(1, width), index)
+        placed = values.binary("<<", values.cast("uint", width, values.cast("bit", 1, value)), index)
+        self.store(whole, values.binary("|", values.binary("&", whole, values.unary("~", mask)), placed))
 
     def on_reset(self, operand: Node) -> None:
         for qubit in self.qubits(operand).indices:
@@ -245,22 +281,36 @@ class Builder(Evaluator):
         return tuple(range(self.num_qubits))
 
     def on_barrier(self, operands: list[Node]) -> None:
+        if operands and (self.has_hqslib or not self.strict):  # TKET's barriers may span bits too
+            operands = [operand for operand in operands if not is_run_time(self.evaluate(operand))]
+            if not operands:
+                return
         if qubits := self._spanned(operands):
             self.emit(form.Barrier(qubits))
 
     def on_delay(self, length: Node, operands: list[Node]) -> None:
-        duration = values.cast("duration", None, self.evaluate(length))
+        self._delay(values.cast("duration", None, self.evaluate(length)), operands)
+
+    def _delay(self, duration: Duration, operands: list[Node]) -> None:
+        if duration.length < 0:
+            raise Invalid("a delay cannot be negative")
         if qubits := self._spanned(operands):
-            self.emit(form.Delay(qubits, duration.length, duration.unit))
+            self.emit(form.Delay(qubits, abs(duration.length), duration.unit or "dt"))
 
     def on_apply(self, name: str, angles: list[Node], prefixes: list[Node], operands: list[Node]) -> None:
         if name in self.subroutines and not operands and not prefixes:
             self.call(name, angles)
             return
         custom = self.gates.get(name)
+        if not custom and name in self._dialect_gates:
+            custom = CustomGate(self._dialect_gates[name])
+            if name == "ms" and len(angles) == 2:  # fully entangling
+                angles = [*angles, ("value", math.pi / 2)]
         if not custom and name not in self.built_in:
-            raise self._unknown_gate(name)
-        params = tuple(map(self._angle, angles))
+            self._apply_hardware_call(name, angles, operands)
+            return
+        is_periodic = not (custom or prefixes) and self._gate_names[name] in _PERIODIC
+        params = tuple([self._angle(angle, is_periodic) for angle in angles])
         modifiers = tuple([self._modifier(*prefix) for prefix in prefixes]) if prefixes else ()
         controls = sum(len(item.values) for item in modifiers if isinstance(item, Control)) if prefixes else 0
         wires = list(map(self.qubits, operands))
@@ -269,10 +319,12 @@ class Builder(Evaluator):
             _check_counts(name, len(params), len(definition.params), len(wires), definition.num_qubits + controls)
             self._call_gate(custom, params, modifiers, wires)
             return
-        spec = GATES["cu3" if name == "cu" and len(params) == 3 and not self.strict else GATE_NAMES[name]]
+        spec = GATES["cu3" if name == "cu" and len(params) == 3 and not self.strict else self._gate_names[name]]
         if name == "gphase":  # it may name qubits, which it leaves alone
             wires = wires[:controls]
         _check_counts(name, len(params), len(spec.params) + (name == "u0"), len(wires), spec.num_qubits + controls)
+        if modifiers:
+            self._note_power(1.0, modifiers)
         is_disputed = self.version == 3 and name in SPECIFIED
         self.has_disputed_gate |= is_disputed
         for qubits in _broadcast(name, wires):
@@ -280,6 +332,21 @@ class Builder(Evaluator):
                 self.emit(Call(SPECIFIED[name], qubits, params, modifiers))
             else:
                 self.emit(Gate(spec.name, qubits, params[: len(spec.params)], modifiers))
+
+    def _apply_hardware_call(self, name: str, angles: list[Node], operands: list[Node]) -> None:
+        if self.has_hqslib and name == "sleep":
+            _check_counts(name, len(angles), 1, len(operands), 1)
+            self._delay(Duration(as_number(self.evaluate(angles[0]), "a duration"), "s"), operands)
+        elif self.has_hqslib and _HARDWARE_BARRIERS.fullmatch(name) and operands and not angles:
+            self.on_barrier(operands)
+        else:
+            raise self._unknown_gate(name)
+
+    def _note_power(self, power: float, modifiers: tuple[Modifier, ...]) -> None:
+        power *= math.prod(max(1.0, abs(item.exponent)) for item in modifiers if isinstance(item, form.Power))
+        if power > MAX_POWER:
+            raise past_limit("on the power of a gate", MAX_POWER)
+        self.highest_power = max(self.highest_power, power)
 
     def _unknown_gate(self, name: str) -> Invalid:
         if self.has_hqslib and name.startswith(_HARDWARE_CALLS):
@@ -305,9 +372,12 @@ class Builder(Evaluator):
                 self.emit(form.Delay(qubits, as_number(params[0], "a duration")))
             else:
                 self.emit(Call(definition, qubits, params, modifiers), size)
+        self._note_power(custom.power, modifiers)
 
-    def _angle(self, node: Node) -> form.Angle:
+    def _angle(self, node: Node, is_periodic: bool) -> form.Angle:
         value = self.evaluate(node)
+        if is_periodic and isinstance(value, InputAngle):
+            value = value.unwrapped
         return value if type(value) is float else bounded(as_angle(value))
 
     def _modifier(self, word: str, argument: Node | None) -> Modifier:

@@ -97,8 +97,9 @@ class ClassicalText:
                 f"uint[{width}]{self._boolean(Logic('==', (args[0], index)))} * {self.number(entry, width)}"
                 for index, entry in enumerate(args[1:])
             )
-            return f"({' | '.join(terms)})", width
+            return f"({' | '.join(terms)})", 0
         if op in ("<<", ">>"):
             width = max(width, width_of(args[0]))
             return f"({self.number(args[0], width)} {op} {self.number(args[1], width_of(args[1]))})", width
-        return f"({self.number(args[0], width)} {op} {self.number(args[1], width)})", width
+        natural = 0 if op in ("+", "-", "*") else width  # arithmetic promotes its operands to `int`
+        return f"({self.number(args[0], width)} {op} {self.number(args[1], width)})", natural

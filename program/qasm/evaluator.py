@@ -11,10 +11,11 @@ from typing import Any
 from qfuzz.program.expressions import arith
 from qfuzz.program.form import Arith, Logic, Symbol
 from qfuzz.program.qasm import values
+from qfuzz.program.qasm.angles import FixedAngle
 from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
 from qfuzz.program.qasm.expression_parser import Node, Sized
 from qfuzz.program.qasm.limits import MAX_NESTING, MAX_OPERATIONS, MAX_WIRES
-from qfuzz.program.qasm.values import NeedsNumber, Wires, Word, as_angle, as_integer, as_number, is_run_time
+from qfuzz.program.qasm.values import NeedsNumber, Rules, Wires, Word, as_angle, as_integer, as_number, is_run_time
 from qfuzz.program.qasm.vocabulary import CONSTANTS, FUNCTIONS, RESERVED
 
 _WIRES_PER_OPERATION = 8  # a wide operand counts against the limit on operations at this rate
@@ -36,12 +37,14 @@ class Scope:
     """A `sealed` scope, a gate's or a subroutine's, sees only its own names and the global constants."""
 
     sealed: bool = False
+    assigned: frozenset[str] = frozenset()
     names: dict[str, Variable] = field(default_factory=dict)
 
 
 class Evaluator:
     def __init__(self, version: int, strict: bool) -> None:
         self.version, self.strict = version, strict
+        self.rules = Rules.VERSION_2 if version == 2 else Rules.WRAPPING if strict else Rules.PROMOTING
         self.scopes = [Scope()]
         self.counters: set[str] = set()  # the symbols of the loops that are kept whole
         self._whole: dict[int, Arith] = {}  # by identity, the expressions of those symbols that have an integer type
@@ -65,10 +68,10 @@ class Evaluator:
             raise past_limit("operations", MAX_OPERATIONS)
 
     @contextlib.contextmanager
-    def scope(self, sealed: bool = False) -> Iterator[None]:
+    def scope(self, assigned: frozenset[str], sealed: bool = False) -> Iterator[None]:
         if len(self.scopes) > MAX_NESTING:
             raise past_limit("levels of nesting", MAX_NESTING)
-        self.scopes.append(Scope(sealed))
+        self.scopes.append(Scope(sealed, assigned))
         try:
             yield
         finally:
@@ -111,13 +114,15 @@ class Evaluator:
                 value = self.variable(node[1]).value
                 if isinstance(value, Wires):
                     self.spend(0, len(value.indices))
+                elif isinstance(value, Sized | FixedAngle):
+                    self.spend(0, value.width // values.MACHINE_WIDTH)
                 return value
             case "element":
                 return self._element(self.variable(node[1]).value, node[2], node[1])
             case "binary":
                 return self._chain(node)
             case "unary":
-                return values.unary(node[1], self.evaluate(node[2]), self.version)
+                return values.unary(node[1], self.evaluate(node[2]), self.rules)
             case "index":
                 return self._index(node[1], node[2])
             case "cast":
@@ -164,7 +169,7 @@ class Evaluator:
 
     def function(self, name: str, arguments: list[Any]) -> Any:
         if name == "pow" and len(arguments) == 2:
-            return values.binary("**", arguments[0], arguments[1], self.version)
+            return values.binary("**", arguments[0], arguments[1], self.rules)
         if len(arguments) == 1:
             if name in FUNCTIONS:
                 return arith(FUNCTIONS[name], as_angle(arguments[0]))
@@ -196,7 +201,7 @@ class Evaluator:
             lazy = op in ("&&", "||") and is_run_time(left)
             right = self.without_effects(operand, f"after {op!r}") if lazy else self.evaluate(operand)
             whole = bool(self.counters) and self._is_whole(left) and self._is_whole(right)
-            left = values.binary(op, left, right, self.version)
+            left = values.binary(op, left, right, self.rules)
             if whole and isinstance(left, Arith):
                 if op == "/":  # integers divide without a remainder, which an angle expression cannot say
                     raise NeedsNumber("integer division of a symbol", left)
@@ -217,24 +222,31 @@ class Evaluator:
             if whole.single and self.strict:
                 raise Invalid(f"{name!r} is not an array")
             return Wires("qubit" if whole.kind == "qubit" else "bit", (whole.indices[index],), True)
-        if index < 0:
-            raise unsupported("a negative index into a number")
+        whole = _as_bits(whole)
+        if type(whole) is int and index >= 0:
+            return Sized(whole >> index, 1)
+        width = values.type_of(whole).width
+        if not -width <= index < width:
+            raise Invalid(f"the index {index} is outside {name!r}, which has size {width}")
         if isinstance(whole, Word):
-            return Word(Logic(">>", (whole.value, index)))
-        return Sized(as_integer(whole, "an array") >> index, 1)
+            return Word(Logic(">>", (whole.value, index % width)))
+        return Sized(whole >> index % width, 1)
 
     def _index(self, base: Node, selector: Node) -> Any:
-        whole, name = self.evaluate(base), _label(base).strip("'")
+        whole, name = _as_bits(self.evaluate(base)), _label(base).strip("'")
         if selector[0] in ("range", "set"):
-            if not isinstance(whole, Wires):
+            if not isinstance(whole, Wires | Sized):
                 raise unsupported("a slice of a number")
-            chosen = self.integers(selector, len(whole.indices))
+            chosen = self.integers(selector, whole.width if isinstance(whole, Sized) else len(whole.indices))
             self.spend(0, len(chosen) * _WIRES_PER_OPERATION)
+            if isinstance(whole, Sized):
+                digits = "".join(f"{self._element(whole, index, name):d}" for index in reversed(chosen))
+                return Sized(int(digits or "0", 2), len(digits))
             indices = tuple(self._element(whole, index, name).indices[0] for index in chosen)
             return Wires("qubit" if whole.kind == "qubit" else "bit", indices)
         index = self.evaluate(selector)
         if is_run_time(index) and not (isinstance(whole, Wires) and whole.kind == "qubit"):
-            return Word(Logic(">>", (values.as_word(whole).value, values.as_word(index).value)))
+            return Word(Logic(">>", (values.resized(whole, values.type_of(whole).width), values.as_word(index).value)))
         return self._element(whole, as_integer(index, "an index"), name)
 
     def _joined(self, items: list[Node]) -> Wires:
@@ -242,6 +254,10 @@ class Evaluator:
         if not all(isinstance(part, Wires) and part.kind == parts[0].kind for part in parts):
             raise Invalid("an alias joins wires of one kind")
         return Wires(parts[0].kind if parts else "bit", tuple(index for part in parts for index in part.indices))
+
+
+def _as_bits(value: Any) -> Any:
+    return Sized(value.steps, value.width) if isinstance(value, FixedAngle) else value
 
 
 def _label(node: Node) -> str:

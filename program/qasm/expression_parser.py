@@ -23,10 +23,12 @@ class Sized(int):
     """A constant whose type has a width."""
 
     width: int
+    signed: bool
 
-    def __new__(cls, value: int, width: int) -> Sized:
-        self = super().__new__(cls, value & ((1 << width) - 1))
-        self.width = width
+    def __new__(cls, value: int, width: int, signed: bool = False) -> Sized:
+        lowest = -(1 << width >> 1) if signed else 0
+        self = super().__new__(cls, (value - lowest) % (1 << width) + lowest)
+        self.width, self.signed = width, signed
         return self
 
 
@@ -34,6 +36,8 @@ class Duration(NamedTuple):
     length: float
     unit: str
 
+
+UNSCHEDULED = Duration(0.0, "")  # a length that only a scheduler knows, such as a stretch's
 
 _LEVELS = ("++", "||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %", "", "**")
 _PRECEDENCE = {op: level for level, ops in enumerate(_LEVELS, 1) for op in ops.split()}
@@ -45,7 +49,7 @@ _NUMBER = re.compile(
     rf"((?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][+-]?{_DIGITS})?)(im|{'|'.join(_UNITS)})?"
 )
 _BITSTRING = re.compile(r'"[01]+(?:_[01]+)*"')
-_FOREIGN_EXPRESSIONS = ("durationof", "complex", "array", "stretch")
+_FOREIGN_EXPRESSIONS = ("complex", "array")
 
 
 class ExpressionParser:
@@ -56,6 +60,9 @@ class ExpressionParser:
         self.statement_start = 0
         self._depth = 0
         self._precedence = _PRECEDENCE
+
+    def _braced(self) -> object:
+        raise NotImplementedError
 
     def peek(self) -> str:
         return self.tokens[self.at]
@@ -137,7 +144,7 @@ class ExpressionParser:
         if self.peek() not in SCALAR_TYPES:
             raise self.expected("a type")
         kind = self.take()
-        return kind, None if kind in ("bool", "duration") else self.size()
+        return kind, None if kind in ("bool", "duration", "stretch") else self.size()
 
     def operand(self) -> Node:
         tokens, at = self.tokens, self.at
@@ -204,6 +211,12 @@ class ExpressionParser:
         if token == "pow" and self.tokens[self.at + 1] == "(":
             self.at += 2
             return "call", token, self.expressions(")")
+        if token == "durationof":
+            self.at += 1
+            self.expect("(")
+            self._braced()
+            self.expect(")")
+            return "value", UNSCHEDULED
         if token in _FOREIGN_EXPRESSIONS:
             raise unsupported(repr(token), self.base + self.at)
         if _BITSTRING.fullmatch(token):

@@ -7,24 +7,55 @@ from typing import NamedTuple
 
 from qfuzz.program.qasm.errors import Invalid, unsupported
 from qfuzz.program.qasm.expression_parser import ExpressionParser, Node
+from qfuzz.program.qasm.source import DIRECTIVE, Source
 from qfuzz.program.qasm.vocabulary import MODIFIERS, SCALAR_TYPES
 
 ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "**="})
-_FOREIGN = frozenset({"defcalgrammar", "defcal", "cal", "extern", "array", "complex", "stretch", "end"})
+_FOREIGN = frozenset({"defcalgrammar", "defcal", "cal", "extern", "array", "complex", "end"})
 _GLOBAL = frozenset({"include", "qreg", "qubit", "gate", "opaque", "def", "input", "output"})
 _VERSIONS = ("2", "2.0", "3", "3.0", "3.1")
 
 
 class Body(NamedTuple):
-    """`num_tokens` is the cost of reading the statements again."""
+    """`num_tokens` is the cost of reading the statements again, and `assigned` holds the names they write to."""
 
     statements: list[Node]
     num_tokens: int
+    assigned: frozenset[str]
+
+
+def assigned_names(tokens: list[str]) -> set[str]:
+    """The names that are written to after their declarations, other than in subroutines, which have their own."""
+    names: set[str] = set()
+    openers: list[tuple[str, str]] = []
+    before = subject = ""  # the last two tokens, where an indexed name or a sized type counts as one
+    in_subroutine, depth = False, 0
+    for token in tokens:
+        if in_subroutine or token == "def":
+            depth += (token == "{") - (token == "}")
+            in_subroutine = token != "}" or depth > 0
+        elif token == "]" and openers:
+            before, subject = openers.pop()
+        else:
+            if token == "[":
+                openers.append((before, subject))
+            elif token in ASSIGNMENTS and before not in SCALAR_TYPES:
+                names.add(subject)
+            elif subject == "->":
+                names.add(token)
+            before, subject = subject, token
+    return names
 
 
 class Parser(ExpressionParser):
+    def __init__(self, source: Source, strict: bool) -> None:
+        super().__init__(source, strict)
+        self._assigned: set[str] = set()  # in the body being read
+
     def program(self, needs_header: bool = False) -> Iterator[Node]:
         """One statement at a time, so that a long file is never held as a tree."""
+        while self._at_directive():
+            yield self._statement()
         if self.accept("OPENQASM"):
             version = self.peek()
             if version not in _VERSIONS:
@@ -39,6 +70,9 @@ class Parser(ExpressionParser):
             self.statement_start = self.at
             if self.strict or not self.accept(";"):
                 yield self._statement()
+
+    def _at_directive(self) -> bool:
+        return self.version == 3 and DIRECTIVE.match(self.peek()) is not None
 
     def _statement(self) -> Node:
         token, position = self.tokens[self.at], self.base + self.at
@@ -55,6 +89,8 @@ class Parser(ExpressionParser):
         elif token == "{" and self.version == 3:
             return "scope", position, self._body()
         elif not token.isidentifier():
+            if self._at_directive():
+                return "directive", position, self.take().strip()
             raise self.expected("a statement")
         elif (after := self.tokens[self.at + 1]) == "[" or after in ASSIGNMENTS:
             return self._assignment(position)
@@ -65,16 +101,19 @@ class Parser(ExpressionParser):
     def _body(self) -> Body:
         self.descend()
         start, statements = self.at, []
+        outer, self._assigned = self._assigned, set()
         braced = self.accept("{")
         while not (braced and self.accept("}")):
             if self.peek() in _GLOBAL and self.peek() in self.keywords:
                 raise Invalid(f"{self.peek()!r} is allowed only at the top level", self.base + self.at)
             statements.append(self._statement())
             self.check_length()
-            if not braced:
+            if not braced and statements[-1][0] != "directive":
                 break
         self.ascend()
-        return Body(statements, self.at - start)
+        assigned, self._assigned = frozenset(self._assigned), outer
+        outer |= assigned
+        return Body(statements, self.at - start, assigned)
 
     def _braced(self) -> Body:
         if self.peek() != "{":
@@ -85,7 +124,7 @@ class Parser(ExpressionParser):
         self.expect(";")
         return parts
 
-    def _operands(self) -> list[Node]:
+    def operands(self) -> list[Node]:
         operands = []
         while self.tokens[self.at] != ";":
             operands.append(self.operand())
@@ -111,13 +150,17 @@ class Parser(ExpressionParser):
             self.expect("@")
         name = "gphase" if self.accept("gphase") else self.name()
         angles = self.angles() if self.accept("(") else []
-        return "apply", position, name, angles, modifiers, self._operands()
+        return "apply", position, name, angles, modifiers, self.operands()
 
     def _value(self) -> Node:
         return ("measure", self.operand()) if self.accept("measure") else self.expression()
 
+    def _target(self) -> Node:
+        self._assigned.add(self.peek())
+        return self.operand()
+
     def _assignment(self, position: int) -> Node:
-        target = self.operand()
+        target = self._target()
         if self.peek() not in ASSIGNMENTS:
             raise self.expected("'='")
         op = self.take()[:-1]
@@ -200,16 +243,16 @@ class Parser(ExpressionParser):
         if self.version == 3 and self.accept(";"):
             return "discard", position, value
         self.expect("->")
-        return self._end("assign", position, self.operand(), value)
+        return self._end("assign", position, self._target(), value)
 
     def _reset(self, position: int) -> Node:
         return self._end("reset", position, self.operand())
 
     def _barrier(self, position: int) -> Node:
-        return "barrier", position, self._operands()
+        return "barrier", position, self.operands()
 
     def _delay(self, position: int) -> Node:
-        return "delay", position, self.bracketed("[", "]"), self._operands()
+        return "delay", position, self.bracketed("[", "]"), self.operands()
 
     def _box(self, position: int) -> Node:
         self.size()
@@ -227,7 +270,7 @@ class Parser(ExpressionParser):
 
     def _for(self, position: int) -> Node:
         # Drafts of the language, and the exporters that followed them, gave the variable no type.
-        kind = "int" if self.tokens[self.at + 1] == "in" and not self.strict else self.scalar_type()[0]
+        kind = ("int", None) if self.tokens[self.at + 1] == "in" and not self.strict else self.scalar_type()
         name = self.name()
         self.expect("in")
         if self.accept("["):

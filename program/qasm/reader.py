@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import math
 import os
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from qfuzz.program.expressions import BadAngle
-from qfuzz.program.form import Data, Program, Register
+from qfuzz.program.form import Data, Gate, Measure, Op, Program, Register
 from qfuzz.program.qasm.blocks import BlockBuilder
 from qfuzz.program.qasm.errors import Invalid, QasmError, QasmUnsupported, Unsupported, past_limit, unsupported
+from qfuzz.program.qasm.finite import AngleCheck
 from qfuzz.program.qasm.limits import MAX_BYTES, MAX_INCLUDES, MAX_NESTING
 from qfuzz.program.qasm.parser import Parser
 from qfuzz.program.qasm.source import TOO_LARGE, Source, normalised, read_source
@@ -19,10 +21,14 @@ from qfuzz.program.qasm.vocabulary import EXPORTED, INCLUDES
 
 
 class Readings(NamedTuple):
-    """A file under each convention for the phase of `U`, `u2` and `u3`: one and the same object where none shows."""
+    """A file under each convention for the phase of `U`, `u2` and `u3`: one and the same object where none shows.
+
+    `notes` tell the user what was skipped.
+    """
 
     qiskit: Program
     specification: Program
+    notes: tuple[str, ...] = ()
 
 
 def read_both_ways(path: Path | str, *, phase: bool = False) -> Readings:
@@ -30,9 +36,9 @@ def read_both_ways(path: Path | str, *, phase: bool = False) -> Readings:
     source, folder = Source(str(path), read_source(path)), Path(path).parent
     reader = _Reader(source, folder)
     program = reader.read()
-    if not (reader.has_disputed_gate and (phase or reader.exposes_phases)):
-        return Readings(program, program)
-    return Readings(program, _Reader(source, folder, specified_phases=True).read())
+    can_differ = reader.has_disputed_gate and (phase or reader.exposes_phases)
+    specified = _Reader(source, folder, specified_phases=True).read() if can_differ else program
+    return Readings(program, specified, reader.notes())
 
 
 def read_file(path: Path | str) -> Program:
@@ -56,7 +62,7 @@ class _Reader(BlockBuilder):
         self, source: Source, folder: Path | None, strict: bool = False, specified_phases: bool = False
     ) -> None:
         super().__init__(source, strict, specified_phases)
-        self._folder = folder
+        self._folder, self._angles = folder, AngleCheck()
         self._open_files: list[Path] = []
 
     def read(self) -> Program:
@@ -73,14 +79,35 @@ class _Reader(BlockBuilder):
         source = self.sources[0]
         if not source.tokens[0]:
             raise Invalid("the file holds no OpenQASM statement")
-        for statement in Parser(source, self.strict).program(needs_header=self.strict and self.version == 2):
-            self.run(statement)
+        self._run_file(source, needs_header=self.strict and self.version == 2)
+        self.ops[:0] = self._draw_inputs()
         for place, register in enumerate(self.cregs if self.outputs else ()):  # outputs are then the only results
             if place in self.outputs or not register.is_variable:
                 self.cregs[place] = replace(register, kind="register" if place in self.outputs else "uint")
         taken: set[str] = set()
         qregs, cregs = _named_apart(self.qregs, taken), _named_apart(self.cregs, taken)
         return Program(qregs, cregs, tuple(self.ops), _generic_bindings(self.symbols))
+
+    def _run_file(self, source: Source, needs_header: bool = False) -> None:
+        for statement in Parser(source, self.strict).program(needs_header):
+            start = len(self.ops)
+            self.run(statement)
+            self.position = statement[1]
+            self._angles.check(self.ops[start:], {})
+
+    def _draw_inputs(self) -> Iterator[Op]:
+        """Each integer input is measured from further qubits, so that every value occurs and stays on record."""
+        for name, bits in sorted(self.integer_inputs.items()):
+            for qubit, bit in zip(self.new_qubits(f"{name}_input", len(bits)), bits, strict=True):
+                yield from (Gate("h", (qubit,)), Measure((qubit,), (bit,)))
+
+    def notes(self) -> tuple[str, ...]:
+        if not self.skipped:
+            return ()
+        position, text = next(iter(self.skipped.items()))
+        others = f" and {len(self.skipped) - 1} more" if len(self.skipped) > 1 else ""
+        cause = f"skipped {text[:80]!r}{others}, as pragmas and annotations that do not act on qubits or results"
+        return (str(self.located(Invalid(cause, position))),)
 
     def located(self, error: Invalid) -> QasmError:
         position = self.position if error.position is None else error.position
@@ -104,10 +131,9 @@ class _Reader(BlockBuilder):
         last = self.sources[-1]
         source = Source(str(path), text, last.base + len(last.tokens), self.version)
         self.sources.append(source)
-        vars(self).pop("_writes", None)
+        vars(self).pop("_assigned_globals", None)
         self._open_files.append(path)
-        for statement in Parser(source, self.strict).program():
-            self.run(statement)
+        self._run_file(source)
         self._open_files.pop()
 
     def _find(self, name: str) -> Path:

@@ -53,18 +53,20 @@ def normalised(text: str) -> str:
     return text.replace("\ufeff", "").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _lexer(skipped: str) -> re.Pattern[str]:
+def _lexer(skipped: str, directive: str = "") -> re.Pattern[str]:
     """Matches what is skipped and then one token. A stray character is a token, and so is the empty end."""
     return re.compile(
         rf"""(?: {skipped} | //[^\n]* | /\*.*?\*/ )*+
-        ( [^\W\d]\w* | [][(){{}},;] | 0[xX]\w* | \.?\d(?:[eE][+-]\d|[\w.])*+ | \$\d+ | "[^"\n]*" | '[^'\n]*' | /\*.*
-        | -> | \+\+ | && | \|\| | (?:\*\*|<<|>>|[-+*/%&|^<>=!])=? | . | \Z )""",
+        ( {directive} [^\W\d]\w* | [][(){{}},;] | 0[xX]\w* | \.?\d(?:[eE][+-]\d|[\w.])*+ | \$\d+ | "[^"\n]*"
+        | '[^'\n]*' | /\*.* | -> | \+\+ | && | \|\| | (?:\*\*|<<|>>|[-+*/%&|^<>=!])=? | . | \Z )""",
         re.VERBOSE | re.DOTALL | re.MULTILINE,
     )
 
 
 _PLAIN = _lexer(r"\s+")
-_WITH_DIRECTIVES = _lexer(r"^[ \t]*+(?:@[^\W\d]|\#?pragma\b)[^\n]* | [^\S\n]+ | \n")
+_ANNOTATION = r"^[ \t]*+@[^\W\d]"
+DIRECTIVE = re.compile(rf"(?:{_ANNOTATION}|\#?pragma\b)[^\n]*")  # a pragma or an annotation is one token
+_WITH_DIRECTIVES = _lexer(rf"(?!{_ANNOTATION})[^\S\n]+ | \n", DIRECTIVE.pattern + " |")
 _ONLY_IN_3 = frozenset({"qubit", '"stdgates.inc"', "@", "gphase"})
 
 
@@ -79,6 +81,7 @@ class Source:
         self.version = version or self._version()
         if self.version == 3 and ("@" in text or "pragma" in text):
             self._lexer = _WITH_DIRECTIVES
+            self.tokens.clear()
             self.tokens = _WITH_DIRECTIVES.findall(text)
         self.tokens += [""] * 4
 

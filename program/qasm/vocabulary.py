@@ -11,7 +11,7 @@ def words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-SCALAR_TYPES = words("bit bool int uint float angle duration")
+SCALAR_TYPES = words("bit bool int uint float angle duration stretch")
 MODIFIERS = words("ctrl negctrl inv pow")
 KEYWORDS = {
     2: words("OPENQASM include qreg creg gate opaque measure reset barrier if"),
@@ -19,7 +19,7 @@ KEYWORDS = {
     | MODIFIERS
     | words("""OPENQASM include qreg creg gate measure reset barrier if else defcalgrammar def cal defcal extern box let
         break continue end return for while in switch case default input output const readonly mutable qubit complex
-        array void stretch gphase durationof delay true false pragma"""),
+        array void gphase durationof delay true false pragma"""),
 }
 CONSTANTS = {"pi": math.pi, "π": math.pi, "tau": math.tau, "τ": math.tau, "euler": math.e, "ℇ": math.e}
 RESERVED = {2: words("pi sin cos tan exp ln sqrt U CX"), 3: frozenset(CONSTANTS) | {"U", "im"}}

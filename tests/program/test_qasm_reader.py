@@ -207,7 +207,7 @@ def doubling(count):
     [
         ("extern f(bit) -> bit;", "'extern'"),
         ("array[int, 2] a;", "'array'"),
-        ("input bool b;", "input of type 'bool'"),
+        ("input int n;", "16 bits of integer inputs"),
         ("x q[uint(c)];", "run-time value as an index"),
         ('include "other.inc";', "no folder"),
         ("qreg r[999999999];", "limit of 100,000"),
