@@ -143,7 +143,10 @@ class Gate:
 
 @dataclass(frozen=True, slots=True)
 class Definition:
-    """A custom gate or subcircuit over its own qubits, bits and parameters. An opaque one has no known meaning."""
+    """A custom gate or subcircuit over its own qubits, bits and parameters. An opaque one has no known meaning.
+
+    `native` names the operation of Qiskit's that it was read from; see `native.py`.
+    """
 
     name: str
     num_qubits: int
@@ -151,6 +154,7 @@ class Definition:
     params: tuple[str, ...] = ()
     num_bits: int = 0
     opaque: bool = False
+    native: Data = NO_DATA
 
 
 @dataclass(frozen=True, slots=True)
