@@ -62,7 +62,7 @@ def test_regress_shares_the_top_level_but_not_its_folder():
 @pytest.mark.parametrize(("name", "keys"), [("run", RunKeys), ("regress", RegressKeys)])
 def test_the_keys_are_the_flags(name, keys):
     flags = {flag.removeprefix("--") for param in command(name).params for flag in param.opts}
-    assert flags - {"json", "settings"} == keys_of(keys).keys()
+    assert flags - {"json", "settings", "force"} == keys_of(keys).keys()  # no file may consent to overwriting
 
 
 @pytest.mark.parametrize(
