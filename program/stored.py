@@ -10,7 +10,7 @@ import cmath
 import contextlib
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from qfuzz.program import form
@@ -18,6 +18,7 @@ from qfuzz.program.annotations import Rules, check_annotations
 from qfuzz.program.errors import UsageError
 from qfuzz.program.expressions import ARITHMETIC, LOGIC
 from qfuzz.program.form import Data, Program
+from qfuzz.program.gates import GATES
 from qfuzz.program.qasm import limits
 from qfuzz.program.validate import validate
 
@@ -50,6 +51,28 @@ def is_plain(value: Any) -> bool:
     return value is None or isinstance(value, int) or (isinstance(value, float | complex) and cmath.isfinite(value))
 
 
+def _are_numbers(value: Any) -> bool:
+    return all(map(_are_numbers, value)) if isinstance(value, tuple) else not isinstance(value, str | Data)
+
+
+def _are_letters(value: Any) -> bool:
+    return isinstance(value, str) and set(value) <= set("IXYZ")
+
+
+# The keys of library objects' data that hold text. Every other key holds numbers.
+_TEXT_IN_DATA: dict[str, Callable[[Any], bool]] = {
+    "letters": _are_letters,
+    "terms": lambda terms: all(_are_letters(letters) and _are_numbers(weight) for letters, weight in terms),
+    "axis": lambda axis: axis in ("x", "y", "z"),
+    "gate": lambda name: name in GATES,
+    "gates": lambda gates: all(name in GATES and _are_numbers(qubits) for name, qubits in gates),
+}
+
+
+def _has_sound_data(gate: form.Gate) -> bool:
+    return is_plain(gate.data) and all(_TEXT_IN_DATA.get(key, _are_numbers)(item) for key, item in gate.data.items())
+
+
 def _arity(op: str) -> int:
     return 1 if op == "~" or (op.isalpha() and op not in ("and", "or")) else 2
 
@@ -63,7 +86,7 @@ def _has_sound_sizes(program: Program) -> bool:
 RULES: Rules = {
     int: lambda number: number.bit_length() <= limits.MAX_INTEGER_BITS,
     float: math.isfinite,
-    form.Gate: lambda gate: not gate.data or is_plain(gate.data),
+    form.Gate: lambda gate: not gate.data or _has_sound_data(gate),
     form.Arith: lambda angle: angle.op in ARITHMETIC and len(angle.args) == _arity(angle.op),
     form.Logic: lambda value: (
         value.op in LOGIC

@@ -28,6 +28,7 @@ def report(
         Path | None,
         Option(metavar="FILE|-", help="By default DIR/report.html for HTML, and standard output for the others."),
     ] = None,
+    allow: flags.Allow = None,
     fail_on: flags.FailOn = None,
     force: file_flags.Force = False,
     settings: SettingsFile = None,
@@ -35,8 +36,8 @@ def report(
     as_json: flags.Json = False,
 ) -> None:
     """Write a campaign's report: one HTML page that works offline, or JUnit XML, Markdown or JSON."""
+    from qfuzz.campaign.policy import Policy
     from qfuzz.campaign.store import Store
-    from qfuzz.cli.session import parse_fail_on
     from qfuzz.reports.junit import as_junit
     from qfuzz.reports.markdown import as_markdown
     from qfuzz.reports.page.render import as_html
@@ -44,7 +45,7 @@ def report(
 
     form = "json" if as_json else form
     with Store(out) as store:
-        results = Results.load(store, parse_fail_on(fail_on), meetings=form == "html")
+        results = Results.load(store, Policy.parse(allow, fail_on), meetings=form == "html")
     path = to or (out / "report.html" if form == "html" else Path("-"))
     if path.resolve() == store.path.resolve():
         raise UsageError(f"{path} is the campaign itself; name another file with --to")
