@@ -17,6 +17,7 @@ from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from packaging.version import Version
 
 from qfuzz.crashes.finding import Finding, Outcome
+from qfuzz.crashes.stored import checked
 from qfuzz.crashes.text import without_local_paths
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.errors import UsageError
@@ -272,4 +273,4 @@ def _decode(table: dict[str, Any]) -> Entry:
     )
     versions, link, note, duplicate_of = (table.get(key, "") for key in ("versions", "link", "note", "duplicate_of"))
     builds = tuple(_build_in(text, finding.compiler) for text in table.get("accepted_on", ()))
-    return Entry(finding, versions, link, note, duplicate_of, builds)
+    return Entry(checked(finding), versions, link, note, duplicate_of, builds)
