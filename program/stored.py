@@ -13,7 +13,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from qfuzz.program import form
+from qfuzz.program import form, native
 from qfuzz.program.annotations import Rules, check_annotations
 from qfuzz.program.errors import UsageError
 from qfuzz.program.expressions import ARITHMETIC, LOGIC
@@ -87,6 +87,7 @@ RULES: Rules = {
     int: lambda number: number.bit_length() <= limits.MAX_INTEGER_BITS,
     float: math.isfinite,
     form.Gate: lambda gate: not gate.data or _has_sound_data(gate),
+    form.Definition: native.is_sound,
     form.Arith: lambda angle: angle.op in ARITHMETIC and len(angle.args) == _arity(angle.op),
     form.Logic: lambda value: (
         value.op in LOGIC

@@ -134,5 +134,5 @@ def open_target(request: TargetRequest, deadline: float = NEVER) -> Target:
     if spec.command:
         return CommandTarget(spec, folder, request.options, deadline)
     if request.own_passes:
-        return OwnPassTarget(spec, request.own_passes, folder, request.options.get("contract", ""))
+        return OwnPassTarget(spec, request.own_passes, folder, request.options.get("contract", ""), deadline)
     return Target(spec, extended(compiler_class(spec.name), extras_for(spec.name)), deadline=deadline)

@@ -7,6 +7,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from hypothesis import note, reject
+from hypothesis import strategies as st
+
 from qfuzz.api.sdks import builder
 from qfuzz.program import form
 from qfuzz.program.errors import UsageError
@@ -18,12 +21,6 @@ from qfuzz.program.walk import free_symbols, qubits_of, remap
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.own.promise import choose
 from qfuzz.targets.registry import compiler_class
-
-try:
-    from hypothesis import note, reject
-    from hypothesis import strategies as st
-except ImportError as error:
-    raise ImportError("the circuit strategies need Hypothesis: pip install 'qfuzz[hypothesis]'") from error
 
 if TYPE_CHECKING:
     import cirq

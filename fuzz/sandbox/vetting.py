@@ -1,7 +1,7 @@
 """Accepting a program from a process that may have been taken over.
 
 Targets turn programs into source that runs outside the sandbox, so nothing passes but numbers, words from fixed tables,
-and names made of letters and digits.
+names made of letters and digits, and the literals that `program.native` admits.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from qfuzz.program import codec, form, stored
+from qfuzz.program import codec, form, native, stored
 from qfuzz.program.annotations import Rules, check_annotations
 from qfuzz.program.expressions import ARITHMETIC, LOGIC, BadAngle
 from qfuzz.program.form import Block, Data, Gate, Program
@@ -98,6 +98,15 @@ def _are_commuting_terms(terms: Any, width: int) -> bool:
     return commute and all(math.isfinite(weight) for _, weight in terms)
 
 
+def _are_clifford_gates(gates: Any, width: int) -> bool:
+    return all(
+        name in ("h", "s", "sdg", "x", "y", "z", "cx", "cz", "swap")
+        and _all(int, qubits, GATES[name].num_qubits)
+        and len(set(qubits).intersection(range(width))) == len(qubits)
+        for name, qubits in gates
+    )
+
+
 # The library objects that a harvest may hold, each with a test for every key of its data.
 _OBJECTS: dict[str, dict[str, Callable[[Any, int], bool]]] = {
     "qft": {},
@@ -109,6 +118,11 @@ _OBJECTS: dict[str, dict[str, Callable[[Any, int], bool]]] = {
     "linear_function": {"rows": _is_invertible},
     "pauli_rotation": {"letters": lambda letters, width: bool(re.fullmatch(f"[IXYZ]{{{width}}}", letters))},
     "pauli_evolution": {"terms": _are_commuting_terms},
+    "clifford": {"gates": _are_clifford_gates},
+    "half_adder": {},
+    "multiplier": {},
+    "comparator": {"value": lambda value, width: type(value) is int, "geq": lambda geq, width: type(geq) is bool},
+    "uniform_superposition": {"count": lambda count, width: type(count) is int and 1 < count <= 1 << width},
 }
 
 
@@ -130,6 +144,6 @@ _RULES: Rules = {
     form.Control: lambda control: control.values and set(control.values) <= {0, 1},
     form.Power: lambda power: abs(power.exponent) <= 4096,
     form.Delay: lambda delay: delay.unit in form.TIME_UNITS and delay.duration >= 0,
-    form.Definition: lambda definition: not definition.opaque,
+    form.Definition: lambda definition: not definition.opaque and native.is_sound(definition),
     Program: lambda program: True,  # its size is told apart, and its bindings are drawn anew
 }

@@ -11,10 +11,11 @@ from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Program
 from qfuzz.program.gates import GATES
 from qfuzz.targets.compiler import Declined, Recipe, Subject
+from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.own.promise import parse_promise
 from qfuzz.targets.settings import Settings, Step
 
-# What nearly every pass takes. Gates on four qubits are left out, as Qiskit's synthesis borrows idle qubits for them.
+# What a pass must take. Gates on four qubits are left out, as Qiskit's synthesis borrows idle qubits for them.
 DEFAULT_GATES = frozenset(name for name, spec in GATES.items() if 1 <= spec.num_qubits <= 3)
 DEFAULT_FEATURES = (Feature.BARRIER, Feature.MEASURE, Feature.MID_MEASURE, Feature.RESET)
 
@@ -72,17 +73,20 @@ FORMS = {
 class OwnPass:
     """An `Extra`. `found` is what `hosted.survey` said of it; `words` go after those on the object itself."""
 
-    def __init__(self, name: str, found: Mapping[str, Any], folder: str, words: str, whole: Profile) -> None:
+    def __init__(self, name: str, found: Mapping[str, Any], words: str, whole: Profile) -> None:
         self.name = name
         self.promise = parse_promise(f"{found['contract']} {words}")
-        self.profile = self.promise.narrow(whole, DEFAULT_GATES, DEFAULT_FEATURES)
+        covered = self.promise.narrow(whole, DEFAULT_GATES, DEFAULT_FEATURES)
+        self.profile = self.promise.widen(whole, covered)
+        self.offer = Offer(covered)
         self._form = FORMS[found["target"], found["form"]]
         self._object = "under_test()" if found["made"] else "under_test"
         module, _, attribute = name.partition(":")
         self._imports = (
-            f"folder = {folder!r}  # where {module} was found\n"
-            "if folder not in sys.path:\n"
-            "    sys.path.insert(0, folder)\n"
+            f"# Run this in the folder that has {module}, or name that folder in QFUZZ_FOLDER.\n"
+            f"if {module!r} not in sys.modules:\n"
+            "    sys.path.insert(0, os.environ.get('QFUZZ_FOLDER', os.getcwd()))\n"
+            "    sys.path += map(str, pathlib.Path(sys.argv[0]).resolve().parents)\n"
             f"from {module} import {attribute} as under_test\n\n"
         )
 
@@ -90,6 +94,8 @@ class OwnPass:
         yield Subject(self.name, "pass")
 
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
+        if not self.offer.stands(program):
+            raise Declined("the pass has refused a feature of this program")
         return Settings((Step(self.name),))
 
     def recipe(self, program: Program, settings: Settings) -> Recipe:

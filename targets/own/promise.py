@@ -27,6 +27,10 @@ _MEANINGS: dict[str, dict[str, Any]] = {
 _LISTS = ("gates", "features", "refuses")
 _KEYS = (*_LISTS, "qubits", "tolerance")
 _ALWAYS = frozenset({Feature.WIDE_GATES, Feature.IDLE_QUBITS})  # unless they are taken away by name
+_MAKE_GATES = frozenset(
+    {Feature.GLOBAL_PHASE, Feature.MATRIX_GATES, Feature.LIBRARY, Feature.CUSTOM_GATES, Feature.SUBCIRCUITS}
+    | {Feature.CONTROL, Feature.OPEN_CONTROL, Feature.INVERSE, Feature.POWER, Feature.FRACTIONAL_POWER}
+)
 _MEASURING = (Feature.MEASURE, Feature.MID_MEASURE)
 _CONDITIONAL = (Feature.IF, *_MEASURING)
 # A program cannot show the one feature without these.
@@ -71,9 +75,28 @@ class Promise:
             raise TargetError("the list of gates leaves none")
         return replace(whole, gates=whole.gates & chosen, features=whole.features & set(map(Feature, taken)))
 
+    def widen(self, whole: Profile, covered: Profile) -> Profile:
+        """`covered`, with all else that the words leave open. A list that replaces the default is the whole of it."""
+        gates_are_open, features_are_open = map(_only_adjusts, (self.gates, self.features))
+        features = (whole.features if gates_are_open else whole.features - _MAKE_GATES) if features_are_open else ()
+        gates = [name for name, spec in GATES.items() if spec.num_qubits]
+        wide = self.narrow(whole, gates, features)
+        removed = {word[1:] for word in self.gates if word.startswith("-")}
+        return replace(whole, gates=covered.gates | (wide.gates - removed), features=covered.features | wide.features)
+
     def require(self, profile: Profile, program: Program) -> None:
         if not (0 < program.num_qubits <= (self.qubits or math.inf) and profile.admits(program)):
             raise Declined("the program has gates, features or qubits beyond those stated; see --contract")
+
+
+def _only_adjusts(words: Iterable[str]) -> bool:
+    return all(word[0] in "+-" for word in words)
+
+
+def without_implied(names: frozenset[str]) -> frozenset[str]:
+    """These features and gates, but for the features that a program with the others cannot be without."""
+    implied = {need for name in names for need in _NEEDS.get(name, ())}
+    return names - implied - ({Feature.LIBRARY} if names & LIBRARY.keys() else set())
 
 
 def split_list(text: str) -> tuple[str, ...]:
@@ -89,7 +112,7 @@ def choose(
     always: Iterable[str] = (),
 ) -> set[str]:
     """Plain names, `all` and `none` replace the default; `+name` and `-name` adjust it."""
-    chosen = {*always, *(default if all(word[0] in "+-" for word in words) else ())}
+    chosen = {*always, *(default if _only_adjusts(words) else ())}
     for word in words:
         name = word.lstrip("+-")
         if word in ("all", "none"):

@@ -10,16 +10,18 @@ from dataclasses import replace
 from typing import Any
 
 from qfuzz.program.form import Program
-from qfuzz.targets.client import START_SECONDS, TargetError, host_environment
+from qfuzz.targets.client import NEVER, START_SECONDS, TargetError, host_environment
 from qfuzz.targets.compiler import Compiler, Declined, Recipe, Refusal, Subject
 from qfuzz.targets.extras import extended
 from qfuzz.targets.own.hosted import survey
+from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.own.passes import OwnPass
 from qfuzz.targets.registry import compiler_class
 from qfuzz.targets.settings import Settings
 from qfuzz.targets.target import Target, TargetSpec
 
 _ADAPTER = "qfuzz.targets.own.hosted.adapter"
+_CALL_SECONDS = 5.0
 SDK_TARGETS = tuple(survey.SDKS.values())
 
 
@@ -55,21 +57,34 @@ def _checked(surveyed: Mapping[str, Any]) -> Mapping[str, Any]:
 class OwnPassTarget(Target):
     """Its version is the SDK's with a digest of the user's source, so a campaign replays its findings after an edit."""
 
-    def __init__(self, spec: TargetSpec, names: Sequence[str], folder: str, words: str) -> None:
+    def __init__(
+        self, spec: TargetSpec, names: Sequence[str], folder: str, words: str, deadline: float = NEVER
+    ) -> None:
         for name in names:
             check_name(name)
         sdk = compiler_class(spec.name)
         loading = type(sdk.__name__, (sdk,), {"adapter": _ADAPTER})
-        super().__init__(spec, loading, arguments=[json.dumps([sdk.adapter, spec.name, folder, names])])
+        super().__init__(spec, loading, arguments=[json.dumps([sdk.adapter, folder, names])], deadline=deadline)
         try:
-            surveyed = _checked(self.evaluate("", f"sys.modules[{_ADAPTER!r}].SURVEY")["value"])
-            passes = [OwnPass(name, found, folder, words, sdk.profile) for name, found in surveyed.items()]
-        except TargetError:
+            surveyed = _checked(self._survey(folder, names))
+            passes = [OwnPass(name, found, words, sdk.profile) for name, found in surveyed.items()]
+        except (TargetError, TimeoutError):
             self.close()
             raise
         stated = json.dumps([[found["digest"], found["contract"]] for found in surveyed.values()] + [words])
         self._digest = hashlib.sha256(stated.encode()).hexdigest()[:7]
         self.compiler = _with_only(sdk, passes)(self.compiler.info)
+
+    def _survey(self, folder: str, names: Sequence[str]) -> Mapping[str, Any]:
+        """It runs the user's code, so a child of the host does it. One that is lost in a call is for the campaign."""
+        for calls, limit in ((True, _CALL_SECONDS), (False, START_SECONDS)):
+            arguments = folder, list(names), self.spec.name, calls
+            answer = self.evaluate("", f"sys.modules[{survey.__name__!r}].survey{arguments!r}", limit)
+            if "value" in answer:
+                self.host.refresh()
+                return answer["value"]
+        said = answer["raised"]["message"] if "raised" in answer else answer["output"].strip().rpartition("\n")[2]
+        raise TargetError(f"loading {', '.join(names)} ended Python or did not finish. {said}")
 
     @property
     def version(self) -> str:
@@ -98,6 +113,9 @@ def _with_only(sdk: type[Compiler], passes: Sequence[OwnPass]) -> type[Compiler]
             if any(step.name not in self.subjects for step in settings.steps):
                 raise Declined("this target has only the user's passes")
             return super().recipe(program, settings)
+
+        def offer(self, settings: Settings) -> Offer | None:
+            return next((own.offer for own in passes for step in settings.steps if step.name == own.name), None)
 
         def isolate(self, name: str, program: Program, settings: Settings) -> Iterator[Settings]:
             return iter(())  # an inner pass keeps the arguments that the user gave it

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from qfuzz.program import form
 from qfuzz.program.expressions import format_radians, is_symbolic, width_of
@@ -16,6 +17,7 @@ from qfuzz.program.form import (
     Block,
     Call,
     Control,
+    Data,
     Definition,
     Gate,
     Op,
@@ -25,6 +27,7 @@ from qfuzz.program.form import (
     is_fractional_power,
     spans,
 )
+from qfuzz.program.native import INSTRUCTIONS, is_formula, is_sound
 from qfuzz.program.walk import bits_written, blocks_of, is_unitary, num_controls, qubits_of, remap, unrolled, walk_deep
 from qfuzz.targets.compiler import Compiler, Declined
 from qfuzz.targets.qiskit.classical import Classical, type_text
@@ -36,6 +39,7 @@ _VECTOR_ELEMENT = re.compile(r"(.+)\[(0|[1-9][0-9]{0,2})\]", re.DOTALL)
 _CLASS_NAME = re.compile(r"\b[A-Z]\w+(?=[(.])")
 # Earlier releases have these names, but do not say what the gate does.
 _SINCE_2 = re.compile(r"Gate\(SparseObservable|AdderGate|MultiplierGate")
+_DEEPEST = 16  # Python compiles no more than 20 nested blocks, and a reproducer adds some
 _QUANTUM = (Gate, Call, form.Measure, form.Reset, form.Barrier, form.Delay)
 
 
@@ -49,7 +53,14 @@ class _Scope:
 
 
 def render(program: Program, compiler: Compiler) -> str:
+    if _depth(program.body) > _DEEPEST:
+        raise Declined(f"Python cannot nest Qiskit's builders of control flow over {_DEEPEST} deep")
     return "\n".join(_Renderer(compiler).program(program)) + "\n"
+
+
+def _depth(block: Block) -> int:
+    """A switch takes two blocks of Python."""
+    return max((_depth(inner) + 1 + isinstance(op, form.Switch) for op in block for inner in blocks_of(op)), default=0)
 
 
 def is_gate_only(block: Block) -> bool:
@@ -62,7 +73,21 @@ def is_gate_only(block: Block) -> bool:
 
 
 def _as_instruction(call: Call) -> bool:
+    if "kind" in call.definition.native:
+        return call.definition.native["kind"] in INSTRUCTIONS
     return call.style % 4 == 3 and not call.modifiers
+
+
+def _constructed(value: Any, angles: Sequence[str]) -> str:
+    """An argument of `program.native`."""
+    if isinstance(value, tuple):
+        return f"[{', '.join(_constructed(item, angles) for item in value)}]"
+    if not isinstance(value, Data):
+        return repr(value)
+    if "parameter" in value:
+        return angles[value["parameter"]]
+    options = (f"{name}={_constructed(item, angles)}" for name, item in value["options"].items())
+    return f"{value['kind']}({', '.join([*(_constructed(arg, angles) for arg in value['args']), *options])})"
 
 
 def _indented(lines: Iterator[str]) -> list[str]:
@@ -298,6 +323,8 @@ class _Renderer:
         definition = op.definition
         if definition.opaque:
             return f"Gate({definition.name!r}, {definition.num_qubits}, [{', '.join(angles)}])"
+        if "kind" in definition.native:
+            return self.native(op, angles)
         body = unrolled(definition.body) if is_unitary(definition.body) else definition.body
         built = f"{self.function(definition, body)}({', '.join(angles)})"
         if definition.num_bits or not is_gate_only(body) or _as_instruction(op):
@@ -307,6 +334,19 @@ class _Renderer:
         if op.style % 4 == 1 and angles:
             return f"custom_gate({built}, [{', '.join(angles)}])"
         return f"{built}.to_gate({f'label={op.tags[0]!r}' if op.tags else ''})"
+
+    def native(self, op: Call, angles: list[str]) -> str:
+        if not is_sound(op.definition):
+            raise Declined("the description of a Qiskit operation is malformed")
+        text = _constructed(op.definition.native, angles)
+        if not self.has_classes(re.sub(r"'[^']*'", "", text)):
+            raise Declined(f"this release of Qiskit has no such {op.definition.native['kind']}")
+        if op.modifiers and _as_instruction(op) and op.style % 3 != 2:
+            raise Declined("only gates take modifiers")
+        # An evolution gate's own methods take it for the exact exponential, which its formula is not.
+        if op.modifiers and is_formula(op.definition) and op.style % 3 != 2:
+            raise Declined("only an annotated operation modifies a product formula")
+        return text
 
     def function(self, definition: Definition, body: Block) -> str:
         if definition not in self.functions:

@@ -1,5 +1,6 @@
 """Opens the targets of a user whose code is in `own_code`, and runs what they find."""
 
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -54,4 +55,7 @@ def status_of_script(finding, folder):
     """Run from a folder of its own, where qfuzz cannot be imported."""
     (folder / "qfuzz.py").write_text("raise ImportError")
     (folder / "repro.py").write_text(finding.script)
-    return subprocess.run([sys.executable, "repro.py"], cwd=folder, capture_output=True, timeout=120).returncode
+    environment = {**os.environ, "QFUZZ_FOLDER": str(FOLDER)}
+    return subprocess.run(
+        [sys.executable, "repro.py"], cwd=folder, env=environment, capture_output=True, timeout=120
+    ).returncode

@@ -1,8 +1,14 @@
-"""A user's Qiskit circuit as a whole neutral program, with its registers, custom gates and symbols."""
+"""A user's Qiskit circuit as a whole neutral program, with its registers, custom gates and symbols.
+
+An operation that the program form would hand back to Qiskit as something else becomes a call whose definition is its
+meaning, and says how to make the operation itself, or else that it is a stand-in. See `program.native`.
+"""
 
 from __future__ import annotations
 
+import inspect
 import itertools
+import json
 import math
 import re
 from collections.abc import Sequence
@@ -11,13 +17,17 @@ from typing import Any
 from qiskit import circuit as sdk
 from qiskit.circuit import library
 from qiskit.circuit.classical import types
-from qiskit.quantum_info import SparsePauliOp
+from qiskit.quantum_info import Clifford, SparsePauliOp
 
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.wire import angle_from_text, complex_run, library_object, node
 from qfuzz.targets.qiskit.hosted import readback
+from qfuzz.targets.qiskit.hosted.constructors import NoConstructor, construct, constructor_of, with_label
 
 _STANDARD = library.get_standard_gate_name_mapping()
+# The styles in which Qiskit's renderer writes these; the last also picks the plainest spelling of the base operation.
+_WITH_PARAMETERS, _AS_INSTRUCTION, _ANNOTATED = 1, 3, 140
+_OWN_FORM = (library.UnitaryGate, library.PermutationGate, library.QFTGate, library.MCXGate, library.C4XGate)
 
 
 class Senseless(ValueError):
@@ -28,7 +38,7 @@ def program_of(circuit: Any) -> dict[str, Any]:
     """The JSON of `program.codec`, without bindings. Raises `Unreadable` or `Senseless`."""
     if circuit.num_input_vars:
         raise Unreadable("an input variable")
-    reader = _Reader(circuit.num_clbits, {})
+    reader = _KeepingReader(circuit.num_clbits, {})
     body = reader.block(circuit, _numbered(circuit.qubits), _numbered(circuit.clbits), is_whole=True)
     taken: set[str] = set()
     qregs = _registers(circuit.qregs, circuit.qubits, "q", taken)
@@ -84,7 +94,7 @@ def _control(op: Any) -> Any:
 
 
 class _Reader(readback._Reader):
-    """Keeps what the reader of compilers' output binds or expands. `symbols` gives each parameter its own name."""
+    """Reads meanings alone, and keeps parameters unbound. `symbols` gives each parameter its own name."""
 
     def __init__(self, num_bits: int, symbols: dict[Any, str]) -> None:
         super().__init__(num_bits)
@@ -127,7 +137,12 @@ class _Reader(readback._Reader):
         for item in circuit.data:
             op, operands = item.operation, [qubits[qubit] for qubit in item.qubits]
             # On qubits that were used before, a preparation can only mean the circuit that Qiskit makes for it.
-            if op.name == "state_preparation" and _has_amplitudes(op) and unused.issuperset(operands):
+            if (
+                type(op) is library.StatePreparation
+                and not op._inverse
+                and _has_amplitudes(op)
+                and unused.issuperset(operands)
+            ):
                 ops = [library_object(op.name, operands[::-1], amplitudes=complex_run(op.params))]
             else:
                 ops = self.operation(op, operands, [bits[bit] for bit in item.clbits], bits)
@@ -160,12 +175,9 @@ class _Reader(readback._Reader):
 
     def evolution(self, op: Any, qubits: list[int]) -> list[Any] | None:
         """Where the terms do not commute, the gate stands for its product formula, which is its definition."""
-        operator = op.operator
-        if not isinstance(operator, SparsePauliOp) or operator.parameters:
+        if not (readback._is_exact(op) and isinstance(op.operator, SparsePauliOp)):
             return None
-        if not all(operator.paulis.commutes(pauli).all() for pauli in operator.paulis):
-            return None
-        terms = [[label[::-1], complex(weight).real] for label, weight in operator.to_list()]
+        terms = [[label[::-1], complex(weight).real] for label, weight in op.operator.to_list()]
         return [library_object("pauli_evolution", qubits, [self.angle(op.time)], terms=terms)]
 
     def annotated(self, op: Any, qubits: list[int]) -> list[Any] | None:
@@ -188,29 +200,151 @@ class _Reader(readback._Reader):
                 return [{**inner, "qubits": operands, "modifiers": modifiers + inner.get("modifiers", [])}]
         return None
 
-    def defined(self, op: Any, qubits: list[int], bits: list[int]) -> list[Any]:
-        circuit = readback._definition(op)
-        if circuit is None or circuit.num_qubits != len(qubits) or circuit.num_vars or not qubits:
-            return super().defined(op, qubits, bits)
-        reader = _Reader(len(bits), self.symbols)
-        body = reader.block(circuit, _numbered(circuit.qubits), _numbered(circuit.clbits))
-        names = [self.symbol(parameter) for parameter in circuit.parameters]
-        formal = [re.sub(r"\W", "_", name) for name in names]
-        if len(set(formal)) < len(formal) or reader.variables:
-            return super().defined(op, qubits, bits)
-        body = _renamed(body, dict(zip(names, formal)))
-        definition = node(
-            "definition", name=_plain(op.name), num_qubits=len(qubits), num_bits=len(bits), body=body, params=formal
-        )
-        params = [node("symbol", name=name) for name in names]
-        return [node("call", definition=definition, qubits=qubits, bits=bits, params=params)]
-
     def control_flow(self, op: Any, qubits: list[Any], bits: list[int], scope: dict[Any, int]) -> list[Any]:
         if isinstance(op, sdk.ForLoopOp) and isinstance(op.params[1], sdk.Parameter):
             values, variable, block = op.params
             body = self.inner(block, qubits, bits, scope)
             return [node("for", values=[int(value) for value in values], body=body, variable=self.symbol(variable))]
         return super().control_flow(op, qubits, bits, scope)
+
+
+class _KeepingReader(_Reader):
+    """Also keeps what each operation is."""
+
+    def operation(self, op: Any, qubits: list[Any], bits: list[int], scope: dict[Any, int]) -> list[Any]:
+        if isinstance(op, (sdk.ControlFlowOp, sdk.BreakLoopOp, sdk.ContinueLoopOp, sdk.Store)):
+            is_timed = op.name == "box" and (op.duration is not None or getattr(op, "annotations", None))
+            mark = self.called("box", [], qubits[:1], [], _stand_in("a_timed_or_annotated_box")) * bool(is_timed)
+            return mark + super().operation(op, qubits, bits, scope)
+        return (
+            self.in_own_form(op, qubits, bits) or self.constructed(op, qubits, bits) or self.imitated(op, qubits, bits)
+        )
+
+    def in_own_form(self, op: Any, qubits: list[int], bits: list[int]) -> list[Any] | None:
+        """Where the program form has the very operation."""
+        kind, label = getattr(op, "base_class", type(op)), getattr(op, "label", None)
+        is_fixed_delay = kind is sdk.Delay and isinstance(op.duration, (int, float))
+        if kind in (sdk.Measure, sdk.Reset, sdk.Barrier) or is_fixed_delay:
+            return super().operation(op, qubits, bits, {})
+        if isinstance(op, sdk.AnnotatedOperation):
+            return self.annotated(op, qubits)
+        if kind in (sdk.Gate, sdk.Instruction):
+            return self.custom(op, qubits, bits)
+        if kind is Clifford:
+            circuit = op.to_circuit()
+            gates = [[item.name, [circuit.find_bit(qubit).index for qubit in item.qubits]] for item in circuit.data]
+            return [library_object("clifford", qubits, gates=gates)]
+        if partial := _partial_object(op, qubits):
+            return [partial]
+        if kind is sdk.ControlledGate:
+            return self.controlled(op, qubits)
+        is_state = kind is library.Initialize and _has_amplitudes(op)
+        return self.gate(op, qubits) if not label and (_is_standard(op) or kind in _OWN_FORM or is_state) else None
+
+    def controlled(self, op: Any, qubits: list[int]) -> list[Any] | None:
+        """Binding a controlled gate leaves the definition of its base gate unbound, and that cannot be written."""
+        base = op.base_gate
+        if op.num_ctrl_qubits + base.num_qubits != len(qubits):
+            return None
+        if not _is_standard(base):
+            free = {item for param in op.params for item in getattr(param, "parameters", ())}
+            if not free.issuperset(getattr(readback._definition(base), "parameters", ())):
+                return None
+        return self.modified(base, [_control(op)], qubits)
+
+    def annotated(self, op: Any, qubits: list[int]) -> list[Any] | None:
+        """A style holds for all of an operation's modifiers, so the base must have none, and need no style itself."""
+        match super().annotated(op, qubits):
+            case [inner] if len(inner["modifiers"]) == len(op.modifiers) and inner.get("style") != _AS_INSTRUCTION:
+                return [{**inner, "style": _ANNOTATED}]
+        return None
+
+    def custom(self, op: Any, qubits: list[int], bits: list[int]) -> list[Any] | None:
+        circuit = readback._definition(op)
+        if circuit is None or circuit.num_qubits != len(qubits) or circuit.num_vars or not qubits:
+            return None
+        reader = _KeepingReader(len(bits), self.symbols)
+        body = reader.block(circuit, _numbered(circuit.qubits), _numbered(circuit.clbits))
+        if reader.variables or any(isinstance(item.operation, sdk.ControlFlowOp) for item in circuit.data):
+            return None
+        (call,) = self.called(_plain(op.name), body, qubits, bits, None, circuit.parameters)
+        if op.label and re.fullmatch(r"\w{1,80}", op.label):
+            call["tags"] = [op.label]
+        if not isinstance(op, sdk.Gate):
+            call["style"] = _AS_INSTRUCTION
+        elif op.params and not circuit.parameters and not op.is_parameterized() and not op.label:
+            call["definition"]["params"] = [f"unused{index}" for index in range(len(op.params))]
+            call.update(params=[self.angle(param) for param in op.params], style=_WITH_PARAMETERS)
+        return [call]
+
+    def constructed(self, op: Any, qubits: list[int], bits: list[int]) -> list[Any] | None:
+        """The operation is made again from its description, which counts only if it then means the same."""
+        angles: list[Any] = []
+        try:
+            native = constructor_of(op, angles)
+        except NoConstructor:
+            return None
+        formal = [sdk.Parameter(f"angle{index}") for index in range(len(angles))]
+        same = construct(native, angles)
+        if (label := getattr(op, "label", None)) != getattr(same, "label", None) and type(op) is not library.PauliGate:
+            if "label" not in inspect.signature(type(op).__init__).parameters or not (label or "").isprintable():
+                return None
+            if label and not label.startswith("exp(-it "):  # that one is Qiskit's, and was written for other terms
+                native = with_label(native, label)
+        meaning = _meaning(op, len(qubits), len(bits))
+        if same.num_qubits != len(qubits) or _meaning(same, len(qubits), len(bits)) != meaning:
+            return None
+        body = _meaning(construct(native, formal), len(qubits), len(bits)) if angles else meaning
+        name, params = native["items"]["kind"], [parameter.name for parameter in formal]
+        sizes = {"num_qubits": len(qubits), "num_bits": len(bits)}
+        definition = node("definition", name=name, body=body, params=params, native=native, **sizes)
+        return [node("call", definition=definition, qubits=qubits, bits=bits, params=list(map(self.angle, angles)))]
+
+    def imitated(self, op: Any, qubits: list[int], bits: list[int]) -> list[Any]:
+        """It gets a name of its own, since Qiskit knows many operations by their names alone."""
+        reader = _Reader(len(bits), self.symbols)
+        body = reader.operation(op, list(range(len(qubits))), list(range(len(bits))), {})
+        native = _stand_in(getattr(op, "base_class", type(op)).__name__)
+        if reader.variables or any(isinstance(item, dict) and "body" in item for item in body):
+            return self.called(op.name, [], qubits[:1], [], native) + super().operation(op, qubits, bits, {})
+        used = [parameter for parameter, name in self.symbols.items() if json.dumps(name) in json.dumps(body)]
+        return self.called(_plain(op.name), body, qubits, bits, native, used)
+
+    def called(
+        self, name: str, body: list[Any], qubits: list[int], bits: list[int], native: Any, used: Sequence[Any] = ()
+    ) -> list[Any]:
+        """A call of `body`, which is on wires of its own and holds the `used` parameters."""
+        names = [self.symbol(parameter) for parameter in used]
+        taken: set[str] = set()
+        formal = [_fresh(name, taken) for name in names]
+        body = _renamed(body, dict(zip(names, formal)))
+        definition = node("definition", name=name, num_qubits=len(qubits), num_bits=len(bits), body=body, params=formal)
+        if native:
+            definition.update(name=f"{_plain(name)}_stand_in", native=native)
+        params = [node("symbol", name=name) for name in names]
+        return [node("call", definition=definition, qubits=qubits, bits=bits, params=params)]
+
+
+def _stand_in(name: str) -> Any:
+    return node("data", items={"stands_for": _plain(name)})
+
+
+def _meaning(op: Any, width: int, num_bits: int) -> list[Any]:
+    return _Reader(num_bits, {}).operation(op, list(range(width)), list(range(num_bits)), {})
+
+
+def _partial_object(op: Any, qubits: list[int]) -> Any:
+    """These are defined only where some qubits are in |0>, which their definitions do not show."""
+    kind = type(op).__name__ if type(op) is getattr(library, type(op).__name__, None) else ""
+    if kind == "HalfAdderGate":
+        return library_object("half_adder", qubits)
+    if kind == "MultiplierGate" and op.num_result_qubits == 2 * op.num_state_qubits:
+        return library_object("multiplier", qubits)
+    if kind == "IntegerComparatorGate":
+        return library_object("comparator", qubits, value=math.ceil(op.value), geq=bool(op.geq))
+    if kind == "UniformSuperpositionGate":
+        return library_object("uniform_superposition", qubits[::-1], count=int(op.params[0]))
+    return None
 
 
 def _renamed(tree: Any, names: dict[str, str]) -> Any:

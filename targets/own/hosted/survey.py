@@ -37,31 +37,34 @@ class Unusable(Exception):
     pass
 
 
-def survey(folder: str, names: Sequence[str], target: str = "") -> dict[str, dict[str, Any]]:
-    """For each name, an `error`, or its `target`, `form`, `contract`, `digest` and whether a call has it `made`."""
+def survey(folder: str, names: Sequence[str], target: str = "", calls: bool = True) -> dict[str, dict[str, Any]]:
+    """For each name, an `error`, or its `target`, `form`, `contract`, `digest` and whether a call has it `made`.
+
+    Without `calls`, a function whose SDK is plain is not tried on a circuit.
+    """
     sys.path.insert(0, folder)
     answers = {}
     for name in names:
         try:
-            answers[name] = _describe(name, folder, target)
+            answers[name] = _describe(name, folder, target, calls)
         except Unusable as reason:
             answers[name] = {"error": " ".join(str(reason).split())[:500]}
     return answers
 
 
-def _describe(name: str, folder: str, target: str) -> dict[str, Any]:
+def _describe(name: str, folder: str, target: str, calls: bool) -> dict[str, Any]:
     named = value = _load(name, folder)
     made = _known_form(value) is None and _makes_a_pass(value)
     if made:
         try:
             value = named()
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             fix = "name an instance, or a function without arguments that makes one"
             raise Unusable(f"{name}() raised {type(error).__name__}: {error}; {fix}") from error
     known = _known_form(value)
     if known is None and not (callable(value) and _accepts(value, "circuit")):
         raise Unusable(f"{name} {'returns' if made else 'is'} {_kind_of(value)}, not {_WANTED}")
-    package, form = known or (_package_of_function(name, value, target), "function")
+    package, form = known or (_package_of_function(name, value, target, calls), "function")
     if target and SDKS[package] != target:
         raise Unusable(f"{name} is for {SDKS[package]}, not {target}; use --target {SDKS[package]}")
     contract = getattr(named, ATTRIBUTE, None) or getattr(value, ATTRIBUTE, "")
@@ -120,7 +123,7 @@ def _makes_a_pass(value: Any) -> bool:
     return callable(value) and _accepts(value)
 
 
-def _package_of_function(name: str, function: Any, target: str) -> str:
+def _package_of_function(name: str, function: Any, target: str, calls: bool) -> str:
     """By its annotations, else by what it does with a small circuit of each SDK that it may mean."""
     annotated: set[str] = set()
     with contextlib.suppress(NameError, TypeError, AttributeError):  # annotations need not be resolvable
@@ -129,10 +132,10 @@ def _package_of_function(name: str, function: Any, target: str) -> str:
     asked = [package for package in SDKS if SDKS[package] == target]
     loaded = [package for package in SDKS if package in sys.modules]
     candidates = list(annotated) if len(annotated) == 1 else asked or loaded or list(SDKS)
-    for package in candidates:
+    for package in candidates if calls or len(candidates) > 1 else ():
         try:
             result = function(_small_circuit(package))
-        except Exception:  # with one candidate this may be a bug, which the campaign reports
+        except (Exception, SystemExit):  # with one candidate this may be a bug, which the campaign reports
             continue
         if _is_a(result, package, _CIRCUITS[package]):
             return package
@@ -171,6 +174,6 @@ def _digest(name: str, folder: str) -> str:
 if __name__ == "__main__":
     report = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # the user's module may print
-    json.dump(survey(sys.argv[1], sys.argv[2:]), report)
+    json.dump(survey(sys.argv[1], sys.argv[2:], calls=False), report)
     report.flush()
     os._exit(0)  # nor may its threads keep us waiting

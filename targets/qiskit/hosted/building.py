@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import qiskit.circuit
-from qiskit.circuit import Gate, QuantumCircuit
-from qiskit.circuit.library import get_standard_gate_name_mapping
+from qiskit.circuit import AnnotatedOperation, ControlFlowOp, Gate, Instruction, QuantumCircuit
+from qiskit.circuit.library import PauliEvolutionGate, get_standard_gate_name_mapping
 from qiskit.transpiler import InstructionProperties, Target
 
 STANDARD_GATES = get_standard_gate_name_mapping()
@@ -18,6 +18,27 @@ def custom_gate(definition: Any, params: Sequence[Any]) -> Any:
     gate = Gate(definition.name, definition.num_qubits, list(params))
     gate.definition = definition
     return gate
+
+
+def with_formulas(item: Any) -> Any:
+    """A circuit or operation in which each evolution gate is the product formula that its `synthesis` asks for."""
+    if isinstance(item, QuantumCircuit):
+        result = item.copy_empty_like()
+        for member in item.data:
+            result._append(member.replace(operation=with_formulas(member.operation)))
+        return result
+    if isinstance(item, ControlFlowOp):
+        return item.replace_blocks([with_formulas(block) for block in item.blocks])
+    if isinstance(item, AnnotatedOperation):
+        return AnnotatedOperation(with_formulas(item.base_op), item.modifiers)
+    if type(item) not in (PauliEvolutionGate, Gate, Instruction) or item.definition is None:
+        return item
+    if isinstance(item, Gate):
+        plain = Gate("defined", item.num_qubits, item.params)
+    else:
+        plain = Instruction("defined", item.num_qubits, item.num_clbits, item.params)
+    plain.definition = with_formulas(item.definition)
+    return plain
 
 
 def make_target(

@@ -7,14 +7,18 @@ import pickle
 from collections.abc import Callable, Sequence
 from typing import Any
 
+import numpy as np
 import qiskit
 from qiskit import circuit as sdk
+from qiskit import synthesis
 from qiskit.circuit import library
 from qiskit.circuit.classical import expr, types
 from qiskit.quantum_info import Clifford, Operator, SparsePauliOp
 
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.wire import library_object, matrix_gate, node
+from qfuzz.targets.qiskit.hosted.building import with_formulas
+from qfuzz.targets.qiskit.hosted.constructors import NoConstructor, constructor_of, dense_term
 from qfuzz.targets.qiskit.hosted.simulation import bind
 
 MATRIX_WIDTH = 8
@@ -95,6 +99,46 @@ def _remembered(operation: Any, compute: Callable[[], Any]) -> Any:
     return _MEANINGS[key]
 
 
+def _is_exact(evolution: Any) -> bool:
+    """Whether the terms commute, and the synthesis is one of Qiskit's product formulas. Raises `Unreadable`."""
+    formula = evolution.synthesis
+    if isinstance(formula, synthesis.QDrift):
+        raise Unreadable("an evolution gate whose synthesis, QDrift, is random")
+    if type(formula) not in (synthesis.LieTrotter, synthesis.SuzukiTrotter) or formula._atomic_evolution is not None:
+        return False
+    parts = evolution.operator if isinstance(evolution.operator, list) else [evolution.operator]
+    rows = np.array([row for part in parts for row in _axes(part)]).reshape(-1, evolution.num_qubits)
+    acts = rows != "I"
+    crossings = [((row != rows) & (row != "I") & acts).sum(axis=1) for row in rows]
+    if all(isinstance(part, SparsePauliOp) or _has_only_paulis(part) for part in parts):
+        return not any((counts % 2).any() for counts in crossings)
+    return not any(counts.any() for counts in crossings)
+
+
+def _has_only_paulis(observable: Any) -> bool:
+    return all(set(dense_term(term)[0]) <= set("IXYZ") for term in observable)
+
+
+def _axes(operator: Any) -> list[list[str]]:
+    """For each term and qubit, its Pauli letter or the axis of its projector."""
+    if isinstance(operator, SparsePauliOp):
+        return [list(label) for label in operator.paulis.to_labels()]
+    return [list(dense_term(term)[0].translate(str.maketrans("+-rl01", "XXYYZZ"))) for term in operator]
+
+
+def _holds_formula(op: Any) -> bool:
+    if isinstance(op, library.PauliEvolutionGate):
+        return not _is_exact(op)
+    if isinstance(op, sdk.AnnotatedOperation):
+        return _holds_formula(op.base_op)
+    is_custom = type(op) in (sdk.Gate, sdk.Instruction) and op.definition is not None
+    return is_custom and any(_holds_formula(item.operation) for item in op.definition.data)
+
+
+def _annotated_matrix(op: Any) -> Any:
+    return Operator(with_formulas(op) if _holds_formula(op) else op).data
+
+
 class _Reader:
     """`qubits` and `bits` map the wires of the circuit being read to their numbers in the whole."""
 
@@ -157,13 +201,8 @@ class _Reader:
             return [library_object("linear_function", qubits, rows=op.linear.astype(int).tolist())]
         if type(op) in (library.MCXGate, library.C3XGate, library.C4XGate):
             return [library_object("mcx", qubits, values=[op.ctrl_state >> k & 1 for k in range(len(qubits) - 1)])]
-        if (
-            _EVOLUTION_HAS_MATRIX
-            and isinstance(op, library.PauliEvolutionGate)
-            and isinstance(op.operator, SparsePauliOp)
-        ):
-            terms = [[label[::-1], complex(weight).real] for label, weight in op.operator.to_list()]
-            return [library_object("pauli_evolution", qubits, _angles([op.time]), terms=terms)]
+        if isinstance(op, library.PauliEvolutionGate):
+            return self.evolution(op, qubits)
         if type(op) is _PAULI_ROTATION and hasattr(op, "_pauli_z"):
             letters = "".join(["IZXY"[z + 2 * x] for z, x in zip(op._pauli_z.tolist(), op._pauli_x.tolist())])
             return [library_object("pauli_rotation", qubits, _angles(op.params), letters=letters)]
@@ -172,10 +211,25 @@ class _Reader:
         if isinstance(op, sdk.AnnotatedOperation):
             if len(qubits) > MATRIX_WIDTH:
                 raise Unreadable("a wide annotated operation")
-            return [matrix_gate(_remembered(op, lambda: Operator(copy.deepcopy(op)).data), qubits[::-1])]
+            return [matrix_gate(_remembered(op, lambda: _annotated_matrix(copy.deepcopy(op))), qubits[::-1])]
         if hasattr(op, "__array__") and (len(qubits) <= MATRIX_WIDTH or isinstance(op, library.UnitaryGate)):
             return [matrix_gate(op.to_matrix(), qubits[::-1])]
         return None
+
+    def evolution(self, op: Any, qubits: list[int]) -> list[Any] | None:
+        """Unless its synthesis is exact, the gate means its definition, and says how it was made."""
+        if _is_exact(op):
+            if not (_EVOLUTION_HAS_MATRIX and isinstance(op.operator, SparsePauliOp)):
+                return None
+            terms = [[label[::-1], complex(weight).real] for label, weight in op.operator.to_list()]
+            return [library_object("pauli_evolution", qubits, _angles([op.time]), terms=terms)]
+        try:
+            native = constructor_of(op, [])
+        except NoConstructor:
+            return None
+        body = self.defined(op, list(range(len(qubits))), [])
+        definition = node("definition", name=type(op).__name__, num_qubits=len(qubits), body=body, native=native)
+        return [node("call", definition=definition, qubits=qubits)]
 
     def defined(self, op: Any, qubits: list[int], bits: list[int]) -> list[Any]:
         definition = _definition(op)
