@@ -124,7 +124,7 @@ def _decide(pair: Pair, goal: Goal) -> Comparison:
         if found.exceeds(goal.tolerance) or (found.bound <= goal.tolerance and (method.sees_phase or not needs_phase)):
             return replace(found, method=method.name, proved=True)
         if best is None or found.bound < best.bound or (needs_phase and method.sees_phase):
-            best = replace(found, method=method.name)
+            best = replace(found, method=method.name, misses_phase=needs_phase and not method.sees_phase)
     if best is None:
         raise Undecided(", and ".join(dict.fromkeys(reasons)))
     return replace(best, doubt=_doubt(best, goal.tolerance))

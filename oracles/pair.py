@@ -54,11 +54,16 @@ class Comparison:
     method: str = ""
     proved: bool = False
     doubt: str = ""
+    misses_phase: bool = False  # it is promised, and the method cannot see it
     label: str | None = None
     observable: str | None = None
 
     def exceeds(self, tolerance: float) -> bool:
         return not self.distance - self.slack <= tolerance  # NaN does
+
+    def is_sampled_pass(self, tolerance: float) -> bool:
+        """Whether nothing stands in the way of a pass but the inputs that were not tried."""
+        return self.distance + self.slack <= tolerance < self.bound
 
 
 @per_program

@@ -2,56 +2,121 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 import random
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 
-from qfuzz.program.expressions import evaluate_angle, is_symbolic, symbols_in
-from qfuzz.program.form import Angle, Arith, Block, Call, Data, For, Gate, Program, is_fractional_power, per_program
+from qfuzz.oracles.limits import Undecided, Undefined
+from qfuzz.oracles.pair import Comparison
+from qfuzz.program.expressions import BadAngle, evaluate_angle, is_symbolic, symbols_in
+from qfuzz.program.form import (
+    NO_DATA,
+    Angle,
+    Arith,
+    Block,
+    Call,
+    Data,
+    For,
+    Gate,
+    Power,
+    Program,
+    is_fractional_power,
+    per_program,
+)
 from qfuzz.program.walk import blocks_of, free_symbols, walk
 
-# The first range suits roots, logarithms and inverse sines. A rotation's period is 4π, and that of a scaled angle is
-# any multiple of it; the last ranges bring out a coefficient that is slightly off.
-_RANGES = (
-    (0.05, 0.95),
-    *((-reach, reach) for reach in (1, math.pi, 2 * math.pi, 4 * math.pi, 4 * math.pi, 100, 1e4, 1e7)),
-)
-_ATTEMPTS = 8
-_PRECISION = 1e-15  # of a number, after a few operations
+# The sizes that symbols take. The first suits roots, logarithms and inverse sines, and the next cover a rotation's
+# period of 4π. The last bring out longer periods, and a coefficient that is slightly off.
+_SIZES = ((0.05, 0.95), (1, math.pi), (math.pi, 2 * math.pi), (2 * math.pi, 4 * math.pi), (20, 200), (1e5, 1e6))
+_ATTEMPTS = 8  # at values of one size for which every angle is defined
+_PRECISION = 1e-14  # of a number, after a few operations or in print
+MOST_ROUNDING = 1e-3
+MOST_CALLS = 100_000
 HIGHEST_SMOOTH_POWER = 8
-MARGIN = 10  # by which the distance at every value must stay below the tolerance, to vouch for the values between
-ROUGH = "no difference shows at the values tried for the symbols, but an angle is not a smooth function of them"
-NARROW = "the values tried for the symbols come too near the tolerance to vouch for the others"
+MARGIN = 10  # by which the distance must stay below the tolerance at the values tried, to vouch for the others
 
 
-def draw_values(names: Sequence[str]) -> Iterator[list[Data]]:
-    """For each range, sets of values to choose from: the first at which the programs are defined is to be used.
+def compare_over_symbols(
+    programs: Sequence[Program], compare_at: Callable[[Data, float], Comparison], tolerance: float
+) -> tuple[Comparison, Data]:
+    """The worst comparison over values for the symbols of these programs, and its values. Raises `Undecided`.
 
-    Each range is followed by its mirror image, so that every symbol takes both signs at every size.
+    `compare_at` takes the values, and the tolerance widened by what floating point does to angles of their size.
     """
+    names = list(dict.fromkeys(name for program in programs for name in free_symbols(program.body)))
+    if not names:
+        return compare_at(NO_DATA, tolerance), NO_DATA
+    passes: list[tuple[Comparison, Data]] = []
+    undecided = None
+    for values, rounding in _trials(programs, names):
+        try:
+            found = compare_at(values, tolerance + rounding)
+        except Undefined as reason:  # perhaps only at these values
+            undecided = reason
+            continue
+        if found.exceeds(tolerance + rounding):
+            return found, values
+        passes.append((replace(found, distance=max(0.0, found.distance - rounding)), values))
+    if undecided or not passes:
+        raise undecided or Undefined("found no values for its symbols that make every angle a real number")
+    found, values = max(passes, key=lambda one: (not one[0].proved, one[0].distance + one[0].slack))
+    if not found.proved:
+        return found, values
+    if not all(map(is_smooth, programs)):
+        doubt = "an angle is not a smooth function of them"
+    elif MARGIN * found.distance > tolerance:
+        doubt = "it comes too near the tolerance to vouch for the others"
+    else:
+        return found, values
+    doubt = f"the distance is within the tolerance at the values tried for the symbols, but {doubt}"
+    return replace(found, proved=False, bound=math.inf, doubt=doubt), values
+
+
+def _trials(programs: Sequence[Program], names: Sequence[str]) -> Iterator[tuple[Data, float]]:
+    """Values of each size and their mirror image, so that every symbol takes both signs; and the rounding at them."""
     rng = random.Random(0)
-    for low, high in _RANGES:
-        choices = [Data({name: rng.uniform(low, high) for name in names}) for _ in range(_ATTEMPTS)]
-        yield choices
-        yield [Data({name: -value for name, value in values.items()}) for values in choices]
+    for low, high in _SIZES:
+        # Signs are mixed, except in the first size and where that leaves an angle undefined.
+        signs = [(1,) if low < 1 or attempt % 2 else (1, -1) for attempt in range(_ATTEMPTS)]
+        drawn = [{name: rng.choice(among) * rng.uniform(low, high) for name in names} for among in signs]
+        for mirror in (1, -1):
+            for choice in drawn:
+                values = Data({name: mirror * value for name, value in choice.items()})
+                with contextlib.suppress(BadAngle):
+                    if (rounding := sum(_rounding(program.body, values) for program in programs)) < MOST_ROUNDING:
+                        yield values, rounding
+                        break
 
 
-def rounding_at(block: Block, values: Mapping[str, float]) -> float:
-    """How far floating point may move a program at these values; it grows with the angles. Raises `BadAngle`."""
-    total = 0.0
-    for op in block:
-        if isinstance(op, Gate | Call) and any(map(is_symbolic, op.params)):
-            own = sum(_size(param, values) for param in op.params) * _PRECISION
-            if isinstance(op, Call):
-                given = (evaluate_angle(param, values) for param in op.params)
-                own += rounding_at(op.definition.body, dict(zip(op.definition.params, given, strict=True)))
-            total += own
-        elif isinstance(op, For):
-            last = {op.variable: float(op.values[-1])} if op.variable and op.values else {}
-            total += len(op.values) and len(op.values) * rounding_at(op.body, {**values, **last})
-        else:
-            total += sum(rounding_at(body, values) for body in blocks_of(op))
-    return total
+def _rounding(block: Block, values: Mapping[str, float]) -> float:
+    """How far floating point may move a block at these values; it grows with the angles. Raises `BadAngle`."""
+    known: dict[tuple[int, tuple[float, ...]], float] = {}
+
+    def of_call(call: Call, values: Mapping[str, float]) -> float:
+        given = tuple(evaluate_angle(param, values) for param in call.params)
+        if (key := (id(call.definition), given)) not in known:
+            if len(known) > MOST_CALLS:
+                raise Undecided("the program has too many uses of gates with symbols")
+            known[key] = of_block(call.definition.body, dict(zip(call.definition.params, given, strict=True)))
+        return known[key]
+
+    def of_block(block: Block, values: Mapping[str, float]) -> float:
+        total = 0.0
+        for op in block:
+            if isinstance(op, Gate | Call) and any(map(is_symbolic, op.params)):
+                own = sum(_size(param, values) for param in op.params) * _PRECISION
+                own += of_call(op, values) if isinstance(op, Call) else 0
+                total += own * math.prod(max(1, abs(one.exponent)) for one in op.modifiers if isinstance(one, Power))
+            elif not isinstance(op, For):
+                total += sum(of_block(body, values) for body in blocks_of(op))
+            elif op.values:
+                last = {op.variable: float(op.values[-1])} if op.variable else {}
+                total += len(op.values) * of_block(op.body, {**values, **last})
+        return total
+
+    return of_block(block, values)
 
 
 def _size(angle: Angle, values: Mapping[str, float]) -> float:

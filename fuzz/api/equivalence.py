@@ -5,21 +5,23 @@ from __future__ import annotations
 import contextlib
 import json
 import math
-import random
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
+from qfuzz.api.symbolic_angles import formulas_of
 from qfuzz.api.sdks import Pairing, adapter_of, pair_up
 from qfuzz.crashes.triage import describe_witness
-from qfuzz.oracles.equivalence import Output, compare, find_witness
+from qfuzz.oracles.equivalence import Comparison, Output, compare, find_witness
 from qfuzz.oracles.limits import EQUAL, THOROUGH, Undecided, wrong_above
+from qfuzz.oracles.symbols import compare_over_symbols
 from qfuzz.program import codec
-from qfuzz.program.form import Program
+from qfuzz.program.features import Feature, features_of
+from qfuzz.program.form import Data, Program
 from qfuzz.targets.contract import Contract, Keeps
 from qfuzz.targets.host.adapter import Unreadable
 
-BINDINGS = 3
+LEAST_TOLERANCE = 1e-12  # floating point proves nothing finer
 LONGEST_DRAWING = 40  # lines
 
 
@@ -32,7 +34,7 @@ class NotEquivalent(AssertionError):
 
 
 class CannotCompare(Exception):
-    """The circuits are too large, or hold something without a known meaning. It says nothing of their equivalence."""
+    """Neither equivalence nor a difference is proved: the circuits are too large, or hold something unknown."""
 
 
 def assert_equivalent(
@@ -45,36 +47,64 @@ def assert_equivalent(
     atol: float = EQUAL,
     initial: Mapping[Any, Any] | None = None,
     final: Mapping[Any, Any] | None = None,
+    allow: Literal["sampled"] | None = None,
 ) -> None:
     """Raises `NotEquivalent` unless `after` does what `before` does, on every input and up to global phase.
 
     Both are circuits of Qiskit, of pytket or of Cirq; `after` may be a pytket `CompilationUnit`. Layouts and implicit
     permutations are followed. `initial` and `final` override them, and map each qubit of `before` to the qubit of
-    `after` on which it starts and ends. Symbols are bound to several values.
+    `after` on which it starts and ends. Symbols stand for any real number.
 
     `phase` also compares the global phase of unitary circuits, `from_zero` tries only the all-zero input, and
-    `distribution` compares only the probabilities of the measured results. Raises `CannotCompare`.
+    `distribution` compares only the probabilities of the measured results.
+
+    Raises `CannotCompare` where there is no proof either way. `allow="sampled"` accepts agreement on a sample instead.
     """
     __tracebackhide__ = True
     if not 0 <= atol < math.inf:
         raise ValueError(f"atol must be a number from 0 up, not {atol!r}")
+    if allow not in (None, "sampled"):
+        raise ValueError(f'allow must be "sampled" or None, not {allow!r}')
     pairing = _placed(pair_up(before, after), initial, final)
     contract = Contract(phase, from_zero, Keeps.DISTRIBUTION if distribution else Keeps.STATE)
-    try:
-        for values in _bindings(pairing.symbols):
-            source, output = _read(pairing, values)
-            result = compare(source, output, contract, THOROUGH)
+    atol = max(atol, LEAST_TOLERANCE)
+
+    def compare_at(values: Data, tolerance: float) -> Comparison:
+        __tracebackhide__ = True
+        source, output = _read(pairing, values)
+        result = compare(source, output, contract, THOROUGH, tolerance=tolerance)
+        if result.exceeds(tolerance):
             distance = result.distance - result.slack
-            if not distance <= atol:
-                summary = [f"the circuits differ by {distance:.3g}", *_clues(source, output, contract, distance, atol)]
-                raise NotEquivalent(_explain(summary, pairing, values), distance)
-            if phase and result.phase is not None and abs(result.phase) > atol:
-                summary = [f"`after` has an extra global phase of {result.phase / math.pi:.4g}π"]
-                raise NotEquivalent(_explain(summary, pairing, values), abs(result.phase))
+            summary = [f"the circuits differ by {distance:.3g}", *_clues(source, output, contract, distance, tolerance)]
+            raise NotEquivalent(_explain(summary, pairing, values), distance)
+        if phase and result.phase is not None and abs(result.phase) > tolerance:
+            summary = [f"`after` has an extra global phase of {result.phase / math.pi:.4g}π"]
+            raise NotEquivalent(_explain(summary, pairing, values), abs(result.phase))
+        if result.misses_phase:
+            raise Undecided("no difference shows, but the global phase cannot be compared at this width")
+        if values and result.proved and any(map(_has_fractional_power, (source, output.program))):
+            doubt = (
+                "no difference shows at the values tried for the symbols, but a fractional power may jump between them"
+            )
+            return replace(result, proved=False, bound=math.inf, doubt=doubt)
+        return result
+
+    try:
+        symbols = sorted(pairing.symbols)
+        formulas = [formulas_of(pairing.target, side, symbols) for side in (pairing.before, pairing.after)]
+        found, _ = compare_over_symbols(formulas, compare_at, atol)
     except Unreadable as reason:
         raise CannotCompare(f"qfuzz cannot read {reason}") from None
     except Undecided as reason:
         raise CannotCompare(str(reason)) from None
+    if not found.proved and not found.is_sampled_pass(atol):
+        raise CannotCompare(found.doubt)
+    if not found.proved and allow is None:
+        raise CannotCompare(f'{found.doubt}; to accept a sample, pass allow="sampled"')
+
+
+def _has_fractional_power(program: Program) -> bool:
+    return Feature.FRACTIONAL_POWER in features_of(program)
 
 
 def _placed(pairing: Pairing, initial: Mapping[Any, Any] | None, final: Mapping[Any, Any] | None) -> Pairing:
@@ -89,13 +119,6 @@ def _placed(pairing: Pairing, initial: Mapping[Any, Any] | None, final: Mapping[
     if initial is not None:
         pairing = replace(pairing, initial=places("initial", initial), final=places("initial", initial))
     return pairing if final is None else replace(pairing, final=places("final", final))
-
-
-def _bindings(symbols: set[str]) -> list[dict[str, float]]:
-    """The first values lie where roots, logarithms and inverse sines are all real."""
-    rng = random.Random(0)
-    ranges = [(0.1, 0.9), *[(-2 * math.pi, 2 * math.pi)] * (BINDINGS - 1)] if symbols else [(0.0, 0.0)]
-    return [{name: round(rng.uniform(*limits), 3) for name in sorted(symbols)} for limits in ranges]
 
 
 def _read(pairing: Pairing, values: Mapping[str, float]) -> tuple[Program, Output]:
@@ -118,7 +141,7 @@ def _clues(source: Program, output: Output, contract: Contract, distance: float,
         yield "An angle is not a finite real number."
         return
     with contextlib.suppress(Undecided):
-        yield f"It shows on the input {describe_witness(find_witness(source, output, contract, THOROUGH))}."
+        yield f"It shows on the input {describe_witness(find_witness(source, output, contract, THOROUGH, atol))}."
         if distance < wrong_above(0):
             yield "That is small; if the compiler approximates on purpose, raise atol."
         weaker = [(replace(contract, zero_inputs=True), "They agree on the all-zero input (from_zero=True).")]
@@ -126,7 +149,7 @@ def _clues(source: Program, output: Output, contract: Contract, distance: float,
             agree = "Their measured results agree (distribution=True); the states left behind do not."
             weaker.append((replace(contract, keeps=Keeps.DISTRIBUTION), agree))
         for other, clue in weaker:
-            if other != contract and compare(source, output, other, THOROUGH).distance <= atol:
+            if other != contract and compare(source, output, other, THOROUGH, atol, atol).bound <= atol:
                 yield clue
 
 

@@ -8,21 +8,23 @@ from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from qfuzz.files.alignment import Aligned, align, on_shared_domain
-from qfuzz.oracles.equivalence import Witness, compare, find_witness
-from qfuzz.oracles.limits import THOROUGH, Undecided
+from qfuzz.oracles.equivalence import Comparison, Witness, compare, find_witness
+from qfuzz.oracles.limits import EQUAL, THOROUGH, Undecided
+from qfuzz.oracles.symbols import compare_over_symbols
 from qfuzz.program.form import Data, Program
-from qfuzz.program.validate import InvalidProgram
+from qfuzz.program.qasm import Readings
 from qfuzz.program.walk import bound, free_symbols
-from qfuzz.sandbox.vetting import draw_bindings
-from qfuzz.targets.contract import UP_TO_PHASE, Contract
+from qfuzz.targets.contract import UP_TO_PHASE
 
-BINDINGS = 4
 _MOST_AMPLITUDES = {"json": 4096, "text": 8}
 
 
 @dataclass(frozen=True)
 class Sameness:
-    """`reason` says why it is undecided. The witness acts on `qubits`, with the symbols set to `values`."""
+    """`reason` says why it is undecided. The witness acts on `qubits`, with the symbols set to `values`.
+
+    An "equivalent" that is not `proved` rests on a sample, which the user allowed.
+    """
 
     verdict: Literal["equivalent", "different", "undecided"]
     tolerance: float
@@ -32,6 +34,8 @@ class Sameness:
     qubits: tuple[str, ...] = ()
     values: Data = field(default_factory=Data)
     notes: tuple[str, ...] = ()
+    proved: bool = False
+    method: str | None = None
 
     @property
     def exit_status(self) -> int:
@@ -53,12 +57,15 @@ class Sameness:
             "symbols": dict(self.values),
             "distance": self.witness.distance,
         }
-        own = {name: getattr(self, name) for name in ("verdict", "distance", "tolerance", "reason")}
+        own = {name: getattr(self, name) for name in ("verdict", "proved", "method", "distance", "tolerance", "reason")}
         return {**own, "witness": witness, "notes": list(self.notes)}
 
     def lines(self) -> Iterator[str]:
         measured = "" if self.distance is None else f"distance {self.distance:.3g} (tolerance {self.tolerance:g})"
-        yield f"{self.verdict}: {'; '.join(filter(None, (self.reason, measured)))}"
+        verdict = "equivalent on a sample" if self.verdict == "equivalent" and not self.proved else self.verdict
+        yield f"{verdict}: {'; '.join(filter(None, (self.reason, measured)))}"
+        if self.method and self.verdict != "different":
+            yield f"{'proved' if self.proved else 'not proved'}; method: {self.method}"
         if self.witness is not None:
             shown = self._amplitudes(_MOST_AMPLITUDES["text"])
             state = " + ".join(f"({z.real:.4g}{z.imag:+.4g}i)|{key}>" for key, z in shown.items())
@@ -72,48 +79,78 @@ class Sameness:
         yield from (f"note: {note}" for note in self.notes)
 
 
+def judge_readings(first: Readings, second: Readings, tolerance: float = EQUAL, **options: bool) -> Sameness:
+    """As `judge`, under both conventions for the phase of `U`. A verdict stands only if they agree on it."""
+    usual = judge(first.qiskit, second.qiskit, tolerance, **options)
+    if usual.verdict == "undecided" or all(side.qiskit is side.specification for side in (first, second)):
+        return usual
+    specified = judge(first.specification, second.specification, tolerance, **options)
+    if specified.verdict == usual.verdict:
+        return specified if usual.proved and not specified.proved else usual
+    reason = (
+        f"the verdict depends on the convention for the phase of U: {usual.verdict} with Qiskit's, and "
+        f"{specified.verdict} with that of the OpenQASM 3 specification"
+    )
+    return Sameness("undecided", tolerance, reason=reason, notes=usual.notes)
+
+
 def judge(
-    first: Program, second: Program, tolerance: float = 1e-6, *, ancillas: bool = False, from_zero: bool = False
+    first: Program,
+    second: Program,
+    tolerance: float = EQUAL,
+    *,
+    ancillas: bool = False,
+    from_zero: bool = False,
+    allow_sampled: bool = False,
 ) -> Sameness:
     pair, contract = align(first, second, ancillas), replace(UP_TO_PHASE, zero_inputs=from_zero)
     notes = list(pair.notes)
     symbols = set(free_symbols(first.body)), set(free_symbols(second.body))
     if any(symbols):
-        notes.append(f"symbols are matched by name, and tried at {BINDINGS} sets of values")
+        notes.append("symbols are matched by name, and stand for any real number")
     if unshared := sorted(symbols[0] ^ symbols[1]):
         notes.append(f"only one of them uses {', '.join(unshared)}")
+
+    def compare_at(values: Data, tolerance: float) -> Comparison:
+        source, other, zeroed = _bound_sides(pair, values)
+        names = ", ".join(pair.qubit_names[qubit] for qubit in zeroed)
+        if zeroed and (note := f"compared only on inputs with {names} in |0>, where both are defined") not in notes:
+            notes.append(note)
+        return compare(source, other, contract, THOROUGH, tolerance=tolerance)
+
     try:
-        bindings = draw_bindings(first.body + second.body, BINDINGS) or (Data(),)
-    except InvalidProgram as reason:
+        found, values = compare_over_symbols((pair.source, pair.other), compare_at, tolerance)
+    except Undecided as reason:
         return Sameness("undecided", tolerance, reason=str(reason), notes=tuple(notes))
-    results = []
-    for values in bindings:
-        results.append(_judge_bound(pair, values, contract, tolerance))
-        if results[-1].verdict == "different":
-            break
-    worst = max(results, key=lambda one: (one.verdict == "different", one.verdict == "undecided", one.distance or 0))
-    if worst.verdict == "different" and first.num_qubits != second.num_qubits and not ancillas:
+    if not found.exceeds(tolerance):
+        result = Sameness(
+            "equivalent", tolerance, found.distance + found.slack, notes=tuple(notes), method=found.method
+        )
+        if found.proved:
+            return replace(result, proved=True)
+        if pair.source.body == pair.other.body:
+            return replace(result, distance=0.0, proved=True, method="same operations")
+        if not found.is_sampled_pass(tolerance):
+            return replace(result, verdict="undecided", reason=found.doubt)
+        advice = "to accept a sample, pass --allow sampled"
+        return (
+            result
+            if allow_sampled
+            else replace(result, verdict="undecided", reason=found.doubt, notes=(*notes, advice))
+        )
+    if first.num_qubits != second.num_qubits and not ancillas:
         notes.append("if the further qubits are ancillas that start in |0>, pass --ancillas")
-    return replace(worst, notes=(*notes, *worst.notes))
-
-
-def _judge_bound(pair: Aligned, values: Data, contract: Contract, tolerance: float) -> Sameness:
-    source, other = (bound(program, values) if values else program for program in (pair.source, pair.other))
+    result = Sameness("different", tolerance, found.distance, values=values, proved=True, method=found.method)
     try:
-        source, zeroed = on_shared_domain(source, other)
-        result = compare(source, other, contract, THOROUGH)
+        witness = find_witness(*_bound_sides(pair, values)[:2], contract, THOROUGH, tolerance)
     except Undecided as reason:
-        return Sameness("undecided", tolerance, reason=str(reason))
-    names = ", ".join(pair.qubit_names[qubit] for qubit in zeroed)
-    notes = (f"compared only on inputs with {names} in |0>, where both are defined",) if zeroed else ()
-    found = Sameness("equivalent", tolerance, float(result.distance), notes=notes)
-    if max(result.distance, result.slack) <= tolerance:
-        return found
-    if result.distance - result.slack <= tolerance:
-        return replace(found, verdict="undecided", reason=f"loops were cut short, which may explain {result.slack:.3g}")
-    try:
-        witness = find_witness(source, other, contract, THOROUGH)
-    except Undecided as reason:
-        return replace(found, verdict="different", notes=(*notes, f"no witness: {reason}"))
+        return replace(result, notes=(*notes, f"no witness: {reason}"))
     qubits = tuple(pair.qubit_names[qubit] for qubit in witness.qubits)
-    return replace(found, verdict="different", witness=witness, qubits=qubits, values=values)
+    return replace(result, witness=witness, qubits=qubits, notes=tuple(notes))
+
+
+def _bound_sides(pair: Aligned, values: Data) -> tuple[Program, Program, list[int]]:
+    """With the qubits that must start in |0>."""
+    source, other = (bound(program, values) if values else program for program in (pair.source, pair.other))
+    source, zeroed = on_shared_domain(source, other)
+    return source, other, zeroed

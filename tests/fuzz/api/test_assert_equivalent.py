@@ -6,7 +6,7 @@ from pytket import Circuit
 from pytket.architecture import Architecture
 from pytket.passes import CliffordSimp, DefaultMappingPass
 from pytket.predicates import CompilationUnit
-from qiskit import QuantumCircuit, transpile
+from qiskit import QuantumCircuit, qasm3, transpile
 from qiskit.circuit import Gate, Parameter
 from qiskit.transpiler import CouplingMap
 
@@ -102,3 +102,70 @@ def test_what_cannot_be_compared_never_passes():
         assert_equivalent(opaque, opaque)
     with pytest.raises(TypeError, match="expected two circuits"):
         assert_equivalent(opaque, Circuit(1))
+
+
+def hadamards(width, phase=0.0):
+    circuit = QuantumCircuit(width, global_phase=phase)
+    circuit.h(range(width))
+    return circuit
+
+
+def test_the_phase_of_a_wide_circuit_is_compared_or_declined():
+    with pytest.raises(NotEquivalent, match="global phase"):
+        assert_equivalent(hadamards(15), hadamards(15, 1.0), phase=True)
+    with pytest.raises(CannotCompare, match="global phase"):
+        assert_equivalent(hadamards(30), hadamards(30, 1.0), phase=True, allow="sampled")
+
+
+def test_a_fine_tolerance_holds_on_a_wide_circuit():
+    turned = hadamards(16)
+    turned.rz(3e-7, 5)
+    assert_equivalent(hadamards(16), turned)
+    with pytest.raises(NotEquivalent):
+        assert_equivalent(hadamards(16), turned, atol=1e-9)
+
+
+def test_a_sample_must_be_allowed():
+    before, after = QuantumCircuit(30), QuantumCircuit(30)
+    for start in range(0, 30, 3):
+        before.ccx(start, start + 1, start + 2)
+        after.ccx(start + 1, start, start + 2)
+    with pytest.raises(CannotCompare, match='allow="sampled"'):
+        assert_equivalent(before, after)
+    assert_equivalent(before, after, allow="sampled")
+    with pytest.raises(ValueError, match="allow must be"):
+        assert_equivalent(before, after, allow="all")
+
+
+def turning(sdk, *formulas):
+    if sdk == "qiskit":
+        circuit, symbol = QuantumCircuit(1), Parameter("my θ")
+        for formula in formulas:
+            circuit.rz(formula(symbol), 0)
+        return circuit
+    angles = [formula(sympy.Symbol("t")) for formula in formulas]
+    if sdk == "cirq":
+        return cirq.Circuit(cirq.rz(angle)(cirq.LineQubit(0)) for angle in angles)
+    circuit = Circuit(1)
+    for angle in angles:
+        circuit.Rz(angle, 0)
+    return circuit
+
+
+@pytest.mark.parametrize("sdk", ["qiskit", "tket", "cirq"])
+def test_symbols_stand_for_any_number(sdk):
+    assert_equivalent(turning(sdk, lambda t: t / 3, lambda t: t * t * t), turning(sdk, lambda t: t / 3 + t**3))
+    with pytest.raises(NotEquivalent):
+        assert_equivalent(turning(sdk, lambda t: t), turning(sdk, lambda t: t * 1.00000001))
+    with pytest.raises(CannotCompare, match="smooth"):
+        assert_equivalent(turning(sdk, abs, abs), turning(sdk, lambda t: 2 * abs(t)))
+
+
+def test_a_circuit_that_was_read_with_hardware_qubits():
+    loaded = qasm3.loads('OPENQASM 3; include "stdgates.inc"; h $0; cx $0, $2;')
+    plain = QuantumCircuit(3)
+    plain.h(0)
+    with pytest.raises(NotEquivalent):
+        assert_equivalent(plain, loaded)
+    plain.cx(0, 2)
+    assert_equivalent(plain, loaded)

@@ -2,9 +2,9 @@ import math
 
 import pytest
 
-from qfuzz.files.sameness import judge
+from qfuzz.files.sameness import judge, judge_readings
 from qfuzz.program.form import Data, Gate, Program
-from qfuzz.program.qasm import read_text
+from qfuzz.program.qasm import read_both_ways, read_text
 
 
 def program(text):
@@ -62,3 +62,40 @@ def test_a_domain_on_either_side_binds_both():
         for result in (judge(prepared, turned), judge(turned, prepared)):
             assert result.verdict == verdict
             assert "q[0] in |0>" in result.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "verdict"),
+    [
+        ("pow(0.25) @ p(a) q;", "p(a / 4) q;", "different"),
+        ("rz(a / 1e9) q;", "", "different"),
+        ("rz(a * 1.00000001) q;", "rz(a) q;", "different"),
+        ("rz(a / 3) q; rz(2 * a / 3) q;", "rz(a) q;", "equivalent"),
+        ("rz(a * a * a) q; rz(sin(a)) q;", "rz(sin(a) + a ** 3) q;", "equivalent"),
+        ("for int i in [1:3] rz(a / i) q;", "rz(11 * a / 6) q;", "equivalent"),
+        ("rz(sqrt(a)) q; rz(sqrt(a)) q;", "rz(2 * sqrt(a)) q;", "undecided"),
+        ("rz(sqrt(a)) q;", "rz(sqrt(a)) q;", "equivalent"),
+        ("rz(exp(-1e6 * (a - 5) * (a - 5))) q;", "", "undecided"),
+    ],
+)
+def test_symbols_stand_for_any_number(first, second, verdict):
+    assert judge(*(program(f"input float a; qubit q; {text}") for text in (first, second))).verdict == verdict
+
+
+def test_output_variables_are_compared():
+    start = "output bool flag; qubit q; bit c; c = measure q; flag ="
+    assert judge(program(f"{start} c == 1;"), program(f"{start} c == 0;")).verdict == "different"
+    assert judge(program(f"{start} c == 1;"), program(f"{start} c != 0;")).verdict == "equivalent"
+
+
+@pytest.mark.parametrize(
+    ("second", "verdict"),
+    [("ch q[0], q[1];", "undecided"), ("cz q[0], q[1];", "different"), ("ctrl @ g q[0], q[1];", "equivalent")],
+)
+def test_a_verdict_must_hold_under_both_conventions_for_u(tmp_path, second, verdict):
+    start = 'OPENQASM 3; include "stdgates.inc"; qubit[2] q; gate g a { U(pi / 2, 0, pi) a; }'
+    for name, text in (("a", "ctrl @ g q[0], q[1];"), ("b", second)):
+        (tmp_path / name).write_text(f"{start} {text}")
+    result = judge_readings(read_both_ways(tmp_path / "a"), read_both_ways(tmp_path / "b"))
+    assert result.verdict == verdict
+    assert ("phase of U" in (result.reason or "")) == (verdict == "undecided")
