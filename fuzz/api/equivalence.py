@@ -9,10 +9,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
-from qfuzz.api.symbolic_angles import formulas_of
 from qfuzz.api.sdks import Pairing, adapter_of, pair_up
+from qfuzz.api.symbolic_angles import formulas_of
 from qfuzz.crashes.triage import describe_witness
 from qfuzz.oracles.equivalence import Comparison, Output, compare, find_witness
+from qfuzz.oracles.formulas import reading_for
 from qfuzz.oracles.limits import EQUAL, THOROUGH, Undecided, wrong_above
 from qfuzz.oracles.symbols import compare_over_symbols
 from qfuzz.program import codec
@@ -72,6 +73,7 @@ def assert_equivalent(
     def compare_at(values: Data, tolerance: float) -> Comparison:
         __tracebackhide__ = True
         source, output = _read(pairing, values)
+        source = reading_for(source, output, contract, tolerance)
         result = compare(source, output, contract, THOROUGH, tolerance=tolerance)
         if result.exceeds(tolerance):
             distance = result.distance - result.slack

@@ -82,11 +82,12 @@ class Sameness:
 def judge_readings(first: Readings, second: Readings, tolerance: float = EQUAL, **options: bool) -> Sameness:
     """As `judge`, under both conventions for the phase of `U`. A verdict stands only if they agree on it."""
     usual = judge(first.qiskit, second.qiskit, tolerance, **options)
+    usual = replace(usual, notes=(*dict.fromkeys(first.notes + second.notes), *usual.notes))
     if usual.verdict == "undecided" or all(side.qiskit is side.specification for side in (first, second)):
         return usual
     specified = judge(first.specification, second.specification, tolerance, **options)
     if specified.verdict == usual.verdict:
-        return specified if usual.proved and not specified.proved else usual
+        return replace(specified, notes=usual.notes) if usual.proved and not specified.proved else usual
     reason = (
         f"the verdict depends on the convention for the phase of U: {usual.verdict} with Qiskit's, and "
         f"{specified.verdict} with that of the OpenQASM 3 specification"
