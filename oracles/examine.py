@@ -12,6 +12,7 @@ from qfuzz.oracles import conformance, crash, distribution
 from qfuzz.oracles.allowance import thresholds
 from qfuzz.oracles.equivalence import Output, compare
 from qfuzz.oracles.limits import Undecided
+from qfuzz.oracles.symbols import is_smooth
 from qfuzz.oracles.verdict import PASSED, Judgement, Kind, Verdict
 from qfuzz.program import codec
 from qfuzz.program.features import Feature, features_of
@@ -186,7 +187,7 @@ class Examination:
     def _judge_meaning(self, source: Program, output: Output, contract: Contract) -> Judgement:
         limits = thresholds(source, contract)
         allowed, wrong = limits.excusable, limits.wrong
-        result = compare(source, output, contract, enough=wrong)
+        result = compare(source, output, contract, enough=wrong, tolerance=limits.right)
         distance = result.distance - result.slack
         if not distance <= allowed:  # NaN fails too
             kind = Kind.PRECISION if distance <= wrong else Kind.MISCOMPILE
@@ -201,4 +202,6 @@ class Examination:
         if (error := max(distance, abs(result.phase or 0) * contract.phase)) > limits.right:
             message = f"an error of {error:.3g} may be the compiler's own approximation, or a small fault"
             return Judgement(Verdict.UNDECIDED, message=message)
-        return PASSED
+        # Symbols take a few values only, which settles the rest where angles depend on them smoothly.
+        is_proved = result.proved and (not self.program.bindings or is_smooth(self.program))
+        return PASSED if is_proved else Judgement(Verdict.PASS, sampled=True)

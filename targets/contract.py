@@ -39,7 +39,6 @@ class Contract:
     keeps: Keeps = Keeps.STATE
     tolerance: float = 0.0
     allowances: tuple[Allowance, ...] = ()
-    allowance: float = 0.0
 
     @property
     def per_gate(self) -> float:

@@ -8,8 +8,10 @@ import pytest
 
 from qfuzz.oracles.allowance import CAP, gates_run, thresholds
 from qfuzz.oracles.conformance import judge_own_error
+from qfuzz.oracles.equivalence import Comparison
 from qfuzz.oracles.examine import Examination
 from qfuzz.oracles.limits import EQUAL
+from qfuzz.oracles.verdict import Judgement, Verdict
 from qfuzz.program.form import Call, Definition, For, Program
 from qfuzz.targets.contract import EXACT, Allowance, Contract
 from qfuzz.targets.settings import Settings
@@ -18,12 +20,16 @@ from support.circuits import gate, program
 LOOSE = EXACT.allowing(Allowance(3e-4, "measured", "for the test"))
 
 
-def judged(source, output, contract):
+def judgement_of(source, output, contract):
     built = SimpleNamespace(value={"unchanged": True})
     examiner = SimpleNamespace(target=SimpleNamespace(run=lambda *_: [built]), limit=1)
     body = [[op.name, list(op.qubits), list(op.params)] for op in output.body]
     answer = {"bodies": [body], "qubits": 1, "bits": 0, "final": [0]}
-    judgement = Examination(examiner, source).judge_answer(answer, contract, Settings())
+    return Examination(examiner, source).judge_answer(answer, contract, Settings())
+
+
+def judged(source, output, contract):
+    judgement = judgement_of(source, output, contract)
     return judgement.kind or judgement.verdict
 
 
@@ -46,6 +52,13 @@ def test_a_stated_tolerance_is_never_called_a_fault_nor_passes_a_wrong_gate():
     source, stated = program(*[gate("x", 0)] * 100), Contract(tolerance=0.02)
     assert judged(source, program(gate("rz", 0, 0.03)), stated) == "pass"
     assert judged(source, program(gate("t", 0)), stated) == "undecided"
+
+
+def test_a_pass_says_whether_it_was_proved(monkeypatch):
+    source, output = program(gate("s", 0)), program(gate("t", 0), gate("t", 0))
+    assert judgement_of(source, output, EXACT) == Judgement(Verdict.PASS)
+    monkeypatch.setattr("qfuzz.oracles.examine.compare", lambda *_, **__: Comparison(0.0, proved=False))
+    assert judgement_of(source, output, EXACT) == Judgement(Verdict.PASS, sampled=True)
 
 
 def test_rounds_and_calls_count_as_they_run():

@@ -16,7 +16,9 @@ def placement(compiled: Any, width: int, *layouts: Any) -> tuple[list[Any], list
     starts = ends = list(range(width))
     for layout in layouts:
         if layout is not None:
-            initial, final = layout.initial_index_layout(), layout.final_index_layout()
+            initial = layout.initial_index_layout()
+            # final_index_layout fails on the layout that the OpenQASM 3 importer gives to hardware qubits.
+            final = initial if layout.final_layout is None else layout.final_index_layout()
             starts = [initial[index] for index in starts if index < len(initial)]
             ends = [final[index] for index in ends if index < len(final)]
     qubits, count = compiled.qubits, compiled.num_qubits  # a faulty pass may have dropped some
