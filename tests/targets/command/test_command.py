@@ -150,8 +150,8 @@ def test_a_reproducer_holds_no_path_or_key_and_finds_both(tmp_path, monkeypatch)
     assert status_of_script(finding, tmp_path) == 1
     monkeypatch.delenv("QFUZZ_SECRET_KEY")
     assert status_of_script(finding, inside) == 2
-    with pytest.raises(TargetError, match="variable QFUZZ_SECRET_KEY; set it"):
-        open_own("cmd:cat {env:QFUZZ_SECRET_KEY} {in}")
+    with pytest.raises(TargetError, match="variable UNSET_TOKEN; set it"):
+        open_own("cmd:cat {env:UNSET_TOKEN} {in}")
 
 
 @pytest.mark.parametrize(
