@@ -15,7 +15,7 @@ from qfuzz.program.qasm.limits import MAX_MATRIX_QUBITS
 UNITARY = re.compile(r"#?pragma\s+braket\s+unitary\s*\(([^()]*)\)(.*)")
 # These ask for nothing that comparing the final states leaves out.
 _HARMLESS = re.compile(
-    r"#?pragma\s+braket\s+(verbatim|result\s+(state_vector|(probability|density_matrix)(\s+all)?))\s*;?\s*(//.*)?"
+    r"#?pragma\s+braket\s+(verbatim|result\s+(state_vector|(probability|density_matrix)(\s+all)?))[\s;]*+(//.*)?"
 )
 _ACTING = re.compile(
     r"\$\d|braket|nois|unitary|kraus|channel|depolari|dephas|damping|flip|result|measure|postsel", re.I

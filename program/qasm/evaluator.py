@@ -8,13 +8,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from qfuzz.program.expressions import arith
+from qfuzz.program.expressions import arith, is_symbolic
 from qfuzz.program.form import Arith, Logic, Symbol
 from qfuzz.program.qasm import values
-from qfuzz.program.qasm.angles import FixedAngle
+from qfuzz.program.qasm.angles import FixedAngle, InputAngle
 from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
 from qfuzz.program.qasm.expression_parser import Node, Sized
-from qfuzz.program.qasm.limits import MAX_NESTING, MAX_OPERATIONS, MAX_WIRES
+from qfuzz.program.qasm.limits import MAX_EXPRESSION_DEPTH, MAX_NESTING, MAX_OPERATIONS, MAX_WIRES
 from qfuzz.program.qasm.values import NeedsNumber, Rules, Wires, Word, as_angle, as_integer, as_number, is_run_time
 from qfuzz.program.qasm.vocabulary import CONSTANTS, FUNCTIONS, RESERVED
 
@@ -194,18 +194,27 @@ class Evaluator:
             links.append(node)
             node = node[2]
         left = self.evaluate(node)
-        for _, op, _, operand in reversed(links):
+        for count, (_, op, source, operand) in enumerate(reversed(links), 1):
             if op in ("&&", "||") and isinstance(left, int) and bool(left) == (op == "||"):
                 left = bool(left)
                 continue
             lazy = op in ("&&", "||") and is_run_time(left)
             right = self.without_effects(operand, f"after {op!r}") if lazy else self.evaluate(operand)
+            if op in ("==", "!=") and source[0] == "cast" and source[1][0] == "int" and type(right) is int:
+                # The specification's own examples write `int[2](c) == 3`, for the bits "11".
+                width = values.type_of(left).width
+                right = right if right >> width else Sized(right, width, signed=True)
+            for angle, factor in ((left, right), (right, left)) if self.counters else ():
+                if isinstance(angle, FixedAngle | InputAngle) and is_symbolic(factor) and self._is_whole(factor):
+                    raise NeedsNumber("scaling a value of type angle by a symbol", factor)  # it rounds and wraps
             whole = bool(self.counters) and self._is_whole(left) and self._is_whole(right)
             left = values.binary(op, left, right, self.rules)
             if whole and isinstance(left, Arith):
                 if op == "/":  # integers divide without a remainder, which an angle expression cannot say
                     raise NeedsNumber("integer division of a symbol", left)
                 self._whole[id(left)] = left
+            if count % MAX_EXPRESSION_DEPTH == 0:  # refuses a long chain before all of it is built
+                values.bounded(left.value if isinstance(left, Word) else left)
             if op == "++":
                 self.spend(0, len(left.indices))
         return left

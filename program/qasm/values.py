@@ -17,7 +17,7 @@ from qfuzz.program.form import Angle, Arith, Bits, Logic, Symbol, Value
 from qfuzz.program.qasm.angles import FixedAngle, InputAngle
 from qfuzz.program.qasm.errors import Invalid, Unsupported, past_limit, unsupported
 from qfuzz.program.qasm.expression_parser import UNSCHEDULED, Duration, Sized
-from qfuzz.program.qasm.limits import MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TERMS, MAX_INTEGER_BITS
+from qfuzz.program.qasm.limits import MAX_ANGLE_BITS, MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TERMS, MAX_INTEGER_BITS
 
 MACHINE_WIDTH = 64  # of `int` and `uint` without a size, and of TKET's register arithmetic
 _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
@@ -219,6 +219,8 @@ def cast(kind: str, size: int | None, value: Any) -> Any:
 
 
 def _as_type_angle(value: Any, width: int) -> FixedAngle | InputAngle:
+    if width > MAX_ANGLE_BITS:
+        raise past_limit("bits in an angle", MAX_ANGLE_BITS)
     if isinstance(value, FixedAngle):
         return value.resized(width)
     if isinstance(value, InputAngle):

@@ -151,6 +151,7 @@ def test_hardware_timing_is_read():
         ("angle[2] a = 3 * pi / 2; a /= 2;", math.pi / 2),
         ("angle[2] b = pi / 2; angle[8] a = -b * 3;", math.pi / 2),
         ('const angle[3] a = angle[3]("011") << 1;', 1.5 * math.pi),
+        ("angle[2] a = 3 * pi / 2; for int i in {3} rz(a * i) q[0];", math.pi / 2),
         ("angle a = 7;", 7 - math.tau),
         ("float[16] a = 0.1;", 0.0999755859375),
         ("int a = -7 / 2 + -7 % 2;", -4),
@@ -207,6 +208,7 @@ def both_ways(variables, expression):
         ("int[3]", 7, "a == 7", 0),
         ("int[3]", -4, "a >> 1 == -2", 1),
         ("bit[3]", '"110"', "int[3](a) + 3", 1),
+        ("bit[3]", '"110"', "int[3](a) == 6 && int[3](a) == -2 && int[3](a) != 14", 1),
         ("bool", "true", "a + a", 2),
     ],
 )

@@ -221,6 +221,8 @@ def doubling(count):
         ("def f() { f(); } f();", "nesting"),
         ("rx(" + "(" * 5000 + "1" + ")" * 5000 + ") q[0];", "nesting"),
         ("if (c[0]) " * 5000 + "x q[0];", "nesting"),
+        ("angle[9999] a = 1;", "bits in an angle"),
+        ("c = c" + " + c" * 1000 + " + undeclared;", "levels in an expression"),
         ("rx(9**9**9) q[0];", "bits in an integer"),
         ("input float a; float b = a;" + "b = b * b;" * 60, "terms in an expression"),
         ("let a0 = q;" + "".join(f"let a{k + 1} = a{k} ++ a{k};" for k in range(60)), "operations"),
