@@ -14,7 +14,7 @@ from qfuzz.program.walk import count_ops
 from qfuzz.targets.client import TargetError
 from qfuzz.targets.request import requests_for
 from qfuzz.targets.settings import Settings
-from support.own_targets import FOLDER, confirmed, gates, judge, judge_generated, open_own, status_of_script
+from support.own_targets import FOLDER, confirmed, gates, judge, judge_generated, open_own
 
 PYTHON = shlex.quote(sys.executable)
 BUSY = gates("h:0 s:1 s:1 t:0 cx:0,1")
@@ -26,6 +26,13 @@ def mycc(tmp_path):
     return lambda fault, **options: open_own(
         f"cmd:{PYTHON} -S mycc.py {fault} {{in}} {{out}}", folder=tmp_path, **options
     )
+
+
+def status_of_script(finding, folder):
+    """It has to find the command's folder by itself, and cannot import qfuzz."""
+    (folder / "qfuzz.py").write_text("raise ImportError")
+    (folder / "repro.py").write_text(finding.script)
+    return subprocess.run([sys.executable, "repro.py"], cwd=folder, capture_output=True, timeout=120).returncode
 
 
 def still_running(folder):
