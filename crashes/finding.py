@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from qfuzz.crashes.stored import checked, with_safe_script, with_signed_script
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.program.stored import reading
 from qfuzz.targets.settings import Case, decode_case, encode_case
 
 
@@ -64,20 +66,21 @@ class Finding:
 
 
 def encode_finding(finding: Finding) -> dict[str, Any]:
-    return {
-        **vars(finding),
+    encoded = {
         "judgement": dataclasses.asdict(finding.judgement),
         "case": encode_case(finding.case),
         "history": [encode_case(case) for case in finding.history],
     }
+    return with_signed_script({**vars(finding), **encoded})
 
 
 def decode_finding(value: dict[str, Any]) -> Finding:
-    judgement = value["judgement"]
-    decoded = {
-        "outcome": Outcome(value["outcome"]),
-        "judgement": Judgement(**{**judgement, "verdict": Verdict.FAIL, "kind": Kind(judgement["kind"])}),
-        "case": decode_case(value["case"]),
-        "history": tuple(map(decode_case, value.get("history", ()))),
-    }
-    return Finding(**{**value, **decoded})
+    with reading("a stored finding"):
+        judgement = value["judgement"]
+        decoded = {
+            "outcome": Outcome(value["outcome"]),
+            "judgement": Judgement(**{**judgement, "verdict": Verdict.FAIL, "kind": Kind(judgement["kind"])}),
+            "case": decode_case(value["case"]),
+            "history": tuple(map(decode_case, value.get("history", ()))),
+        }
+        return checked(Finding(**{**with_safe_script(value), **decoded}))

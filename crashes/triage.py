@@ -18,6 +18,7 @@ from qfuzz.crashes.reduce import Reducer
 from qfuzz.crashes.rewording import reworded_crash
 from qfuzz.crashes.script import scripts_for
 from qfuzz.crashes.size import size_of
+from qfuzz.crashes.stored import is_foreign
 from qfuzz.crashes.text import without_local_paths
 from qfuzz.crashes.trial import Spent, Trial
 from qfuzz.oracles.equivalence import Witness
@@ -109,7 +110,7 @@ def triage(
     if twin is not None:
         finding = replace(finding, id=twin.id)
         is_better = not is_hang and twin.component == component and size_of(reduced) < size_of(twin.case)
-        if twin.version == finding.version and twin.script and not is_better:
+        if twin.version == finding.version and twin.script and not is_foreign(twin.script) and not is_better:
             return twin
         if is_hang and twin.version == finding.version:  # a baseline's hang has had its long limit on this version
             return prove(target, twin, timeout, trusted=True)

@@ -38,8 +38,7 @@ class Bench:
     def target(self, request: TargetRequest) -> Target:
         if request not in self._targets:
             before = self._total()
-            self._targets[request] = open_target(request)
-            self._targets[request].host.deadline = self._deadline
+            self._targets[request] = open_target(request, self._deadline)
             self._starting += self._total() - before
         return self._targets[request]
 

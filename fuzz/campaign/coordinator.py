@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import os
 import secrets
 import time
 from collections import deque
@@ -26,6 +25,7 @@ from qfuzz.campaign.references import NO_REFERENCE, named_references
 from qfuzz.campaign.schedule import Schedule, choose_activities
 from qfuzz.campaign.seeds import Seeds
 from qfuzz.campaign.store import Store
+from qfuzz.campaign.stored_requests import remember_baseline
 from qfuzz.campaign.summary import Summary, summarise
 from qfuzz.campaign.tally import NO_TARGET, Tally
 from qfuzz.campaign.triage_queue import TriageQueue
@@ -108,11 +108,10 @@ class Campaign:
             timeout = options.timeout or DEFAULT_TIMEOUT
             self._terms = Terms(self._choose_seed(), timeout, options.deterministic, guided=options.is_guided)
             self._tally, self._seeds = Tally.load(self._store), Seeds(self._store)
-            self._ledger = Ledger(self._store, self._acceptance)
+            self._ledger = Ledger(self._store, self._acceptance, named=self._requests)
             self._policy.save(self._store)
             self._store.put("gaps", ["the latest run has not ended, or was killed"])
-            chosen = self._baseline_name
-            self._store.put("baseline", chosen if chosen in (None, "none") else os.path.abspath(chosen))
+            remember_baseline(self._store, self._baseline_name)
             self._pool = running.enter_context(contextlib.closing(self._open_pool()))
             for feed in self.feeds:
                 running.enter_context(contextlib.closing(feed)).start(self._store, self._seeds)

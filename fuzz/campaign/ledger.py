@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from qfuzz.campaign.acceptance import Acceptance
@@ -51,8 +51,10 @@ def _dump(finding: Finding) -> str:
 class Ledger:
     """Every method that changes something writes it to the store."""
 
-    def __init__(self, store: Store, acceptance: Acceptance, *, reconsider: bool = True) -> None:
-        """With `reconsider`, what is known is decided anew for the stored findings."""
+    def __init__(
+        self, store: Store, acceptance: Acceptance, *, reconsider: bool = True, named: Sequence[TargetRequest] = ()
+    ) -> None:
+        """With `reconsider`, it is decided anew which findings are known. The run's targets are `named`."""
         self.store, self.acceptance, self.baseline = store, acceptance, acceptance.baseline
         self.findings: dict[str, Finding] = {}
         self.requests: dict[str, TargetRequest] = {}
@@ -63,14 +65,14 @@ class Ledger:
         with store.transaction():
             for row in store.execute("SELECT * FROM findings"):
                 finding = self.findings[row["id"]] = decode_finding(json.loads(row["data"]))
-                self.requests[finding.id] = decode_request(row["request"])
+                self.requests[finding.id] = decode_request(row["request"], named)
                 self.fixed.update([finding.id] if row["fixed_in"] else [])
                 self.changes.update({finding.id: Change(row["change"])} if row["change"] else {})
                 if reconsider:
                     self._note_baseline(finding)
             for row in store.execute("SELECT * FROM clusters"):
                 example = row["example"] and decode_finding(json.loads(row["example"]))
-                request, change = decode_request(row["request"]), row["change"] and Change(row["change"])
+                request, change = decode_request(row["request"], named), row["change"] and Change(row["change"])
                 cluster = Cluster(**{**dict(row), "request": request, "example": example, "change": change})
                 self.clusters[cluster.id] = cluster
                 is_presumed = cluster.finding is not None and cluster.finding not in self.findings

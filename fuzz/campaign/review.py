@@ -10,8 +10,9 @@ from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.campaign.ledger import Ledger
 from qfuzz.campaign.records import Record, find_record
 from qfuzz.campaign.store import Store
+from qfuzz.campaign.stored_requests import remembered_baseline
 from qfuzz.campaign.tally import Tally
-from qfuzz.crashes.baseline import choose_baseline
+from qfuzz.crashes.baseline import Baseline
 from qfuzz.crashes.finding import Change, Outcome, encode_finding
 from qfuzz.crashes.size import size_of
 from qfuzz.crashes.triage import triage
@@ -24,9 +25,7 @@ def reduce_record(store: Store, record: Record, target: Target, seconds: float, 
     held = record.finding
     is_waiting = held.outcome is Outcome.UNTRIAGED
     ledger = (
-        Ledger(store, Acceptance(choose_baseline(store.get("baseline", "none"))), reconsider=False)
-        if is_waiting
-        else None
+        Ledger(store, Acceptance(remembered_baseline(store) or Baseline()), reconsider=False) if is_waiting else None
     )
     known = ledger.known(held.compiler) if ledger and record.change in (None, Change.UNCHANGED) else ()
     result = triage(

@@ -10,8 +10,7 @@ from qfuzz.campaign.policy import CLEAN, FAILED, INCONCLUSIVE, Policy
 from qfuzz.campaign.records import Record, load_records
 from qfuzz.campaign.store import Store
 from qfuzz.campaign.tally import NO_TARGET, VERDICTS, Tally, Version
-
-DROPPED_FEATURE = "not offered again"
+from qfuzz.oracles.reconsider import NOT_OFFERED_AGAIN
 
 
 def verdicts_in(tally: Tally, version: Version | None = None) -> dict[str, int]:
@@ -53,7 +52,7 @@ class Summary:
             f"{version.compiler}: {reason}"
             for version, counts in self.tally.of.items()
             for axis, reason, _ in counts
-            if axis == "refused" and DROPPED_FEATURE in reason
+            if axis == "refused" and NOT_OFFERED_AGAIN in reason
         }
         return [*self.remarks, *sorted(dropped)]
 
