@@ -53,6 +53,8 @@ class Offer:
                 repeats = not written.isdisjoint(bits_written([op]))
                 written.update(bits_written([op]))
                 return self._filler(op) if repeats else (op,)
+            if name == Feature.REWRITTEN_BITS and isinstance(op, form.For | form.While):
+                return (replace(op, body=rewrite(op.body, rule)),)  # a second round, in which every write repeats
             if not any(name in _traits(inner) for inner in walk_deep([op])):
                 return (op,)
             if isinstance(op, Call) and not op.modifiers and name != Feature.TAGS:

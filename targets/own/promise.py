@@ -31,6 +31,7 @@ _MAKE_GATES = frozenset(
     {Feature.GLOBAL_PHASE, Feature.MATRIX_GATES, Feature.LIBRARY, Feature.CUSTOM_GATES, Feature.SUBCIRCUITS}
     | {Feature.CONTROL, Feature.OPEN_CONTROL, Feature.INVERSE, Feature.POWER, Feature.FRACTIONAL_POWER}
 )
+_LOOPS = (Feature.FOR, Feature.WHILE, Feature.REWRITTEN_BITS)
 _MEASURING = (Feature.MEASURE, Feature.MID_MEASURE)
 _CONDITIONAL = (Feature.IF, *_MEASURING)
 # A program cannot show the one feature without these.
@@ -96,6 +97,7 @@ def _only_adjusts(words: Iterable[str]) -> bool:
 def without_implied(names: frozenset[str]) -> frozenset[str]:
     """These features and gates, but for the features that a program with the others cannot be without."""
     implied = {need for name in names for need in _NEEDS.get(name, ())}
+    implied.update(_LOOPS if Feature.BREAK in names else ())
     return names - implied - ({Feature.LIBRARY} if names & LIBRARY.keys() else set())
 
 

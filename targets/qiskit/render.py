@@ -30,6 +30,7 @@ from qfuzz.program.form import (
 from qfuzz.program.native import INSTRUCTIONS, is_formula, is_sound
 from qfuzz.program.walk import bits_written, blocks_of, is_unitary, num_controls, qubits_of, remap, unrolled, walk_deep
 from qfuzz.targets.compiler import Compiler, Declined
+from qfuzz.targets.nesting import shallow
 from qfuzz.targets.qiskit.classical import Classical, type_text
 from qfuzz.targets.qiskit.gates import CLASSES, METHODS
 from qfuzz.targets.qiskit.library import SPELLINGS, Instance, control_state
@@ -55,7 +56,10 @@ class _Scope:
 def render(program: Program, compiler: Compiler) -> str:
     if _depth(program.body) > _DEEPEST:
         raise Declined(f"Python cannot nest Qiskit's builders of control flow over {_DEEPEST} deep")
-    return "\n".join(_Renderer(compiler).program(program)) + "\n"
+    try:
+        return shallow("\n".join(_Renderer(compiler).program(program)) + "\n")
+    except RecursionError:
+        raise Declined("an expression is nested too deeply to be written as Python") from None
 
 
 def _depth(block: Block) -> int:
