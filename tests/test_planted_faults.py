@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from qfuzz.crashes.baseline import choose_baseline
+
 pytestmark = pytest.mark.skipif(
     (metadata.version("qiskit"), metadata.version("cirq-core")) != ("2.6.3", "1.7.0"),
     reason="the faults are written for other releases",
@@ -35,3 +37,9 @@ def test_a_copy_has_the_fault_and_the_installed_compiler_stays_as_it_was(benchma
     shown = subprocess.run([python, fault.script], capture_output=True, text=True, check=False)
     assert (shown.returncode, shown.stderr) == (1, "")
     assert fault.sources() == before
+
+
+def test_an_old_bug_is_not_credited_to_a_fault(benchmark, tmp_path):
+    fault = benchmark.load_faults()["final_reset_idle_qubit"]
+    known = next(one.finding for one in choose_baseline(None).of("qiskit") if one.finding.component == "LightCone")
+    assert not benchmark.is_caused(known, fault, benchmark.make_copy(fault, tmp_path / "copy"))

@@ -64,7 +64,8 @@ def read_diff(path: Path) -> Diff:
 def parse_diff(text: str) -> Diff:
     if not text.strip():
         raise UsageError(f"it is empty; {_HOW}")
-    lines = deque(line.rstrip("\r") for line in _COLOUR.sub("", text).removesuffix("\n").split("\n"))
+    end = "\n" if "\n" in text else "\r"
+    lines = deque(line.rstrip("\r") for line in _COLOUR.sub("", text).removesuffix(end).split(end))
     files: list[ChangedFile] = []
     is_announced = False  # by git's own header, which is all that a renamed or binary file has
     while lines:

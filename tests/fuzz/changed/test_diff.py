@@ -42,6 +42,7 @@ def test_lines_of_a_hunk_that_look_like_headers_stay_lines():
     "data",
     [
         PLAIN.replace("\n", "\r\n").encode(),
+        PLAIN.replace("\n", "\r").encode(),
         PLAIN.encode("utf-8-sig"),
         PLAIN.replace("\n", "\r\n").encode("utf-16"),
         PLAIN.rstrip("\n").encode(),
