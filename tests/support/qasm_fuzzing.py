@@ -27,7 +27,7 @@ SEEDS = [
     @label a\ncv $0, $1;
     #pragma braket unitary([[0, -1.0im], [1.0im, 0]]) $0\nbit b = measure $1; barrier;""",
 ]
-_TOKEN = re.compile(r'\n|"\w*"|[\w.$#]+|[-+*/<>=!&|]+|\S')
+_TOKEN = re.compile(r'\n|"[\w.]*"|@\w+|[\w.$#]+|[-+*/<>=!&|]+|\S')
 _NUMBERS = ["0", "-1", "0.0", "1e300", "1e-320", "64", "99", "2**63", "(0-2)", "true", '"1"', "1ns", "pi"]
 _WORDS = sorted({token for seed in SEEDS for token in _TOKEN.findall(seed)})
 
