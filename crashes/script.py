@@ -26,7 +26,7 @@ _WATCH = """\
 if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watches it
     status = subprocess.run([sys.executable, __file__, "--child"]).returncode
     print({seen!r} if status == {status} else f"exit status {{status}}")
-    sys.exit(1 if status == {status} else 0 if status == 0 else 2)"""
+    sys.exit(1 if status == {status} else 0 if status == {fine} else 2)"""
 
 _WATCH_HANG = """\
 if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be interrupted
@@ -46,6 +46,7 @@ if not sys.argv[1:]:  # the fault shows in some processes only, as when it goes 
     print(run.stderr, run.stdout, sep="", end="")
     sys.exit(run.returncode)"""
 
+_NO_EXCEPTIONS = ("SystemExit", "KeyboardInterrupt", "GeneratorExit")
 _REPEATED = "until_it_shows(main)"
 _STANDARD_IMPORTS = {name: f"import {name}" for name in ("pickle", "re", "signal", "subprocess", "sys", "traceback")}
 
@@ -104,7 +105,9 @@ def scripts_for(
                 yield script(timer, build, _joined([recipe.source, recipe.layout]), head=head)
                 return
             if status := _status_of_death(failure):
-                yield script(build, work, head=_WATCH.format(status=status, seen=failure.message.partition(".")[0]))
+                fine = 3 if status == "0" else 0
+                head = _WATCH.format(status=status, fine=fine, seen=failure.message.partition(".")[0])
+                yield script(build, work, f"sys.exit({fine})  # the call came back" if fine else "", head=head)
             elif recipe.source:
                 yield script(build, _expect_error(work, failure, target))
             else:
@@ -131,9 +134,11 @@ def scripts_for(
         for same in ("compiled == circuit", "str(compiled) == str(circuit)"):
             yield script(build, recipe.source, f"print(circuit, compiled, sep='\\n')\nsys.exit(0 if {same} else 1)")
     elif evidence.source is not None:
-        if (plain := proofs.plain_meaning(target.compiler, case, failure, evidence)) is not None:
+        as_judged = target.compiler.as_judged(case.program)
+        if not as_judged and (plain := proofs.plain_meaning(target.compiler, case, failure, evidence)) is not None:
             yield script(build, recipe.source, plain)
-        work, proof = _joined([recipe.source, recipe.layout]), proofs.meaning(case.program, failure, evidence)
+        work = _joined([recipe.source, recipe.layout])
+        proof = _joined([as_judged, proofs.meaning(case.program, failure, evidence)])
         yield script(build, work, proof)
         restored = "circuit = untouched  # the input has been changed as well"
         yield script(build, f"untouched = pickle.loads(pickle.dumps(circuit))\n{work}\n{restored}", proof)
@@ -169,7 +174,7 @@ def _expect_error(work: str, failure: Judgement, target: Target) -> str:
     test = f"type(error).__name__ == {name!r}" + (f" and {phrase!r} in str(error)" if len(phrase) > 3 else "")
     lines = ["try:", indented(work), "except BaseException as error:  # a Rust panic is not an Exception"]
     if name != "PanicException":
-        lines[-1] = "except Exception as error:"
+        lines[-1] = f"except {'BaseException' if name in _NO_EXCEPTIONS else 'Exception'} as error:"
     else:
         lines.insert(0, "sys.excepthook = sys.__excepthook__  # a panic may be printed through it on its way up")
     lines += ["    traceback.print_exc()", f"    if {test}:", "        sys.exit(1)"]

@@ -6,12 +6,15 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from qfuzz.oracles import conformance, crash, distribution
 from qfuzz.oracles.allowance import thresholds
 from qfuzz.oracles.equivalence import Output, compare
+from qfuzz.oracles.formulas import reading_for
 from qfuzz.oracles.limits import Undecided
+from qfuzz.oracles.reconsider import reconsidered
 from qfuzz.oracles.symbols import is_smooth
 from qfuzz.oracles.verdict import PASSED, Judgement, Kind, Verdict
 from qfuzz.program import codec
@@ -99,7 +102,10 @@ class Examination:
         replies = iter(list(self.target.run(self.program, recipes, self.limit)))
         for (settings, recipe), was_run in zip(batch, wanted, strict=True):
             reply = next(replies) if was_run else _NOT_SAMPLED
-            yield Result(self._judge_reply(reply, recipe.contract, settings), reply)
+            if judgement := self._judge_reply(reply, recipe.contract, settings):
+                from_zero = partial(self._judge_reply, reply, replace(recipe.contract, zero_inputs=True), settings)
+                judgement = reconsidered(self.target, Case(self.program, settings), judgement, self.limit, from_zero)
+            yield Result(judgement, reply)
 
     def _judge_reply(self, reply: Reply, contract: Contract, settings: Settings) -> Judgement | None:
         if reply.text == UNCHANGED:
@@ -187,6 +193,7 @@ class Examination:
     def _judge_meaning(self, source: Program, output: Output, contract: Contract) -> Judgement:
         limits = thresholds(source, contract)
         allowed, wrong = limits.excusable, limits.wrong
+        source = reading_for(source, output, contract, allowed)
         result = compare(source, output, contract, enough=wrong, tolerance=limits.right)
         distance = result.distance - result.slack
         if not distance <= allowed:  # NaN fails too

@@ -29,6 +29,7 @@ from packaging.version import Version
 from qfuzz.program.features import Profile
 from qfuzz.program.form import Program
 from qfuzz.targets.contract import Contract
+from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.settings import Settings
 
 CONSTRUCTION = "circuit construction"
@@ -198,6 +199,18 @@ class Compiler(ABC):
 
     def patience(self, program: Program, settings: Settings) -> float | None:
         """The CPU seconds after which this case is a suspected hang, where less than the usual limit will do."""
+        return None
+
+    def stand_ins(self, program: Program) -> list[str]:
+        """The user's operations that `render` can only imitate. No check of such a program passes."""
+        return []
+
+    def as_judged(self, program: Program) -> str:
+        """For reproducers: statements that give `circuit` and `compiled` the meaning by which they were judged."""
+        return ""
+
+    def offer(self, settings: Settings) -> Offer | None:
+        """For a user's pass: what its contract covers, since it is tried with more."""
         return None
 
     def hang_suspect(self, settings: Settings) -> str | None:

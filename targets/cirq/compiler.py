@@ -25,6 +25,7 @@ from qfuzz.targets.cirq.synthesis import SYNTHESIS
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Subject
 from qfuzz.targets.contract import EXACT, Contract, Keeps
 from qfuzz.targets.devices import draw_device
+from qfuzz.targets.nesting import shallow
 from qfuzz.targets.settings import Settings, Step
 
 SEQUENCE = "sequence"
@@ -114,7 +115,7 @@ class Cirq(Compiler):
         yield Subject(SEQUENCE, "sequence", _SEQUENCE_SHARE)
 
     def render(self, program: Program) -> str:
-        return self._rendering(program).source
+        return shallow(self._rendering(program).source)
 
     def render_stepwise(self, program: Program) -> str:
         return render(program, self.info.names, stepwise=True).source

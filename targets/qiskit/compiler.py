@@ -10,6 +10,7 @@ from functools import cache, cached_property
 
 from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Data, Program
+from qfuzz.program.native import formulas, stand_ins
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Subject
 from qfuzz.targets.contract import NO_MEANING
 from qfuzz.targets.qiskit.drawing import Plan, has_work
@@ -102,6 +103,12 @@ class Qiskit(Compiler):
 
     def render(self, program: Program) -> str:
         return render(program, self)
+
+    def stand_ins(self, program: Program) -> list[str]:
+        return stand_ins(program)
+
+    def as_judged(self, program: Program) -> str:
+        return "circuit, compiled = with_formulas(circuit), with_formulas(compiled)" if formulas(program) else ""
 
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         plan = Plan(self, self.entries, program, rng)

@@ -91,7 +91,7 @@ class Entry:
     needs: int | Callable[[Use], int] = 0
     gives: int | Callable[[Use], int] = 0
     breaks: int = REWRITES
-    accepts: frozenset[str] | None = None  # the only gates that it takes
+    accepts: frozenset[str] | Callable[[Use], frozenset[str]] | None = None  # the only gates that it takes
     problems: str | Writer = ""  # its own postcondition, checked where it is the last step
     hardware: Hardware | None = None
     likes: frozenset[str] = frozenset()  # without one of these gates or features it has nothing to do

@@ -142,7 +142,8 @@ def _inverse_cancellation(use: Use) -> str:
 
 def _fits_small_table(use: Use) -> bool:
     names = use.state.names
-    return names is not None and all(name in _SHORT_WORDS or GATES[name].num_qubits > 1 for name in names)
+    is_tabled = names is not None and names <= GATES.keys()
+    return is_tabled and all(name in _SHORT_WORDS or GATES[name].num_qubits > 1 for name in names or ())
 
 
 def _uses_small_table(use: Use) -> bool:
@@ -498,7 +499,10 @@ PASSES = (
         needs=Fact.FLAT | Fact.NO_STORES,
         breaks=RESTRUCTURES,
         dislikes=one_of(Feature.BARRIER, Feature.RESET, Feature.DELAY),
-        accepts=one_of(*CLIFFORD, "t", "tdg", "rz", "rx", "ry", "p", "u1"),
+        accepts=lambda use: one_of(
+            *(*CLIFFORD, "t", "tdg", "rz", "rx", "ry", "p", "u1"),
+            *("PauliProductMeasurement", "PauliProductRotationGate") * use.compiler.since("2.5"),
+        ),
         hardware=_CLIFFORD_RZ,
     ),
     _pass("SubstitutePi4Rotations", share=1.5, contract=_NEARLY_EXACT),

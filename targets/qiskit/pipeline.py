@@ -35,7 +35,7 @@ def with_implied(facts: int, device: Device | None) -> int:
 
 
 def accepts(use: Use) -> bool:
-    allowed, names = use.entry.accepts, use.state.names
+    allowed, names = resolve(use.entry.accepts, use), use.state.names
     return allowed is None or (names is not None and names <= allowed)
 
 

@@ -9,6 +9,7 @@ from enum import IntEnum
 from qfuzz.program import form
 from qfuzz.program.features import Feature, features_of, gate_names
 from qfuzz.program.form import Call, Gate, Program, per_program
+from qfuzz.program.native import formulas
 from qfuzz.program.walk import is_unitary, num_controls, walk, walk_deep
 from qfuzz.targets.qiskit.gates import BASIC, RESERVED
 from qfuzz.targets.qiskit.render import is_gate_only
@@ -72,19 +73,29 @@ def initial_state(program: Program) -> State:
     lowered = not (calls or phase_gates) and names - {"gphase"} <= BASIC and not any(gate.modifiers for gate in gates)
     flat = features.isdisjoint(_CONTROL_FLOW)
     no_stores = features.isdisjoint((Feature.ASSIGN, Feature.VARIABLES))
+    exact = not formulas(program)  # an evolution gate's inverse, power and control are those of the exponential
     holds = {
         Fact.HONEST_NAMES: not any(call.definition.name in RESERVED for call in calls),
         Fact.FLAT: flat,
         Fact.BOUND: not program.bindings and Feature.LOOP_VARIABLE not in features,
         Fact.NO_STORES: no_stores,
-        Fact.INVERTIBLE: flat and no_stores and is_unitary(program.body) and "clifford" not in names,
-        Fact.GATES_ONLY: not program.num_bits and is_gate_only(program.body),
+        Fact.INVERTIBLE: exact and flat and no_stores and is_unitary(program.body) and "clifford" not in names,
+        Fact.GATES_ONLY: exact and not program.num_bits and is_gate_only(program.body),
         Fact.LOWERED: lowered,
         Fact.NO_MATRICES: _MATRICES.isdisjoint(names | features),
         Fact.NARROW: not any(len(op.qubits) > 2 for op in ops if isinstance(op, Gate | Call)),
     }
     facts = Fact.VIRTUAL | Fact.OWN_ANGLES | Fact.UNTOUCHED | sum(fact for fact, true in holds.items() if true)
-    return State(facts, program.num_qubits, names - {"gphase"} if lowered else None)
+    return State(facts, program.num_qubits, names - {"gphase"} if lowered else _written_names(program))
+
+
+def _written_names(program: Program) -> frozenset[str] | None:
+    """Where the program has only basic gates and users' own operations, which go by their classes' names."""
+    ops = [op for op in walk(program.body) if isinstance(op, Gate | Call)]
+    names = frozenset(op.name if isinstance(op, Gate) else op.definition.native.get("kind", "") for op in ops)
+    kinds = {op.definition.native.get("kind") for op in ops if isinstance(op, Call)}
+    is_plain = names - kinds - {"gphase"} <= BASIC and not any(op.modifiers for op in ops)
+    return names - {"gphase"} if kinds and is_plain else None
 
 
 @per_program

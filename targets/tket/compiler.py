@@ -12,6 +12,7 @@ from qfuzz.program.form import Data, Program, per_program
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Subject
 from qfuzz.targets.devices import draw_device
+from qfuzz.targets.nesting import shallow
 from qfuzz.targets.settings import Device, Settings, Step
 from qfuzz.targets.tket.combinators import COMBINATORS
 from qfuzz.targets.tket.drawing import add_subject, entanglers, has_work, prepare, require_affordable
@@ -94,7 +95,7 @@ class Tket(Compiler):
             yield replace(subject, share=_SHARES[subject.category] * subject.share / totals[subject.category])
 
     def render(self, program: Program) -> str:
-        return self._rendering(program).source
+        return shallow(self._rendering(program).source)
 
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         if subject == QUERYING:

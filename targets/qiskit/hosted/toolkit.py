@@ -1,6 +1,6 @@
 """The functions that source rendered for Qiskit may call."""
 
-from qfuzz.targets.qiskit.hosted.building import custom_gate, make_target, resynthesise
+from qfuzz.targets.qiskit.hosted.building import custom_gate, make_target, resynthesise, with_formulas
 from qfuzz.targets.qiskit.hosted.conformance import (
     broken_routing,
     left_over,
@@ -52,6 +52,7 @@ __all__ = [
     "unitary",
     "unsupported",
     "wires_of",
+    "with_formulas",
     "with_inputs_renamed",
     "with_symbols_renamed",
     "wrong_angles",

@@ -91,7 +91,7 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
         raise Unreadable(f"the operation {kind.name}")
     elif kind == OpType.QControlBox and len(args) > WIDEST_MATRIX:  # its decomposition is under test
         body.append(_controlled(op, [place[arg] for arg in args]))
-    elif kind in _SUBCIRCUITS or len(args) > WIDEST_MATRIX or op.free_symbols():
+    elif kind in _SUBCIRCUITS or kind.name.endswith("AssertionBox") or len(args) > WIDEST_MATRIX or op.free_symbols():
         try:
             members = contents(op)
         except RuntimeError as error:
