@@ -12,12 +12,13 @@ from qfuzz.program import form
 from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Data, Program, per_program
 from qfuzz.program.walk import walk_deep
+from qfuzz.targets.choices import require_listed
 from qfuzz.targets.cirq.entry import Entry, Use, is_unitary_program, measures, narrow_gates, text_of, unconditional
 from qfuzz.targets.cirq.formats import FORMATS
 from qfuzz.targets.cirq.gates import PROFILE_GATES
 from qfuzz.targets.cirq.operations import FOR_QUDITS, OPERATIONS, PREPARATIONS
 from qfuzz.targets.cirq.passes import PASSES, SKIPPED
-from qfuzz.targets.cirq.presets import GATESET_SHARES, PRESET, PRESETS, foreign_options
+from qfuzz.targets.cirq.presets import ADDITIONAL_GATES, GATESET_SHARES, PRESET, PRESETS, foreign_options
 from qfuzz.targets.cirq.refusals import REFUSALS
 from qfuzz.targets.cirq.render import render
 from qfuzz.targets.cirq.routing import ROUTER, ROUTING
@@ -61,6 +62,7 @@ _FAMILIES = (
     r"^with_|^CircuitOperation$",  # all rename keys
     r"prepare_two_qubit_state",
 )
+_FURTHER_CHOICES = {"seed": (), "gateset": GATESET_SHARES, "additional_gates": ADDITIONAL_GATES}
 
 
 class Cirq(Compiler):
@@ -214,6 +216,7 @@ class Cirq(Compiler):
         layout = reload = ""
         for index, step in enumerate(settings.steps, 1):
             entry = self._entries[step.name]
+            require_listed(step, {**entry.options, **_FURTHER_CHOICES})
             use = self._use(step, program, settings, "StageLogger(snapshot)" if trace and entry in PRESETS else "")
             if not narrow_gates(use) or not all(need(use) for need in entry.needs):
                 raise Declined(f"a precondition of {step.name} does not hold")

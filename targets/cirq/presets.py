@@ -46,20 +46,22 @@ def _optimize(use: Use) -> str:
     )
 
 
+ADDITIONAL_GATES = (
+    "XPowGate",
+    "ZPowGate",
+    "H",
+    "CNOT",
+    "SWAP",
+    "ISwapPowGate",
+    "CCZ",
+    "ZZPowGate",
+    "FSimGate",
+    "ResetChannel",
+)
+
+
 def _additional_gates(rng: random.Random, program: Program) -> list[str] | None:
-    gates = (
-        "XPowGate",
-        "ZPowGate",
-        "H",
-        "CNOT",
-        "SWAP",
-        "ISwapPowGate",
-        "CCZ",
-        "ZZPowGate",
-        "FSimGate",
-        "ResetChannel",
-    )
-    return rng.sample(gates, rng.randint(1, 3)) if rng.random() < 0.25 else None
+    return rng.sample(ADDITIONAL_GATES, rng.randint(1, 3)) if rng.random() < 0.25 else None
 
 
 PRESETS = [

@@ -9,6 +9,7 @@ from qfuzz.program import form
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Data, Program
 from qfuzz.program.walk import walk_deep
+from qfuzz.targets.choices import require_listed
 from qfuzz.targets.compiler import Declined, HostInfo, Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.settings import Device, Step
@@ -90,6 +91,7 @@ class Pipeline:
             raise Declined(f"{step.name} does not take these gates")
         if not 0 < self.state.width <= entry.widest or (entry.guard and self.steps):
             raise Declined(f"{step.name} does not take this circuit")
+        require_listed(step, entry.keywords if entry.draw else {**entry.keywords, **entry.options})
         options = Data(entry.defaults, **step.options) if step.options else entry.defaults
         site = Site(options, self.state, self.device, self.program, self.info, len(self.steps) + 1)
         if entry.on_device:
