@@ -68,9 +68,6 @@ def _is_a(value: Any, package: str, names: tuple[str, ...]) -> bool:
 def _qiskit(before: Any, after: Any) -> Pairing:
     toolkit = adapter_of("qiskit").toolkit
     layout = None if after.layout == before.layout else after.layout  # one that both have is from an earlier time
-    if layout is not None and layout._input_qubit_count is None and layout.final_layout is None:
-        # An importer gives physical qubits such a layout, which moves nothing and which Qiskit cannot always follow.
-        layout = None if layout.initial_index_layout() == list(range(after.num_qubits)) else layout
     if after.num_qubits < before.num_qubits:
         after = after.copy()
         after.add_bits([importlib.import_module("qiskit.circuit").Qubit() for _ in before.qubits[after.num_qubits :]])

@@ -190,6 +190,17 @@ def test_a_circuit_on_physical_qubits_is_compared():
     assert_equivalent(loaded, plain)
 
 
+def test_a_tket_assertion_is_read_as_its_measurement():
+    from pytket.circuit import Circuit, ProjectorAssertionBox
+
+    def asserting(diagonal):
+        return Circuit(1).add_assertion(ProjectorAssertionBox(np.diag(diagonal)), [0])
+
+    assert_equivalent(asserting([1, 0]), asserting([1, 0]))
+    with pytest.raises(NotEquivalent):
+        assert_equivalent(asserting([1, 0]), asserting([1, 0]).H(0))
+
+
 def call(kind, *args, **options):
     return Data(kind=kind, args=args, options=Data(options))
 
