@@ -40,7 +40,7 @@ def reading_for(source: Program, output: Output, contract: Contract, tolerance: 
     """
 
     def agree(first: Program, second: Program) -> bool:
-        result = compare(first, replace(output, program=second), contract)
+        result = compare(first, replace(output, program=second), contract, tolerance=tolerance)
         return result.distance - result.slack <= tolerance
 
     narrow = [definition for definition in formulas(source) if definition.num_qubits <= WIDEST]
