@@ -87,5 +87,6 @@ def _exact(program: Program, chosen: Collection[Definition]) -> Program:
 def _hamiltonian(operator: Any) -> Matrix:
     if isinstance(operator, tuple):
         return functools.reduce(np.add, map(_hamiltonian, operator))
-    terms = zip(*operator["args"], strict=True) if operator["kind"] == "SparsePauliOp" else operator["args"][0]
+    args = operator["args"]
+    terms = zip(*args, strict=True) if operator["kind"] == "SparsePauliOp" else [pair["args"][0] for pair in args[0]]
     return sum(weight * functools.reduce(np.kron, map(_LETTERS.__getitem__, label)) for label, weight in terms)

@@ -22,7 +22,7 @@ INSTRUCTIONS = frozenset({"Initialize", "Isometry", "PauliProductMeasurement"}) 
 _GATES = re.compile(r"[A-Za-z0-9]{1,60}Gate|MCX(GrayCode|Recursive|VChain)|LinearFunction|StatePreparation")
 _OPERATIONS = INSTRUCTIONS | {"AnnotatedOperation"}
 _ARGUMENTS = frozenset(
-    {"Pauli", "SparsePauliOp", "SparseObservable.from_list", "np.array"}
+    {"Pauli", "SparsePauliOp", "SparseObservable.from_list", "np.array", "tuple"}
     | {"LieTrotter", "SuzukiTrotter", "MatrixExponential", "ControlModifier", "InverseModifier", "PowerModifier"}
 )
 _OPTION = re.compile(r"[a-z]+(_[a-z]+)+|label|synthesis|reps|order|wrap")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import functools
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -113,7 +114,7 @@ _ARGUMENTS: dict[str, Callable[[Any], Arguments]] = {
 
 def _named(kind: str) -> Any:
     first, *rest = kind.split(".")
-    modules = (library, sdk, quantum_info, synthesis)
+    modules = (library, sdk, quantum_info, synthesis, builtins)
     start = np if first == "np" else next((getattr(one, first) for one in modules if hasattr(one, first)), None)
     return functools.reduce(getattr, rest, start)
 
@@ -140,7 +141,7 @@ def constructor_of(value: Any, symbolic: list[Any]) -> Any:
             return complex_run(value)
         return [constructor_of(item, symbolic) for item in value]
     if type(value) is _named("SparseObservable") and value.num_terms:
-        return _call("SparseObservable.from_list", [[dense_term(term) for term in value]], {})
+        return _call("SparseObservable.from_list", [[_call("tuple", [dense_term(term)], {}) for term in value]], {})
     kind = getattr(value, "base_class", type(value)) if isinstance(value, sdk.Instruction) else type(value)
     if kind in _STANDARD:
         is_open = isinstance(value, sdk.ControlledGate) and value.ctrl_state != 2**value.num_ctrl_qubits - 1

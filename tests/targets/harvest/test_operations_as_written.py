@@ -155,7 +155,7 @@ def test_a_fault_on_the_users_own_operation_is_proved(harvested, target, tmp_pat
 
 
 def test_the_exact_exponential_is_no_fault(harvested, target):
-    program = harvested("PauliEvolutionGate(H, t), HGate(), PauliEvolutionGate(H, 0.5)")
+    program = harvested("PauliEvolutionGate(H, t), HGate(), PauliEvolutionGate(H, 0.5).control(1, ctrl_state=0)")
     assert judge(target, "operation_passes:exponentiate", program).verdict is Verdict.PASS
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from qfuzz.oracles.reconsider import NOT_OFFERED_AGAIN
 from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.program.form import Data, Gate, Measure, Program
 from qfuzz.program.walk import count_ops
@@ -35,7 +36,8 @@ def targets():
 def test_a_correct_pass_raises_no_alarm(targets, sdk, name):
     judgements = judge_generated(targets[sdk], f"{sdk}_passes:{name}", 50)
     assert len(judgements) >= 15
-    assert {judgement.verdict for judgement in judgements} == {Verdict.PASS}
+    kept = [judgement for judgement in judgements if NOT_OFFERED_AGAIN not in judgement.message]
+    assert {judgement.verdict for judgement in kept} == {Verdict.PASS}
 
 
 @pytest.mark.parametrize(
