@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import itertools
 import re
 from pathlib import Path
@@ -12,16 +11,9 @@ from qfuzz.program.qasm.limits import MAX_BYTES, MAX_TOKENS
 
 TOO_LARGE = f"past the size limit of {MAX_BYTES >> 20} MB"
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-
 
 def read_source(path: Path | str) -> str:
-    """A file's text with plain newlines, from UTF-8, UTF-16, UTF-32 or, failing those, Latin-1."""
+    """A file's text with plain newlines, from UTF-8 with or without a byte-order mark."""
     try:
         with open(path, "rb") as file:
             data = file.read(MAX_BYTES + 1)
@@ -29,23 +21,11 @@ def read_source(path: Path | str) -> str:
         raise QasmError(str(path), 0, f"cannot read the file: {error.strerror}") from None
     if len(data) > MAX_BYTES:
         raise QasmUnsupported(str(path), 0, TOO_LARGE)
-    encoding = _encoding(data)
     try:
-        text = data.decode(encoding)
+        return normalised(data.decode("utf-8-sig"))
     except UnicodeDecodeError as error:
-        if encoding != "utf-8":
-            raise QasmError(str(path), 0, f"broken {encoding.upper()} text at byte {error.start}") from None
-        text = data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
-    return normalised(text)
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    if len(data) > 1 and (data[0] == 0) != (data[1] == 0):
-        return "utf-16-le" if data[0] else "utf-16-be"
-    return "utf-8"
+        line, byte = error.object.count(b"\n", 0, error.start) + 1, error.object[error.start]
+        raise QasmError(str(path), line, f"not UTF-8 text (byte {byte:#x}); save the file as UTF-8") from None
 
 
 def normalised(text: str) -> str:

@@ -25,10 +25,8 @@ needs_public = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public OpenQA
 @pytest.mark.parametrize(
     "data",
     [
-        *(
-            CLEAN.encode(code)
-            for code in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
-        ),
+        CLEAN.encode(),
+        CLEAN.encode("utf-8-sig"),
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace(" ", "\u00a0").encode(),
@@ -39,6 +37,13 @@ needs_public = pytest.mark.skipif(not PUBLIC.is_dir(), reason="the public OpenQA
 def test_saved_forms_read_alike(tmp_path, data):
     (tmp_path / "a.qasm").write_bytes(data)
     assert read_file(tmp_path / "a.qasm") == Program.of(2, [Gate("rx", (0,), (0.5,)), Gate("cx", (0, 1))])
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("utf-16", 1), ("utf-16-le", 2), ("utf-32", 1), ("cp1252", 2)])
+def test_another_encoding_is_refused_with_the_remedy(tmp_path, encoding, line):
+    (tmp_path / "a.qasm").write_bytes(CLEAN.encode(encoding))
+    with pytest.raises(QasmError, match=f"a.qasm:{line}: not UTF-8 .* save the file as UTF-8"):
+        read_file(tmp_path / "a.qasm")
 
 
 def test_includes_are_relative_and_report_their_own_lines(tmp_path):
