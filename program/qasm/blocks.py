@@ -14,10 +14,9 @@ from qfuzz.program.qasm import values
 from qfuzz.program.qasm.builder import Builder, CustomGate
 from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
 from qfuzz.program.qasm.evaluator import Variable
-from qfuzz.program.qasm.expression_parser import Node, Sized
 from qfuzz.program.qasm.limits import MAX_NESTING, MAX_UNROLLED_TOKENS
-from qfuzz.program.qasm.parser import Body
 from qfuzz.program.qasm.source import Source
+from qfuzz.program.qasm.syntax import Body, Case, Expression, Sized, Statement, Type
 from qfuzz.program.qasm.values import NeedsNumber, Wires, as_integer, as_number, as_word, bounded, is_run_time
 from qfuzz.program.walk import free_symbols, walk
 
@@ -49,7 +48,7 @@ class BlockBuilder(Builder):
         self._call_depth: int | None = None
         self._tokens_read_again = 0
 
-    def run(self, statement: Node) -> None:
+    def run(self, statement: Statement) -> None:
         kind, self.position = statement[:2]
         # Qiskit writes `initialize` as a gate that resets.
         if self.used_gates is not None and kind not in _IN_GATES and (self.strict or kind != "reset"):
@@ -99,7 +98,7 @@ class BlockBuilder(Builder):
     def on_box(self, body: Body) -> None:
         self.emit(form.Box(self._block(body)))
 
-    def on_if(self, test: Node, body: Body, orelse: Body | None) -> None:
+    def on_if(self, test: Expression, body: Body, orelse: Body | None) -> None:
         value = self.evaluate(test)
         if not is_run_time(value):
             self.on_scope(body if as_number(value, "a condition") else orelse)
@@ -111,7 +110,7 @@ class BlockBuilder(Builder):
         else:
             self.emit(form.If(condition, block, self._block(orelse)))
 
-    def on_switch(self, subject: Node, cases: list[tuple[list[Node], Body]], default: Body | None) -> None:
+    def on_switch(self, subject: Expression, cases: list[Case], default: Body | None) -> None:
         value = self.evaluate(subject)
         labels = [[as_integer(self.evaluate(label), "a case") for label in case] for case, _ in cases]
         if len({label for case in labels for label in case}) < sum(map(len, labels)):
@@ -130,16 +129,16 @@ class BlockBuilder(Builder):
         ]
         self.emit(form.Switch(bounded(word.value), tuple(case for case in blocks if case[0]), self._block(default)))
 
-    def on_while(self, test: Node, body: Body) -> None:
+    def on_while(self, test: Expression, body: Body) -> None:
         value = self.without_effects(test, "in the condition of a loop")
         known = not is_run_time(value)
         condition: Value = int(bool(as_number(value, "a condition"))) if known else bounded(as_word(value).value)
         with self._looping(None):
             self.emit(form.While(condition, self._block(body)))
 
-    def on_for(self, declared: Node, name: str, over: Node, body: Body) -> None:
+    def on_for(self, declared: Type, name: str, over: Expression, body: Body) -> None:
         kind, size = declared[0], self.size(declared[1])
-        if over[0] not in ("range", "set"):
+        if over[0] != "range" and over[0] != "set":
             whole = self.evaluate(over)
             if isinstance(whole, Sized):
                 self._unroll(name, [Sized(whole >> place, 1) for place in range(whole.width)], body)
@@ -244,12 +243,12 @@ class BlockBuilder(Builder):
         self.gates[name] = CustomGate(definition, self.expanded or 1, depth, is_unitary, self.highest_power)
         self.expanded, self.used_gates = outer_size, None
 
-    def on_def(self, name: str, *subroutine: Any) -> None:
+    def on_def(self, name: str, parameters: list[tuple[Type, str]], result: Type | None, body: Body) -> None:
         self.check_name(name)
         self.check_unused(name)
-        self.subroutines[name] = subroutine
+        self.subroutines[name] = parameters, result, body
 
-    def call(self, name: str, arguments: list[Node]) -> Any:
+    def call(self, name: str, arguments: list[Expression]) -> Any:
         """Subroutines are inlined where they are called."""
         if name not in self.subroutines:
             if self.has_hqslib and name.startswith("RNG"):
@@ -289,7 +288,7 @@ class BlockBuilder(Builder):
         else:
             raise Invalid(f"the argument {name!r} must be {size or 1} qubit{'s' * ((size or 1) > 1)}")
 
-    def on_return(self, node: Node | None) -> None:
+    def on_return(self, node: Expression | None) -> None:
         if self._call_depth is None:
             raise Invalid("'return' stands outside a subroutine")
         if self._call_depth != self.depth:

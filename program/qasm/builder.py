@@ -16,10 +16,10 @@ from qfuzz.program.qasm.angles import FixedAngle, InputAngle
 from qfuzz.program.qasm.conventions import BRAKET_DEFINITIONS, BRAKET_NAMES, SPECIFIED
 from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
 from qfuzz.program.qasm.evaluator import Evaluator, Variable
-from qfuzz.program.qasm.expression_parser import UNSCHEDULED, Duration, Node, Sized
 from qfuzz.program.qasm.limits import MAX_EXPANDED, MAX_INPUT_BITS, MAX_POWER, MAX_WIRES
 from qfuzz.program.qasm.parser import Parser, assigned_names
 from qfuzz.program.qasm.source import Source
+from qfuzz.program.qasm.syntax import UNSCHEDULED, Body, Duration, Expression, Prefix, Sized, Type
 from qfuzz.program.qasm.values import MACHINE_WIDTH, Wires, as_angle, as_integer, as_number, bounded, is_run_time
 from qfuzz.program.qasm.vocabulary import GATE_NAMES, words
 
@@ -55,7 +55,7 @@ class Builder(Evaluator):
         self.symbols: list[str] = []
         self.ops: list[Op] = []
         self.gates: dict[str, CustomGate] = {}
-        self.subroutines: dict[str, Node] = {}
+        self.subroutines: dict[str, tuple[list[tuple[Type, str]], Type | None, Body]] = {}
         knows_braket = self.version == 3 and not strict
         self._gate_names = GATE_NAMES | BRAKET_NAMES if knows_braket else GATE_NAMES
         self._dialect_gates = BRAKET_DEFINITIONS if knows_braket else {}
@@ -81,7 +81,7 @@ class Builder(Evaluator):
         if self.expanded > MAX_EXPANDED:
             raise past_limit("operations with gate definitions and loops expanded", MAX_EXPANDED)
 
-    def without_effects(self, node: Node, place: str) -> Any:
+    def without_effects(self, node: Expression, place: str) -> Any:
         count = len(self.ops)
         value = self.evaluate(node)
         if len(self.ops) > count:
@@ -124,7 +124,7 @@ class Builder(Evaluator):
             raise unsupported("a further physical qubit in an included file")
         return Wires("qubit", (self._physical[index],), True)
 
-    def measured(self, operand: Node) -> Wires:
+    def measured(self, operand: Expression) -> Wires:
         qubits = self.qubits(operand)
         bits = Wires("bit", self.new_bits(Register("outcome", len(qubits.indices), "uint")), qubits.single)
         self._measure(qubits, bits)
@@ -171,24 +171,24 @@ class Builder(Evaluator):
         if target.indices:
             self.emit(form.Assign(tuple(target.indices), bounded(values.resized(value, len(target.indices)))))
 
-    def on_qubits(self, name: str, size_node: Node | None) -> None:
+    def on_qubits(self, name: str, size_node: Expression | None) -> None:
         size = self.size(size_node)
         self.define(name, Variable(Wires("qubit", self.new_qubits(name, 1 if size is None else size), size is None)))
 
-    def on_declare(self, kind: Node, name: str, initial: Node | None) -> None:
+    def on_declare(self, kind: Type, name: str, initial: Expression | None) -> None:
         if initial and initial[0] == "measure":
             self.bind(name, kind[0], self.size(kind[1]), None)
             self.on_assign(("name", name), initial)
         else:
             self.bind(name, kind[0], self.size(kind[1]), initial and self.evaluate(initial))
 
-    def on_const(self, kind: Node, name: str, initial: Node) -> None:
+    def on_const(self, kind: Type, name: str, initial: Expression) -> None:
         value = values.cast(kind[0], self.size(kind[1]), self.evaluate(initial))
         if not isinstance(value, int | float | Duration | FixedAngle):
             raise Invalid(f"the value of the constant {name!r} is not constant")
         self.define(name, Variable(value, is_const=True))
 
-    def on_input(self, kind: Node, name: str) -> None:
+    def on_input(self, kind: Type, name: str) -> None:
         size = self.size(kind[1])
         if kind[0] in ("float", "angle"):
             self.define(name, Variable(InputAngle(Symbol(name), size) if kind[0] == "angle" and size else Symbol(name)))
@@ -204,7 +204,7 @@ class Builder(Evaluator):
             if sum(map(len, self.integer_inputs.values())) > MAX_INPUT_BITS:
                 raise past_limit("bits of integer inputs", MAX_INPUT_BITS)
 
-    def on_output(self, kind: Node, name: str) -> None:
+    def on_output(self, kind: Type, name: str) -> None:
         if kind[0] in _HELD_WHILE_READING:
             raise unsupported(f"an output of type {kind[0]!r}")
         self.on_declare(kind, name, None)
@@ -229,20 +229,22 @@ class Builder(Evaluator):
     def _is_wire(self, name: str) -> bool:
         return any(name in scope.names and isinstance(scope.names[name].value, Wires) for scope in self.scopes)
 
-    def on_let(self, name: str, node: Node) -> None:
+    def on_let(self, name: str, node: Expression) -> None:
         wires = self.evaluate(node)
         if not isinstance(wires, Wires):
             raise Invalid("'let' names qubits or bits")
         self.define(name, Variable(wires))
 
-    def on_discard(self, node: Node) -> None:
+    def on_discard(self, node: Expression) -> None:
         self.evaluate(node)
 
-    def on_assign(self, target: Node, source: Node) -> None:
+    def on_assign(self, target: Expression, source: Expression) -> None:
         root = target
         while root[0] == "index":
             root = root[1]
-        variable = self.variable(root[1]) if root[0] != "physical" else Variable(self.evaluate(root))
+        variable = (
+            self.variable(root[1]) if root[0] == "name" or root[0] == "element" else Variable(self.evaluate(root))
+        )
         if variable.kind:
             if target[0] != "name" or variable.depth != self.depth or source[0] == "measure":
                 raise values.NeedsNumber(f"a run-time variable of type {variable.kind[0]!r}")
@@ -252,7 +254,7 @@ class Builder(Evaluator):
             fixed = variable.is_const or isinstance(variable.value, Wires)
             raise Invalid(f"cannot assign to {root[1]!r}") if fixed else unsupported(f"assigning to {root[1]!r}")
         wires = self.evaluate(target)
-        if not isinstance(wires, Wires):
+        if target[0] == "index" and not isinstance(wires, Wires):
             self._store_at(self.evaluate(target[1]), self.evaluate(target[2]), self.evaluate(source))
         elif source[0] == "measure":
             self._measure(self.qubits(source[1]), wires)
@@ -268,11 +270,11 @@ class Builder(Evaluator):
         placed = values.binary("<<", values.cast("uint", width, values.cast("bit", 1, value)), index)
         self.store(whole, values.binary("|", values.binary("&", whole, values.unary("~", mask)), placed))
 
-    def on_reset(self, operand: Node) -> None:
+    def on_reset(self, operand: Expression) -> None:
         for qubit in self.qubits(operand).indices:
             self.emit(form.Reset((qubit,)))
 
-    def _spanned(self, operands: list[Node]) -> tuple[int, ...]:
+    def _spanned(self, operands: list[Expression]) -> tuple[int, ...]:
         if operands:
             return tuple(dict.fromkeys(qubit for operand in operands for qubit in self.qubits(operand).indices))
         if self.used_gates is not None:
@@ -280,7 +282,7 @@ class Builder(Evaluator):
         self.spend(0, self.num_qubits)
         return tuple(range(self.num_qubits))
 
-    def on_barrier(self, operands: list[Node]) -> None:
+    def on_barrier(self, operands: list[Expression]) -> None:
         if operands and (self.has_hqslib or not self.strict):  # TKET's barriers may span bits too
             operands = [operand for operand in operands if not is_run_time(self.evaluate(operand))]
             if not operands:
@@ -288,16 +290,16 @@ class Builder(Evaluator):
         if qubits := self._spanned(operands):
             self.emit(form.Barrier(qubits))
 
-    def on_delay(self, length: Node, operands: list[Node]) -> None:
+    def on_delay(self, length: Expression, operands: list[Expression]) -> None:
         self._delay(values.cast("duration", None, self.evaluate(length)), operands)
 
-    def _delay(self, duration: Duration, operands: list[Node]) -> None:
+    def _delay(self, duration: Duration, operands: list[Expression]) -> None:
         if duration.length < 0:
             raise Invalid("a delay cannot be negative")
         if qubits := self._spanned(operands):
             self.emit(form.Delay(qubits, abs(duration.length), duration.unit or "dt"))
 
-    def on_apply(self, name: str, angles: list[Node], prefixes: list[Node], operands: list[Node]) -> None:
+    def on_apply(self, name: str, angles: list[Expression], prefixes: list[Prefix], operands: list[Expression]) -> None:
         if name in self.subroutines and not operands and not prefixes:
             self.call(name, angles)
             return
@@ -333,7 +335,7 @@ class Builder(Evaluator):
             else:
                 self.emit(Gate(spec.name, qubits, params[: len(spec.params)], modifiers))
 
-    def _apply_hardware_call(self, name: str, angles: list[Node], operands: list[Node]) -> None:
+    def _apply_hardware_call(self, name: str, angles: list[Expression], operands: list[Expression]) -> None:
         if self.has_hqslib and name == "sleep":
             _check_counts(name, len(angles), 1, len(operands), 1)
             self._delay(Duration(as_number(self.evaluate(angles[0]), "a duration"), "s"), operands)
@@ -374,13 +376,13 @@ class Builder(Evaluator):
                 self.emit(Call(definition, qubits, params, modifiers), size)
         self._note_power(custom.power, modifiers)
 
-    def _angle(self, node: Node, is_periodic: bool) -> form.Angle:
+    def _angle(self, node: Expression, is_periodic: bool) -> form.Angle:
         value = self.evaluate(node)
         if is_periodic and isinstance(value, InputAngle):
             value = value.unwrapped
         return value if type(value) is float else bounded(as_angle(value))
 
-    def _modifier(self, word: str, argument: Node | None) -> Modifier:
+    def _modifier(self, word: str, argument: Expression | None) -> Modifier:
         if word == "inv":
             return form.Inverse()
         self.exposes_phases = True

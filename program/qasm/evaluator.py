@@ -13,8 +13,8 @@ from qfuzz.program.form import Arith, Logic, Symbol
 from qfuzz.program.qasm import values
 from qfuzz.program.qasm.angles import FixedAngle, InputAngle
 from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
-from qfuzz.program.qasm.expression_parser import Node, Sized
 from qfuzz.program.qasm.limits import MAX_EXPRESSION_DEPTH, MAX_NESTING, MAX_OPERATIONS, MAX_WIRES
+from qfuzz.program.qasm.syntax import Binary, Expression, Members, Range, Sized
 from qfuzz.program.qasm.values import NeedsNumber, Rules, Wires, Word, as_angle, as_integer, as_number, is_run_time
 from qfuzz.program.qasm.vocabulary import CONSTANTS, FUNCTIONS, RESERVED
 
@@ -50,16 +50,16 @@ class Evaluator:
         self._whole: dict[int, Arith] = {}  # by identity, the expressions of those symbols that have an integer type
         self._operations = 0
 
-    def call(self, name: str, arguments: list[Node]) -> Any:
+    def call(self, name: str, arguments: list[Expression]) -> Any:
         raise NotImplementedError
 
     def physical(self, index: int) -> Wires:
         raise NotImplementedError
 
-    def measured(self, operand: Node) -> Wires:
+    def measured(self, operand: Expression) -> Wires:
         raise NotImplementedError
 
-    def without_effects(self, node: Node, place: str) -> Any:
+    def without_effects(self, node: Expression, place: str) -> Any:
         raise NotImplementedError
 
     def spend(self, operations: int, wires: int = 0) -> None:
@@ -106,7 +106,7 @@ class Evaluator:
             raise unsupported(repr(name))
         raise Invalid(f"{name!r} is not declared")
 
-    def evaluate(self, node: Node) -> Any:
+    def evaluate(self, node: Expression) -> Any:
         match node[0]:
             case "value":
                 return node[1]
@@ -133,9 +133,11 @@ class Evaluator:
                 return self.physical(node[1])
             case "measure":
                 return self.measured(node[1])
-        return self._joined(node[1])
+            case "set":
+                return self._joined(node[1])
+        raise Invalid("a range is not a value")
 
-    def size(self, node: Node | None) -> int | None:
+    def size(self, node: Expression | None) -> int | None:
         if node is None:
             return None
         size = as_integer(self.evaluate(node), "a size")
@@ -145,17 +147,17 @@ class Evaluator:
             raise past_limit("qubits or bits", MAX_WIRES)
         return size
 
-    def qubits(self, node: Node) -> Wires:
+    def qubits(self, node: Expression) -> Wires:
         value = self.evaluate(node)
         if not isinstance(value, Wires) or value.kind != "qubit":
             raise Invalid(f"{_label(node)} is not a qubit")
         return value
 
-    def integers(self, node: Node, length: int = 0) -> Sequence[int]:
+    def integers(self, node: Members | Range, length: int = 0) -> Sequence[int]:
         """The members of a set or range. As a selection among `length` wires, a range may count from the end."""
         if node[0] == "set":
             return [as_integer(self.evaluate(item), "an index") for item in node[1]]
-        start, step, stop = (part and as_integer(self.evaluate(part), "a bound of a range") for part in node[1:])
+        start, step, stop = (as_integer(self.evaluate(end), "a bound of a range") if end else None for end in node[1:])
         if step == 0:
             raise Invalid("a range cannot have a step of 0")
         step = step or 1
@@ -187,9 +189,9 @@ class Evaluator:
             raise unsupported(f"the function {name!r}")
         raise Invalid(f"the function {name!r} is not defined")
 
-    def _chain(self, node: Node) -> Any:
+    def _chain(self, node: Expression) -> Any:
         """Loops down the left side, so that a long sum needs no deep recursion."""
-        links = []
+        links: list[Binary] = []
         while node[0] == "binary":
             links.append(node)
             node = node[2]
@@ -241,9 +243,9 @@ class Evaluator:
             return Word(Logic(">>", (whole.value, index % width)))
         return Sized(whole >> index % width, 1)
 
-    def _index(self, base: Node, selector: Node) -> Any:
+    def _index(self, base: Expression, selector: Expression) -> Any:
         whole, name = _as_bits(self.evaluate(base)), _label(base).strip("'")
-        if selector[0] in ("range", "set"):
+        if selector[0] == "range" or selector[0] == "set":
             if not isinstance(whole, Wires | Sized):
                 raise unsupported("a slice of a number")
             chosen = self.integers(selector, whole.width if isinstance(whole, Sized) else len(whole.indices))
@@ -258,7 +260,7 @@ class Evaluator:
             return Word(Logic(">>", (values.resized(whole, values.type_of(whole).width), values.as_word(index).value)))
         return self._element(whole, as_integer(index, "an index"), name)
 
-    def _joined(self, items: list[Node]) -> Wires:
+    def _joined(self, items: list[Expression]) -> Wires:
         parts = [self.evaluate(item) for item in items]
         if not all(isinstance(part, Wires) and part.kind == parts[0].kind for part in parts):
             raise Invalid("an alias joins wires of one kind")
@@ -269,7 +271,7 @@ def _as_bits(value: Any) -> Any:
     return Sized(value.steps, value.width) if isinstance(value, FixedAngle) else value
 
 
-def _label(node: Node) -> str:
+def _label(node: Expression) -> str:
     while node[0] == "index":
         node = node[1]
-    return repr(node[1]) if node[0] in ("name", "element") else "the operand"
+    return repr(node[1]) if node[0] == "name" or node[0] == "element" else "the operand"

@@ -1,43 +1,15 @@
-"""Parses expressions into tuples whose first item is their kind.
-
-The kinds: ("value", v), ("name", n), ("element", n, i) for `n[i]` with a literal index, ("physical", i),
-("index", e, selector), ("range", start, step, stop), ("set", items), ("unary", op, e), ("binary", op, l, r),
-("call", n, args), ("cast", (type, size), e) and ("measure", operand).
-"""
+"""Parses expressions."""
 
 from __future__ import annotations
 
 import math
 import re
-from typing import Any, NamedTuple, TypeAlias
 
 from qfuzz.program.qasm.errors import Invalid, past_limit, unsupported
 from qfuzz.program.qasm.limits import MAX_INTEGER_BITS, MAX_NESTING, MAX_STATEMENT_TOKENS
 from qfuzz.program.qasm.source import Source
+from qfuzz.program.qasm.syntax import UNSCHEDULED, Body, Duration, Expression, Sized, Type
 from qfuzz.program.qasm.vocabulary import KEYWORDS, SCALAR_TYPES
-
-Node: TypeAlias = tuple[Any, ...]
-
-
-class Sized(int):
-    """A constant whose type has a width."""
-
-    width: int
-    signed: bool
-
-    def __new__(cls, value: int, width: int, signed: bool = False) -> Sized:
-        lowest = -(1 << width >> 1) if signed else 0
-        self = super().__new__(cls, (value - lowest) % (1 << width) + lowest)
-        self.width, self.signed = width, signed
-        return self
-
-
-class Duration(NamedTuple):
-    length: float
-    unit: str
-
-
-UNSCHEDULED = Duration(0.0, "")  # a length that only a scheduler knows, such as a stretch's
 
 _LEVELS = ("++", "||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %", "", "**")
 _PRECEDENCE = {op: level for level, ops in enumerate(_LEVELS, 1) for op in ops.split()}
@@ -61,7 +33,7 @@ class ExpressionParser:
         self._depth = 0
         self._precedence = _PRECEDENCE
 
-    def _braced(self) -> object:
+    def _braced(self) -> Body:
         raise NotImplementedError
 
     def peek(self) -> str:
@@ -111,7 +83,7 @@ class ExpressionParser:
     def ascend(self) -> None:
         self._depth -= 1
 
-    def expressions(self, closer: str) -> list[Node]:
+    def expressions(self, closer: str) -> list[Expression]:
         """A list with commas, up to and including `closer`."""
         items = []
         while self.tokens[self.at] != closer:
@@ -121,7 +93,7 @@ class ExpressionParser:
         self.expect(closer)
         return items
 
-    def angles(self) -> list[Node]:
+    def angles(self) -> list[Expression]:
         """A gate's arguments, where OpenQASM 2 reads `^` as a power."""
         if self.version == 2:
             self._precedence = _ANGLE_PRECEDENCE_2
@@ -129,16 +101,16 @@ class ExpressionParser:
         self._precedence = _PRECEDENCE
         return items
 
-    def bracketed(self, opener: str = "(", closer: str = ")") -> Node:
+    def bracketed(self, opener: str = "(", closer: str = ")") -> Expression:
         self.expect(opener)
         inner = self.expression()
         self.expect(closer)
         return inner
 
-    def size(self) -> Node | None:
+    def size(self) -> Expression | None:
         return self.bracketed("[", "]") if self.peek() == "[" else None
 
-    def scalar_type(self) -> tuple[str, Node | None]:
+    def scalar_type(self) -> Type:
         if self.peek() in _FOREIGN_EXPRESSIONS:
             raise unsupported(f"the type {self.peek()!r}", self.base + self.at)
         if self.peek() not in SCALAR_TYPES:
@@ -146,7 +118,7 @@ class ExpressionParser:
         kind = self.take()
         return kind, None if kind in ("bool", "duration", "stretch") else self.size()
 
-    def operand(self) -> Node:
+    def operand(self) -> Expression:
         tokens, at = self.tokens, self.at
         if tokens[at].startswith("$"):
             return self._atom()
@@ -154,11 +126,11 @@ class ExpressionParser:
         index = tokens[at + 2]
         if tokens[at + 1] == "[" and tokens[at + 3] == "]" and index.isdecimal() and len(index) < 10:
             self.at = at + 4
-            node: Node = ("element", name, int(index))
+            node: Expression = ("element", name, int(index))
             return self._indexed(node) if tokens[at + 4] == "[" else node
         return self._indexed(("name", name))
 
-    def selector(self) -> Node:
+    def selector(self) -> Expression:
         """What stands between square brackets: an index, a range or a set."""
         if self.accept("{"):
             return "set", self.expressions("}")
@@ -169,18 +141,18 @@ class ExpressionParser:
             return parts[0]
         return "range", parts[0], parts[1] if len(parts) == 3 else None, parts[-1]
 
-    def _indexed(self, node: Node) -> Node:
+    def _indexed(self, node: Expression) -> Expression:
         while self.accept("["):
             node = "index", node, self.selector()
             self.expect("]")
         return node
 
-    def expression(self, lowest: int = 1) -> Node:
+    def expression(self, lowest: int = 1) -> Expression:
         self.descend()
         token = self.tokens[self.at]
         if token in ("-", "!", "~", "+"):
             self.at += 1
-            left: Node = "unary", token, self.expression(_POWER)
+            left: Expression = "unary", token, self.expression(_POWER)
         else:
             left = self._atom()
             if self.tokens[self.at] == "[":
@@ -192,7 +164,7 @@ class ExpressionParser:
         self._depth -= 1
         return left
 
-    def _atom(self) -> Node:
+    def _atom(self) -> Expression:
         token = self.tokens[self.at]
         first = token[:1]
         if first.isdigit() or first == ".":

@@ -1,27 +1,21 @@
-"""Parses statements into tuples: the kind, the position of the first token, and then the parts."""
+"""Parses statements."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
 
 from qfuzz.program.qasm.errors import Invalid, unsupported
-from qfuzz.program.qasm.expression_parser import ExpressionParser, Node
+from qfuzz.program.qasm.expression_parser import ExpressionParser
 from qfuzz.program.qasm.source import DIRECTIVE, Source
-from qfuzz.program.qasm.vocabulary import MODIFIERS, SCALAR_TYPES
+from qfuzz.program.qasm.syntax import Body, Case, Expression, Prefix, Statement, Type
+from qfuzz.program.qasm.vocabulary import MODIFIERS, SCALAR_TYPES, words
 
 ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "**="})
 _FOREIGN = frozenset({"defcalgrammar", "defcal", "cal", "extern", "array", "complex", "end"})
 _GLOBAL = frozenset({"include", "qreg", "qubit", "gate", "opaque", "def", "input", "output"})
+# The statement that starts with the keyword `k` is parsed by the method `_k`.
+_STARTERS = _GLOBAL | words("barrier box break const continue creg delay for if let measure reset return switch while")
 _VERSIONS = ("2", "2.0", "3", "3.0", "3.1")
-
-
-class Body(NamedTuple):
-    """`num_tokens` is the cost of reading the statements again, and `assigned` holds the names they write to."""
-
-    statements: list[Node]
-    num_tokens: int
-    assigned: frozenset[str]
 
 
 def assigned_names(tokens: list[str]) -> set[str]:
@@ -52,7 +46,7 @@ class Parser(ExpressionParser):
         super().__init__(source, strict)
         self._assigned: set[str] = set()  # in the body being read
 
-    def program(self, needs_header: bool = False) -> Iterator[Node]:
+    def program(self, needs_header: bool = False) -> Iterator[Statement]:
         """One statement at a time, so that a long file is never held as a tree."""
         while self._at_directive():
             yield self._statement()
@@ -74,16 +68,16 @@ class Parser(ExpressionParser):
     def _at_directive(self) -> bool:
         return self.version == 3 and DIRECTIVE.match(self.peek()) is not None
 
-    def _statement(self) -> Node:
+    def _statement(self) -> Statement:
         token, position = self.tokens[self.at], self.base + self.at
         if token in self.keywords:
             if token in _FOREIGN:
                 raise unsupported(repr(token), position)
             if token in SCALAR_TYPES:
                 return self._declaration(position)
-            if token in _BY_KEYWORD:
+            if token in _STARTERS:
                 self.at += 1
-                return _BY_KEYWORD[token](self, position)
+                return getattr(self, "_" + token)(position)
             if token not in MODIFIERS and token != "gphase":
                 raise self.expected("a statement")
         elif token == "{" and self.version == 3:
@@ -120,11 +114,11 @@ class Parser(ExpressionParser):
             raise self.expected("'{'")
         return self._body()
 
-    def _end(self, *parts: object) -> Node:
+    def _end(self, statement: Statement) -> Statement:
         self.expect(";")
-        return parts
+        return statement
 
-    def operands(self) -> list[Node]:
+    def operands(self) -> list[Expression]:
         operands = []
         while self.tokens[self.at] != ";":
             operands.append(self.operand())
@@ -141,8 +135,8 @@ class Parser(ExpressionParser):
                 break
         return names
 
-    def _application(self, position: int) -> Node:
-        modifiers = []
+    def _application(self, position: int) -> Statement:
+        modifiers: list[Prefix] = []
         while self.version == 3 and self.tokens[self.at] in MODIFIERS:
             word = self.take()
             has_argument = word == "pow" or (word != "inv" and self.peek() == "(")
@@ -152,56 +146,56 @@ class Parser(ExpressionParser):
         angles = self.angles() if self.accept("(") else []
         return "apply", position, name, angles, modifiers, self.operands()
 
-    def _value(self) -> Node:
+    def _value(self) -> Expression:
         return ("measure", self.operand()) if self.accept("measure") else self.expression()
 
-    def _target(self) -> Node:
+    def _target(self) -> Expression:
         self._assigned.add(self.peek())
         return self.operand()
 
-    def _assignment(self, position: int) -> Node:
+    def _assignment(self, position: int) -> Statement:
         target = self._target()
         if self.peek() not in ASSIGNMENTS:
             raise self.expected("'='")
         op = self.take()[:-1]
         value = self._value()
-        return self._end("assign", position, target, ("binary", op, target, value) if op else value)
+        return self._end(("assign", position, target, ("binary", op, target, value) if op else value))
 
-    def _declaration(self, position: int) -> Node:
+    def _declaration(self, position: int) -> Statement:
         kind, name = self.scalar_type(), self.name()
-        return self._end("declare", position, kind, name, self._value() if self.accept("=") else None)
+        return self._end(("declare", position, kind, name, self._value() if self.accept("=") else None))
 
-    def _const(self, position: int) -> Node:
+    def _const(self, position: int) -> Statement:
         kind, name = self.scalar_type(), self.name()
         self.expect("=")
-        return self._end("const", position, kind, name, self.expression())
+        return self._end(("const", position, kind, name, self.expression()))
 
-    def _input(self, position: int) -> Node:
-        return self._end("input", position, self.scalar_type(), self.name())
+    def _input(self, position: int) -> Statement:
+        return self._end(("input", position, self.scalar_type(), self.name()))
 
-    def _output(self, position: int) -> Node:
-        return self._end("output", position, self.scalar_type(), self.name())
+    def _output(self, position: int) -> Statement:
+        return self._end(("output", position, self.scalar_type(), self.name()))
 
-    def _qubit(self, position: int) -> Node:
+    def _qubit(self, position: int) -> Statement:
         size = self.size()
-        return self._end("qubits", position, self.name(), size)
+        return self._end(("qubits", position, self.name(), size))
 
-    def _qreg(self, position: int) -> Node:
-        return self._end("qubits", position, self.name(), self.size())
+    def _qreg(self, position: int) -> Statement:
+        return self._end(("qubits", position, self.name(), self.size()))
 
-    def _creg(self, position: int) -> Node:
+    def _creg(self, position: int) -> Statement:
         name = self.name()
-        return self._end("declare", position, ("bit", self.size()), name, None)
+        return self._end(("declare", position, ("bit", self.size()), name, None))
 
-    def _include(self, position: int) -> Node:
+    def _include(self, position: int) -> Statement:
         if len(self.peek()) < 2 or self.peek()[0] not in "\"'":
             raise self.expected("a file name in quotes")
-        return self._end("include", position, self.take()[1:-1])
+        return self._end(("include", position, self.take()[1:-1]))
 
-    def _let(self, position: int) -> Node:
+    def _let(self, position: int) -> Statement:
         name = self.name()
         self.expect("=")
-        return self._end("let", position, name, self.selector() if self.peek() == "{" else self.expression())
+        return self._end(("let", position, name, self.selector() if self.peek() == "{" else self.expression()))
 
     def _signature(self, closer: str) -> tuple[str, list[str], list[str]]:
         name, params = self.name(), []
@@ -210,13 +204,13 @@ class Parser(ExpressionParser):
             self.expect(")")
         return name, params, self._names(closer)
 
-    def _gate(self, position: int) -> Node:
+    def _gate(self, position: int) -> Statement:
         return "gate", position, *self._signature("{"), self._braced()
 
-    def _opaque(self, position: int) -> Node:
-        return self._end("gate", position, *self._signature(";"), None)
+    def _opaque(self, position: int) -> Statement:
+        return self._end(("gate", position, *self._signature(";"), None))
 
-    def _def(self, position: int) -> Node:
+    def _def(self, position: int) -> Statement:
         name, arguments = self.name(), []
         self.expect("(")
         while self.peek() != ")":
@@ -227,7 +221,7 @@ class Parser(ExpressionParser):
         result = self.scalar_type() if self.accept("->") else None
         return "def", position, name, arguments, result, self._braced()
 
-    def _argument(self) -> tuple[tuple[str, Node | None], str]:
+    def _argument(self) -> tuple[Type, str]:
         if self.peek() in ("readonly", "mutable"):
             raise unsupported("the type 'array'", self.base + self.at)
         if self.peek() in ("qreg", "creg"):
@@ -235,40 +229,40 @@ class Parser(ExpressionParser):
             return (kind, self.size()), name
         return ("qubit", self.size()) if self.accept("qubit") else self.scalar_type(), self.name()
 
-    def _return(self, position: int) -> Node:
-        return self._end("return", position, None if self.peek() == ";" else self._value())
+    def _return(self, position: int) -> Statement:
+        return self._end(("return", position, None if self.peek() == ";" else self._value()))
 
-    def _measure(self, position: int) -> Node:
-        value = "measure", self.operand()
+    def _measure(self, position: int) -> Statement:
+        value: Expression = "measure", self.operand()
         if self.version == 3 and self.accept(";"):
             return "discard", position, value
         self.expect("->")
-        return self._end("assign", position, self._target(), value)
+        return self._end(("assign", position, self._target(), value))
 
-    def _reset(self, position: int) -> Node:
-        return self._end("reset", position, self.operand())
+    def _reset(self, position: int) -> Statement:
+        return self._end(("reset", position, self.operand()))
 
-    def _barrier(self, position: int) -> Node:
+    def _barrier(self, position: int) -> Statement:
         return "barrier", position, self.operands()
 
-    def _delay(self, position: int) -> Node:
+    def _delay(self, position: int) -> Statement:
         return "delay", position, self.bracketed("[", "]"), self.operands()
 
-    def _box(self, position: int) -> Node:
+    def _box(self, position: int) -> Statement:
         self.size()
         return "box", position, self._braced()
 
-    def _if(self, position: int) -> Node:
+    def _if(self, position: int) -> Statement:
         condition = self.bracketed()
         if self.strict and self.version == 2 and self.peek() in ("{", "if"):
             raise self.expected("one operation")
         body = self._body()
         return "if", position, condition, body, self._body() if self.version == 3 and self.accept("else") else None
 
-    def _while(self, position: int) -> Node:
+    def _while(self, position: int) -> Statement:
         return "while", position, self.bracketed(), self._body()
 
-    def _for(self, position: int) -> Node:
+    def _for(self, position: int) -> Statement:
         # Drafts of the language, and the exporters that followed them, gave the variable no type.
         kind = ("int", None) if self.tokens[self.at + 1] == "in" and not self.strict else self.scalar_type()
         name = self.name()
@@ -282,14 +276,15 @@ class Parser(ExpressionParser):
             values = self.selector() if self.peek() == "{" else self.expression()
         return "for", position, kind, name, values, self._body()
 
-    def _break(self, position: int) -> Node:
-        return self._end("jump", position, "break")
+    def _break(self, position: int) -> Statement:
+        return self._end(("jump", position, "break"))
 
-    def _continue(self, position: int) -> Node:
-        return self._end("jump", position, "continue")
+    def _continue(self, position: int) -> Statement:
+        return self._end(("jump", position, "continue"))
 
-    def _switch(self, position: int) -> Node:
-        subject, cases, default = self.bracketed(), [], None
+    def _switch(self, position: int) -> Statement:
+        subject, default = self.bracketed(), None
+        cases: list[Case] = []
         self.expect("{")
         while not self.accept("}"):
             if default is None and self.accept("default"):
@@ -312,30 +307,3 @@ class Parser(ExpressionParser):
             self.expect("break")
             self.expect(";")
         return body
-
-
-_BY_KEYWORD: dict[str, Callable[[Parser, int], Node]] = {
-    "barrier": Parser._barrier,
-    "box": Parser._box,
-    "break": Parser._break,
-    "const": Parser._const,
-    "continue": Parser._continue,
-    "creg": Parser._creg,
-    "def": Parser._def,
-    "delay": Parser._delay,
-    "for": Parser._for,
-    "gate": Parser._gate,
-    "if": Parser._if,
-    "include": Parser._include,
-    "input": Parser._input,
-    "let": Parser._let,
-    "measure": Parser._measure,
-    "opaque": Parser._opaque,
-    "output": Parser._output,
-    "qreg": Parser._qreg,
-    "qubit": Parser._qubit,
-    "reset": Parser._reset,
-    "return": Parser._return,
-    "switch": Parser._switch,
-    "while": Parser._while,
-}

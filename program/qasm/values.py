@@ -16,8 +16,8 @@ from qfuzz.program.expressions import COMPARISONS, LOGIC, arith, symbols_in, wid
 from qfuzz.program.form import Angle, Arith, Bits, Logic, Symbol, Value
 from qfuzz.program.qasm.angles import FixedAngle, InputAngle
 from qfuzz.program.qasm.errors import Invalid, Unsupported, past_limit, unsupported
-from qfuzz.program.qasm.expression_parser import UNSCHEDULED, Duration, Sized
 from qfuzz.program.qasm.limits import MAX_ANGLE_BITS, MAX_EXPRESSION_DEPTH, MAX_EXPRESSION_TERMS, MAX_INTEGER_BITS
+from qfuzz.program.qasm.syntax import UNSCHEDULED, Duration, Sized
 
 MACHINE_WIDTH = 64  # of `int` and `uint` without a size, and of TKET's register arithmetic
 _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9}
