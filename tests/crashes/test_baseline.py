@@ -60,11 +60,13 @@ def test_closing_keeps_the_rest_of_the_range(versions, closed):
     assert Entry(finding(), versions).closed_at("2.6.0.dev3").versions == closed
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
-def test_a_file_saved_on_windows_reads_the_same(path, encoding):
-    before = read_baseline(path)
-    path.write_text(path.read_text(), encoding=encoding, newline="\r\n")
+def test_a_file_saved_on_windows_reads_the_same_or_names_its_encoding(path):
+    before, text = read_baseline(path), path.read_text()
+    path.write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert read_baseline(path) == before
+    path.write_text(text, encoding="utf-16")
+    with pytest.raises(UsageError, match="save the file as UTF-8"):
+        read_baseline(path)
 
 
 @pytest.mark.parametrize(

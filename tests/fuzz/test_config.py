@@ -42,8 +42,11 @@ def test_pyproject_serves_unless_there_is_a_file_of_its_own():
     assert load_settings().run == {}
     Path("pyproject.toml").write_text('[project]\nname = "x"\n[tool.qfuzz]\njobs = 2\ncmd-gates = ["h", "cx"]')
     assert load_settings().run == {"jobs": 2, "cmd-gates": "h,cx"}
-    Path("qfuzz.toml").write_text("seed = 1\r\n", encoding="utf-16")
+    Path("qfuzz.toml").write_text("seed = 1\r\n", encoding="utf-8-sig")
     assert load_settings().run == {"seed": 1}
+    Path("qfuzz.toml").write_text("seed = 1\r\n", encoding="utf-16")
+    with pytest.raises(UsageError, match="save the file as UTF-8"):
+        load_settings()
 
 
 def test_regress_shares_the_top_level_but_not_its_folder():
