@@ -82,7 +82,7 @@ def initial_state(program: Program) -> State:
         Fact.INVERTIBLE: exact and flat and no_stores and is_unitary(program.body) and "clifford" not in names,
         Fact.GATES_ONLY: exact and not program.num_bits and is_gate_only(program.body),
         Fact.LOWERED: lowered,
-        Fact.NO_MATRICES: _MATRICES.isdisjoint(names | features),
+        Fact.NO_MATRICES: _MATRICES.isdisjoint(names | features) and not any(call.definition.native for call in calls),
         Fact.NARROW: not any(len(op.qubits) > 2 for op in ops if isinstance(op, Gate | Call)),
     }
     facts = Fact.VIRTUAL | Fact.OWN_ANGLES | Fact.UNTOUCHED | sum(fact for fact, true in holds.items() if true)

@@ -1,6 +1,6 @@
 #!/usr/bin/env python3
 # Seen with Qiskit 2.6.3.
-# crash: NotImplementedError: Custom operations from Rust cannot be exposed to Python
+# invalid-output: an operation cannot be read: cx raises NotImplementedError('Custom operations from Rust cannot be …
 
 import itertools
 import sys
@@ -23,25 +23,20 @@ def main():
     circuit = QuantumCircuit(qr)
     circuit.cx(2, 0)
 
-    try:
-        basis = ['rz', 'h', 'ecr', 'cx']
-        edges = [(0, 1), (1, 2)]
-        coupling_map = CouplingMap(edges)
-        target = make_target(3, basis, edges, one_gate_per_edge=True)
-        compiled = PassManager([
-            TrivialLayout(target), FullAncillaAllocation(coupling_map), EnlargeWithAncilla(), ApplyLayout(),
-            SabreSwap(target, seed=0, trials=1),
-            BasisTranslator(SessionEquivalenceLibrary, basis, target=target),
-        ]).run(circuit)
-        initial, final = placement(compiled, 3, compiled.layout)
-        malformed(compiled) + uncoupled(compiled, edges) + outside_basis(compiled, basis)
-    except Exception as error:
-        traceback.print_exc()
-        if type(error).__name__ == 'NotImplementedError' and 'Custom operations from Rust cannot be exposed to Python' in str(error):
-            sys.exit(1)
-        refused_cleanly = any(cls.__name__ in ['QiskitError'] for cls in type(error).__mro__)
-        sys.exit(0 if refused_cleanly else 2)
-    print("no error")
+    basis = ['rz', 'h', 'ecr', 'cx']
+    edges = [(0, 1), (1, 2)]
+    coupling_map = CouplingMap(edges)
+    target = make_target(3, basis, edges, one_gate_per_edge=True)
+    compiled = PassManager([
+        TrivialLayout(target), FullAncillaAllocation(coupling_map), EnlargeWithAncilla(), ApplyLayout(),
+        SabreSwap(target, seed=0, trials=1),
+        BasisTranslator(SessionEquivalenceLibrary, basis, target=target),
+    ]).run(circuit)
+    initial, final = placement(compiled, 3, compiled.layout)
+
+    problems = [problem for problem in malformed(compiled) or uncoupled(compiled, edges) + outside_basis(compiled, basis) if problem.startswith('an operation cannot be read')]
+    print(*problems or ["the output conforms"], sep="\n")
+    sys.exit(1 if problems else 0)
 
 
 STANDARD_GATES = get_standard_gate_name_mapping()
@@ -78,48 +73,25 @@ def placement(compiled, width, *layouts):
     starts = ends = list(range(width))
     for layout in layouts:
         if layout is not None:
-            initial, final = (layout.initial_index_layout(), layout.final_index_layout())
-            starts, ends = ([initial[index] for index in starts], [final[index] for index in ends])
-    qubits = compiled.qubits
-    return ([qubits[index] for index in starts], [qubits[index] for index in ends])
-
-
-ALWAYS_ALLOWED = ('barrier', 'store', 'measure', 'reset', 'delay', 'break_loop', 'continue_loop')
-
-
-WITH_BLOCKS = frozenset({'if_else', 'switch_case', 'for_loop', 'while_loop', 'box'})
-
-
-def leaves(circuit, places=None):
-    """Each instruction with the indices of its qubits in the whole circuit, looking inside control flow."""
-    index = dict(zip(circuit.qubits, range(circuit.num_qubits) if places is None else places))
-    for item in circuit.data[:]:
-        qubits = tuple([index[qubit] for qubit in item.qubits])
-        if item.is_control_flow() and isinstance(item.operation, ControlFlowOp):
-            for block in item.operation.blocks:
-                yield from leaves(block, qubits)
-        else:
-            yield (item, qubits)
-
-
-def names_in(circuit):
-    names = set(circuit.count_ops())
-    if names.isdisjoint(WITH_BLOCKS):
-        return names
-    return {item.name for item, _ in leaves(circuit)}
-
-
-def outside_basis(circuit, basis):
-    return [f'outside the basis: {name}' for name in sorted(names_in(circuit).difference(basis, ALWAYS_ALLOWED))]
+            initial = layout.initial_index_layout()
+            final = initial if layout.final_layout is None else layout.final_index_layout()
+            starts = [initial[index] for index in starts if index < len(initial)]
+            ends = [final[index] for index in ends if index < len(final)]
+    qubits, count = (compiled.qubits, compiled.num_qubits)
+    return ([qubits[index] for index in starts if index < count], [qubits[index] for index in ends if index < count])
 
 
 def malformed(circuit):
-    """Control flow and stores that do not fit the circuit. It raises where Qiskit cannot hand out an operation."""
+    """Control flow and stores that do not fit the circuit, and operations that Qiskit cannot hand out."""
     found = []
     for item in circuit.data[:]:
         if item.is_standard_gate():
             continue
-        op, values = (item.operation, [])
+        try:
+            op, values = (item.operation, [])
+        except NotImplementedError as error:
+            found.append(f'an operation cannot be read: {item.name} raises {error!r}')
+            continue
         if isinstance(op, Store):
             values = [op.lvalue, op.rvalue]
         elif isinstance(op, ControlFlowOp):
@@ -138,6 +110,21 @@ def malformed(circuit):
     return found
 
 
+def leaves(circuit, places=None):
+    """Each instruction with the indices of its qubits in the whole circuit, looking inside control flow."""
+    index = dict(zip(circuit.qubits, range(circuit.num_qubits) if places is None else places))
+    for item in circuit.data[:]:
+        qubits = tuple([index[qubit] for qubit in item.qubits])
+        if item.is_control_flow() and isinstance(item.operation, ControlFlowOp):
+            for block in item.operation.blocks:
+                yield from leaves(block, qubits)
+        else:
+            yield (item, qubits)
+
+
+ALWAYS_ALLOWED = ('barrier', 'store', 'measure', 'reset', 'delay', 'break_loop', 'continue_loop')
+
+
 def uncoupled(circuit, edges, directed=False):
     found, allowed = ([], set(edges))
     for item, qubits in leaves(circuit):
@@ -147,6 +134,20 @@ def uncoupled(circuit, edges, directed=False):
             elif directed:
                 found.append(f'wrong direction: {item.name} on {qubits}')
     return found
+
+
+WITH_BLOCKS = frozenset({'if_else', 'switch_case', 'for_loop', 'while_loop', 'box'})
+
+
+def names_in(circuit):
+    names = set(circuit.count_ops())
+    if names.isdisjoint(WITH_BLOCKS):
+        return names
+    return {item.name for item, _ in leaves(circuit)}
+
+
+def outside_basis(circuit, basis):
+    return [f'outside the basis: {name}' for name in sorted(names_in(circuit).difference(basis, ALWAYS_ALLOWED))]
 
 
 main()
