@@ -5,7 +5,6 @@ from __future__ import annotations
 import cmath
 import math
 from collections.abc import Iterator
-from dataclasses import replace
 
 import numpy as np
 
@@ -31,16 +30,16 @@ def difference(pair: Pair, goal: Goal) -> Comparison:
     found = dense.on(None)
     most = found.distance + found.slack
     if dense.inputs == 1:
-        return replace(found, bound=most)
+        return found._replace(bound=most)
     spread = (2 * dense.inputs / CHANCE**0.5) ** 0.5 if pair.is_unitary else 4 * dense.inputs / CHANCE**0.5
-    found = replace(found, bound=spread * (most + UNSEEN))
+    found = found._replace(bound=spread * (most + UNSEEN))
     needs_proof = found.bound > goal.tolerance and (pair.budget.insists or pair.wires > SMALL)
     if found.exceeds(goal.enough) or not (needs_proof or found.exceeds(ROUNDING)):
         return found
     if not pair.is_unitary:
         return _refined(dense, found, goal)
     norm, bound, _ = dense.worst_input(goal.tolerance)
-    return replace(found, distance=norm or found.distance, bound=min(bound, found.bound))
+    return found._replace(distance=norm or found.distance, bound=min(bound, found.bound))
 
 
 def _refined(dense: Simulation, found: Comparison, goal: Goal) -> Comparison:
@@ -62,7 +61,7 @@ def _refined(dense: Simulation, found: Comparison, goal: Goal) -> Comparison:
         trials.append(dense.on(further_input(pair.width, pair.zeroed, count)))
         largest = max(largest, trials[-1].distance + trials[-1].slack + UNSEEN)
         bound = min(bound, 2 * dense.inputs * largest / CHANCE ** (1 / count))
-    return replace(max(trials, key=lambda trial: trial.distance - trial.slack), bound=bound)
+    return max(trials, key=lambda trial: trial.distance - trial.slack)._replace(bound=bound)
 
 
 def _split(plan: Plan) -> tuple[list[Tape], Steps]:
@@ -152,7 +151,7 @@ class Simulation:
         trials = []
         for label in list(simple_labels(self.pair.width, self.pair.zeroed))[: 64 if self.pair.wires <= 14 else 6]:
             found = self.on(product_state(label))
-            trials.append((replace(found, distance=2.0) if math.isnan(found.distance) else found, label))
+            trials.append((found._replace(distance=2.0) if math.isnan(found.distance) else found, label))
             if self.is_spent:
                 break
         largest = max((found for found, _ in trials), key=lambda found: found.distance)

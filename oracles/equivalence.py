@@ -122,12 +122,12 @@ def _decide(pair: Pair, goal: Goal) -> Comparison:
             reasons.append(f"there is too little memory for the {method.name}")
             continue
         if found.exceeds(goal.tolerance) or (found.bound <= goal.tolerance and (method.sees_phase or not needs_phase)):
-            return replace(found, method=method.name, proved=True)
+            return found._replace(method=method.name, proved=True)
         if best is None or found.bound < best.bound or (needs_phase and method.sees_phase):
-            best = replace(found, method=method.name, misses_phase=needs_phase and not method.sees_phase)
+            best = found._replace(method=method.name, misses_phase=needs_phase and not method.sees_phase)
     if best is None:
         raise Undecided(", and ".join(dict.fromkeys(reasons)))
-    return replace(best, doubt=_doubt(best, goal.tolerance))
+    return best._replace(doubt=_doubt(best, goal.tolerance))
 
 
 def _doubt(found: Comparison, tolerance: float) -> str:
@@ -150,6 +150,13 @@ def find_witness(
     pair = Pair(source, output, replace(contract, phase=False), budget)
     if (found := _decide(pair, Goal(tolerance, tolerance))).method != "state vector":
         return _product_witness(pair, found)
+    try:
+        return _dense_witness(pair, tolerance)
+    except MemoryError:
+        raise Undecided("there is too little memory to search for one") from None
+
+
+def _dense_witness(pair: Pair, tolerance: float) -> Witness:
     simulation = dense.Simulation(pair)
     found, label = simulation.simple_witness()
     distance, state, is_simple = found.distance, product_state(label), True

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from qfuzz.oracles.limits import Budget
 from qfuzz.oracles.plan import Plan, lower
@@ -29,16 +30,14 @@ class Output:
     final: tuple[int, ...] | None = None
 
 
-@dataclass(frozen=True)
-class Goal:
+class Goal(NamedTuple):
     """A method is to tell whether the distance exceeds `tolerance`. It need not look for more than `enough`."""
 
     tolerance: float
     enough: float = math.inf
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(NamedTuple):
     """Some input reaches `distance`, give or take the `slack` that rounding and loops cut short may explain.
 
     No input exceeds `bound`, which includes the slack, and is infinite after a mere sample. `phase` is the output's

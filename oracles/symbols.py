@@ -6,7 +6,6 @@ import contextlib
 import math
 import random
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import replace
 
 from qfuzz.oracles.limits import Undecided, Undefined
 from qfuzz.oracles.pair import Comparison
@@ -58,7 +57,7 @@ def compare_over_symbols(
             continue
         if found.exceeds(tolerance + rounding):
             return found, values
-        passes.append((replace(found, distance=max(0.0, found.distance - rounding)), values))
+        passes.append((found._replace(distance=max(0.0, found.distance - rounding)), values))
     if undecided or not passes:
         raise undecided or Undefined("found no values for its symbols that make every angle a real number")
     found, values = max(passes, key=lambda one: (not one[0].proved, one[0].distance + one[0].slack))
@@ -71,7 +70,7 @@ def compare_over_symbols(
     else:
         return found, values
     doubt = f"the distance is within the tolerance at the values tried for the symbols, but {doubt}"
-    return replace(found, proved=False, bound=math.inf, doubt=doubt), values
+    return found._replace(proved=False, bound=math.inf, doubt=doubt), values
 
 
 def _trials(programs: Sequence[Program], names: Sequence[str]) -> Iterator[tuple[Data, float]]:

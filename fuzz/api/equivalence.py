@@ -88,7 +88,7 @@ def assert_equivalent(
             doubt = (
                 "no difference shows at the values tried for the symbols, but a fractional power may jump between them"
             )
-            return replace(result, proved=False, bound=math.inf, doubt=doubt)
+            return result._replace(proved=False, bound=math.inf, doubt=doubt)
         return result
 
     try:
