@@ -14,7 +14,7 @@ from pathlib import Path
 
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
-from qfuzz.program.qasm import QasmError, read_file, read_source
+from qfuzz.program.qasm import QasmError, read_file
 from qfuzz.program.qasm.limits import MAX_BYTES
 from qfuzz.sandbox.harvester import Harvest, Harvester, SandboxUnavailable
 
@@ -181,6 +181,7 @@ class _Loader:
 def _may_use_qiskit(path: Path) -> bool:
     """A project's other scripts must not be run just because they share a folder with circuits."""
     try:
-        return _IMPORTS_QISKIT.search(read_source(path)) is not None
-    except QasmError:
+        with tokenize.open(path) as file:
+            return _IMPORTS_QISKIT.search(file.read(MAX_BYTES)) is not None
+    except (OSError, SyntaxError, UnicodeError, LookupError):
         return True  # reading it again reports the cause
