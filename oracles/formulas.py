@@ -89,4 +89,10 @@ def _hamiltonian(operator: Any) -> Matrix:
         return functools.reduce(np.add, map(_hamiltonian, operator))
     args = operator["args"]
     terms = zip(*args, strict=True) if operator["kind"] == "SparsePauliOp" else [pair["args"][0] for pair in args[0]]
-    return sum(weight * functools.reduce(np.kron, map(_LETTERS.__getitem__, label)) for label, weight in terms)
+    matrix: Any = 0j
+    for label, weight in terms:
+        term = np.array([[weight]])
+        for letter in label:
+            term = np.kron(term, _LETTERS[letter])
+        matrix = matrix + term
+    return np.asarray(matrix)

@@ -53,10 +53,9 @@ def _needed(target: Target, case: Case, refusal: Judgement, offer: Offer, limit:
             (reply,) = target.run(program, [target.compiler.recipe(program, case.settings)], limit)
         except Declined:
             return False
-        raised = reply.value.get("raised")
-        return bool(raised) and _wording(crash.judge_exception(raised, target.compiler, case.settings)) == _wording(
-            refusal
-        )
+        if "raised" not in (answer := reply.value):
+            return False
+        return _wording(crash.judge_exception(answer["raised"], target.compiler, case.settings)) == _wording(refusal)
 
     program = case.program
     for name in 2 * sorted(offer.further(program)):  # one may come out only after another
