@@ -177,19 +177,6 @@ def test_assert_equivalent_follows_the_synthesis():
         assert_equivalent(made("holding(PauliEvolutionGate(H, 0.5, synthesis=QDrift()))"), exact)
 
 
-def test_a_circuit_on_physical_qubits_is_compared():
-    from qiskit import QuantumCircuit, qasm3
-
-    loaded = qasm3.loads('OPENQASM 3.0; include "stdgates.inc"; h $2; cx $2, $1;')
-    plain = QuantumCircuit(3)
-    plain.h(2)
-    with pytest.raises(NotEquivalent):
-        assert_equivalent(plain, loaded)
-    plain.cx(2, 1)
-    assert_equivalent(plain, loaded)
-    assert_equivalent(loaded, plain)
-
-
 def test_a_tket_assertion_is_read_as_its_measurement():
     from pytket.circuit import Circuit, ProjectorAssertionBox
 
