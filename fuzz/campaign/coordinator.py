@@ -158,8 +158,7 @@ class Campaign:
         self.listener(Notice(text))
 
     def _remark(self, text: str) -> None:
-        """A notice that the summary repeats."""
-        self._notify(text)
+        """For the summary."""
         self._store.put("remarks", [*self._store.get("remarks", []), text])
 
     def _ask_each(self, jobs: Iterable[Job]) -> dict[TargetRequest, Report]:
@@ -380,12 +379,10 @@ class Campaign:
             self._gaps.append(
                 f"a {finding.kind} in {finding.component} is neither confirmed by its script nor explained"
             )
-        is_new = self._ledger.settle(
-            job.cluster, finding, self._tally.total("cpu", "seconds", NO_TARGET), report.change
-        )
-        if is_new and finding is not None and self.options.is_guided:
+        news = self._ledger.settle(job.cluster, finding, self._tally.total("cpu", "seconds", NO_TARGET), report.change)
+        if news and finding is not None and self.options.is_guided:
             self._seeds.add(finding.case.program, f"finding {finding.id}")  # bugs cluster, so its neighbours get a look
-        return self._ledger.clusters[job.cluster].finding if is_new else None
+        return news
 
     def _settle_recheck(self, job: Recheck, report: Report) -> bool:
         identity, version = job.finding.id, self._schedule.versions[job.request].version

@@ -152,8 +152,10 @@ class Ledger:
 
         return sorted((cluster for cluster in self.clusters.values() if cluster.example is not None), key=promise)
 
-    def settle(self, identity: str, finding: Finding | None, cpu_so_far: float, change: Change | None = None) -> bool:
-        """Files the triage of a cluster's example; None where it gave nothing. Says whether the finding is new."""
+    def settle(
+        self, identity: str, finding: Finding | None, cpu_so_far: float, change: Change | None = None
+    ) -> str | None:
+        """Files the triage of a cluster's example; None where it gave nothing. Returns the id of a new finding."""
         cluster = self.clusters[identity]
         is_new = False
         if finding is not None and not finding.script and cluster.finding is not None:
@@ -161,9 +163,12 @@ class Ledger:
         if finding is not None and finding.outcome in (Outcome.CONFIRMED, Outcome.FLAKY):
             finding = replace(finding, id=self._identity_of(finding, change))
             is_new = self.file(finding, cluster.request, cpu_so_far, change)
-            if is_new and not cluster.unassigned:  # its example was counted for the finding that it was taken to be
-                self._take_back_hit(cluster)
-            cluster.finding = finding.id
+            if cluster.change is Change.UNCHANGED and change is not Change.UNCHANGED:  # its other hits are still old
+                self.store.execute("UPDATE findings SET hits = hits + 1 WHERE id = ?", finding.id)
+            else:
+                if is_new and not cluster.unassigned:  # its example was counted for the finding it was taken to be
+                    self._take_back_hit(cluster)
+                cluster.finding = finding.id
         elif finding is not None and finding.outcome is Outcome.UNCONFIRMED:
             message = f"a {finding.kind} in {finding.component} that its script does not confirm: {finding.note[-300:]}"
             self.note_mistake(Mistake(finding.compiler, message, finding.case, script=finding.script))
@@ -173,10 +178,10 @@ class Ledger:
             bucket.names_its_cause(finding.judgement) or (finding.kind is Kind.HANG and cluster.finding is not None)
         )
         cluster.next_at = (cluster.hits + 1) * (20 if told else 1 if is_new else 2)
-        if cluster.change is Change.INTRODUCED and change is Change.UNCHANGED:
-            cluster.next_at = cluster.hits + 1  # that example came and went on both builds; the next may not
+        if cluster.change is not change:
+            cluster.next_at = cluster.hits + 1  # that example was not what it seemed, and the next one may be
         self._save(cluster)
-        return is_new
+        return finding.id if is_new and finding is not None else None
 
     def _identity_of(self, finding: Finding, change: Change | None) -> str:
         """Two failures of one bucket that fare differently on the other build are two findings."""

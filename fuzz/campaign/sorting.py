@@ -42,7 +42,7 @@ def change_at_a_glance(
 def triage_and_sort(bench: Bench, job: Triage, terms: Terms) -> tuple[Finding | None, Change | None]:
     """No finding means that the failure is still open."""
     target, example, change = bench.target(job.request), job.example, job.change
-    if job.request not in terms.others or change in (None, Change.UNCHANGED):
+    if job.request not in terms.others or change is None:
         return _triage(target, job, None), change
 
     def settled(finding: Finding) -> Change:
@@ -50,11 +50,13 @@ def triage_and_sort(bench: Bench, job: Triage, terms: Terms) -> tuple[Finding | 
         return _as_change(found, job.request in terms.old)
 
     own, other = _examiners(bench, terms, job.request)
-    change = settled(example)
+    change = change if change is Change.UNCHANGED else settled(example)
     is_one_sided = change in (Change.INTRODUCED, Change.FIXED)
     finding = _triage(target, job, other.target if is_one_sided else None)
-    if finding is not None and finding.script and change is Change.UNSORTED:
-        change = settled(finding)  # the other build may take the reduced case
+    if finding is not None and finding.script and not is_one_sided:
+        # The other build may take the reduced case though it declined the whole, and reduction may slip to a new bug.
+        reduced = settled(finding)
+        change = change if reduced is Change.UNSORTED else reduced
     return finding, change
 
 

@@ -88,8 +88,7 @@ def _edits_for(record: Record, duplicate_of: str, baseline: Baseline, build: Bui
         versions, builds = f">={release_of(finding.version)}", (build,) if build else ()
         entry = Entry(finding, versions, record.link, duplicate_of=duplicate_of, accepted_on=builds)
         if not record.is_triaged:
-            if not record.is_accepted:
-                yield Edit("left out", entry, f"not triaged yet; run `qfuzz reduce {finding.id}`")
+            yield Edit("left out", entry, f"not triaged yet; run `qfuzz reduce {finding.id}`")
         elif finding.kind is Kind.QUALITY or not finding.script:
             yield Edit("left out", entry, "it cannot be replayed on one version")
         elif not record.fixed_in:

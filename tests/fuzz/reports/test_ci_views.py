@@ -24,9 +24,9 @@ def test_junit_fails_for_new_findings_only(results):
 
 
 def test_a_run_that_checked_nothing_is_an_error(results):
-    idle = replace(results, summary=replace(results.summary, this_run=Tally()))
+    idle = replace(results, summary=replace(results.summary, this_run=Tally(), records=[]))
     assert ElementTree.fromstring(as_junit(idle).encode()).get("errors") == "1"
-    assert as_markdown(idle).startswith("## qfuzz: nothing was checked")
+    assert as_markdown(idle).startswith("## qfuzz: inconclusive")
 
 
 def test_markdown_shows_markup_as_text(results):

@@ -77,4 +77,4 @@ def test_the_page_loads_nothing(results):
 
 def test_an_empty_campaign_has_a_page(tmp_path):
     with Store(tmp_path, create=True) as store:
-        assert "Nothing was checked" in as_html(Results.load(store, meetings=True))
+        assert "nothing was checked" in as_html(Results.load(store, meetings=True))
