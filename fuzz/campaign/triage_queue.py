@@ -52,7 +52,7 @@ class TriageQueue:
         # One example of a family at a time: the others may turn out to be the same bug.
         busy = {self.ledger.clusters[identity].family for identity in self._running}
         ready = (one for one in self._waiting() if one.family not in busy and self._can_run(one, nothing_else))
-        if (cluster := next(ready, None)) is None or not self._is_due(cluster, nothing_else):
+        if (cluster := next((one for one in ready if self._is_due(one, nothing_else)), None)) is None:
             return None
         example, timeout = cluster.example, self._timeout_for(cluster)
         assert example is not None
