@@ -1,7 +1,10 @@
+import json
 import math
 
 import pytest
+from typer import Exit
 
+from qfuzz.cli.equiv import Allowed, equiv
 from qfuzz.files.sameness import judge, judge_readings
 from qfuzz.program.form import Data, Gate, Program
 from qfuzz.program.qasm import read_both_ways, read_text
@@ -99,3 +102,19 @@ def test_a_verdict_must_hold_under_both_conventions_for_u(tmp_path, second, verd
     result = judge_readings(read_both_ways(tmp_path / "a"), read_both_ways(tmp_path / "b"))
     assert result.verdict == verdict
     assert ("phase of U" in (result.reason or "")) == (verdict == "undecided")
+
+
+def test_the_command_says_what_is_proved(tmp_path, capsys):
+    for name, controls in (("a", "q[i], q[i + 1]"), ("b", "q[i + 1], q[i]")):
+        text = f'OPENQASM 3; include "stdgates.inc"; qubit[24] q; for int i in [0:3:21] ccx {controls}, q[i + 2];'
+        (tmp_path / name).write_text(text)
+
+    def run(second, **options):
+        with pytest.raises(Exit) as stop:
+            equiv(tmp_path / "a", tmp_path / second, as_json=True, **options)
+        printed = json.loads(capsys.readouterr().out)
+        return stop.value.exit_code, printed["verdict"], printed["proved"], printed["method"]
+
+    assert run("a") == (0, "equivalent", True, "same operations")
+    assert run("b") == (3, "undecided", False, "product states")
+    assert run("b", allow=Allowed.SAMPLED) == (0, "equivalent", False, "product states")
