@@ -48,7 +48,8 @@ def check_annotations(value: Any, kind: type, rules: Rules, deepest: int = 700) 
     """Raises `ValueError`, which names the field. `rules` has a further test for the values of some classes."""
 
     def check(value: Any, shape: _Shape, field: str, room: int) -> None:
-        inner = shape.parts.get(held := type(value))
+        held: Any = type(value)
+        inner = shape.parts.get(held)
         if not room:
             raise ValueError("past the limit of nesting")
         if inner is None or (shape.choices and value not in shape.choices):

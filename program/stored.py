@@ -37,7 +37,8 @@ def reading(what: str) -> Iterator[None]:
         yield
     except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as fault:
         cause = f"it lacks {fault}" if isinstance(fault, KeyError) else str(fault)
-        raise Damaged(f"{what} is not valid: {ascii(cause)[1:-1]:.300}") from fault
+        shown = "".join(letter if letter.isprintable() else "?" for letter in cause[:300])
+        raise Damaged(f"{what} is not valid: {shown}") from fault
 
 
 def is_plain(value: Any) -> bool:
