@@ -3,7 +3,7 @@ BIN := .venv/bin
 STAGES := program generators corpus transforms targets oracles crashes
 TYPED ?= build/typed
 
-.PHONY: demo install test lint types wheels
+.PHONY: demo install test lint pins types wheels
 
 demo: install
 	$(BIN)/qfuzz run --time 1m || test $$? -eq 1  # 1 means that it found bugs
@@ -21,6 +21,10 @@ test: install
 lint: install
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+
+# After a change to what qfuzz writes or draws for a compiler.
+pins: install
+	PYTHONPATH=tests $(BIN)/python -m support.pins $(RELEASES)
 
 # After the shipped baseline has been accepted on another release.
 wheels: install

@@ -65,7 +65,9 @@ def add_subject(pipeline: Pipeline, entry: Entry, rng: random.Random) -> None:
             _add_lead_in(pipeline, pipeline.entries[name], rng)
     step = draw_step(pipeline, entry, rng)
     if entry.name == "AutoSquash" and pipeline.steps and "gateset" in pipeline.steps[-1].options:
-        step = Step(entry.name, Data(singleqs=[name for name in pipeline.state.gates or ("TK1",) if name in _SINGLES]))
+        step = Step(
+            entry.name, Data(singleqs=[name for name in sorted(pipeline.state.gates or ("TK1",)) if name in _SINGLES])
+        )
     unprepared = 0.0 if entry.kind != "pass" else _UNPREPARED_ROUTING if entry.on_device else _UNPREPARED
     if step.options.get("methods") != "boxes" and rng.random() >= unprepared:
         prepare(pipeline, entry, rng)
