@@ -15,7 +15,7 @@ import random
 from dataclasses import dataclass
 from math import pi
 
-from qfuzz.crashes.simpler_ops import as_matrix_gate
+from qfuzz.crashes.reduce.simpler_ops import as_matrix_gate
 from qfuzz.oracles.allowance import gates_run, thresholds
 from qfuzz.oracles.conformance import Nonconforming
 from qfuzz.oracles.equivalence import compare

@@ -10,8 +10,8 @@ from typing import Any
 
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.options import RunOptions
-from qfuzz.campaign.store import Store
 from qfuzz.campaign.summary import Summary, summarise
+from qfuzz.store.database import Store
 
 QFUZZ = [sys.executable, "-m", "qfuzz"]
 

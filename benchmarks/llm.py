@@ -130,9 +130,9 @@ def run_campaign(url: str, out: Path, flags: list[str]) -> None:
 
 
 def figures(out: Path) -> dict[str, object]:
-    from qfuzz.campaign.store import Store
     from qfuzz.campaign.summary import summarise, versions_in
     from qfuzz.oracles.verdict import Verdict
+    from qfuzz.store.database import Store
 
     with Store(out) as store:
         summary = summarise(store)

@@ -26,11 +26,11 @@ from typing import Any
 from campaigns import command
 from copies import Change, Fault, load_faults, make_copy
 
-from qfuzz.campaign.records import find_record
-from qfuzz.campaign.store import Store
 from qfuzz.crashes.baseline import choose_baseline
 from qfuzz.crashes.finding import Finding
-from qfuzz.crashes.replay import Replayed, replay
+from qfuzz.crashes.triage.replay import Replayed, replay
+from qfuzz.store.database import Store
+from qfuzz.store.records import find_record
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.target import Target
 

@@ -18,9 +18,9 @@ from pathlib import Path
 from campaigns import describe, run_for
 from fixed_bugs import BUGS, RELEASES, Bug
 
-from qfuzz.campaign.records import Record
-from qfuzz.crashes.replay import Replayed, replay
+from qfuzz.crashes.triage.replay import Replayed, replay
 from qfuzz.oracles.verdict import Kind
+from qfuzz.store.records import Record
 from qfuzz.targets.request import TargetRequest, open_target
 
 ERRORS = {Kind.CRASH, Kind.UNEXPECTED_REFUSAL}

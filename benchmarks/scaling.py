@@ -20,8 +20,8 @@ from campaigns import command
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.events import Event, Progress
 from qfuzz.campaign.options import RunOptions
-from qfuzz.campaign.store import Store
 from qfuzz.campaign.summary import verdicts_in
+from qfuzz.store.database import Store
 
 WARM_UP = 15
 

@@ -10,9 +10,9 @@ from pathlib import Path
 
 from campaigns import describe, run_for
 
-from qfuzz.campaign.store import Store
-from qfuzz.campaign.tally import NO_TARGET, Tally, Version
 from qfuzz.oracles.verdict import Verdict
+from qfuzz.store.database import Store
+from qfuzz.store.tally import NO_TARGET, Tally, Version
 from qfuzz.targets.request import TargetRequest, open_target
 
 CHEAP = 0.003  # CPU seconds inside the compiler for each check

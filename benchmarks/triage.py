@@ -15,12 +15,12 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
-from qfuzz.campaign.records import load_records
-from qfuzz.campaign.store import Store
 from qfuzz.crashes.export import run_script, write_script
-from qfuzz.crashes.replay import Replayed, replay
+from qfuzz.crashes.triage.replay import Replayed, replay
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.walk import count_ops
+from qfuzz.store.database import Store
+from qfuzz.store.records import load_records
 from qfuzz.targets.environments import release_python
 from qfuzz.targets.request import open_target
 

@@ -11,7 +11,7 @@ from typing import Any, Literal
 
 from qfuzz.api.sdks import Pairing, adapter_of, pair_up
 from qfuzz.api.symbolic_angles import formulas_of
-from qfuzz.crashes.triage import describe_witness
+from qfuzz.crashes.triage.steps import describe_witness
 from qfuzz.oracles.equivalence import Comparison, Output, compare, find_witness
 from qfuzz.oracles.formulas import reading_for
 from qfuzz.oracles.limits import EQUAL, THOROUGH, Undecided, wrong_above

@@ -13,33 +13,33 @@ from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.campaign.budget import Budget
 from qfuzz.campaign.capacity import default_jobs
 from qfuzz.campaign.events import Event, Feed, Found, Notice, Progress, Ready, Started
+from qfuzz.campaign.finding_index import FindingIndex
 from qfuzz.campaign.gaps import unanswered_subjects
-from qfuzz.campaign.jobs import Describe, Description, Fuzz, Job, Recheck, Report, Terms, Trace, Triage
-from qfuzz.campaign.ledger import Ledger
 from qfuzz.campaign.options import DEFAULT_TIMEOUT, RunOptions
-from qfuzz.campaign.parts import open_part
-from qfuzz.campaign.policy import Policy
-from qfuzz.campaign.pool import LocalPool, Pool
-from qfuzz.campaign.records import find_record
+from qfuzz.campaign.pools.local import LocalPool, Pool
 from qfuzz.campaign.references import NO_REFERENCE, named_references
 from qfuzz.campaign.schedule import Schedule, choose_activities
-from qfuzz.campaign.seeds import Seeds
-from qfuzz.campaign.store import Store
-from qfuzz.campaign.stored_requests import remember_baseline
 from qfuzz.campaign.summary import Summary, summarise
-from qfuzz.campaign.tally import NO_TARGET, Tally
 from qfuzz.campaign.triage_queue import TriageQueue
 from qfuzz.changed.diff import Diff, read_diff
 from qfuzz.changed.plan import plan
 from qfuzz.crashes.accepted import reference_option
 from qfuzz.crashes.baseline import choose_baseline
 from qfuzz.crashes.finding import Finding, Outcome
-from qfuzz.crashes.replay import Replayed
 from qfuzz.crashes.text import one_line, plural
+from qfuzz.crashes.triage.replay import Replayed
 from qfuzz.program.errors import UsageError
 from qfuzz.regress.baselining import remember_fixed
+from qfuzz.store.corpus import Seeds
+from qfuzz.store.database import Store
+from qfuzz.store.parts import open_part
+from qfuzz.store.policy import Policy
+from qfuzz.store.records import find_record
+from qfuzz.store.requests import remember_baseline
+from qfuzz.store.tally import NO_TARGET, Tally
 from qfuzz.targets.builds import encode_build
 from qfuzz.targets.request import TargetRequest, requests_for
+from qfuzz.worker.messages import Describe, Description, Fuzz, Job, JobResult, JobSettings, Recheck, Trace, Triage
 
 ROUND = 8  # jobs of a deterministic run whose results are taken together, in order
 SAVE_COUNTS_EVERY = 2.0
@@ -52,11 +52,11 @@ class _Ended(Exception):
     """The run's time is over, or it was stopped, before the work could begin."""
 
 
-def _trouble(report: Report) -> str:
+def _trouble(report: JobResult) -> str:
     return report.fatal or report.mistakes[""].message.splitlines()[-1]
 
 
-def _require_success(request: TargetRequest, report: Report) -> None:
+def _require_success(request: TargetRequest, report: JobResult) -> None:
     if report.fatal or report.mistakes:
         raise UsageError(report.fatal or f"{request.text} cannot start: {_trouble(report)}")
 
@@ -106,9 +106,9 @@ class Campaign:
         with Store(self.options.out, create=True, exclusive=True) as self._store, contextlib.ExitStack() as running:
             options = self.options
             timeout = options.timeout or DEFAULT_TIMEOUT
-            self._terms = Terms(self._choose_seed(), timeout, options.deterministic, guided=options.is_guided)
+            self._terms = JobSettings(self._choose_seed(), timeout, options.deterministic, guided=options.is_guided)
             self._tally, self._seeds = Tally.load(self._store), Seeds(self._store)
-            self._ledger = Ledger(self._store, self._acceptance, named=self._requests)
+            self._ledger = FindingIndex(self._store, self._acceptance, named=self._requests)
             self._policy.save(self._store)
             self._store.put("gaps", ["the latest run has not ended, or was killed"])
             remember_baseline(self._store, self._baseline_name)
@@ -150,7 +150,7 @@ class Campaign:
     def _open_pool(self) -> Pool:
         if self.options.cluster is None:
             return LocalPool(self.options.jobs or default_jobs())
-        from qfuzz.campaign.cluster_pool import ClusterPool
+        from qfuzz.campaign.pools.cluster import ClusterPool
 
         return ClusterPool(self.options.cluster, self._notify)
 
@@ -161,10 +161,10 @@ class Campaign:
         """For the summary."""
         self._store.put("remarks", [*self._store.get("remarks", []), text])
 
-    def _ask_each(self, jobs: Iterable[Job]) -> dict[TargetRequest, Report]:
+    def _ask_each(self, jobs: Iterable[Job]) -> dict[TargetRequest, JobResult]:
         """Runs one job for each of some targets before the work begins. Raises `_Ended`."""
         waiting = deque(jobs)
-        reports = dict.fromkeys((job.request for job in waiting), Report())
+        reports = dict.fromkeys((job.request for job in waiting), JobResult())
         while waiting or self._running:
             if self._stopping or self._budget.is_spent:
                 raise _Ended
@@ -306,10 +306,10 @@ class Campaign:
                     f" add {reference_option(description.compiler)}"
                 )
 
-    def _run_round(self) -> list[tuple[Job, Report]]:
+    def _run_round(self) -> list[tuple[Job, JobResult]]:
         """Plans some jobs before seeing any result, so that the outcome does not depend on which ends first."""
         planned = [job for _ in range(ROUND) if (job := self._next_job()) is not None]
-        waiting, reports = deque(planned), dict[int, Report]()
+        waiting, reports = deque(planned), dict[int, JobResult]()
         while len(reports) < len(planned) and not self._budget.is_spent and not self._stopping:
             while waiting and self._pool.free:
                 self._submit(waiting.popleft())
@@ -323,7 +323,7 @@ class Campaign:
             job, replace(self._terms, seconds_left=self._budget.wall_left, cpu_left=self._budget.cpu_left)
         )
 
-    def _collect(self) -> list[tuple[Job, Report]]:
+    def _collect(self) -> list[tuple[Job, JobResult]]:
         ended = self._pool.collect(0.1)
         self._budget.workers = max(1, self._pool.size)
         for job, report in ended:
@@ -344,7 +344,7 @@ class Campaign:
                     self._seeds.add(program, origin)
                 self._queue.extend(self._schedule.jobs_for(feed.name, origin, program, feed.repeats))
 
-    def _apply(self, job: Job, report: Report) -> str | None:
+    def _apply(self, job: Job, report: JobResult) -> str | None:
         """Returns the id of the report's finding, if that is news."""
         self._count(report.tally)
         self._triage.account(job, report)
@@ -364,7 +364,7 @@ class Campaign:
         is_news = isinstance(job, Recheck) and self._settle_recheck(job, report)
         return report.finding.id if is_news and report.finding else None
 
-    def _settle(self, job: Triage, report: Report) -> str | None:
+    def _settle(self, job: Triage, report: JobResult) -> str | None:
         if report.finding is None:
             return None
         finding: Finding | None = report.finding
@@ -384,7 +384,7 @@ class Campaign:
             self._seeds.add(finding.case.program, f"finding {finding.id}")  # bugs cluster, so its neighbours get a look
         return news
 
-    def _settle_recheck(self, job: Recheck, report: Report) -> bool:
+    def _settle_recheck(self, job: Recheck, report: JobResult) -> bool:
         identity, version = job.finding.id, self._schedule.versions[job.request].version
         if report.finding is not None:
             is_new = self._ledger.file(report.finding, job.request, self._tally.total("cpu", "seconds", NO_TARGET))

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any, Protocol, TypeAlias
 
-from qfuzz.campaign.policy import Policy
-from qfuzz.campaign.records import Record
-from qfuzz.campaign.seeds import Seeds
-from qfuzz.campaign.store import Store
-from qfuzz.campaign.tally import Tally, Version
 from qfuzz.program.form import Program
+from qfuzz.store.corpus import Seeds
+from qfuzz.store.database import Store
+from qfuzz.store.policy import Policy
+from qfuzz.store.records import Record
+from qfuzz.store.tally import Tally, Version
 
 
 @dataclass(frozen=True)

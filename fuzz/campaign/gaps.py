@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
-from qfuzz.campaign.jobs import Description
-from qfuzz.campaign.policy import Policy
-from qfuzz.campaign.tally import SAMPLED, VERDICTS, Tally, Version
 from qfuzz.crashes.text import plural
 from qfuzz.oracles.verdict import Verdict
+from qfuzz.store.policy import Policy
+from qfuzz.store.tally import SAMPLED, VERDICTS, Tally, Version
 from qfuzz.targets.request import TargetRequest
+from qfuzz.worker.messages import Description
 
 
 def shortfall(verdicts: Mapping[str, float], policy: Policy) -> str | None:

@@ -7,16 +7,16 @@ import time
 from dataclasses import replace
 
 from qfuzz.campaign.acceptance import Acceptance
-from qfuzz.campaign.ledger import Ledger
-from qfuzz.campaign.records import Record, find_record
-from qfuzz.campaign.store import Store
-from qfuzz.campaign.stored_requests import remembered_baseline
-from qfuzz.campaign.tally import Tally
+from qfuzz.campaign.finding_index import FindingIndex
 from qfuzz.crashes.baseline import Baseline
 from qfuzz.crashes.finding import Change, Outcome, encode_finding
-from qfuzz.crashes.size import size_of
-from qfuzz.crashes.triage import triage
+from qfuzz.crashes.reduce.size import size_of
+from qfuzz.crashes.triage.steps import triage
 from qfuzz.program.errors import UsageError
+from qfuzz.store.database import Store
+from qfuzz.store.records import Record, find_record
+from qfuzz.store.requests import remembered_baseline
+from qfuzz.store.tally import Tally
 from qfuzz.targets.target import Target
 
 
@@ -25,7 +25,9 @@ def reduce_record(store: Store, record: Record, target: Target, seconds: float, 
     held = record.finding
     is_waiting = held.outcome is Outcome.UNTRIAGED
     ledger = (
-        Ledger(store, Acceptance(remembered_baseline(store) or Baseline()), reconsider=False) if is_waiting else None
+        FindingIndex(store, Acceptance(remembered_baseline(store) or Baseline()), reconsider=False)
+        if is_waiting
+        else None
     )
     known = ledger.known(held.compiler) if ledger and record.change in (None, Change.UNCHANGED) else ()
     result = triage(

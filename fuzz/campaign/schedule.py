@@ -6,18 +6,18 @@ import random
 from collections import defaultdict
 from collections.abc import Mapping
 
-from qfuzz.campaign.activities import activities
-from qfuzz.campaign.jobs import Description, Fuzz, Pace, Report
-from qfuzz.campaign.ledger import Ledger
+from qfuzz.campaign.finding_index import FindingIndex
 from qfuzz.campaign.options import RunOptions, unknown_name
-from qfuzz.campaign.seeds import Seeds
-from qfuzz.campaign.store import Store
-from qfuzz.campaign.tally import Tally, Version
 from qfuzz.campaign.yields import GENERATOR_PRIOR, SUBJECT_PRIOR, by_yield, credit
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
+from qfuzz.store.corpus import Seeds
+from qfuzz.store.database import Store
+from qfuzz.store.tally import Tally, Version
 from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.request import TargetRequest
+from qfuzz.worker.activities import activities
+from qfuzz.worker.messages import Description, Fuzz, JobResult, Pace
 
 JOB_SECONDS = 1.0
 MOST_JOBS_A_SECOND = 15  # on a large cluster jobs grow longer, so that the coordinator keeps up
@@ -63,7 +63,7 @@ class Schedule:
         found: Mapping[TargetRequest, Description],
         shares: Mapping[str, float],
         tally: Tally,
-        ledger: Ledger,
+        ledger: FindingIndex,
         seeds: Seeds,
     ) -> None:
         self.store, self.options, self.shares = store, options, shares
@@ -127,7 +127,7 @@ class Schedule:
             return by_yield(shares, subjects, seconds, SUBJECT_PRIOR)
         return by_yield(shares, generators, seconds, GENERATOR_PRIOR)
 
-    def account(self, job: Fuzz, report: Report) -> None:
+    def account(self, job: Fuzz, report: JobResult) -> None:
         self.store.put(self._cursors_key, self._cursors)
         if report.lost and self.programs_left is not None:
             self.programs_left += len(job.numbers)

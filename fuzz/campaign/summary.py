@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from qfuzz.campaign.policy import CLEAN, FAILED, INCONCLUSIVE, Policy
-from qfuzz.campaign.records import Record, load_records
-from qfuzz.campaign.store import Store
-from qfuzz.campaign.tally import NO_TARGET, VERDICTS, Tally, Version
 from qfuzz.oracles.reconsider import NOT_OFFERED_AGAIN
+from qfuzz.store.database import Store
+from qfuzz.store.policy import CLEAN, FAILED, INCONCLUSIVE, Policy
+from qfuzz.store.records import Record, load_records
+from qfuzz.store.tally import NO_TARGET, VERDICTS, Tally, Version
 
 
 def verdicts_in(tally: Tally, version: Version | None = None) -> dict[str, int]:

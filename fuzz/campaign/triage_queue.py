@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Mapping
 
 from qfuzz.campaign.budget import Budget
-from qfuzz.campaign.jobs import Job, Report, Terms, Triage
-from qfuzz.campaign.ledger import Cluster, Ledger
-from qfuzz.campaign.tally import VERDICTS, Tally, Version
+from qfuzz.campaign.finding_index import FailureGroup, FindingIndex
 from qfuzz.oracles.verdict import Kind
+from qfuzz.store.tally import VERDICTS, Tally, Version
 from qfuzz.targets.request import TargetRequest
+from qfuzz.worker.messages import Job, JobResult, JobSettings, Triage
 
 SHARE_FOR_UNEXPLAINED = 0.5  # of the run's CPU: failures unlike any finding so far
 SHARE_FOR_FIRST_LOOKS = 0.35  # failures that pass for old ones, of which there is no finding yet
@@ -28,8 +28,8 @@ class TriageQueue:
 
     def __init__(
         self,
-        ledger: Ledger,
-        terms: Terms,
+        ledger: FindingIndex,
+        terms: JobSettings,
         versions: Mapping[TargetRequest, Version],
         budget: Budget,
         tally: Tally,
@@ -71,11 +71,11 @@ class TriageQueue:
             tuple(self.ledger.known_changes(example.compiler, cluster.change)),
         )
 
-    def _waiting(self) -> list[Cluster]:
+    def _waiting(self) -> list[FailureGroup]:
         waiting = (cluster for cluster in self.ledger.waiting() if cluster.request in self.versions)
         return [cluster for cluster in waiting if self._setbacks[cluster.id] < MOST_SETBACKS]
 
-    def _is_due(self, cluster: Cluster, nothing_else: bool) -> bool:
+    def _is_due(self, cluster: FailureGroup, nothing_else: bool) -> bool:
         if cluster.is_unexplained:
             return nothing_else or _is_hang(cluster) or self._within(SHARE_FOR_UNEXPLAINED)
         if self.budget.left < 3:
@@ -84,7 +84,7 @@ class TriageQueue:
             return nothing_else or self._within(SHARE_FOR_FIRST_LOOKS)
         return self._within(SHARE_FOR_REPEATS) and not nothing_else
 
-    def _can_run(self, cluster: Cluster, nothing_else: bool) -> bool:
+    def _can_run(self, cluster: FailureGroup, nothing_else: bool) -> bool:
         if not _is_hang(cluster):
             return self.budget.left > 0.5
         whole_run = self.budget.length * self.budget.workers if self.budget.is_limited else self._all_seconds
@@ -94,10 +94,10 @@ class TriageQueue:
         has_time = self.budget.left > self._expected_seconds(cluster)
         return has_time and (is_affordable or self.terms.deterministic or (nothing_else and not self.budget.is_limited))
 
-    def _expected_seconds(self, cluster: Cluster) -> float:
+    def _expected_seconds(self, cluster: FailureGroup) -> float:
         return USUAL_SECONDS + (self._timeout_for(cluster) + 3) * _is_hang(cluster)
 
-    def _timeout_for(self, cluster: Cluster) -> float:
+    def _timeout_for(self, cluster: FailureGroup) -> float:
         if not (self._may_hurry and _is_hang(cluster) and cluster.is_unexplained):
             return self.terms.timeout
         assert cluster.example is not None
@@ -113,7 +113,7 @@ class TriageQueue:
         expected = self._triage_seconds + USUAL_SECONDS * len(self._running)
         return self.terms.deterministic or expected <= share * self._all_seconds
 
-    def account(self, job: Job, report: Report) -> None:
+    def account(self, job: Job, report: JobResult) -> None:
         self._all_seconds += report.seconds
         if isinstance(job, Triage):
             self._running.discard(job.cluster)
@@ -123,5 +123,5 @@ class TriageQueue:
             self._setbacks[job.cluster] += report.finding is None
 
 
-def _is_hang(cluster: Cluster) -> bool:
+def _is_hang(cluster: FailureGroup) -> bool:
     return cluster.example is not None and cluster.example.kind is Kind.HANG

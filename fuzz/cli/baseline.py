@@ -18,10 +18,10 @@ def baseline(
     as_json: flags.Json = False,
 ) -> None:
     """Accept a campaign's findings as known, and close the version range of those that are fixed."""
-    from qfuzz.campaign.store import Store
     from qfuzz.crashes.baseline import Baseline, amend_baseline, read_baseline, write_baseline
     from qfuzz.crashes.text import one_line
     from qfuzz.regress.baselining import update_baseline
+    from qfuzz.store.database import Store
 
     is_new = not (file.exists() and file.stat().st_size)
     before = Baseline() if is_new else read_baseline(file)

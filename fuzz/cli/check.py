@@ -47,13 +47,13 @@ def check(
     """Put your own programs through the compilers and oracles."""
     from qfuzz.campaign.coordinator import Campaign
     from qfuzz.campaign.options import RunOptions
-    from qfuzz.campaign.policy import BAD_USAGE, FAILED
     from qfuzz.campaign.summary import Summary
-    from qfuzz.campaign.tally import Tally
     from qfuzz.cli.session import Outputs, run_in_terminal
     from qfuzz.files.feed import FileFeed
     from qfuzz.program.form import Data
     from qfuzz.reports.results import Results
+    from qfuzz.store.policy import BAD_USAGE, FAILED
+    from qfuzz.store.tally import Tally
 
     own = {"contract": contract, "gates": cmd_gates, "features": cmd_features, "qasm": cmd_qasm}
     options = RunOptions(

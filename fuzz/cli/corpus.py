@@ -25,8 +25,8 @@ Shipped = Annotated[bool, Option("--shipped", help="The programs that ship with 
 def _entries(out: Path, shipped: bool) -> list[tuple[str, str, Program]]:
     """Each program with its name and origin."""
     from qfuzz import corpus
-    from qfuzz.campaign.store import Store
     from qfuzz.program import codec
+    from qfuzz.store.database import Store
 
     if shipped:
         pairs = zip(corpus.shipped_files(), corpus.shipped(), strict=True)
@@ -52,8 +52,8 @@ def add(
     settings: SettingsFile = None,
 ) -> None:
     """Add your own programs. They are never pruned."""
-    from qfuzz.campaign.seeds import USER, Seeds
-    from qfuzz.campaign.store import Store
+    from qfuzz.store.corpus import USER, Seeds
+    from qfuzz.store.database import Store
 
     loaded = file_flags.load_and_tell(paths, sandbox)
     if loaded.programs:
@@ -129,8 +129,8 @@ def prune(
     settings: SettingsFile = None,
 ) -> None:
     """Drop the older programs that the campaign collected itself."""
-    from qfuzz.campaign.seeds import Seeds
-    from qfuzz.campaign.store import Store
+    from qfuzz.store.corpus import Seeds
+    from qfuzz.store.database import Store
 
     with Store(out) as store:
         seeds = Seeds(store)
@@ -144,7 +144,7 @@ def remove(
     settings: SettingsFile = None,
 ) -> None:
     """Remove programs, your own included."""
-    from qfuzz.campaign.store import Store
+    from qfuzz.store.database import Store
 
     with Store(out) as store, store.transaction():
         for name in dict.fromkeys(names):

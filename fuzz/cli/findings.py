@@ -25,12 +25,12 @@ def show(
 ) -> None:
     """Show a finding: its pass, its circuits before and after, and its witness."""
     from qfuzz.campaign.options import parse_duration
-    from qfuzz.campaign.records import find_record
-    from qfuzz.campaign.store import Store
-    from qfuzz.campaign.stored_requests import remembered_baseline
     from qfuzz.crashes.export import with_fresh_script
     from qfuzz.crashes.stored import is_foreign
     from qfuzz.reports.finding_view import describe_record
+    from qfuzz.store.database import Store
+    from qfuzz.store.records import find_record
+    from qfuzz.store.requests import remembered_baseline
     from qfuzz.targets.request import open_target
 
     with Store(out) as store:
@@ -63,9 +63,9 @@ def reduce(
 ) -> None:
     """Triage a finding now, or make it smaller."""
     from qfuzz.campaign.options import parse_duration
-    from qfuzz.campaign.records import find_record
     from qfuzz.campaign.review import reduce_record
-    from qfuzz.campaign.store import Store
+    from qfuzz.store.database import Store
+    from qfuzz.store.records import find_record
     from qfuzz.targets.request import open_target
 
     limits = parse_duration(time, "--time"), parse_duration(timeout, "--timeout")
@@ -90,12 +90,12 @@ def export(
 ) -> None:
     """Write a finding's reproducer, bug report, input and regression test, and run the reproducer."""
     from qfuzz.campaign.options import parse_duration
-    from qfuzz.campaign.records import find_record
     from qfuzz.campaign.review import reduce_record
-    from qfuzz.campaign.store import Store
     from qfuzz.crashes import export as exporting
     from qfuzz.crashes.finding import Outcome
     from qfuzz.crashes.text import one_line
+    from qfuzz.store.database import Store
+    from qfuzz.store.records import find_record
     from qfuzz.targets.request import open_target
 
     limit = parse_duration(timeout, "--timeout")
@@ -132,8 +132,8 @@ def mark(
 ) -> None:
     """Mark a finding as known or not a bug, or merge it into another."""
     from qfuzz.campaign import review
-    from qfuzz.campaign.store import Store
     from qfuzz.reports.terminal import headline
+    from qfuzz.store.database import Store
 
     if (verdict == "duplicate") != (of is not None):
         raise UsageError("`duplicate` and --of go together, as in: qfuzz mark ID duplicate --of OTHER")

@@ -60,7 +60,7 @@ def passes(targets: flags.Targets = None, as_json: flags.Json = False) -> None:
 @group.command()
 def generators(as_json: flags.Json = False) -> None:
     """The sources of programs, with their shares of the default campaign."""
-    from qfuzz.campaign.activities import activities
+    from qfuzz.worker.activities import activities
 
     total = sum(activity.share for activity in activities().values())
     rows = [{"name": a.name, "share": round(a.share / total, 2), "summary": a.summary} for a in activities().values()]

@@ -36,12 +36,12 @@ def report(
     as_json: flags.Json = False,
 ) -> None:
     """Write a campaign's report: one HTML page that works offline, or JUnit XML, Markdown or JSON."""
-    from qfuzz.campaign.policy import Policy
-    from qfuzz.campaign.store import Store
     from qfuzz.reports.junit import as_junit
     from qfuzz.reports.markdown import as_markdown
     from qfuzz.reports.page.render import as_html
     from qfuzz.reports.results import Results
+    from qfuzz.store.database import Store
+    from qfuzz.store.policy import Policy
 
     form = "json" if as_json else form
     with Store(out) as store:

@@ -104,9 +104,9 @@ def run(
 
 def status(settings: SettingsFile = None, out: flags.Out = Path("qfuzz-out"), as_json: flags.Json = False) -> None:
     """Show a campaign's totals and findings, whether or not it is running."""
-    from qfuzz.campaign.store import Store
     from qfuzz.cli.session import Outputs
     from qfuzz.reports.results import Results
+    from qfuzz.store.database import Store
 
     with Store(out) as store:
         results = Results.load(store)

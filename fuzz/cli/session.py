@@ -11,7 +11,6 @@ from pathlib import Path
 
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.events import Event
-from qfuzz.campaign.store import Store
 from qfuzz.cli.flags import print_json
 from qfuzz.program.errors import UsageError
 from qfuzz.program.saving import check_file, save_file
@@ -21,6 +20,7 @@ from qfuzz.reports.junit import as_junit
 from qfuzz.reports.markdown import as_markdown
 from qfuzz.reports.results import Results
 from qfuzz.reports.terminal import Display, new_console, print_summary
+from qfuzz.store.database import Store
 
 
 @dataclass(frozen=True)

@@ -101,9 +101,9 @@ def _follow_ups(source: Program, among: list[Transform], seed: int) -> Iterator[
 
 
 def _described(follow_up: FollowUp, text: str, seed: int) -> dict[str, Any]:
-    from qfuzz.campaign.metamorphic import broken_relation
     from qfuzz.oracles.limits import Undecided
     from qfuzz.program import qasm
+    from qfuzz.worker.metamorphic import broken_relation
 
     chain, program, unchecked = " → ".join(follow_up.names), follow_up.program, None
     try:

@@ -19,8 +19,8 @@ def merge(
     as_json: flags.Json = False,
 ) -> None:
     """Join campaign folders into the one named by --out. Merging twice changes nothing."""
-    from qfuzz.campaign.merge import merge_campaigns
     from qfuzz.cli.run import status
+    from qfuzz.store.merge import merge_campaigns
 
     merge_campaigns(folders, out)
     status(out=out, as_json=as_json)
@@ -31,11 +31,11 @@ def doctor(targets: flags.Targets = None, as_json: flags.Json = False) -> None:
     import platform
     from importlib import metadata
 
-    from qfuzz.campaign.doctor import planted_faults_found
     from qfuzz.campaign.options import available_cores
     from qfuzz.sandbox.harvester import describe_sandbox
     from qfuzz.targets.environments import cache_folder, cached_releases
     from qfuzz.targets.request import open_target, requests_for
+    from qfuzz.worker.doctor import planted_faults_found
 
     compilers: list[dict[str, Any]] = []
     for request in requests_for(tuple(targets or ()), ()):

@@ -13,11 +13,11 @@ from qfuzz.cli.stored_findings import OwnPasses, SettingsFile, request_for, requ
 from qfuzz.program.errors import UsageError
 
 if TYPE_CHECKING:
-    from qfuzz.campaign.bench import Bench
-    from qfuzz.crashes.bisect import Range
     from qfuzz.crashes.finding import Finding
-    from qfuzz.crashes.replay import Replay
+    from qfuzz.crashes.triage.bisect import Range
+    from qfuzz.crashes.triage.replay import Replay
     from qfuzz.targets.request import TargetRequest
+    from qfuzz.worker.session import WorkerSession
 
 
 def _request_for(finding: Finding) -> TargetRequest:
@@ -30,10 +30,10 @@ def _request_for(finding: Finding) -> TargetRequest:
 
 def _chosen(identities: list[str], out: Path, source: Path | None) -> list[tuple[Finding, TargetRequest]]:
     from qfuzz.campaign.options import unknown_name
-    from qfuzz.campaign.records import find_record, load_records
-    from qfuzz.campaign.store import Store
     from qfuzz.crashes.baseline import read_baseline
     from qfuzz.crashes.finding import Outcome
+    from qfuzz.store.database import Store
+    from qfuzz.store.records import find_record, load_records
 
     if source is not None:
         entries = read_baseline(source).entries
@@ -46,9 +46,11 @@ def _chosen(identities: list[str], out: Path, source: Path | None) -> list[tuple
     return [(one.finding, one.request) for one in records if identities or one.finding.outcome is not Outcome.UNTRIAGED]
 
 
-def _replayed(bench: Bench, finding: Finding, request: TargetRequest, limit: float) -> tuple[str | None, Replay]:
+def _replayed(
+    bench: WorkerSession, finding: Finding, request: TargetRequest, limit: float
+) -> tuple[str | None, Replay]:
     """With the version that ran. A finding that may not run does not hold up the others."""
-    from qfuzz.crashes import replay as replaying
+    from qfuzz.crashes.triage import replay as replaying
     from qfuzz.targets.client import TargetError
 
     try:
@@ -79,12 +81,12 @@ def replay(
     """Run findings again, and say of each: still fails, fixed, or could not run."""
     from contextlib import closing
 
-    from qfuzz.campaign.bench import Bench
     from qfuzz.campaign.options import parse_duration
-    from qfuzz.crashes import replay as replaying
     from qfuzz.crashes.baseline import KNOWN, choose_baseline
     from qfuzz.crashes.text import one_line
+    from qfuzz.crashes.triage import replay as replaying
     from qfuzz.targets.target import TargetSpec
+    from qfuzz.worker.session import WorkerSession
 
     limit, known = parse_duration(timeout, "--timeout"), choose_baseline(str(baseline or "none"))
     if shipped and source is not None:
@@ -101,7 +103,7 @@ def replay(
     if not chosen:
         raise UsageError("there is no finding to replay")
     rows = []
-    with closing(Bench()) as bench:
+    with closing(WorkerSession()) as bench:
         for finding, request in chosen:
             version, result = _replayed(bench, finding, request_for(finding, request, target, passes), limit)
             covered = version is not None and known.covering(finding.id, version) is not None
@@ -154,9 +156,9 @@ def bisect(
     from packaging.version import Version
 
     from qfuzz.campaign.options import parse_duration
-    from qfuzz.crashes import replay as replaying
-    from qfuzz.crashes.bisect import Bisection
     from qfuzz.crashes.text import one_line
+    from qfuzz.crashes.triage import replay as replaying
+    from qfuzz.crashes.triage.bisect import Bisection
     from qfuzz.targets.client import TargetError
     from qfuzz.targets.registry import compiler_class, compiler_names
     from qfuzz.targets.releases import published_releases

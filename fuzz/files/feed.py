@@ -9,16 +9,16 @@ from pathlib import Path
 from typing import Any
 
 from qfuzz.campaign.gaps import shortfall
-from qfuzz.campaign.policy import Policy
-from qfuzz.campaign.seeds import Seeds
-from qfuzz.campaign.store import Store
-from qfuzz.campaign.tally import Tally
 from qfuzz.crashes.text import one_line, plural
 from qfuzz.files.loading import Loaded, printable
 from qfuzz.oracles.equivalence import compare
 from qfuzz.oracles.limits import Undecided
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
+from qfuzz.store.corpus import Seeds
+from qfuzz.store.database import Store
+from qfuzz.store.policy import Policy
+from qfuzz.store.tally import Tally
 
 SMALL = 30  # operations; up to here a program meets each pass under several settings
 REPEATS_WHEN_SMALL = 3

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from qfuzz.campaign.options import unknown_name
-from qfuzz.crashes.standalone import gather
+from qfuzz.crashes.reproducer.standalone import gather
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.program.features import EVERYTHING, Feature, Profile

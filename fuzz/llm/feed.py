@@ -17,9 +17,6 @@ from typing import Any
 
 from qfuzz import corpus
 from qfuzz.campaign.options import RunOptions, unknown_name
-from qfuzz.campaign.seeds import USER, Seeds
-from qfuzz.campaign.store import Store
-from qfuzz.campaign.tally import Tally
 from qfuzz.crashes.bucket import short_hash
 from qfuzz.generators.llm.examples import Shelf
 from qfuzz.generators.llm.intake import COUNTS, Exchange, Intake
@@ -32,6 +29,9 @@ from qfuzz.llm.summary import summary_line
 from qfuzz.program import codec
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
+from qfuzz.store.corpus import USER, Seeds
+from qfuzz.store.database import Store
+from qfuzz.store.tally import Tally
 from qfuzz.targets.masking import mask
 from qfuzz.targets.request import requests_for
 

@@ -9,13 +9,13 @@ from typing import Literal
 
 from packaging.version import Version as Release
 
-from qfuzz.campaign.records import Record, load_records
-from qfuzz.campaign.store import Store
-from qfuzz.campaign.tally import Version
 from qfuzz.crashes.baseline import Baseline, Entry, release_of
 from qfuzz.crashes.finding import decode_finding
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.errors import UsageError
+from qfuzz.store.database import Store
+from qfuzz.store.records import Record, load_records
+from qfuzz.store.tally import Version
 from qfuzz.targets.builds import Build, decode_build
 
 _FIXED = "now_fixed"

@@ -10,18 +10,18 @@ from dataclasses import replace
 from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.events import Event, Found, Notice
-from qfuzz.campaign.jobs import Description, Fuzz, Job, Recheck, Report
 from qfuzz.campaign.options import RunOptions, unknown_name
-from qfuzz.campaign.store import FILE_NAME, Store
-from qfuzz.campaign.tally import NO_TARGET
 from qfuzz.crashes.finding import Change
 from qfuzz.generators.registry import GENERATORS
 from qfuzz.program.errors import UsageError
 from qfuzz.regress.jobs import FuzzBoth, ReduceWorst, WorstCase
 from qfuzz.regress.outcome import Comparison, Metric
 from qfuzz.regress.significance import find_regressions
+from qfuzz.store.database import FILE_NAME, Store
+from qfuzz.store.tally import NO_TARGET
 from qfuzz.targets.request import TargetRequest, requests_for
 from qfuzz.targets.target import TargetSpec
+from qfuzz.worker.messages import Description, Fuzz, Job, JobResult, Recheck
 
 CLOSING_SHARE = 0.2  # of the time: kept for the last triage, and for reducing the worst cases
 LONGEST_CLOSING = 300.0
@@ -124,7 +124,7 @@ class Regress(Campaign):
                 ReduceWorst(new, worst, old=self._old_of[new], regression=regression, spare=tuple(spare), seconds=0)
             )
 
-    def _apply(self, job: Job, report: Report) -> str | None:
+    def _apply(self, job: Job, report: JobResult) -> str | None:
         for name, sighting in list(report.sightings.items()):
             if isinstance(sighting, WorstCase):
                 key = sighting.subject, sighting.metric
@@ -132,7 +132,7 @@ class Regress(Campaign):
                 del report.sightings[name]
         return super()._apply(job, report)
 
-    def _settle_recheck(self, job: Recheck, report: Report) -> bool:
+    def _settle_recheck(self, job: Recheck, report: JobResult) -> bool:
         assert isinstance(job, ReduceWorst)
         if report.finding is None:
             return False

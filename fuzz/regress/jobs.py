@@ -5,13 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from qfuzz.campaign.jobs import Fuzz, Recheck, Report, SelfRunning, Sighting, Terms
 from qfuzz.crashes.finding import Finding
 from qfuzz.regress.outcome import Metric, Regression
 from qfuzz.targets.request import TargetRequest
+from qfuzz.worker.messages import Fuzz, JobResult, JobSettings, Recheck, SelfRunning, Sighting
 
 if TYPE_CHECKING:
-    from qfuzz.campaign.bench import Bench
+    from qfuzz.worker.session import WorkerSession
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +20,7 @@ class FuzzBoth(Fuzz, SelfRunning):
 
     old: TargetRequest
 
-    def run(self, bench: Bench, terms: Terms, report: Report) -> None:
+    def run(self, bench: WorkerSession, terms: JobSettings, report: JobResult) -> None:
         from qfuzz.regress.pairing import fuzz_both
 
         fuzz_both(bench, self, terms, report)
@@ -35,7 +35,7 @@ class ReduceWorst(Recheck, SelfRunning):
     spare: tuple[Finding, ...]
     seconds: float
 
-    def run(self, bench: Bench, terms: Terms, report: Report) -> None:
+    def run(self, bench: WorkerSession, terms: JobSettings, report: JobResult) -> None:
         from qfuzz.regress.worst_case import reduce_worst
 
         report.finding = reduce_worst(bench.target(self.old), bench.target(self.request), self, terms.timeout)

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from qfuzz.campaign.store import Store
+from qfuzz.store.database import Store
 
 _KEY = "comparison"
 

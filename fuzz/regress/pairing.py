@@ -6,12 +6,7 @@ import contextlib
 import time
 from collections.abc import Sequence
 
-from qfuzz.campaign.activities import activities
-from qfuzz.campaign.bench import Bench
-from qfuzz.campaign.jobs import Report, Terms
-from qfuzz.campaign.shift import BATCH, Shift
-from qfuzz.campaign.tally import NO_TARGET
-from qfuzz.crashes.triage import untriaged
+from qfuzz.crashes.triage.steps import untriaged
 from qfuzz.oracles.examine import Examination, Result
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.features import features_of
@@ -19,23 +14,28 @@ from qfuzz.program.form import Program
 from qfuzz.regress.jobs import FuzzBoth, WorstCase
 from qfuzz.regress.measures import Gauge, Measures
 from qfuzz.regress.significance import count_pair, is_worse
+from qfuzz.store.tally import NO_TARGET
 from qfuzz.targets.compiler import Declined, Recipe
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case, Settings
+from qfuzz.worker.activities import activities
+from qfuzz.worker.messages import JobResult, JobSettings
+from qfuzz.worker.runner import BATCH, FuzzJobRunner
+from qfuzz.worker.session import WorkerSession
 
 OLD, NEW = 0, 1
 MEASURED = ("preset", "pass", "synthesis")
 _Batch = Sequence[tuple[str, Settings, Recipe]]
 
 
-def fuzz_both(bench: Bench, job: FuzzBoth, terms: Terms, report: Report) -> None:
-    with PairedShift(bench, job, terms, report) as shift:
+def fuzz_both(bench: WorkerSession, job: FuzzBoth, terms: JobSettings, report: JobResult) -> None:
+    with PairedJobRunner(bench, job, terms, report) as shift:
         for number in job.numbers:
             with shift.one_program():
                 activities()[job.activity].run(shift, number)
 
 
-class PairedShift(Shift):
+class PairedJobRunner(FuzzJobRunner):
     job: FuzzBoth
 
     @property

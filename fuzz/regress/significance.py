@@ -10,8 +10,8 @@ import math
 from collections import defaultdict
 from collections.abc import Mapping
 
-from qfuzz.campaign.tally import Counts
 from qfuzz.regress.outcome import Metric, Regression
+from qfuzz.store.tally import Counts
 
 FALSE_ALARM_RATE = 0.001  # for all passes and metrics of a comparison together
 LEAST_RATIO = {Metric.TWO_QUBIT_GATES: 1.02, Metric.DEPTH: 1.02, Metric.TIME: 1.25}

@@ -9,11 +9,11 @@ from dataclasses import replace
 
 from qfuzz.crashes.bucket import shape_of
 from qfuzz.crashes.finding import Finding, Outcome
-from qfuzz.crashes.reduce import Reducer
-from qfuzz.crashes.script import _assemble
-from qfuzz.crashes.standalone import indented
-from qfuzz.crashes.triage import FIRST_LIMIT_SHARE, MOST_CALLS
-from qfuzz.crashes.trial import Spent, Trial
+from qfuzz.crashes.reduce.reducer import Reducer
+from qfuzz.crashes.reduce.trial import Spent, Trial
+from qfuzz.crashes.reproducer.script import _assemble
+from qfuzz.crashes.reproducer.standalone import indented
+from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE, MOST_CALLS
 from qfuzz.oracles.examine import Examiner
 from qfuzz.program.validate import is_valid
 from qfuzz.regress.jobs import ReduceWorst

@@ -5,12 +5,12 @@ from __future__ import annotations
 import textwrap
 from pathlib import Path
 
-from qfuzz.campaign.records import Record
 from qfuzz.crashes.baseline import Baseline, Entry
 from qfuzz.crashes.finding import Change
-from qfuzz.crashes.report import remarks_on, title_of
+from qfuzz.crashes.reproducer.report import remarks_on, title_of
 from qfuzz.crashes.text import one_line, plural, printable
 from qfuzz.reports.terminal import headline, out_flag
+from qfuzz.store.records import Record
 
 MOST_NEIGHBOURS = 5
 _CHANGES = {

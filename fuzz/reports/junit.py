@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from qfuzz.campaign.records import Record
 from qfuzz.campaign.summary import versions_in
-from qfuzz.campaign.tally import VERDICTS
 from qfuzz.crashes.text import one_line, printable
 from qfuzz.reports.finding_view import describe_record
 from qfuzz.reports.results import Results
 from qfuzz.reports.tables import rows_on
+from qfuzz.store.records import Record
+from qfuzz.store.tally import VERDICTS
 
 
 def as_junit(results: Results) -> str:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-from qfuzz.campaign.records import Record
 from qfuzz.campaign.summary import verdicts_in, versions_in
-from qfuzz.campaign.tally import VERDICTS
 from qfuzz.crashes.text import code_block, code_span, plural
 from qfuzz.oracles.verdict import Kind
 from qfuzz.reports.results import Results
 from qfuzz.reports.terminal import out_flag
+from qfuzz.store.records import Record
+from qfuzz.store.tally import VERDICTS
 
 # Together these keep a summary well under the megabyte that GitHub shows.
 MOST_LISTED = 50

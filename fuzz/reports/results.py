@@ -7,15 +7,15 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from qfuzz.campaign.policy import CLEAN, FAILED, Policy
-from qfuzz.campaign.records import Record
-from qfuzz.campaign.store import Store
 from qfuzz.campaign.summary import Summary, summarise
 from qfuzz.crashes.finding import Change
 from qfuzz.crashes.text import plural, without_local_paths
 from qfuzz.oracles.verdict import Kind
 from qfuzz.regress.baselining import fixed_entries
 from qfuzz.regress.outcome import Comparison, Regression
+from qfuzz.store.database import Store
+from qfuzz.store.policy import CLEAN, FAILED, Policy
+from qfuzz.store.records import Record
 
 
 @dataclass(frozen=True)

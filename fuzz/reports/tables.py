@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 
-from qfuzz.campaign.tally import VERDICTS, Tally, Version
+from qfuzz.store.tally import VERDICTS, Tally, Version
 
 Row = defaultdict[str, float]  # by metric
 

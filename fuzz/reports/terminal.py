@@ -13,13 +13,13 @@ from rich.text import Text
 
 from qfuzz.campaign.events import Event, Found, Notice, Progress, Ready, Started
 from qfuzz.campaign.options import DEFAULT_FOLDER
-from qfuzz.campaign.policy import CLEAN
-from qfuzz.campaign.records import Record
 from qfuzz.campaign.summary import verdicts_in, versions_in
-from qfuzz.campaign.tally import VERDICTS, Tally
 from qfuzz.crashes.text import one_line, plural
 from qfuzz.program.walk import count_ops
 from qfuzz.reports.results import Results
+from qfuzz.store.policy import CLEAN
+from qfuzz.store.records import Record
+from qfuzz.store.tally import VERDICTS, Tally
 
 PLAIN_LINE_EVERY = 15.0
 MOST_ERRORS_SHOWN = 5

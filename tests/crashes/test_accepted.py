@@ -6,13 +6,13 @@ from dataclasses import replace
 import pytest
 
 from qfuzz.campaign.acceptance import Acceptance
-from qfuzz.campaign.ledger import Ledger
-from qfuzz.campaign.store import Store
+from qfuzz.campaign.finding_index import FindingIndex
 from qfuzz.cli.baseline import baseline as update
 from qfuzz.crashes.accepted import DefaultReference, default_reference
 from qfuzz.crashes.baseline import Baseline, Entry, read_baseline, write_baseline
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
+from qfuzz.store.database import Store
 from qfuzz.targets.builds import Build, encode_build
 from qfuzz.targets.request import TargetRequest
 from support.planted import case_of, gates, triaged
@@ -69,7 +69,7 @@ def accept(tmp_path):
         out = tmp_path / f"{build.digest}-{identity}"
         with Store(out, create=True) as store:
             seen = replace(finding(), id=identity, version=build.version)
-            Ledger(store, Acceptance(Baseline())).file(seen, TargetRequest("qiskit"), 0.0)
+            FindingIndex(store, Acceptance(Baseline())).file(seen, TargetRequest("qiskit"), 0.0)
             store.put("builds", {build.key: encode_build(build)})
         update(tmp_path / "known.toml", out=out)
         return read_baseline(tmp_path / "known.toml")

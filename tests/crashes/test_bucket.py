@@ -1,5 +1,5 @@
 from qfuzz.crashes import bucket
-from qfuzz.crashes.simpler_cases import plainer_spelling
+from qfuzz.crashes.reduce.simpler_cases import plainer_spelling
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program import qasm
 from qfuzz.program.form import Call, Control, Data, Definition, Gate, If, Program, Reset

@@ -8,7 +8,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from qfuzz.crashes.export import ScriptRun, export, run_script
-from qfuzz.crashes.standalone import indented
+from qfuzz.crashes.reproducer.standalone import indented
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Box, Call, Definition, Delay, Program

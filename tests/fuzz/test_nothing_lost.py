@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from qfuzz.campaign.seeds import Seeds
-from qfuzz.campaign.store import Store
 from qfuzz.cli.main import build_app
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Gate, Program
+from qfuzz.store.corpus import Seeds
+from qfuzz.store.database import Store
 
 WRITERS = [
     "transform bell.qasm --count 2 --seed 1 --to made",

@@ -125,7 +125,7 @@ def test_a_continued_run_takes_up_only_what_it_names_again():
 
 
 def test_a_masked_command_must_be_named_again(monkeypatch):
-    from qfuzz.campaign.stored_requests import encode_request
+    from qfuzz.store.requests import encode_request
     from qfuzz.targets.request import TargetRequest
 
     monkeypatch.setattr("os.environ", dict(os.environ))  # so the secret reaches no other process

@@ -6,7 +6,7 @@ from math import pi
 import pytest
 
 from qfuzz.crashes.finding import Outcome
-from qfuzz.crashes.triage import prove, untriaged
+from qfuzz.crashes.triage.steps import prove, untriaged
 from qfuzz.generators import wide
 from qfuzz.generators.base import Request
 from qfuzz.oracles.equivalence import Output, compare, find_wide_witness, find_witness

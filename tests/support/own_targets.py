@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 from qfuzz.crashes.finding import Outcome
-from qfuzz.crashes.triage import triage
+from qfuzz.crashes.triage.steps import triage
 from qfuzz.generators.base import Request
 from qfuzz.generators.registry import GENERATORS, nth_program
 from qfuzz.oracles.examine import Examiner

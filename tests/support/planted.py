@@ -2,11 +2,9 @@
 
 import functools
 
-from qfuzz.campaign import bench
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.options import RunOptions
-from qfuzz.campaign.worker import run_job
-from qfuzz.crashes.triage import triage
+from qfuzz.crashes.triage.steps import triage
 from qfuzz.oracles.examine import Examiner
 from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Gate
@@ -16,6 +14,8 @@ from qfuzz.targets.extras import extended
 from qfuzz.targets.qiskit.compiler import Qiskit
 from qfuzz.targets.settings import Case, Settings, Step
 from qfuzz.targets.target import Target, TargetSpec
+from qfuzz.worker import session as bench
+from qfuzz.worker.main import run_job
 
 NASTY = "it's \"bad\" ``` <b>x</b> \\ '''\n# import os; os._exit(7) \x1b[31m | [link](x)"
 

@@ -2,15 +2,15 @@
 
 import contextlib
 
-from qfuzz.campaign.bench import Bench
-from qfuzz.campaign.clusters import Knowledge
-from qfuzz.campaign.jobs import Fuzz, Pace, Report, Terms
-from qfuzz.campaign.shift import Shift
 from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.request import TargetRequest
+from qfuzz.worker.grouping import Knowledge
+from qfuzz.worker.messages import Fuzz, JobResult, JobSettings, Pace
+from qfuzz.worker.runner import FuzzJobRunner
+from qfuzz.worker.session import WorkerSession
 
 
-class ReadyBench(Bench):
+class ReadySession(WorkerSession):
     """Works on targets that are open already."""
 
     def __init__(self, targets):
@@ -34,7 +34,7 @@ def shift_on(targets, activity, subjects=None, deterministic=True, seed=1):
         for target in targets
     }
     job = Fuzz(next(iter(paces)), activity, range(1), paces, Knowledge())
-    with Shift(ReadyBench(targets), job, Terms(seed, 30.0, deterministic), Report()) as shift:
+    with FuzzJobRunner(ReadySession(targets), job, JobSettings(seed, 30.0, deterministic), JobResult()) as shift:
         yield shift
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from qfuzz.crashes.triage import prove, untriaged
+from qfuzz.crashes.triage.steps import prove, untriaged
 from qfuzz.oracles.examine import Examiner
 from qfuzz.program.form import Barrier, Bits, Data, Gate, If, Measure, Program, Reset
 from qfuzz.targets.contract import EXACT

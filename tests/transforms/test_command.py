@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from qfuzz.campaign.metamorphic import broken_relation
 from qfuzz.cli.transform import transform
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.program.walk import bound
 from qfuzz.transforms.chain import FollowUp
 from qfuzz.transforms.relation import Relation
+from qfuzz.worker.metamorphic import broken_relation
 
 
 @pytest.fixture

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import pytest
 
-from qfuzz.campaign.metamorphic import broken_relation
 from qfuzz.transforms.chain import FollowUp, Link
 from qfuzz.transforms.registry import program_transforms
+from qfuzz.worker.metamorphic import broken_relation
 from support.snippets import line_of, program_of
 
 

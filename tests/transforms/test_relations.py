@@ -10,7 +10,6 @@ from importlib import metadata
 import pytest
 
 from qfuzz import corpus
-from qfuzz.campaign.metamorphic import broken_relation
 from qfuzz.generators.base import Request
 from qfuzz.generators.registry import GENERATORS, nth_program
 from qfuzz.generators.rules import fits
@@ -20,6 +19,7 @@ from qfuzz.program.features import EVERYTHING, Feature, Profile
 from qfuzz.program.walk import count_ops
 from qfuzz.transforms import registry
 from qfuzz.transforms.chain import FollowUp, Link, draw_follow_up, replay, shorten
+from qfuzz.worker.metamorphic import broken_relation
 from support.snippets import program_of
 
 # The generators seldom write the long side of a rule, so the opposite rule goes first.

@@ -14,10 +14,8 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from qfuzz.campaign.records import Record
 from qfuzz.campaign.summary import verdicts_in, versions_in
-from qfuzz.campaign.tally import VERDICTS, Tally, Version
-from qfuzz.crashes.report import remarks_on, title_of
+from qfuzz.crashes.reproducer.report import remarks_on, title_of
 from qfuzz.crashes.text import printable
 from qfuzz.program.features import Feature
 from qfuzz.reports.markdown import is_web_link
@@ -25,6 +23,8 @@ from qfuzz.reports.page import chart
 from qfuzz.reports.results import Results
 from qfuzz.reports.tables import Row, meetings_of, rows_on
 from qfuzz.reports.terminal import out_flag
+from qfuzz.store.records import Record
+from qfuzz.store.tally import VERDICTS, Tally, Version
 
 _FOLDER = Path(__file__).parent
 DARKEST = 5

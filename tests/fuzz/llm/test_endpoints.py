@@ -7,11 +7,11 @@ import time
 import pytest
 
 from qfuzz.campaign.options import RunOptions
-from qfuzz.campaign.seeds import Seeds
-from qfuzz.campaign.store import Store
 from qfuzz.generators.llm import loop
 from qfuzz.llm.feed import LlmFeed, LlmOptions
 from qfuzz.program.errors import UsageError
+from qfuzz.store.corpus import Seeds
+from qfuzz.store.database import Store
 from support.llm_server import Answer, LlmServer, completion, failure
 
 KEY = "sk-test-0123456789abcdef"

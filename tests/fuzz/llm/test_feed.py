@@ -8,8 +8,6 @@ import pytest
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.events import Progress
 from qfuzz.campaign.options import RunOptions
-from qfuzz.campaign.seeds import Seeds
-from qfuzz.campaign.store import Store
 from qfuzz.generators.llm import loop
 from qfuzz.llm import languages
 from qfuzz.llm.aim import read_focus
@@ -20,6 +18,8 @@ from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.program.features import gate_names
 from qfuzz.sandbox.harvester import SandboxUnavailable, describe_sandbox
+from qfuzz.store.corpus import Seeds
+from qfuzz.store.database import Store
 from qfuzz.targets.request import TargetRequest
 from support.command import qfuzz, qfuzz_json
 from support.llm_server import RECORDED, LlmServer, completion, failure, recorded

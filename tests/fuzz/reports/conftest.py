@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from qfuzz.campaign.store import Store
-from qfuzz.crashes.evidence import gather_evidence
+from qfuzz.crashes.reproducer.evidence import gather_evidence
 from qfuzz.oracles.examine import Examiner
 from qfuzz.program.form import Call, Definition, Program
 from qfuzz.reports.results import Results
+from qfuzz.store.database import Store
 from support.planted import case_of, gates, planted_campaign, planted_target
 
 

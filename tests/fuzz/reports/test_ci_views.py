@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from qfuzz.campaign.tally import Tally
 from qfuzz.cli.report import report
 from qfuzz.program.errors import UsageError
 from qfuzz.reports.junit import as_junit
 from qfuzz.reports.markdown import as_markdown
+from qfuzz.store.tally import Tally
 
 
 def test_junit_fails_for_new_findings_only(results):

@@ -9,9 +9,9 @@ import subprocess
 
 import pytest
 
-from qfuzz.campaign.store import Store
 from qfuzz.reports.page.render import as_html
 from qfuzz.reports.results import Results
+from qfuzz.store.database import Store
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = (

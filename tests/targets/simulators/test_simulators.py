@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from qfuzz.crashes.finding import Outcome
-from qfuzz.crashes.triage import prove, triage, untriaged
+from qfuzz.crashes.triage.steps import prove, triage, untriaged
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.program.form import Arith, Bits, Call, Data, Definition, Gate, If, Logic, Register, Symbol, While

@@ -1,0 +1,1 @@
+"""Shrinks a case while it shows the same failure."""

@@ -1,0 +1,1 @@
+"""Writes the script and the report that prove a finding without qfuzz."""

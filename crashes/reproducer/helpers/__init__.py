@@ -1,0 +1,1 @@
+"""Functions that are copied into reproducers. They share no code with the reference."""

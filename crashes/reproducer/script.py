@@ -1,0 +1,217 @@
+"""Writes a reproducer: the source that the host ran, and a proof of the fault that needs nothing of qfuzz."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from qfuzz.crashes.reproducer import excerpts, proofs
+from qfuzz.crashes.reproducer.evidence import Evidence
+from qfuzz.crashes.reproducer.report import in_words
+from qfuzz.crashes.reproducer.special_proofs import KITS, special_proof
+from qfuzz.crashes.reproducer.standalone import gather, indented, is_standard
+from qfuzz.crashes.text import one_line
+from qfuzz.oracles.conformance import CHANGED_DELAYS
+from qfuzz.oracles.crash import WITHOUT_CPU
+from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
+
+_ON_ERROR = """\
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))"""
+
+_WATCH = """\
+if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watches it
+    status = subprocess.run([sys.executable, __file__, "--child"]).returncode
+    print({seen!r} if status == {status} else f"exit status {{status}}")
+    sys.exit(1 if status == {status} else 0 if status == {fine} else 2)"""
+
+_WATCH_HANG = """\
+if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be interrupted
+    try:
+        status = subprocess.run([sys.executable, __file__, "--child"], timeout={patience:g}).returncode
+    except subprocess.TimeoutExpired:
+        status = -signal.{alarm}
+    print("no result after {limit:g} {unit}" if status == -signal.{alarm} else f"exit status {{status}}")
+    sys.exit(1 if status == -signal.{alarm} else 0 if status == 0 else 2)"""
+
+_IN_MANY_PROCESSES = """\
+if not sys.argv[1:]:  # the fault shows in some processes only, as when it goes by the order of a set
+    for _ in range(20):
+        run = subprocess.run([sys.executable, __file__, "--once"], capture_output=True, text=True)
+        if run.returncode:
+            break
+    print(run.stderr, run.stdout, sep="", end="")
+    sys.exit(run.returncode)"""
+
+_NO_EXCEPTIONS = ("SystemExit", "KeyboardInterrupt", "GeneratorExit")
+_REPEATED = "until_it_shows(main)"
+_STANDARD_IMPORTS = {name: f"import {name}" for name in ("pickle", "re", "signal", "subprocess", "sys", "traceback")}
+
+
+@dataclass(frozen=True)
+class Script:
+    """A script that is not `independent` shows text or a matrix for the reader to check, as the SDK cannot."""
+
+    text: str
+    independent: bool = True
+
+    @property
+    def repeats(self) -> bool:
+        return self.text.endswith(f"{_REPEATED}\n")
+
+
+def scripts_for(
+    target: Target,
+    case: Case,
+    failure: Judgement,
+    evidence: Evidence,
+    history: Sequence[Case],
+    timeout: float,
+    *,
+    repeats: bool = False,
+) -> Iterator[Script]:
+    """The ways to prove this failure, the most convincing first. One that `repeats` tries until the fault shows."""
+    # A statistical test that is repeated fails by chance in the end, and a hang has one limit for all its work.
+    repeats = repeats and failure.kind not in (Kind.DISTRIBUTION, Kind.HANG)
+    recipe = evidence.recipe
+    earlier = [
+        f"# An earlier compilation in the same process, without which the bug stays hidden.\n{_source(target, one)}"
+        for one in history
+    ]
+    build = target.render(case.program)
+    values = dict(case.program.bindings[0]) if case.program.bindings else None
+
+    def script(*parts: str, head: str = "", independent: bool = True) -> Script:
+        return Script(_assemble(target, failure, head, [*earlier, *parts], repeats), independent)
+
+    if (proof := special_proof(target, case, failure, evidence)) is not None:
+        yield script(build, proof)
+    elif failure.kind in (Kind.CRASH, Kind.HANG, Kind.UNEXPECTED_REFUSAL):
+        name = "compiled" if recipe.source else "circuit"
+        imports_text = len(case.settings.steps) == 1 and "OPENQASM" in recipe.source
+        is_error = failure.kind is not Kind.HANG and not _status_of_death(failure)
+        if imports_text and is_error and (importing := excerpts.import_alone(recipe.source)):
+            yield script(_expect_error(importing, failure, target))
+        for after in ([], [recipe.layout, recipe.problems, f"bind({name}, {values!r})" if values else ""]):
+            work = _joined([recipe.source, *after])
+            if failure.kind is Kind.HANG:
+                blocks = WITHOUT_CPU in failure.message
+                clock, alarm, unit = ("REAL", "SIGALRM", "seconds") if blocks else ("PROF", "SIGPROF", "CPU seconds")
+                timer = f"signal.setitimer(signal.ITIMER_{clock}, {timeout:g})"
+                head = _WATCH_HANG.format(limit=timeout, patience=6 * timeout + 30, alarm=alarm, unit=unit)
+                yield script(timer, build, _joined([recipe.source, recipe.layout]), head=head)
+                return
+            if status := _status_of_death(failure):
+                fine = 3 if status == "0" else 0
+                head = _WATCH.format(status=status, fine=fine, seen=failure.message.partition(".")[0])
+                yield script(build, work, f"sys.exit({fine})  # the call came back" if fine else "", head=head)
+            elif recipe.source:
+                yield script(build, _expect_error(work, failure, target))
+            else:
+                yield script(_expect_error(_joined([build, work]), failure, target))
+    elif not recipe.source:
+        for twin, independent in proofs.twins(target, case.program, evidence.source) if evidence.source else ():
+            yield script(build, twin, proofs.meaning(case.program, failure, evidence), independent=independent)
+    elif evidence.exported is not None:
+        shown = [build, recipe.source, "qasm_text = compiled\nprint(qasm_text)"]
+        by_text = proofs.same_text(evidence.exported, failure)
+        if recipe.reload and failure.symptom != CHANGED_DELAYS:
+            reload = _joined([recipe.layout, recipe.reload])
+            if failure.kind is Kind.INVALID_OUTPUT:
+                yield script(
+                    *shown, proofs.does_not_load(excerpts.loading_alone(recipe.layout, recipe.reload), by_text)
+                )
+            elif evidence.source is not None:
+                yield script(*shown, proofs.loads(reload, by_text), proofs.meaning(case.program, failure, evidence))
+        yield script(*shown, by_text, independent=False)
+    elif failure.kind is Kind.INVALID_OUTPUT:
+        yield script(build, _joined([recipe.source, recipe.layout]), proofs.broken_rule(recipe, failure))
+    elif failure.symptom == CHANGED_DELAYS:
+        # An SDK's own equality may overlook the unit, which its drawing shows.
+        for same in ("compiled == circuit", "str(compiled) == str(circuit)"):
+            yield script(build, recipe.source, f"print(circuit, compiled, sep='\\n')\nsys.exit(0 if {same} else 1)")
+    elif evidence.source is not None:
+        as_judged = target.compiler.as_judged(case.program)
+        if not as_judged and (plain := proofs.plain_meaning(target.compiler, case, failure, evidence)) is not None:
+            yield script(build, recipe.source, plain)
+        work = _joined([recipe.source, recipe.layout])
+        proof = _joined([as_judged, proofs.meaning(case.program, failure, evidence)])
+        yield script(build, work, proof)
+        restored = "circuit = untouched  # the input has been changed as well"
+        yield script(build, f"untouched = pickle.loads(pickle.dumps(circuit))\n{work}\n{restored}", proof)
+
+
+def in_many_processes(script: str) -> str:
+    """The same script, which starts itself anew until the fault shows."""
+    top, _, rest = script.partition(f"\n{_ON_ERROR}\n")
+    if "\nimport subprocess\n" not in top:
+        top = top.replace("\nimport sys\n", "\nimport subprocess\nimport sys\n", 1)
+    return f"{top}\n{_ON_ERROR}\n\n{_IN_MANY_PROCESSES}\n{rest}"
+
+
+def _source(target: Target, case: Case) -> str:
+    recipe = target.compiler.recipe(case.program, case.settings).source if case.settings.steps else ""
+    return _joined([target.render(case.program), recipe])
+
+
+def _joined(parts: Sequence[str]) -> str:
+    return "\n".join(part.strip("\n") for part in parts if part.strip())
+
+
+def _status_of_death(failure: Judgement) -> str | None:
+    cause = re.match(r"the process died with (?:(SIG\w+)|exit status (\d+))", failure.message)
+    return None if cause is None else cause[2] or f"-signal.{cause[1]}"
+
+
+def _expect_error(work: str, failure: Judgement, target: Target) -> str:
+    name, _, wording = failure.symptom.partition(": ")
+    text = failure.message.partition(": ")[2]
+    pieces = (piece.strip() for piece in re.split(r"…|\bN\b|(?<=\W)N|N(?=\W)", wording))
+    phrase = max((piece for piece in pieces if piece in text), key=len, default="")
+    test = f"type(error).__name__ == {name!r}" + (f" and {phrase!r} in str(error)" if len(phrase) > 3 else "")
+    lines = ["try:", indented(work), "except BaseException as error:  # a Rust panic is not an Exception"]
+    if name != "PanicException":
+        lines[-1] = f"except {'BaseException' if name in _NO_EXCEPTIONS else 'Exception'} as error:"
+    else:
+        lines.insert(0, "sys.excepthook = sys.__excepthook__  # a panic may be printed through it on its way up")
+    lines += ["    traceback.print_exc()", f"    if {test}:", "        sys.exit(1)"]
+    refusals = sorted(set(target.compiler.deliberate) - {name})
+    if failure.kind is Kind.CRASH and refusals:
+        clean = f"any(cls.__name__ in {refusals!r} for cls in type(error).__mro__)"
+        return "\n".join(
+            [*lines, f"    refused_cleanly = {clean}", "    sys.exit(0 if refused_cleanly else 2)", 'print("no error")']
+        )
+    return "\n".join([*lines, "    sys.exit(2)", 'print("no error")'])
+
+
+def _assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str], repeats: bool = False) -> str:
+    body = "\n\n".join(part.strip("\n") for part in parts if part.strip())
+    body = excerpts.without_unused_wire_lists(body)
+    # The case comes before its helpers, except where it defines a class, which pickle must find at the top level.
+    defines_class = re.search(r"^class ", body, re.MULTILINE)
+    start = _REPEATED if repeats and not defines_class else "main()"
+    imports, copies = gather(
+        f"{_ON_ERROR}\n{head}\n{body}\n{start}",
+        [
+            target.toolkit,
+            "qfuzz.crashes.reproducer.helpers.simulation",
+            "qfuzz.crashes.reproducer.helpers.repetition",
+            *KITS,
+        ],
+        {**target.imports, **_STANDARD_IMPORTS},
+        target.folders,
+    )
+    # A comment ends at its line, so the compiler's words can do nothing from inside one.
+    summary = one_line(f"{failure.kind}: {in_words(failure)}", 115)
+    top = [
+        f"#!/usr/bin/env python3\n# Seen with {one_line(target.compiler.title)} {target.version}.\n# {summary}",
+        "\n".join(line for line in imports if is_standard(line)),
+        _ON_ERROR,
+        head,
+        "\n".join(line for line in imports if not is_standard(line)),
+    ]
+    rest = [f"def main():\n{indented(body)}", *copies, start] if copies and not defines_class else [*copies, body]
+    return "\n\n\n".join(["\n\n".join(filter(None, top)), *rest]) + "\n"

@@ -1,0 +1,116 @@
+"""Proofs for failures that matrices and branches cannot show: those of simulators, and those of wide programs."""
+
+from __future__ import annotations
+
+import re
+
+from qfuzz.crashes.reproducer.evidence import Evidence
+from qfuzz.oracles.distribution import SIMULATOR_ERROR, WRONG_STATE
+from qfuzz.oracles.equivalence import find_wide_witness
+from qfuzz.oracles.limits import Undecided, wrong_above
+from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.targets.contract import Keeps
+from qfuzz.targets.settings import Case
+from qfuzz.targets.simulators.base import layout_names
+from qfuzz.targets.target import Target
+
+# Further modules whose functions a reproducer may copy.
+KITS = (
+    "qfuzz.targets.simulators.hosted.kit",
+    "qfuzz.crashes.reproducer.helpers.sampling",
+    "qfuzz.crashes.reproducer.helpers.wide",
+)
+WIDEST_DENSE_PROOF = 10  # it holds density matrices
+_HAVE_STEPS = ("qiskit", "tket", "cirq")  # the compilers whose circuits the wide kit can follow
+
+
+def special_proof(target: Target, case: Case, failure: Judgement, evidence: Evidence) -> str | None:
+    """All of a reproducer that follows the building of the circuit, or None where the usual proofs serve."""
+    if failure.kind is Kind.DISTRIBUTION:
+        return _simulator_proof(case, failure, evidence)
+    wrong = failure.kind in (Kind.MISCOMPILE, Kind.ROUNDTRIP) and evidence.recipe.source
+    if wrong and evidence.output and evidence.output.program.num_qubits > WIDEST_DENSE_PROOF:
+        return _wide_proof(target.compiler.name, case, evidence) if target.compiler.name in _HAVE_STEPS else None
+    return None
+
+
+def _simulator_proof(case: Case, failure: Judgement, evidence: Evidence) -> str:
+    source = evidence.recipe.source.rstrip()
+    branches = 'simulate(simulated, wires, product_state("0" * len(wires)))'
+    if failure.symptom == WRONG_STATE:
+        return (
+            f"{source}\n\n"
+            f"((_, expected),) = {branches}  # by the SDK's own gate matrices\n"
+            'print("expected:", expected.ravel().round(3), "simulated:", observed["state"].round(3), sep="\\n")\n'
+            'distance = distance_up_to_phase(expected.ravel(), observed["state"])\n'
+            'print(f"distance: {distance:.3g}")\n'
+            f"sys.exit(0 if distance <= {SIMULATOR_ERROR / 2:g} else 1)"
+        )
+    shots = 2 * int(re.findall(r"(\d+) fresh shots", failure.message)[0])
+    if case.settings.steps[-1].options.get("against_source"):
+        expected = f"expected = lambda seed: shares(sample(*source, {shots}, seed))"
+    else:
+        expected = (
+            f"exact = outcome_chances({branches}, wires, *measured)  # by the SDK's own gate matrices\n"
+            "expected = lambda seed: exact"
+        )
+    lines = [
+        source.rpartition("\nobserved = ")[0] + "\n",
+        expected,
+        f"actual = lambda seed: shares(sample(simulated, *measured, {shots}, seed))",
+        f"sys.exit(1 if counts_differ(actual, expected, {shots}, tolerance={SIMULATOR_ERROR:g}) else 0)",
+    ]
+    return "\n".join(lines)
+
+
+def _wide_proof(compiler: str, case: Case, evidence: Evidence) -> str | None:
+    assert evidence.source is not None and evidence.output is not None
+    recipe, program = evidence.recipe, case.program
+    if evidence.exported is not None and not recipe.reload:
+        return None
+    try:
+        witness = find_wide_witness(evidence.source, evidence.output, recipe.contract)
+    except Undecided:
+        return None
+    lines = [part.rstrip() for part in (recipe.source, recipe.layout, recipe.reload) if part]
+    initial, final, final_bits = layout_names(recipe.reload if evidence.exported is not None else "\n".join(lines))
+    if program.bindings:
+        lines.append(f"circuit, compiled = (bind(one, {dict(program.bindings[0])!r}) for one in (circuit, compiled))")
+    if len(program.result_bits) < program.num_bits:
+        lines += [f"{name} = [{name}[i] for i in {list(program.result_bits)}]" for name in {"bits": 0, final_bits: 0}]
+    letters = {
+        qubit: letter for qubit, letter in zip(witness.qubits, witness.label or "", strict=True) if letter != "0"
+    }
+    lines += [
+        "",
+        f"before = on_numbered_wires({compiler}_steps(circuit), qubits, qubits, bits)",
+        f"after = on_numbered_wires({compiler}_steps(compiled), {initial}, {final}, {final_bits})",
+        f"state = {letters}  # the other qubits start in |0>; r and l are the eigenstates of Y",
+    ]
+    if witness.observable is None:
+        keeps_state = recipe.contract.keeps is Keeps.STATE
+        lines.append(f"distance = product_distance(before, after, state, keeps_state={keeps_state})")
+    else:
+        lines += _by_observable(witness.observable, witness.qubits, program.num_qubits, len(program.result_bits))
+    threshold = min(wrong_above(0), witness.distance / 3)
+    return "\n".join(
+        [*lines, 'print(f"distance: {distance:.3g}")', f"sys.exit(1 if distance > {threshold:.1g} else 0)"]
+    )
+
+
+def _by_observable(letters: str, qubits: tuple[int, ...], width: int, bits: int) -> list[str]:
+    on_bits = letters[len(letters) - bits :]
+    observable = {wire: letter for wire, letter in zip(qubits, letters, strict=False) if letter != "I"}
+    observable |= {-1 - bit: letter for bit, letter in enumerate(on_bits) if letter != "I"}
+    lines = [
+        f"observable = {observable}  # a negative wire is a bit",
+        "expected, actual = (expectation(steps, state, observable) for steps in (before, after))",
+        'print(f"expectation: {expected:.3f} before, {actual:.3f} after")',
+        "distance = abs(expected - actual)",
+    ]
+    if letters[len(qubits) : len(letters) - bits].strip("I"):
+        lines += [
+            f"spare = {{wire for _, wires in after for wire in wires if wire >= {width}}}  # they must end in |0>",
+            "distance = max([distance, *(1 - expectation(after, state, {wire: 'Z'}) for wire in spare)])",
+        ]
+    return lines

@@ -1,0 +1,294 @@
+"""From one failing case to a finding: confirm in a fresh host, blame, reduce, bucket, and prove by script."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
+
+from qfuzz.crashes import bucket
+from qfuzz.crashes.finding import Finding, Outcome
+from qfuzz.crashes.reduce.reducer import Reducer
+from qfuzz.crashes.reduce.size import size_of
+from qfuzz.crashes.reduce.trial import Spent, Trial
+from qfuzz.crashes.reproducer.evidence import gather_evidence
+from qfuzz.crashes.reproducer.script import scripts_for
+from qfuzz.crashes.stored import is_foreign
+from qfuzz.crashes.text import without_local_paths
+from qfuzz.crashes.triage.blame import blame, hanging_pass
+from qfuzz.crashes.triage.other_build import ChangeTrial
+from qfuzz.crashes.triage.rewording import reworded_crash
+from qfuzz.oracles.equivalence import Witness
+from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.verdict import ADVISORY, Judgement, Kind, Verdict
+from qfuzz.program.form import Program
+from qfuzz.program.walk import count_ops
+from qfuzz.targets.compiler import CONSTRUCTION, Declined
+from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
+
+FIRST_LIMIT_SHARE = 0.1  # of the hang limit: what a case gets before it counts as a suspected hang
+RECHECKS = 8
+RESTARTS = 4
+MOST_CALLS = 1500
+SHORTEST_HANG_LIMIT = 0.3  # CPU seconds; the first call in a fresh process can take a good part of this
+
+
+def may_hang(program: Program) -> bool:
+    """On a larger program, a sound pass may simply be slow."""
+    return count_ops(program) <= 40 and program.num_qubits <= 10
+
+
+def untriaged(
+    target: Target, case: Case, failure: Judgement, history: Sequence[Case] = (), origin: str = ""
+) -> Finding:
+    component = failure.component or (case.settings.steps[-1].name if case.settings.steps else CONSTRUCTION)
+    name = target.compiler.name
+    identity = bucket.finding_id(name, failure, component, "")
+    return Finding(
+        identity, name, target.version, Outcome.UNTRIAGED, failure, component, "", case, tuple(history), origin
+    )
+
+
+def triage(
+    target: Target,
+    case: Case,
+    failure: Judgement,
+    *,
+    seconds: float = 10.0,
+    timeout: float = 30.0,
+    history: Sequence[Case] = (),
+    known: Sequence[Finding] = (),
+    origin: str = "",
+    unlike: Target | None = None,
+) -> Finding:
+    """Reduction stops after `seconds` of CPU. A case that turns out to be one of `known` gets that finding's id.
+
+    `history` holds what the host compiled before; it is kept only if the failure needs it. With `unlike`, the case
+    stays one on which that other build does something else.
+    """
+    finding = untriaged(target, case, failure, origin=origin)
+    is_hang = failure.kind is Kind.HANG
+    limit = timeout * FIRST_LIMIT_SHARE
+    trial = Trial(target, failure, limit) if unlike is None else ChangeTrial(target, failure, limit, unlike)
+    if (listed := _listed_error(finding, known, trial) or reworded_crash(finding, known, trial.shows)) is not None:
+        return prove(target, replace(listed, judgement=trial.failure, origin=origin), timeout)
+    if not is_hang and not _confirm(case, trial, history) and not _confirm_after_restart(case, trial):
+        note = f"It did not recur in {RECHECKS + RESTARTS} fresh processes."
+        return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / (RECHECKS + RESTARTS + 1), note=note)
+    if is_hang:
+        if not trial.shows(case):
+            return replace(finding, outcome=Outcome.DISMISSED)
+        # Every step that keeps the hang costs the whole limit.
+        trial.examiner.limit = min(
+            max(limit / 5, min(limit, SHORTEST_HANG_LIMIT)),
+            target.compiler.patience(case.program, case.settings) or inf,
+        )
+    reduced, component, minimal = _shrink(case, trial, seconds)
+    trial.allow()
+    if not is_hang and not trial.always_fresh and not trial.shows(reduced, fresh=True) and trial.attempts == 1:
+        # The reduced case leaned on what the attempts before it had left in the process, or fails only at times.
+        trial.always_fresh, trial.attempts = True, 2
+        reduced, component, minimal = _shrink(case, trial, seconds)
+    # A wrong gate with a small angle looks like lost precision, until reduction tries a plainer angle.
+    if (cause := trial.graver or _spoilt_input(reduced, trial)) is not None and trial.accepts(*cause):
+        return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin, unlike=unlike)
+    if is_hang:
+        component = target.compiler.hang_suspect(reduced.settings) or hanging_pass(reduced, trial) or component
+        trial.failure = replace(
+            trial.failure, message=re.sub(r"[\d.]+", f"{timeout:g}", trial.failure.message, count=1)
+        )
+    shape = bucket.shape_of(reduced, target.compiler, trial.failure.kind)
+    identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)
+    finding = replace(finding, id=identity, judgement=trial.failure, component=component, shape=shape, case=reduced)
+    finding = replace(finding, history=trial.history, minimal=minimal)
+    trial.allow()
+    twin = _same_bug(finding, known, trial)
+    if twin is not None:
+        finding = replace(finding, id=twin.id)
+        is_better = not is_hang and twin.component == component and size_of(reduced) < size_of(twin.case)
+        if twin.version == finding.version and twin.script and not is_foreign(twin.script) and not is_better:
+            return twin
+        if is_hang and twin.version == finding.version:  # a baseline's hang has had its long limit on this version
+            return prove(target, twin, timeout, trusted=True)
+    return prove(target, replace(finding, hit_rate=1.0 if is_hang else _hit_rate(reduced, trial)), timeout)
+
+
+def _listed_error(finding: Finding, known: Sequence[Finding], trial: Trial) -> Finding | None:
+    """Reduction keeps an error that names its bug, so a baseline's reduced case for it can be taken as it is."""
+    if not bucket.names_its_cause(finding.judgement):
+        return None
+    listed = next((other for other in known if other.id == finding.id), None)
+    if listed is None or listed.script or listed.history or listed.hit_rate < 1:
+        return None
+    return listed if trial.shows(listed.case) else None
+
+
+def _confirm(case: Case, trial: Trial, history: Sequence[Case]) -> bool:
+    if trial.shows(case, fresh=True):
+        if not trial.shows(case):  # it may need a process that has done nothing, as when a counter must be at zero
+            trial.always_fresh, trial.attempts = True, 2
+        return True
+    if any(trial.shows(case, fresh=True) for _ in range(RECHECKS - 1)):
+        trial.attempts = 4
+        return True
+    trial.history = tuple(history)
+    if not history or not trial.shows(case):
+        return False
+    chunk = len(history)
+    trial.allow(calls=100)
+    with contextlib.suppress(Spent):
+        while chunk := chunk // 2:
+            for start in reversed(range(0, len(trial.history), chunk)):
+                needed, trial.history = trial.history, trial.history[:start] + trial.history[start + chunk :]
+                try:
+                    needed = trial.history if trial.history and trial.shows(case) else needed
+                finally:
+                    trial.history = needed
+    return True
+
+
+def _confirm_after_restart(case: Case, trial: Trial) -> bool:
+    """Forks share their addresses, by which a set may be ordered, and the failure may come from another host."""
+    trial.history = ()
+    for _ in range(RESTARTS):
+        trial.target.host.close()
+        if trial.shows(case):
+            return True
+    return False
+
+
+def _shrink(case: Case, trial: Trial, seconds: float) -> tuple[Case, str, bool]:
+    """Blames first, as one pass reduces faster than a preset, and again after, as a small case isolates better."""
+    trial.allow(seconds=seconds, calls=MOST_CALLS)
+    case, component = blame(case, trial)
+    for _ in range(3):
+        reducer = Reducer(case, trial)
+        reduced = reducer.run()
+        case, component = blame(reduced, trial)
+        if case == reduced:
+            break
+    if len(case.program.bindings) > 1:  # one binding makes the plainest script
+        trial.allow()
+        narrowed = (
+            replace(case, program=replace(case.program, bindings=(values,))) for values in case.program.bindings
+        )
+        case = next(filter(trial.shows, narrowed), case)
+    return case, component, reducer.finished
+
+
+def _spoilt_input(case: Case, trial: Trial) -> tuple[Case, Judgement] | None:
+    """A reduced case needs all its steps. If the first few fail in a way of their own, the rest only suffer from it."""
+    for count in range(1, len(case.settings.steps)):
+        prefix = replace(case, settings=replace(case.settings, steps=case.settings.steps[:count]))
+        with contextlib.suppress(Declined):
+            judgement = trial.examiner.judge(prefix)
+            if judgement.verdict is Verdict.FAIL and judgement.kind not in {*ADVISORY, Kind.HANG}:
+                return prefix, judgement
+    return None
+
+
+def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Finding | None:
+    alike = [
+        other
+        for other in known
+        if other.compiler == finding.compiler and other.judgement.same_failure(finding.judgement)
+    ]
+    for other in known:
+        if other.id == finding.id:
+            return other
+    # A reduction that was cut short leaves traits that the failure does not need, so its own shape says little.
+    for other in () if finding.minimal else alike:
+        if other.component == finding.component and other.shape in bucket.traits_of(finding.case.program):
+            return other
+    # Where passes share code, it is the same bug where each program fails in the same way under the other's settings.
+    for other in alike:
+        same_shape = other.shape == finding.shape or not bucket.needs_shape(other.judgement)
+        crossings = (
+            _fails_under(one.case, another.case, trial) for one, another in ((finding, other), (other, finding))
+        )
+        related = trial.target.compiler.may_share_code(other.component, finding.component)
+        if other.component != finding.component and related and same_shape and all(crossings):
+            return other
+    return None
+
+
+def _fails_under(case: Case, other: Case, trial: Trial) -> bool:
+    own, theirs = case.settings, other.settings
+    with_their_pass = replace(own, steps=own.steps[:-1] + theirs.steps[-1:])
+    choices = dict.fromkeys([theirs, replace(theirs, device=own.device), with_their_pass])
+    return any(trial.shows(Case(case.program, settings)) for settings in choices)
+
+
+def _hit_rate(case: Case, trial: Trial) -> float:
+    attempts, trial.attempts = trial.attempts, 1
+    hits = [trial.shows(case) for _ in range(3)]
+    if attempts > 1 or not all(hits):
+        hits += [trial.shows(case, fresh=True) for _ in range(RECHECKS - len(hits))]
+    return max(1, sum(hits)) / len(hits)
+
+
+def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = False) -> Finding:
+    """Writes the finding's script, and lets that decide whether it is the compiler's bug, unless that is `trusted`."""
+    attempts = 1 if finding.hit_rate == 1 else RECHECKS
+    examiner = Examiner(target, timeout * FIRST_LIMIT_SHARE)
+    target.host.refresh()
+    for earlier in finding.history:
+        examiner.judge(earlier)
+    evidence = gather_evidence(examiner, finding.case, finding.judgement)
+    info = target.compiler.info
+    finding = replace(
+        finding,
+        version=target.version,
+        outcome=Outcome.UNCONFIRMED,
+        note="No script can prove this failure.",
+        before=evidence.before,
+        after=evidence.after,
+        witness=""
+        if evidence.witness is None or finding.kind is Kind.GLOBAL_PHASE
+        else describe_witness(evidence.witness),
+        environment={**info.packages, "Python": info.python, "platform": info.platform},
+    )
+    scripts = functools.partial(
+        scripts_for, target, finding.case, finding.judgement, evidence, finding.history, timeout
+    )
+    for script in scripts(repeats=finding.hit_rate < 1):
+        if trusted:
+            return replace(finding, outcome=Outcome.CONFIRMED, script=script.text, note="")
+        for _ in range(1 if script.repeats else attempts):
+            target.host.refresh()
+            ran = target.host.ask_once("script", 2 * timeout + 10, source=script.text)
+            finding = replace(
+                finding,
+                script=script.text,
+                independent=script.independent,
+                note=without_local_paths(ran["output"]).strip(),
+            )
+            if ran.get("status") == 1:
+                return replace(finding, outcome=Outcome.CONFIRMED if finding.hit_rate == 1 else Outcome.FLAKY)
+            if finding.kind is Kind.HANG:
+                return replace(finding, outcome=Outcome.DISMISSED)
+    if finding.hit_rate < 1:
+        return replace(finding, outcome=Outcome.FLAKY)
+    # Fresh hosts are forks, so a fault that goes by the order of a hash table can look steady until its script runs.
+    for script in scripts(repeats=True):
+        ran = target.host.ask_once("script", 2 * timeout + 10, source=script.text)
+        if ran.get("status") == 1:
+            note = without_local_paths(ran["output"]).strip()
+            tries = re.search(r"^tries: (\d+)\Z", note, re.MULTILINE)
+            hit_rate = 1 / (1 + (int(tries[1]) if tries else 1))
+            finding = replace(finding, script=script.text, independent=script.independent, note=note)
+            return replace(finding, outcome=Outcome.FLAKY, hit_rate=hit_rate)
+    return finding
+
+
+def describe_witness(witness: Witness) -> str:
+    order = f"qubit{'s' * (len(witness.qubits) != 1)} {', '.join(map(str, witness.qubits))}"
+    if witness.label is not None:
+        return f"|{witness.label}> on {order}"
+    largest = sorted(enumerate(witness.amplitudes), key=lambda term: -abs(term[1]))
+    terms = [f"({value:.3f})|{index:0{len(witness.qubits)}b}>" for index, value in largest[:8] if abs(value) > 1e-3]
+    return " + ".join(terms) + (" + …" if len(largest) > 8 and abs(largest[8][1]) > 1e-3 else "") + f" on {order}"

@@ -1,0 +1,309 @@
+"""Keeps the failures that workers report, decides which to triage next, and files the results."""
+
+from __future__ import annotations
+
+import json
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from qfuzz.campaign.acceptance import Acceptance
+from qfuzz.crashes import bucket
+from qfuzz.crashes.finding import Change, Finding, Outcome, decode_finding, encode_finding
+from qfuzz.crashes.reduce.size import size_of
+from qfuzz.oracles.crash import scrub
+from qfuzz.oracles.verdict import Kind
+from qfuzz.store.database import Store
+from qfuzz.store.requests import decode_request, encode_request
+from qfuzz.targets.masking import mask
+from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.settings import encode_case
+from qfuzz.worker.grouping import Knowledge
+from qfuzz.worker.messages import InternalError, Sighting
+
+MOST_ERRORS_KEPT = 200
+MOST_CLUSTERS_WAITING = 2000
+
+
+@dataclass
+class FailureGroup:
+    id: str
+    family: str
+    request: TargetRequest
+    hits: int = 0
+    unassigned: int = 0  # hits that no finding has yet
+    triages: int = 0
+    next_at: int = 0  # the hits at which another example is wanted
+    finding: str | None = None  # before its first triage, this may be an entry of the baseline
+    example: Finding | None = None
+    change: Change | None = None
+
+    @property
+    def is_unexplained(self) -> bool:
+        """Whether nothing says yet what it is. The run owes it a triage, and fails without one."""
+        return self.triages == 0 and self.finding is None and self.change is not Change.UNCHANGED
+
+
+def _dump(finding: Finding) -> str:
+    return json.dumps(encode_finding(finding))
+
+
+class FindingIndex:
+    """Every method that changes something writes it to the store."""
+
+    def __init__(
+        self, store: Store, acceptance: Acceptance, *, reconsider: bool = True, named: Sequence[TargetRequest] = ()
+    ) -> None:
+        """With `reconsider`, it is decided anew which findings are known. The run's targets are `named`."""
+        self.store, self.acceptance, self.baseline = store, acceptance, acceptance.baseline
+        self.findings: dict[str, Finding] = {}
+        self.requests: dict[str, TargetRequest] = {}
+        self.fixed: set[str] = set()
+        self.clusters: dict[str, FailureGroup] = {}
+        self.knowledge = Knowledge()
+        self.changes = self.knowledge.changes
+        with store.transaction():
+            for row in store.execute("SELECT * FROM findings"):
+                finding = self.findings[row["id"]] = decode_finding(json.loads(row["data"]))
+                self.requests[finding.id] = decode_request(row["request"], named)
+                self.fixed.update([finding.id] if row["fixed_in"] else [])
+                self.changes.update({finding.id: Change(row["change"])} if row["change"] else {})
+                if reconsider:
+                    self._note_baseline(finding)
+            for row in store.execute("SELECT * FROM clusters"):
+                example = row["example"] and decode_finding(json.loads(row["example"]))
+                request, change = decode_request(row["request"], named), row["change"] and Change(row["change"])
+                cluster = FailureGroup(**{**dict(row), "request": request, "example": example, "change": change})
+                self.clusters[cluster.id] = cluster
+                is_presumed = cluster.finding is not None and cluster.finding not in self.findings
+                if (
+                    reconsider
+                    and is_presumed
+                    and example
+                    and not self.baseline.covering(cluster.finding or "", example.version)
+                ):
+                    cluster.finding = None  # this run has another baseline
+                    self._save(cluster)
+                self._learn(cluster)
+
+    def expect_listed(self, compiler: str, version: str) -> None:
+        """Lets a failure that looks like an entry of the baseline pass for it until it is triaged."""
+        for entry in self.baseline.of(compiler):
+            if entry.covers(version) and entry.finding.id not in self.fixed:
+                self.knowledge.learn(entry.finding, version)
+
+    def known(self, compiler: str) -> list[Finding]:
+        """The old findings that a new one may turn out to be. The baseline's come first, so that their ids win.
+
+        Where the campaign has its own example of a listed bug, both serve, as only one may fail in another pass too.
+        """
+        own = {one.id: one for one in self._with_change(compiler, None, Change.UNCHANGED)}
+        listed = {entry.finding.id: entry.finding for entry in self.baseline.of(compiler)}
+        displaced = [finding for name, finding in listed.items() if name in own and own[name].case != finding.case]
+        return [*(listed | own).values(), *displaced]
+
+    def known_changes(self, compiler: str, change: Change | None) -> list[Finding]:
+        """The findings that only one build has, on the side of this change."""
+        return self._with_change(compiler, Change.FIXED if change is Change.FIXED else Change.INTRODUCED)
+
+    def _with_change(self, compiler: str, *changes: Change | None) -> list[Finding]:
+        return [
+            finding
+            for name, finding in self.findings.items()
+            if finding.compiler == compiler and finding.kind is not Kind.QUALITY and self.changes.get(name) in changes
+        ]
+
+    def findings_of(self, clusters: Iterable[str], request: TargetRequest) -> Iterator[tuple[Finding, Change | None]]:
+        """What these clusters of this target are, or are taken to be."""
+        for cluster in (self.clusters[identity] for identity in clusters):
+            if cluster.request == request and cluster.finding in self.findings:
+                yield self.findings[cluster.finding], self.changes.get(cluster.finding)
+            elif cluster.request == request and cluster.finding and cluster.example:
+                yield replace(cluster.example, id=cluster.finding), None
+
+    def sight(self, sighting: Sighting) -> None:
+        fresh = FailureGroup(
+            sighting.cluster, sighting.family, sighting.request, finding=sighting.finding, change=sighting.change
+        )
+        cluster = self.clusters.setdefault(sighting.cluster, fresh)
+        if cluster.finding in self.fixed:  # it may have come back, which only a triage can say
+            cluster.finding, cluster.triages, cluster.next_at = None, 0, 0
+        stored = cluster.example
+        cluster.hits += sighting.hits
+        cluster.unassigned += sighting.hits
+        wanted = sighting.example is not None and cluster.example is None and cluster.hits >= cluster.next_at
+        if (
+            wanted
+            and sighting.example is not None
+            and (cluster.is_unexplained or len(self.waiting()) < MOST_CLUSTERS_WAITING)
+        ):
+            cluster.example = replace(sighting.example, id=cluster.id)
+        self._save(cluster, hits_only=cluster is not fresh and cluster.example is stored)
+
+    def waiting(self) -> list[FailureGroup]:
+        """The clusters that have an example to triage, the most promising first."""
+
+        def promise(cluster: FailureGroup) -> tuple[object, ...]:
+            assert cluster.example is not None
+            kind = cluster.example.kind
+            steps = len(cluster.example.case.settings.steps)
+            is_news = cluster.change is Change.INTRODUCED
+            return not cluster.is_unexplained, not is_news, cluster.triages, kind is Kind.HANG, steps, cluster.id
+
+        return sorted((cluster for cluster in self.clusters.values() if cluster.example is not None), key=promise)
+
+    def settle(
+        self, identity: str, finding: Finding | None, cpu_so_far: float, change: Change | None = None
+    ) -> str | None:
+        """Files the triage of a cluster's example; None where it gave nothing. Returns the id of a new finding."""
+        cluster = self.clusters[identity]
+        is_new = False
+        if finding is not None and not finding.script and cluster.finding is not None:
+            finding = None  # it did not recur, which is no reason to doubt what it was taken for
+        if finding is not None and finding.outcome in (Outcome.CONFIRMED, Outcome.FLAKY):
+            finding = replace(finding, id=self._identity_of(finding, change))
+            is_new = self.file(finding, cluster.request, cpu_so_far, change)
+            if cluster.change is Change.UNCHANGED and change is not Change.UNCHANGED:  # its other hits are still old
+                self.store.execute("UPDATE findings SET hits = hits + 1 WHERE id = ?", finding.id)
+            else:
+                if is_new and not cluster.unassigned:  # its example was counted for the finding it was taken to be
+                    self._take_back_hit(cluster)
+                cluster.finding = finding.id
+        elif finding is not None and finding.outcome is Outcome.UNCONFIRMED:
+            message = f"a {finding.kind} in {finding.component} that its script does not confirm: {finding.note[-300:]}"
+            self.note_mistake(InternalError(finding.compiler, message, finding.case, script=finding.script))
+        cluster.example, cluster.triages = None, cluster.triages + 1
+        # While a cluster yields nothing new, it is looked at ever more rarely. An error names its bug at once.
+        told = finding is not None and (
+            bucket.names_its_cause(finding.judgement) or (finding.kind is Kind.HANG and cluster.finding is not None)
+        )
+        cluster.next_at = (cluster.hits + 1) * (20 if told else 1 if is_new else 2)
+        if cluster.change is not change:
+            cluster.next_at = cluster.hits + 1  # that example was not what it seemed, and the next one may be
+        self._save(cluster)
+        return finding.id if is_new and finding is not None else None
+
+    def _identity_of(self, finding: Finding, change: Change | None) -> str:
+        """Two failures of one bucket that fare differently on the other build are two findings."""
+        if change is None or self.changes.get(finding.id) is change:
+            return finding.id
+        variant = bucket.short_hash(finding.id, change)
+        is_taken = finding.id in self.findings and (finding.id in self.changes or change is not Change.UNCHANGED)
+        is_old_bug = change is Change.INTRODUCED and self.acceptance.reference_has(finding)
+        return variant if is_taken or is_old_bug or variant in self.findings else finding.id
+
+    def _take_back_hit(self, cluster: FailureGroup) -> None:
+        self.store.execute("UPDATE findings SET hits = hits - 1 WHERE id = ?", cluster.finding)
+        cluster.unassigned = 1
+
+    def file(self, finding: Finding, request: TargetRequest, cpu_so_far: float, change: Change | None = None) -> bool:
+        """Keeps the better of two examples of one bug. Says whether the bug is new to the campaign, or back."""
+        held = self.findings.get(finding.id)
+        is_new = held is None or finding.id in self.fixed
+        if held is None:
+            self.store.execute(
+                "INSERT INTO findings (id, request, data, hits, found_at, found_after) VALUES (?, '', '', 0, ?, ?)",
+                *(finding.id, time.time(), cpu_so_far),
+            )
+        if change is not None:
+            self.changes[finding.id] = change
+            self.store.execute("UPDATE findings SET change = ? WHERE id = ?", change.value, finding.id)
+            self._note_baseline(finding)
+        if held is None or is_new or rank(finding) < rank(held):
+            self.update(finding, request)
+        return is_new and not (held is None and self._merge_as_the_baseline_does(finding))
+
+    def _merge_as_the_baseline_does(self, finding: Finding) -> bool:
+        """Says whether the finding is another form of a bug that the campaign holds."""
+        forms = self.baseline.forms_of(finding.id, finding.version)
+        forms = {name for name in forms - self.fixed if self.changes.get(name) is self.changes.get(finding.id)}
+        first = next((name for name in self.findings if name in forms), finding.id)
+        if first != finding.id:
+            self.store.execute(
+                "UPDATE findings SET merged_into = (SELECT coalesce(merged_into, id) FROM findings WHERE id = ?)"
+                " WHERE id = ?",
+                *(first, finding.id),
+            )
+        return first != finding.id
+
+    def update(self, finding: Finding, request: TargetRequest) -> None:
+        self.findings[finding.id], self.requests[finding.id] = finding, request
+        self.fixed.discard(finding.id)
+        self.store.execute(
+            "UPDATE findings SET request = ?, data = ?, fixed_in = NULL, fixed_at = NULL, failed_at = ? WHERE id = ?",
+            *(encode_request(request), _dump(finding), time.time(), finding.id),
+        )
+        self._note_baseline(finding)
+
+    def mark_fixed(self, identity: str, version: str) -> None:
+        self.fixed.add(identity)
+        self.knowledge.quiet -= {
+            one.id for one in self.clusters.values() if one.finding == identity and not one.example
+        }
+        self.store.execute(
+            "UPDATE findings SET fixed_in = ?, fixed_at = ? WHERE id = ?", version, time.time(), identity
+        )
+
+    def note_mistake(self, mistake: InternalError) -> None:
+        """A fault of qfuzz's own. One example of each is kept."""
+        identity = bucket.short_hash(mistake.compiler, scrub(mistake.message))
+        example = {"case": mistake.case and encode_case(mistake.case), "script": mistake.script}
+        self.store.execute(
+            "INSERT INTO errors SELECT ?1, ?2, ?3, ?4, ?5 WHERE (SELECT count(*) FROM errors WHERE id != ?1) < ?6"
+            " ON CONFLICT DO UPDATE SET hits = hits + excluded.hits",
+            *(
+                identity,
+                mistake.compiler,
+                ascii(mask(mistake.message))[1:-1],
+                mistake.hits,
+                json.dumps(example),
+                MOST_ERRORS_KEPT,
+            ),
+        )
+
+    def stale(self, request: TargetRequest, version: str) -> Iterable[Finding]:
+        """The findings of this target that were last seen in another version, or in a build that may have changed."""
+        own = (
+            finding
+            for finding in self.findings.values()
+            if (self.requests[finding.id].text, self.requests[finding.id].own_passes)
+            == (request.text, request.own_passes)
+        )
+        return [finding for finding in own if finding.version != version or "@" in request.text]
+
+    def _note_baseline(self, finding: Finding) -> None:
+        entry = self.baseline.covering(finding.id, finding.version)
+        self.store.execute(
+            "UPDATE findings SET in_baseline = ?, link = CASE link WHEN '' THEN ? ELSE link END WHERE id = ?",
+            *(self.acceptance.accepts(finding, self.changes.get(finding.id)), entry.link if entry else "", finding.id),
+        )
+
+    def _save(self, cluster: FailureGroup, *, hits_only: bool = False) -> None:
+        if cluster.finding in self.findings and cluster.finding not in self.fixed:
+            statement = "UPDATE findings SET hits = hits + ?, failed_at = ? WHERE id = ?"
+            self.store.execute(statement, cluster.unassigned, time.time(), cluster.finding)
+            cluster.unassigned = 0
+        if hits_only:  # an example with its history takes milliseconds to encode
+            statement = "UPDATE clusters SET hits = ?, unassigned = ? WHERE id = ?"
+            self.store.execute(statement, cluster.hits, cluster.unassigned, cluster.id)
+        else:
+            row = {**vars(cluster), "request": encode_request(cluster.request)}
+            row["example"] = cluster.example and _dump(cluster.example)
+            statement = f"INSERT OR REPLACE INTO clusters ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+            self.store.execute(statement, *row.values())
+        self._learn(cluster)
+
+    def _learn(self, cluster: FailureGroup) -> None:
+        is_resting = 1.5 * cluster.hits + 10 < cluster.next_at and cluster.finding not in self.fixed
+        if cluster.example is not None or is_resting:
+            self.knowledge.quiet.add(cluster.id)
+        else:
+            self.knowledge.quiet.discard(cluster.id)
+        finding = self.findings.get(cluster.finding or "")
+        if finding is not None and cluster.triages and finding.id not in self.fixed:
+            self.knowledge.learn(finding, finding.version, cluster.family)
+
+
+def rank(finding: Finding) -> tuple[object, ...]:
+    """Lower is the better example of a bug."""
+    return finding.outcome is not Outcome.CONFIRMED, not finding.script, not finding.independent, size_of(finding.case)

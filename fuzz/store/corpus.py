@@ -1,0 +1,65 @@
+"""A campaign's own corpus: the user's programs, a model's, and those that the campaign found worth mutating."""
+
+from __future__ import annotations
+
+import json
+import random
+import time
+
+from qfuzz.crashes.bucket import short_hash
+from qfuzz.program import codec
+from qfuzz.program.form import Program
+from qfuzz.store.database import Store
+
+USER = "user"  # the origin's first word, for programs that are never pruned
+LEAD = "lead"  # likewise, for those that made a pass do something new
+MOST_KEPT = 2000
+
+
+class Seeds:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self._programs: dict[str, Program] = {}
+        self._load()
+
+    def _load(self) -> None:
+        rows = self.store.execute("SELECT id, program, origin FROM corpus ORDER BY added_at, id")
+        self._programs = {
+            name: self._programs.get(name) or codec.decode_program(json.loads(text)) for name, text, _ in rows
+        }
+        self._leads = {name for name, _, origin in rows if origin.startswith(f"{LEAD} ")}
+
+    def __len__(self) -> int:
+        return len(self._programs)
+
+    def add(self, program: Program, origin: str) -> bool:
+        """Says whether it is new."""
+        text = json.dumps(codec.encode(program), separators=(",", ":"))
+        identity = short_hash(text) + short_hash(text, "")
+        if identity in self._programs:
+            return False
+        self._programs[identity] = program
+        if origin.startswith(f"{LEAD} "):
+            self._leads.add(identity)
+        self.store.execute("INSERT OR IGNORE INTO corpus VALUES (?, ?, ?, ?)", identity, origin, time.time(), text)
+        if len(self._programs) % 100 == 0:
+            self.prune(MOST_KEPT)
+        return True
+
+    def prune(self, keep: int) -> int:
+        """Drops all but the newest `keep` of the programs that the user did not add. Says how many went."""
+        before = len(self._programs)
+        self.store.execute(
+            "DELETE FROM corpus WHERE id IN"
+            " (SELECT id FROM corpus WHERE origin NOT LIKE ? ORDER BY added_at DESC LIMIT -1 OFFSET ?)",
+            *(f"{USER} %", keep),
+        )
+        self._load()
+        return before - len(self._programs)
+
+    def sample(self, rng: random.Random, count: int) -> tuple[Program, ...]:
+        """Leads are many, so they get at most half, and do not crowd out the user's programs or a model's."""
+        others = [program for name, program in self._programs.items() if name not in self._leads]
+        leads = [program for name, program in self._programs.items() if name in self._leads]
+        chosen = rng.sample(leads, min(count // 2, len(others) or count, len(leads)))
+        return (*chosen, *rng.sample(others, min(count - len(chosen), len(others))))

@@ -1,0 +1,282 @@
+"""One fuzzing job in a worker: compiles each program under many settings, and writes down what happened."""
+
+from __future__ import annotations
+
+import contextlib
+import random
+import time
+import traceback
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from types import TracebackType
+
+from qfuzz.crashes.bucket import short_hash
+from qfuzz.crashes.finding import Change
+from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE, may_hang, untriaged
+from qfuzz.oracles.crash import scrub
+from qfuzz.oracles.examine import Examination, Examiner, Result
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.program.features import Feature, features_of
+from qfuzz.program.form import Program
+from qfuzz.program.walk import count_ops
+from qfuzz.store.corpus import LEAD
+from qfuzz.store.tally import Counts, Version, counted_as
+from qfuzz.targets.compiler import CONSTRUCTION, Compiler, Declined, Recipe
+from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.settings import Case, Settings
+from qfuzz.targets.target import Target
+from qfuzz.worker.grouping import cluster_of
+from qfuzz.worker.messages import Fuzz, InternalError, JobResult, JobSettings, Sighting
+from qfuzz.worker.pacing import Pacer, heft
+from qfuzz.worker.session import WorkerSession
+from qfuzz.worker.sorting import change_at_a_glance
+
+BATCH = 40
+KNOWN_HANG_SHARE = 0.15  # of the usual limit, for steps with a confirmed hang, which would otherwise eat their time
+COSTLY = 0.004  # CPU seconds of a check, from which on it pays to choose among several draws of its settings
+DRAWS = 3
+MOST_KEPT = 2  # programs of one job for the corpus
+OWN_FAULTS = (
+    ArithmeticError,
+    AssertionError,
+    AttributeError,
+    LookupError,
+    MemoryError,
+    RecursionError,
+    TypeError,
+    ValueError,
+)
+SMALL_EXAMPLE = 15  # operations. Not the smallest, which would nearly always be the loudest bug of its cluster.
+
+
+class FuzzJobRunner:
+    """Activities work through this. `request` defaults to the job's own target, and may be any target of the run."""
+
+    def __init__(self, bench: WorkerSession, job: Fuzz, terms: JobSettings, report: JobResult) -> None:
+        self.bench, self.job, self.terms, self.report = bench, job, terms, report
+        self.target = bench.target(job.request)
+        self.rng = random.Random(f"{terms.seed} {self.target.compiler.name} {job.activity} {job.numbers.start}")
+        self._pacers: dict[TargetRequest, Pacer] = {}
+        self._hanging = set(job.knowledge.hanging)
+        self._is_guided = terms.guided and not job.repeats
+        self._meetings: Counter[tuple[TargetRequest, str, frozenset[Feature]]] = Counter()
+
+    def __enter__(self) -> FuzzJobRunner:
+        self.bench.recycle(always=self.terms.deterministic)
+        self._start = self.bench.clock()
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
+    ) -> None:
+        self.counts()["generator", self.job.activity, "seconds"] += self.bench.clock() - self._start
+        for (request, subject, features), count in self._meetings.items():
+            counts = self.counts(request)
+            for feature in features:
+                counts["meeting", f"{subject}|{feature}", "checks"] += count
+
+    def counts(self, request: TargetRequest | None = None) -> Counts:
+        target = self.bench.target(request or self.job.request)
+        return self.report.tally.of[Version(target.compiler.name, target.version)]
+
+    def _pacer(self, request: TargetRequest) -> Pacer:
+        if request not in self._pacers:
+            per_program = self.bench.target(request).compiler.seconds_per_program
+            self._pacers[request] = Pacer(self.job.paces[request], not self.terms.deterministic, per_program)
+        return self._pacers[request]
+
+    def _mind_cpu(self) -> None:
+        if self.bench.clock() - self._start > self.terms.cpu_left:
+            raise TimeoutError
+
+    @contextlib.contextmanager
+    def one_program(self) -> Iterator[None]:
+        # A pass that may hang is best settled before more time goes into it.
+        is_suspect = self._hanging != self.job.knowledge.hanging and not self.terms.deterministic
+        if is_suspect or time.monotonic() > self.bench.deadline:
+            raise TimeoutError
+        self._mind_cpu()
+        self.report.programs += 1
+        self.counts()["generator", self.job.activity, "programs"] += 1
+        try:
+            yield
+        except OWN_FAULTS:
+            self.note_error(traceback.format_exc(limit=-4))  # a fault of qfuzz's own costs one program, and is shown
+
+    def open(self, program: Program, origin: str, request: TargetRequest | None = None) -> Examination | None:
+        """Builds the program, which is a check in itself. None where it is declined, or was built wrongly."""
+        request = request or self.job.request
+        try:
+            examination = Examiner(self.bench.target(request), self.terms.timeout * FIRST_LIMIT_SHARE).open(program)
+        except Declined as reason:
+            self.counts(request)["generator", self.job.activity, "declined"] += 1
+            if self.job.repeats:
+                self.counts(request)["declined", f"{origin}: {reason}", "programs"] += 1
+            return None
+        self.counts(request)["subject", CONSTRUCTION, "compiler_seconds"] += examination.built.seconds
+        judgement = examination.construction
+        # A run narrowed to some passes does not answer for how the SDK builds circuits.
+        if CONSTRUCTION in self.job.paces[request] or judgement.verdict is Verdict.ERROR:
+            self.record(CONSTRUCTION, Case(program, Settings()), judgement, origin, request)
+        return examination if examination.is_usable else None
+
+    def examine(
+        self, program: Program, origin: str, request: TargetRequest | None = None
+    ) -> list[tuple[str, Settings, Judgement]]:
+        """Compiles the program under a fair draw of settings. Returns each check's subject, settings and judgement."""
+        request = request or self.job.request
+        examination = self.open(program, origin, request)
+        if examination is None:
+            return []
+        by_limit = defaultdict(list)
+        for drawn in self._draw(examination.target, program, request):
+            by_limit[self._limit_for(examination, drawn[1])].append(drawn)
+        checks, full_limit = [], examination.limit
+        for limit, group in by_limit.items():
+            examination.limit = limit
+            for start in range(0, len(group), BATCH):
+                self._mind_cpu()
+                checks += self.run(examination, group[start : start + BATCH], origin, request)
+        examination.limit = full_limit
+        return checks
+
+    def _limit_for(self, examination: Examination, settings: Settings) -> float:
+        hangs = any(step.name in self._hanging for step in settings.steps)
+        limit = examination.limit * (KNOWN_HANG_SHARE if hangs else 1)
+        return min(limit, examination.target.compiler.patience(examination.program, settings) or limit)
+
+    def _draw(self, target: Target, program: Program, request: TargetRequest) -> Iterator[tuple[str, Settings, Recipe]]:
+        compiler, pacer, guide = target.compiler, self._pacer(request), self.bench.guides[request]
+        seen: set[str] = set()
+        exhausted = {CONSTRUCTION}
+        for subject in pacer.choose(self.rng, self.job.repeats):
+            if subject in exhausted:
+                continue
+            try:
+                is_choosy = self._is_guided and not pacer.has_time_to_spare(subject)
+                if is_choosy and self.rng.random() > guide.appeal(subject, program):
+                    raise Declined("the subject's time is better spent on other programs")
+                settings = self._draw_settings(compiler, subject, program, request)
+                recipe = compiler.recipe(program, settings)
+                if recipe.source not in seen:
+                    seen.add(recipe.source)
+                    yield subject, settings, recipe
+                    continue
+            except Declined:
+                pass
+            self._charge(subject, 2e-5, request)
+            if not self.job.repeats:  # drawing again would mostly end the same way, and costs as much as a cheap pass
+                exhausted.add(subject)
+
+    def _draw_settings(self, compiler: Compiler, subject: str, program: Program, request: TargetRequest) -> Settings:
+        draws = [compiler.draw(subject, program, self.rng)]
+        if not self._is_guided or self._pacer(request).mean(subject) < COSTLY:
+            return draws[0]
+        with contextlib.suppress(Declined):
+            while len(draws) < DRAWS:
+                draws.append(compiler.draw(subject, program, self.rng))
+        return self.bench.guides[request].freshest(draws)
+
+    def _charge(
+        self, subject: str, seconds: float, request: TargetRequest, weight: float = 1, in_full: bool = False
+    ) -> None:
+        counts = self.counts(request)
+        counts["subject", subject, "attempts"] += 1
+        counts["subject", subject, "seconds"] += seconds
+        charged = self._pacer(request).charge(subject, seconds / weight, in_full=in_full)
+        counts["subject", subject, "charged"] += charged
+        counts["subject", subject, "hung"] += charged * in_full
+        counts["subject", subject, "forgiven"] += seconds / weight - charged
+
+    def run(
+        self,
+        examination: Examination,
+        batch: Sequence[tuple[str, Settings, Recipe]],
+        origin: str,
+        request: TargetRequest | None = None,
+    ) -> list[tuple[str, Settings, Judgement]]:
+        """Checks the program under these settings, each with its subject and recipe."""
+        request = request or self.job.request
+        counts, program, features = self.counts(request), examination.program, features_of(examination.program)
+        results: Iterator[Result] = examination.run([(settings, recipe) for _, settings, recipe in batch])
+        checks = []
+        for subject, settings, _ in batch:
+            before = time.process_time()
+            result = next(results)
+            judgement, spent = result.judgement, result.reply.cost + time.process_time() - before
+            self._charge(
+                subject, spent, request, heft(program), in_full=judgement is not None and judgement.kind is Kind.HANG
+            )
+            counts["subject", subject, "compiler_seconds"] += result.reply.seconds
+            if judgement is not None:
+                counts["subject", subject, "changed"] += result.changed
+                self._meetings[request, subject, features] += 1
+                self.record(subject, Case(program, settings), judgement, origin, request)
+                checks.append((subject, settings, judgement))
+                if self._is_guided:
+                    self._learn(subject, program, result, origin, request)
+        return checks
+
+    def _learn(self, subject: str, program: Program, result: Result, origin: str, request: TargetRequest) -> None:
+        barren = result.judgement is None or result.judgement.verdict is not Verdict.PASS
+        is_news = self.bench.guides[request].learn(subject, program, changed=result.changed, barren=barren)
+        if is_news and len(self.report.keep) < MOST_KEPT and count_ops(program) <= SMALL_EXAMPLE:
+            self.report.keep.append((f"{LEAD} for {subject}: {origin}", program))
+
+    def record(
+        self, subject: str, case: Case, judgement: Judgement, origin: str, request: TargetRequest | None = None
+    ) -> None:
+        """Counts one check, and keeps it if it failed."""
+        request = request or self.job.request
+        if judgement.kind is Kind.HANG and not may_hang(case.program):
+            judgement = Judgement(Verdict.UNDECIDED, message="too slow on a program of this size")
+        verdict, counts, history = counted_as(judgement), self.counts(request), self.bench.history(request)
+        counts["subject", subject, verdict] += 1
+        counts["generator", self.job.activity, verdict] += 1
+        if self.job.repeats and (subject != CONSTRUCTION or verdict != Verdict.PASS):
+            counts["file", origin, verdict] += 1
+        if judgement.verdict is Verdict.FAIL:
+            self._sight(case, judgement, origin, request)
+        elif judgement.verdict is Verdict.ERROR:
+            self._keep_mistake(judgement.message, case, request)
+        elif judgement.verdict is not Verdict.PASS:
+            whose = f"{origin}: " if self.job.repeats else ""  # users want to know which of their files it was
+            counts[verdict, whose + scrub(judgement.message)[:80], "checks"] += 1
+        history.append(case)
+
+    def note_error(self, message: str, case: Case | None = None) -> None:
+        """A fault of qfuzz's own, outside any one check."""
+        self.counts()["subject", "", "error"] += 1
+        self._keep_mistake(message, case, self.job.request)
+
+    def _keep_mistake(self, message: str, case: Case | None, request: TargetRequest) -> None:
+        self.report.mistakes.setdefault(message[-200:], InternalError(request.text, message, case, hits=0)).hits += 1
+
+    def _sight(self, case: Case, failure: Judgement, origin: str, request: TargetRequest) -> None:
+        target = self.bench.target(request)
+        if failure.kind is Kind.HANG:
+            failure = replace(failure, component=target.compiler.hang_suspect(case.settings) or failure.component)
+            self._hanging.update(step.name for step in case.settings.steps[-1:])
+        change = change_at_a_glance(self.bench, self.terms, request, case, failure)
+        if request in self.terms.old and change is not Change.FIXED:
+            return  # the new version fails too, and is reported for it
+        cluster, family, finding = cluster_of(target, case, failure, self.job.knowledge)
+        if change is not None and self.job.knowledge.changes.get(finding or "") is not change:
+            cluster, finding = (
+                short_hash(cluster, change),
+                None,
+            )  # an old bug must not hide a new one that looks like it
+        sighting = self.report.sightings.setdefault(cluster, Sighting(request, cluster, family, finding, change=change))
+        sighting.hits += 1
+        held = None if sighting.example is None else count_ops(sighting.example.case.program)
+        if cluster not in self.job.knowledge.quiet and (
+            held is None or held > max(SMALL_EXAMPLE, count_ops(case.program))
+        ):
+            names = {step.name for step in case.settings.steps}
+            related = [
+                earlier
+                for earlier in self.bench.history(request)
+                if earlier.program is case.program or names.intersection(step.name for step in earlier.settings.steps)
+            ]
+            sighting.example = untriaged(target, case, failure, related[-40:], origin)

@@ -1,0 +1,80 @@
+"""In a worker: triages a failure, and sorts it by what the other build makes of the same case."""
+
+from __future__ import annotations
+
+from qfuzz.crashes.finding import Change, Finding, Outcome
+from qfuzz.crashes.triage.other_build import Likeness, likeness, settled_likeness
+from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE, triage
+from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
+from qfuzz.worker.messages import JobSettings, Triage
+from qfuzz.worker.session import WorkerSession
+
+
+def _examiners(bench: WorkerSession, terms: JobSettings, request: TargetRequest) -> tuple[Examiner, Examiner]:
+    limit = terms.timeout * FIRST_LIMIT_SHARE
+    return Examiner(bench.target(request), limit), Examiner(bench.target(terms.others[request]), limit)
+
+
+def _as_change(found: Likeness, is_old: bool) -> Change:
+    if found is Likeness.SAME:
+        return Change.UNCHANGED
+    if is_old:
+        return Change.FIXED if found is Likeness.HANDLED else Change.UNSORTED
+    return Change.INTRODUCED if found.is_change else Change.UNSORTED
+
+
+def change_at_a_glance(
+    bench: WorkerSession, terms: JobSettings, request: TargetRequest, case: Case, failure: Judgement
+) -> Change | None:
+    """None where the target has no other build."""
+    if request not in terms.others:
+        return None
+    own, other = _examiners(bench, terms, request)
+    if failure.kind is Kind.HANG:  # it may have been given less than the usual limit
+        other.limit = min(other.limit, other.target.compiler.patience(case.program, case.settings) or other.limit)
+    return _as_change(likeness(own, other, case, failure), request in terms.old)
+
+
+def triage_and_sort(bench: WorkerSession, job: Triage, terms: JobSettings) -> tuple[Finding | None, Change | None]:
+    """No finding means that the failure is still open."""
+    target, example, change = bench.target(job.request), job.example, job.change
+    if job.request not in terms.others or change is None:
+        return _triage(target, job, None), change
+
+    def settled(finding: Finding) -> Change:
+        found = settled_likeness(own, other, finding.case, finding.judgement, finding.history)
+        return _as_change(found, job.request in terms.old)
+
+    own, other = _examiners(bench, terms, job.request)
+    change = change if change is Change.UNCHANGED else settled(example)
+    is_one_sided = change in (Change.INTRODUCED, Change.FIXED)
+    finding = _triage(target, job, other.target if is_one_sided else None)
+    if finding is not None and finding.script and not is_one_sided:
+        # The other build may take the reduced case though it declined the whole, and reduction may slip to a new bug.
+        reduced = settled(finding)
+        change = change if reduced is Change.UNSORTED else reduced
+    return finding, change
+
+
+def _triage(target: Target, job: Triage, unlike: Target | None) -> Finding | None:
+    example = job.example
+    finding = triage(
+        target,
+        example.case,
+        example.judgement,
+        seconds=job.seconds,
+        timeout=job.timeout,
+        history=example.history,
+        known=job.known if unlike is None else job.known_changes,
+        origin=example.origin,
+        unlike=unlike,
+    )
+    if finding.outcome is Outcome.DISMISSED and job.is_hurried:
+        # A hurried reduction may end at a case that is merely slow, which does not clear the one that it began with.
+        is_cleared = Examiner(target, job.timeout).judge(example.case).kind is not Kind.HANG
+        return finding if is_cleared else None
+    return finding

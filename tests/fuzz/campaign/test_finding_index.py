@@ -1,0 +1,40 @@
+from dataclasses import replace
+
+import pytest
+
+from qfuzz.campaign.acceptance import Acceptance
+from qfuzz.campaign.finding_index import FindingIndex
+from qfuzz.crashes.baseline import Baseline, Entry
+from qfuzz.program.form import Program
+from qfuzz.store.database import Store
+from qfuzz.store.records import load_records
+from qfuzz.targets.request import TargetRequest
+from qfuzz.worker.messages import Sighting
+from support.planted import case_of, gates, planted_campaign, triaged
+
+REQUEST = TargetRequest("qiskit")
+
+
+@pytest.fixture
+def store(monkeypatch, tmp_path):
+    planted_campaign(monkeypatch, tmp_path, "Identity", programs=1)
+    with Store(tmp_path) as store:
+        yield store
+
+
+def test_a_bug_that_hid_among_the_hits_of_another_takes_its_own_hit(store):
+    loud, hidden = (triaged(case_of(Program.of(2, gates(gate)), "TwoBugs")) for gate in ("t 0", "cx 0 1"))
+    ledger = FindingIndex(store, Acceptance(Baseline()))
+    ledger.sight(Sighting(REQUEST, "cluster", "family", None, 3, loud))
+    ledger.settle("cluster", loud, 0)
+    ledger.sight(Sighting(REQUEST, "cluster", "family", loud.id, 2, hidden))
+    ledger.settle("cluster", hidden, 0)
+    assert {record.finding.id: record.hits for record in load_records(store)} == {loud.id: 4, hidden.id: 1}
+
+
+def test_a_listed_example_still_serves_once_the_campaign_has_its_own(store):
+    own = triaged(case_of(Program.of(1, gates("t 0")), "DropsT"))
+    listed = replace(own, case=case_of(Program.of(2, gates("t 1")), "DropsT"), script="")
+    ledger = FindingIndex(store, Acceptance(Baseline({listed.id: Entry(listed)})))
+    ledger.file(own, REQUEST, 0)
+    assert ledger.known("qiskit") == [own, listed]

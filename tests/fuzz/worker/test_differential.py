@@ -1,0 +1,90 @@
+"""The differential activity, on the three real compilers."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from qfuzz.crashes.finding import Outcome
+from qfuzz.crashes.triage.steps import triage
+from qfuzz.generators.rules import fits
+from qfuzz.oracles.equivalence import compare
+from qfuzz.oracles.verdict import Kind
+from qfuzz.program.form import Gate, Program
+from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.target import Target
+from qfuzz.worker import differential
+from support.shifts import examples, shift_on
+from support.snippets import program_of
+
+NAMES = ("qiskit", "tket", "cirq")
+SUBJECTS = (
+    *("qasm2.loads", "optimization_level_1", "qasm2.dumps"),
+    *("circuit_from_qasm_str", "RemoveRedundancies", "circuit_to_qasm_str"),
+    *("circuit_from_qasm", "align_left", "Circuit.to_qasm"),
+)
+PROGRAM = program_of("qubit[2] q; h q[0]; cx q[0], q[1]; t q[1]; ry(0.3) q[0];")
+WRITES_GATES_BACKWARDS = """
+head, declaration, gates = compiled.partition("];\\n")
+compiled = head + declaration + "\\n".join(reversed(gates.splitlines()))
+"""
+
+
+@pytest.fixture(scope="module")
+def targets():
+    with Target("qiskit") as qiskit, Target("tket") as tket, Target("cirq") as cirq:
+        yield qiskit, tket, cirq
+
+
+def routed(targets, names):
+    with shift_on(targets, "differential", SUBJECTS) as shift:
+        last = differential.follow_route(shift, PROGRAM, map(TargetRequest, names), "source", random.Random(2))
+    return shift, last
+
+
+def counts(shift, name, metric):
+    return [shift.counts(request)["transform", name, metric] for request in shift.job.paces]
+
+
+def test_a_program_comes_out_of_three_compilers_with_its_meaning(targets):
+    shift, last = routed(targets, NAMES)
+    assert counts(shift, "hop", "pass") == [3, 3, 3] and not examples(shift)
+    assert last != PROGRAM and compare(PROGRAM, last).distance < 1e-6
+
+
+def test_a_planted_exporter_fault_is_blamed_on_its_hop(targets, monkeypatch):
+    tket, honest = targets[1], targets[1].compiler.recipe
+
+    def faulty(program, settings):
+        recipe = honest(program, settings)
+        if settings.steps[-1].name != "circuit_to_qasm_str":
+            return recipe
+        return replace(recipe, source=f"{recipe.source}\n{WRITES_GATES_BACKWARDS}")
+
+    monkeypatch.setattr(tket.compiler, "recipe", faulty)
+    shift, last = routed(targets, NAMES)
+    (example,) = examples(shift)
+    assert example.origin == "source → qiskit → tket (hop 2, export)"
+    assert counts(shift, "hop", "fail") == [0, 1, 0] and compare(PROGRAM, last).distance < 1e-6
+    finding = triage(tket, example.case, example.judgement)
+    assert (finding.outcome, finding.kind) == (Outcome.CONFIRMED, Kind.ROUNDTRIP)
+    assert (finding.compiler, finding.component) == ("tket", "circuit_to_qasm_str")
+
+
+@pytest.mark.parametrize(("count", "hops"), [(3, [4, 4, 4]), (1, [12])])
+def test_every_target_of_the_run_gets_the_program_and_its_hops(targets, count, hops):
+    with shift_on(targets[:count], "differential", SUBJECTS) as shift:
+        for number in range(4):
+            differential.run(shift, number)
+    assert counts(shift, "portable-program", "programs") == [4] * count
+    tried = zip(counts(shift, "hop", "programs"), counts(shift, "hop", "declined"), strict=True)
+    assert [made + declined for made, declined in tried] == hops
+    assert all(counts(shift, "portable-program", "pass") + counts(shift, "hop", "pass")) and not shift.report.mistakes
+
+
+def test_one_compilers_own_gates_are_spelled_out_for_another(targets):
+    own = Program.of(2, [Gate("tk2", (0, 1), (0.1, 0.2, 0.3)), Gate("phased_xz", (1,), (0.4, 0.5, 0.6))])
+    profile = differential.common_profile([target.compiler.profile for target in targets])
+    ported = differential.ported(own, profile)
+    assert not fits(own, profile) and all(fits(ported, target.compiler.profile) for target in targets)
+    assert compare(own, ported).distance < 1e-9

@@ -1,0 +1,219 @@
+"""The metamorphic activity, on real Qiskit with faults planted beside its own passes."""
+
+import random
+from dataclasses import replace
+
+import pytest
+
+from qfuzz.crashes.finding import Outcome
+from qfuzz.crashes.triage.steps import triage
+from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.verdict import Kind
+from qfuzz.program.form import Data
+from qfuzz.targets.compiler import Declined, Recipe, Refusal, Subject
+from qfuzz.targets.contract import EXACT
+from qfuzz.targets.devices import line
+from qfuzz.targets.extras import extended
+from qfuzz.targets.qiskit.compiler import Qiskit
+from qfuzz.targets.registry import extras_for
+from qfuzz.targets.relations.acceptance import Acceptance
+from qfuzz.targets.relations.variations import VARIATIONS, Variant
+from qfuzz.targets.settings import Case, Device, Settings, Step
+from qfuzz.targets.target import Target
+from qfuzz.transforms.chain import FollowUp, Link, replay
+from qfuzz.transforms.registry import describe_transforms
+from qfuzz.worker import metamorphic
+from qfuzz.worker.activities import activities
+from support.shifts import examples, shift_on
+from support.snippets import program_of
+
+REFUSE = "raise LookupError('No known decomposition')"
+FAULTS = {
+    "DropsWide": "if circuit.num_qubits > 2:\n    compiled = circuit.copy_empty_like()",
+    "RefusesLong": f"if circuit.count_ops().get('h', 0) > 2:\n    {REFUSE}",
+    "RefusesLoops": f"if 'for_loop' in circuit.count_ops():\n    {REFUSE}",
+    "RefusesUncancelled": f"if circuit.count_ops().get('t', 0) % 2:\n    {REFUSE}",
+    "NeedsUnpacking": "if 'g0' in circuit.count_ops():\n    raise KeyError('unpack it first')",
+}
+
+
+class Faulty(Qiskit):
+    refusals = (*Qiskit.refusals, Refusal("LookupError", "No known decomposition"))
+
+    def list_subjects(self):
+        return [*super().list_subjects(), *(Subject(name, "pass") for name in FAULTS)]
+
+    def draw(self, subject, program, rng):
+        if subject not in FAULTS:
+            return super().draw(subject, program, rng)
+        if program.body != SOURCE.body:  # so that only the source's own settings can show the fault
+            raise Declined("not for follow-ups")
+        return Settings((Step(subject),))
+
+    def recipe(self, program, settings):
+        if settings.steps[0].name not in FAULTS:
+            return super().recipe(program, settings)
+        return Recipe(f"compiled = circuit.copy()\n{FAULTS[settings.steps[0].name]}", EXACT)
+
+    def traced(self, program, settings):
+        return None
+
+
+SOURCE = program_of("qubit[2] q; h q[0]; cx q[0], q[1]; t q[1]; t q[1];")
+TRIANGLE = program_of("qubit[3] q; h q[0]; cx q[0], q[1]; t q[1]; cx q[1], q[2]; cx q[2], q[0]; swap q[0], q[1];")
+ROUTED = Settings(
+    (Step("transpile", Data(optimization_level=2, seed=7, qubits_initially_zero=False)),),
+    Device(4, tuple(line(4)), basis=("rz", "sx", "x", "cx")),
+)
+
+
+@pytest.fixture(scope="module")
+def target():
+    with Target("qiskit", extended(Faulty, list(dict.fromkeys([*extras_for("qiskit"), Acceptance])))) as opened:
+        yield opened
+
+
+def examined(target, fault, follow_up):
+    with shift_on([target], "metamorphic", [fault]) as shift:
+        passed = Variant(target.compiler, [fault], fault, Case(SOURCE, Settings((Step(fault),))))
+        metamorphic.examine_follow_up(shift, follow_up, [passed], "source")
+    return shift
+
+
+def chain(*names):
+    follow_up = replay(SOURCE, [Link(name, 1) for name in names])
+    assert follow_up.names == list(names)
+    return follow_up
+
+
+def test_both_activities_are_in_the_default_campaign():
+    total = sum(activity.share for activity in activities().values())
+    assert activities()["metamorphic"].share / total == pytest.approx(0.15)
+    assert activities()["differential"].share / total == pytest.approx(0.07)
+
+
+def test_a_run_counts_its_transformations_and_makes_no_mistake(target):
+    with shift_on([target], "metamorphic", ["optimization_level_1", "InverseCancellation", "qasm3.dumps"]) as shift:
+        for number in range(3):
+            activities()["metamorphic"].run(shift, number)
+    passed = {name for (axis, name, metric) in shift.counts() if (axis, metric) == ("transform", "pass")}
+    assert not shift.report.mistakes
+    assert len(passed) > 8 and passed <= {row["name"] for row in describe_transforms()}
+
+
+def test_a_finding_keeps_the_part_of_the_chain_that_it_needs(target):
+    shift = examined(target, "DropsWide", chain("insert-hh", "add-idle-qubits", "pauli-twirl"))
+    (example,) = examples(shift)
+    assert (example.kind, example.origin) == (Kind.MISCOMPILE, "source → add-idle-qubits")
+    assert example.case.program == chain("add-idle-qubits").program
+    assert shift.counts()["transform", "pauli-twirl", "fail"] == 1
+
+
+def test_a_wrong_transformation_is_an_error_and_blames_no_compiler(target):
+    wide = chain("add-idle-qubits")
+    shift = examined(target, "DropsWide", replace(wide, program=replace(wide.program, body=wide.program.body[1:])))
+    (mistake,) = shift.report.mistakes.values()
+    assert "add-idle-qubits made a wrong follow-up" in mistake.message
+    assert not examples(shift) and shift.counts()["transform", "add-idle-qubits", "error"] == 1
+
+
+def test_a_refusal_within_the_sources_capabilities_is_a_finding_that_shows_both_programs(target):
+    (example,) = examples(examined(target, "RefusesLong", chain("insert-hh")))
+    finding = triage(target, example.case, example.judgement, origin=example.origin)
+    assert (finding.kind, finding.outcome) == (Kind.UNEXPECTED_REFUSAL, Outcome.CONFIRMED)
+    assert [op.name for op in finding.case.program.body] == ["h"] * 3
+    assert "def compile_related" in finding.script and finding.script.count(".cx(") == 1
+
+
+@pytest.mark.parametrize(
+    ("fault", "text"),
+    [
+        ("RefusesLoops", "qubit[2] q; for int i in {0} { h q[0]; } cx q[0], q[1]; t q[1]; t q[1];"),
+        ("RefusesUncancelled", "qubit[2] q; h q[0]; cx q[0], q[1]; " + "t q[1]; " * 3 + "cx q[0], q[1]; " * 2),
+    ],
+)
+def test_a_refusal_of_something_new_or_of_what_the_source_was_spared_is_fair(target, monkeypatch, fault, text):
+    monkeypatch.setattr(metamorphic, "broken_relation", lambda follow_up: None)
+    shift = examined(target, fault, replace(FollowUp.of(SOURCE), program=program_of(text)))
+    assert shift.counts()["subject", fault, "refused"] == 1 and not examples(shift)
+
+
+def test_an_error_under_settings_that_were_not_drawn_for_a_new_feature_is_no_finding(target):
+    wrapped = chain("wrap-in-gate")
+    assert Examiner(target).judge(Case(wrapped.program, Settings((Step("NeedsUnpacking"),)))).kind is Kind.CRASH
+    assert not examples(examined(target, "NeedsUnpacking", wrapped))
+
+
+def varied(target, name, case, subject="optimization_level_2"):
+    passed = Variant(target.compiler, target.compiler.subjects, subject, case)
+    with shift_on([target], "metamorphic") as shift:
+        assert metamorphic.vary(shift, name, passed, "source", random.Random(1))
+    assert shift.counts()["transform", name, "pass"] and not examples(shift) and not shift.report.mistakes
+    return VARIATIONS[name](passed, random.Random(1)).case if name in VARIATIONS else shift
+
+
+def test_every_listed_transformation_of_settings_is_carried_out():
+    listed = {row["name"] for row in describe_transforms() if row["changes"] == "settings"}
+    assert listed == {*VARIATIONS, metamorphic.COMPILE_PARTS}
+
+
+@pytest.mark.parametrize(("name", "field"), [("another-basis", "basis"), ("another-coupling-map", "edges")])
+def test_another_device(target, name, field):
+    after = varied(target, name, Case(TRIANGLE, ROUTED)).settings
+    assert after.steps == ROUTED.steps
+    assert [key for key in ("basis", "edges") if vars(after.device)[key] != vars(ROUTED.device)[key]] == [field]
+
+
+@pytest.mark.parametrize(("name", "option"), [("another-level", "optimization_level"), ("another-seed", "seed")])
+def test_another_option(target, name, option):
+    (before,), (after,) = ROUTED.steps, varied(target, name, Case(TRIANGLE, ROUTED)).settings.steps
+    assert [key for key in before.options if before.options[key] != after.options[key]] == [option]
+
+
+def test_compile_twice(target):
+    assert varied(target, "compile-twice", Case(TRIANGLE, ROUTED)).settings.steps == ROUTED.steps * 2
+
+
+def test_an_output_that_spans_a_disconnected_device_is_not_compiled_again(target):
+    islands = replace(ROUTED, device=replace(ROUTED.device, num_qubits=5, edges=((0, 1), (1, 2), (3, 4))))
+    passed = Variant(target.compiler, (), "optimization_level_2", Case(TRIANGLE, islands))
+    with pytest.raises(Declined, match="connected part"):
+        VARIATIONS["compile-twice"](passed, random.Random(1))
+
+
+def test_qasm_round_trip(target):
+    steps = varied(target, "qasm-round-trip", Case(TRIANGLE, ROUTED)).settings.steps
+    assert [step.name.partition(".")[2] or step.name for step in steps] in (
+        ["loads", "transpile"],
+        ["transpile", "dumps"],
+    )
+
+
+def test_bind_first(target):
+    symbolic = replace(program_of("input float a; qubit q; rz(2 * a) q;"), bindings=(Data(a=0.25),))
+    assert varied(target, "bind-first", Case(symbolic, ROUTED)) == Case(program_of("qubit q; rz(0.5) q;"), ROUTED)
+
+
+def test_another_simulator(target):
+    program = program_of("qubit[2] q; bit[2] c; h q[0]; cx q[0], q[1]; c = measure q;")
+    first = next(name for name, subject in target.compiler.subjects.items() if subject.category == "simulator")
+    before = Case(program, target.compiler.draw(first, program, random.Random(0)))
+    after = varied(target, "another-simulator", before, first).settings.steps[-1].name
+    assert after != first and target.compiler.subjects[after].category == "simulator"
+
+
+def test_compile_parts_composes_the_permutations(target, monkeypatch):
+    assert varied(target, "compile-parts", Case(TRIANGLE, ROUTED)).counts()["transform", "compile-parts", "pass"] == 3
+    compose = metamorphic.parts.composed
+    monkeypatch.setattr(metamorphic.parts, "composed", lambda *halves: (compose(*halves)[0], (0, 1, 2)))
+    with shift_on([target], "metamorphic") as shift:
+        passed = Variant(target.compiler, (), "optimization_level_2", Case(TRIANGLE, ROUTED))
+        metamorphic.vary(shift, "compile-parts", passed, "source", random.Random(1))
+    assert shift.report.mistakes and not examples(shift)
+
+
+def test_parts_are_not_compiled_under_a_contract_for_zero_inputs(target):
+    settings = replace(ROUTED, steps=(Step("transpile", Data(optimization_level=2)),))
+    with shift_on([target], "metamorphic") as shift:
+        passed = Variant(target.compiler, (), "optimization_level_2", Case(TRIANGLE, settings))
+        assert not metamorphic.vary(shift, "compile-parts", passed, "source", random.Random(1))
