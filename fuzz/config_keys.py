@@ -7,7 +7,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from qfuzz.campaign.options import parse_duration, unknown_name
+from qfuzz.campaign.options import parse_duration
+from qfuzz.names import unknown_name
 from qfuzz.program.errors import UsageError
 
 _Words = Annotated[str, Field(pattern=r"^\s*[^\s\x00][^\x00]*$")]

@@ -52,13 +52,13 @@ class _Ended(Exception):
     """The run's time is over, or it was stopped, before the work could begin."""
 
 
-def _trouble(report: JobResult) -> str:
-    return report.fatal or report.mistakes[""].message.splitlines()[-1]
+def _trouble(result: JobResult) -> str:
+    return result.fatal or result.internal_errors[""].message.splitlines()[-1]
 
 
-def _require_success(request: TargetRequest, report: JobResult) -> None:
-    if report.fatal or report.mistakes:
-        raise UsageError(report.fatal or f"{request.text} cannot start: {_trouble(report)}")
+def _require_success(request: TargetRequest, result: JobResult) -> None:
+    if result.fatal or result.internal_errors:
+        raise UsageError(result.fatal or f"{request.text} cannot start: {_trouble(result)}")
 
 
 class Campaign:
@@ -96,7 +96,7 @@ class Campaign:
         self._losses = 0
         self._now_fixed: list[str] = []
         self._gaps: list[str] = []
-        self._met: set[str] = set()  # the clusters of this run
+        self._met: set[str] = set()  # the groups of this run
 
     def stop(self) -> None:
         """Asks for a clean end. A signal handler or another thread may call it."""
@@ -106,9 +106,9 @@ class Campaign:
         with Store(self.options.out, create=True, exclusive=True) as self._store, contextlib.ExitStack() as running:
             options = self.options
             timeout = options.timeout or DEFAULT_TIMEOUT
-            self._terms = JobSettings(self._choose_seed(), timeout, options.deterministic, guided=options.is_guided)
+            self._settings = JobSettings(self._choose_seed(), timeout, options.deterministic, guided=options.is_guided)
             self._tally, self._seeds = Tally.load(self._store), Seeds(self._store)
-            self._ledger = FindingIndex(self._store, self._acceptance, named=self._requests)
+            self._index = FindingIndex(self._store, self._acceptance, named=self._requests)
             self._policy.save(self._store)
             self._store.put("gaps", ["the latest run has not ended, or was killed"])
             remember_baseline(self._store, self._baseline_name)
@@ -170,25 +170,25 @@ class Campaign:
                 raise _Ended
             while waiting and self._pool.free:
                 self._submit(waiting.popleft())
-            for job, report in self._collect():
-                self._count(report.tally)
-                reports[job.request] = report
-                waiting.extend([job] * (report.lost or report.out_of_time))
+            for job, result in self._collect():
+                self._count(result.tally)
+                reports[job.request] = result
+                waiting.extend([job] * (result.lost or result.out_of_time))
         return reports
 
     def _describe_targets(self) -> dict[TargetRequest, Description]:
         """Also settles which build each is compared with."""
         reports = self._ask_each(map(Describe, dict.fromkeys([*self._requests, *self._others.values()])))
-        for request, report in reports.items():
-            _require_success(request, report)
-        found = {request: report.description for request, report in reports.items() if report.description}
+        for request, result in reports.items():
+            _require_success(request, result)
+        found = {request: result.description for request, result in reports.items() if result.description}
         for request in () if NO_REFERENCE in self.options.references else self._requests:
             if request not in self._others and (reference := self._default_reference(request, found[request])):
                 self._others[request], found[reference[0]] = reference
         for line in filter(None, (found[request].untested for request in self._requests)):
             self._remark(line)
         self._acceptance.references = [found[other].build for other in self._others.values()]
-        self._terms = replace(self._terms, others=self._others)
+        self._settings = replace(self._settings, others=self._others)
         builds = {found[request].build.key: encode_build(found[request].build) for request in self._requests}
         self._store.put("builds", self._store.get("builds", {}) | builds)
         return {request: found[request] for request in self._requests}
@@ -200,30 +200,33 @@ class Campaign:
                 f"{own.build.key} is not the build that the baseline was accepted on; comparing with {choice.target}"
             )
             reference = request.on(choice.target)
-            report = self._ask_each([Describe(reference)])[reference]
-            if report.description is not None:
-                return reference, report.description
-            self._remark(f"{choice.target} cannot be had ({_trouble(report)}); add {reference_option(own.compiler)}")
+            result = self._ask_each([Describe(reference)])[reference]
+            if result.description is not None:
+                return reference, result.description
+            self._remark(f"{choice.target} cannot be had ({_trouble(result)}); add {reference_option(own.compiler)}")
         elif choice.missing:
             self._remark(choice.missing)
         return None
 
     def _prepare(self, found: dict[TargetRequest, Description]) -> None:
-        self._schedule = Schedule(
-            self._store, self.options, found, self._shares, self._tally, self._ledger, self._seeds
-        )
+        self._schedule = Schedule(self._store, self.options, found, self._shares, self._tally, self._index, self._seeds)
         self._triage = TriageQueue(
-            self._ledger, self._terms, self._schedule.versions, self._budget, self._tally, self.options.timeout is None
+            self._index,
+            self._settings,
+            self._schedule.versions,
+            self._budget,
+            self._tally,
+            self.options.timeout is None,
         )
         self.listener(Ready(tuple(self._schedule.versions.values())))
         for request, (compiler, version) in self._schedule.versions.items():
             if request not in self._others:
-                self._ledger.expect_listed(compiler, version)
-            earlier = {finding.id: finding for finding in self._ledger.stale(request, version)}
+                self._index.expect_listed(compiler, version)
+            earlier = {finding.id: finding for finding in self._index.stale(request, version)}
             # The shipped baseline is long, and is not the user's to keep up: `replay --known` replays it.
             for entry in self._baseline.of(compiler) if self._shares and self.options.baseline else ():
                 if (
-                    entry.finding.id not in self._ledger.findings
+                    entry.finding.id not in self._index.findings
                     and entry.finding.subjects & self._schedule.subjects[request].keys()
                 ):
                     earlier[entry.finding.id] = entry.finding
@@ -233,9 +236,9 @@ class Campaign:
         """Narrows the schedule to the subjects that run the changed code. Says whether there is any to test."""
         usual, seconds = self._schedule.subjects, min(SURVEY_SECONDS, self._budget.left / 4)
         reports = self._ask_each(Trace(request, diff, tuple(shares), seconds) for request, shares in usual.items())
-        for request, report in reports.items():
-            _require_success(request, report)
-        aim = plan(diff, {request: report.survey for request, report in reports.items() if report.survey}, usual)
+        for request, result in reports.items():
+            _require_success(request, result)
+        aim = plan(diff, {request: result.survey for request, result in reports.items() if result.survey}, usual)
         for line in (*aim.notices, *(f"not reached: {line}" for line in aim.unreached)):
             self._remark(line)
         self._gaps += ["no subject was seen to run the changed code"] * aim.reaches_nothing
@@ -258,7 +261,7 @@ class Campaign:
                     self._submit(job)
                 ended = self._collect()
             with self._store.transaction() if ended else contextlib.nullcontext():
-                found = [self._apply(job, report) for job, report in ended]
+                found = [self._apply(job, result) for job, result in ended]
             for record in (find_record(self._store, identity) for identity in filter(None, found)):
                 self.listener(Found(record, record.fails_job(self._policy)))
             self._tick()
@@ -296,8 +299,9 @@ class Campaign:
         for request, description in found.items():
             doubtful = {
                 finding.id
-                for finding, change in self._ledger.findings_of(self._met, request)
-                if request not in self._terms.old and self._acceptance.rests_on_id(finding, change, description.build)
+                for finding, change in self._index.findings_of(self._met, request)
+                if request not in self._settings.old
+                and self._acceptance.rests_on_id(finding, change, description.build)
             }
             if doubtful:
                 yield (
@@ -313,26 +317,26 @@ class Campaign:
         while len(reports) < len(planned) and not self._budget.is_spent and not self._stopping:
             while waiting and self._pool.free:
                 self._submit(waiting.popleft())
-            reports.update((id(job), report) for job, report in self._collect())
+            reports.update((id(job), result) for job, result in self._collect())
             self._tick()
         return [(job, reports[id(job)]) for job in planned if id(job) in reports]
 
     def _submit(self, job: Job) -> None:
         self._running.append((job, time.monotonic()))
         self._pool.submit(
-            job, replace(self._terms, seconds_left=self._budget.wall_left, cpu_left=self._budget.cpu_left)
+            job, replace(self._settings, seconds_left=self._budget.wall_left, cpu_left=self._budget.cpu_left)
         )
 
     def _collect(self) -> list[tuple[Job, JobResult]]:
         ended = self._pool.collect(0.1)
         self._budget.workers = max(1, self._pool.size)
-        for job, report in ended:
+        for job, result in ended:
             started = next(started for other, started in self._running if other is job)
             self._running = [pair for pair in self._running if pair[0] is not job]
-            self._budget.note_job(time.monotonic() - started, report.tally.total("cpu", "seconds"))
-            self._losses = self._losses + 1 if report.lost else 0
-            if report.fatal is not None and not isinstance(job, Describe):
-                raise UsageError(report.fatal)
+            self._budget.note_job(time.monotonic() - started, result.tally.total("cpu", "seconds"))
+            self._losses = self._losses + 1 if result.lost else 0
+            if result.fatal is not None and not isinstance(job, Describe):
+                raise UsageError(result.fatal)
             if self._losses >= MOST_LOSSES_IN_A_ROW + len(self._running):
                 raise UsageError(f"{self._losses} workers in a row died; their own messages, if any, are above")
         return ended
@@ -344,30 +348,30 @@ class Campaign:
                     self._seeds.add(program, origin)
                 self._queue.extend(self._schedule.jobs_for(feed.name, origin, program, feed.repeats))
 
-    def _apply(self, job: Job, report: JobResult) -> str | None:
-        """Returns the id of the report's finding, if that is news."""
-        self._count(report.tally)
-        self._triage.account(job, report)
-        for mistake in report.mistakes.values():
-            self._ledger.note_mistake(mistake)
+    def _apply(self, job: Job, result: JobResult) -> str | None:
+        """Returns the id of the result's finding, if that is news."""
+        self._count(result.tally)
+        self._triage.account(job, result)
+        for error in result.internal_errors.values():
+            self._index.note_error(error)
         if isinstance(job, Triage):
-            return self._settle(job, report)
-        if report.lost and not (isinstance(job, Fuzz) and job.numbers):
+            return self._settle(job, result)
+        if result.lost and not (isinstance(job, Fuzz) and job.numbers):
             self._queue.append(job)
         if isinstance(job, Fuzz):
-            self._schedule.account(job, report)
-            for sighting in report.sightings.values():
-                self._ledger.sight(sighting)
-                self._met.add(sighting.cluster)
-            for origin, program in report.keep:
+            self._schedule.account(job, result)
+            for sighting in result.sightings.values():
+                self._index.sight(sighting)
+                self._met.add(sighting.group)
+            for origin, program in result.keep:
                 self._seeds.add(program, origin)
-        is_news = isinstance(job, Recheck) and self._settle_recheck(job, report)
-        return report.finding.id if is_news and report.finding else None
+        is_news = isinstance(job, Recheck) and self._settle_recheck(job, result)
+        return result.finding.id if is_news and result.finding else None
 
-    def _settle(self, job: Triage, report: JobResult) -> str | None:
-        if report.finding is None:
+    def _settle(self, job: Triage, result: JobResult) -> str | None:
+        if result.finding is None:
             return None
-        finding: Finding | None = report.finding
+        finding: Finding | None = result.finding
         if finding is not None and not finding.script and finding.version != job.example.version:
             finding = None  # it waited through an upgrade, which fixed it
         if finding is not None and finding.outcome is Outcome.UNCONFIRMED:
@@ -379,21 +383,21 @@ class Campaign:
             self._gaps.append(
                 f"a {finding.kind} in {finding.component} is neither confirmed by its script nor explained"
             )
-        news = self._ledger.settle(job.cluster, finding, self._tally.total("cpu", "seconds", NO_TARGET), report.change)
+        news = self._index.settle(job.group, finding, self._tally.total("cpu", "seconds", NO_TARGET), result.change)
         if news and finding is not None and self.options.is_guided:
             self._seeds.add(finding.case.program, f"finding {finding.id}")  # bugs cluster, so its neighbours get a look
         return news
 
-    def _settle_recheck(self, job: Recheck, report: JobResult) -> bool:
+    def _settle_recheck(self, job: Recheck, result: JobResult) -> bool:
         identity, version = job.finding.id, self._schedule.versions[job.request].version
-        if report.finding is not None:
-            is_new = self._ledger.file(report.finding, job.request, self._tally.total("cpu", "seconds", NO_TARGET))
-            self._ledger.update(report.finding, job.request)
+        if result.finding is not None:
+            is_new = self._index.file(result.finding, job.request, self._tally.total("cpu", "seconds", NO_TARGET))
+            self._index.update(result.finding, job.request)
             return is_new and self._baseline.covering(identity, version) is None
-        if report.replay is not None and report.replay.result is Replayed.FIXED and identity not in self._ledger.fixed:
-            held = identity in self._ledger.findings
+        if result.replay is not None and result.replay.result is Replayed.FIXED and identity not in self._index.fixed:
+            held = identity in self._index.findings
             if held:
-                self._ledger.mark_fixed(identity, version)
+                self._index.mark_fixed(identity, version)
             if held or self._baseline.covering(identity, version):
                 self._now_fixed.append(identity)
                 self.listener(Notice(f"fixed in {version}: {identity} {job.finding.kind} in {job.finding.component}"))
@@ -411,9 +415,9 @@ class Campaign:
             self._save_counts()
         left = None if self.options.seconds is None else max(0.0, self._budget.wall_left)
         lines = tuple(str(feed.status()["summary"]) for feed in self.feeds)
-        waiting = sum(cluster.is_unexplained for cluster in self._ledger.clusters.values())
+        waiting = sum(group.is_unexplained for group in self._index.groups.values())
         self.listener(
-            Progress(self._this_run, now - self._budget.started, left, len(self._ledger.findings), waiting, lines)
+            Progress(self._this_run, now - self._budget.started, left, len(self._index.findings), waiting, lines)
         )
 
     def _save_counts(self) -> None:

@@ -1,4 +1,4 @@
-"""Keeps the failures that workers report, decides which to triage next, and files the results."""
+"""Keeps the failures that workers result, decides which to triage next, and files the results."""
 
 from __future__ import annotations
 
@@ -19,10 +19,10 @@ from qfuzz.targets.masking import mask
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import encode_case
 from qfuzz.worker.grouping import Knowledge
-from qfuzz.worker.messages import InternalError, Sighting
+from qfuzz.worker.messages import InternalErrorRecord, Sighting
 
 MOST_ERRORS_KEPT = 200
-MOST_CLUSTERS_WAITING = 2000
+MOST_GROUPS_WAITING = 2000
 
 
 @dataclass
@@ -59,7 +59,7 @@ class FindingIndex:
         self.findings: dict[str, Finding] = {}
         self.requests: dict[str, TargetRequest] = {}
         self.fixed: set[str] = set()
-        self.clusters: dict[str, FailureGroup] = {}
+        self.groups: dict[str, FailureGroup] = {}
         self.knowledge = Knowledge()
         self.changes = self.knowledge.changes
         with store.transaction():
@@ -73,18 +73,18 @@ class FindingIndex:
             for row in store.execute("SELECT * FROM clusters"):
                 example = row["example"] and decode_finding(json.loads(row["example"]))
                 request, change = decode_request(row["request"], named), row["change"] and Change(row["change"])
-                cluster = FailureGroup(**{**dict(row), "request": request, "example": example, "change": change})
-                self.clusters[cluster.id] = cluster
-                is_presumed = cluster.finding is not None and cluster.finding not in self.findings
+                group = FailureGroup(**{**dict(row), "request": request, "example": example, "change": change})
+                self.groups[group.id] = group
+                is_presumed = group.finding is not None and group.finding not in self.findings
                 if (
                     reconsider
                     and is_presumed
                     and example
-                    and not self.baseline.covering(cluster.finding or "", example.version)
+                    and not self.baseline.covering(group.finding or "", example.version)
                 ):
-                    cluster.finding = None  # this run has another baseline
-                    self._save(cluster)
-                self._learn(cluster)
+                    group.finding = None  # this run has another baseline
+                    self._save(group)
+                self._learn(group)
 
     def expect_listed(self, compiler: str, version: str) -> None:
         """Lets a failure that looks like an entry of the baseline pass for it until it is triaged."""
@@ -113,74 +113,74 @@ class FindingIndex:
             if finding.compiler == compiler and finding.kind is not Kind.QUALITY and self.changes.get(name) in changes
         ]
 
-    def findings_of(self, clusters: Iterable[str], request: TargetRequest) -> Iterator[tuple[Finding, Change | None]]:
-        """What these clusters of this target are, or are taken to be."""
-        for cluster in (self.clusters[identity] for identity in clusters):
-            if cluster.request == request and cluster.finding in self.findings:
-                yield self.findings[cluster.finding], self.changes.get(cluster.finding)
-            elif cluster.request == request and cluster.finding and cluster.example:
-                yield replace(cluster.example, id=cluster.finding), None
+    def findings_of(self, groups: Iterable[str], request: TargetRequest) -> Iterator[tuple[Finding, Change | None]]:
+        """What these groups of this target are, or are taken to be."""
+        for group in (self.groups[identity] for identity in groups):
+            if group.request == request and group.finding in self.findings:
+                yield self.findings[group.finding], self.changes.get(group.finding)
+            elif group.request == request and group.finding and group.example:
+                yield replace(group.example, id=group.finding), None
 
     def sight(self, sighting: Sighting) -> None:
         fresh = FailureGroup(
-            sighting.cluster, sighting.family, sighting.request, finding=sighting.finding, change=sighting.change
+            sighting.group, sighting.family, sighting.request, finding=sighting.finding, change=sighting.change
         )
-        cluster = self.clusters.setdefault(sighting.cluster, fresh)
-        if cluster.finding in self.fixed:  # it may have come back, which only a triage can say
-            cluster.finding, cluster.triages, cluster.next_at = None, 0, 0
-        stored = cluster.example
-        cluster.hits += sighting.hits
-        cluster.unassigned += sighting.hits
-        wanted = sighting.example is not None and cluster.example is None and cluster.hits >= cluster.next_at
+        group = self.groups.setdefault(sighting.group, fresh)
+        if group.finding in self.fixed:  # it may have come back, which only a triage can say
+            group.finding, group.triages, group.next_at = None, 0, 0
+        stored = group.example
+        group.hits += sighting.hits
+        group.unassigned += sighting.hits
+        wanted = sighting.example is not None and group.example is None and group.hits >= group.next_at
         if (
             wanted
             and sighting.example is not None
-            and (cluster.is_unexplained or len(self.waiting()) < MOST_CLUSTERS_WAITING)
+            and (group.is_unexplained or len(self.waiting()) < MOST_GROUPS_WAITING)
         ):
-            cluster.example = replace(sighting.example, id=cluster.id)
-        self._save(cluster, hits_only=cluster is not fresh and cluster.example is stored)
+            group.example = replace(sighting.example, id=group.id)
+        self._save(group, hits_only=group is not fresh and group.example is stored)
 
     def waiting(self) -> list[FailureGroup]:
-        """The clusters that have an example to triage, the most promising first."""
+        """The groups that have an example to triage, the most promising first."""
 
-        def promise(cluster: FailureGroup) -> tuple[object, ...]:
-            assert cluster.example is not None
-            kind = cluster.example.kind
-            steps = len(cluster.example.case.settings.steps)
-            is_news = cluster.change is Change.INTRODUCED
-            return not cluster.is_unexplained, not is_news, cluster.triages, kind is Kind.HANG, steps, cluster.id
+        def promise(group: FailureGroup) -> tuple[object, ...]:
+            assert group.example is not None
+            kind = group.example.kind
+            steps = len(group.example.case.settings.steps)
+            is_news = group.change is Change.INTRODUCED
+            return not group.is_unexplained, not is_news, group.triages, kind is Kind.HANG, steps, group.id
 
-        return sorted((cluster for cluster in self.clusters.values() if cluster.example is not None), key=promise)
+        return sorted((group for group in self.groups.values() if group.example is not None), key=promise)
 
     def settle(
         self, identity: str, finding: Finding | None, cpu_so_far: float, change: Change | None = None
     ) -> str | None:
-        """Files the triage of a cluster's example; None where it gave nothing. Returns the id of a new finding."""
-        cluster = self.clusters[identity]
+        """Files the triage of a group's example; None where it gave nothing. Returns the id of a new finding."""
+        group = self.groups[identity]
         is_new = False
-        if finding is not None and not finding.script and cluster.finding is not None:
+        if finding is not None and not finding.script and group.finding is not None:
             finding = None  # it did not recur, which is no reason to doubt what it was taken for
         if finding is not None and finding.outcome in (Outcome.CONFIRMED, Outcome.FLAKY):
             finding = replace(finding, id=self._identity_of(finding, change))
-            is_new = self.file(finding, cluster.request, cpu_so_far, change)
-            if cluster.change is Change.UNCHANGED and change is not Change.UNCHANGED:  # its other hits are still old
+            is_new = self.file(finding, group.request, cpu_so_far, change)
+            if group.change is Change.UNCHANGED and change is not Change.UNCHANGED:  # its other hits are still old
                 self.store.execute("UPDATE findings SET hits = hits + 1 WHERE id = ?", finding.id)
             else:
-                if is_new and not cluster.unassigned:  # its example was counted for the finding it was taken to be
-                    self._take_back_hit(cluster)
-                cluster.finding = finding.id
+                if is_new and not group.unassigned:  # its example was counted for the finding it was taken to be
+                    self._take_back_hit(group)
+                group.finding = finding.id
         elif finding is not None and finding.outcome is Outcome.UNCONFIRMED:
             message = f"a {finding.kind} in {finding.component} that its script does not confirm: {finding.note[-300:]}"
-            self.note_mistake(InternalError(finding.compiler, message, finding.case, script=finding.script))
-        cluster.example, cluster.triages = None, cluster.triages + 1
-        # While a cluster yields nothing new, it is looked at ever more rarely. An error names its bug at once.
+            self.note_error(InternalErrorRecord(finding.compiler, message, finding.case, script=finding.script))
+        group.example, group.triages = None, group.triages + 1
+        # While a group yields nothing new, it is looked at ever more rarely. An error names its bug at once.
         told = finding is not None and (
-            bucket.names_its_cause(finding.judgement) or (finding.kind is Kind.HANG and cluster.finding is not None)
+            bucket.names_its_cause(finding.judgement) or (finding.kind is Kind.HANG and group.finding is not None)
         )
-        cluster.next_at = (cluster.hits + 1) * (20 if told else 1 if is_new else 2)
-        if cluster.change is not change:
-            cluster.next_at = cluster.hits + 1  # that example was not what it seemed, and the next one may be
-        self._save(cluster)
+        group.next_at = (group.hits + 1) * (20 if told else 1 if is_new else 2)
+        if group.change is not change:
+            group.next_at = group.hits + 1  # that example was not what it seemed, and the next one may be
+        self._save(group)
         return finding.id if is_new and finding is not None else None
 
     def _identity_of(self, finding: Finding, change: Change | None) -> str:
@@ -192,9 +192,9 @@ class FindingIndex:
         is_old_bug = change is Change.INTRODUCED and self.acceptance.reference_has(finding)
         return variant if is_taken or is_old_bug or variant in self.findings else finding.id
 
-    def _take_back_hit(self, cluster: FailureGroup) -> None:
-        self.store.execute("UPDATE findings SET hits = hits - 1 WHERE id = ?", cluster.finding)
-        cluster.unassigned = 1
+    def _take_back_hit(self, group: FailureGroup) -> None:
+        self.store.execute("UPDATE findings SET hits = hits - 1 WHERE id = ?", group.finding)
+        group.unassigned = 1
 
     def file(self, finding: Finding, request: TargetRequest, cpu_so_far: float, change: Change | None = None) -> bool:
         """Keeps the better of two examples of one bug. Says whether the bug is new to the campaign, or back."""
@@ -237,25 +237,23 @@ class FindingIndex:
 
     def mark_fixed(self, identity: str, version: str) -> None:
         self.fixed.add(identity)
-        self.knowledge.quiet -= {
-            one.id for one in self.clusters.values() if one.finding == identity and not one.example
-        }
+        self.knowledge.quiet -= {one.id for one in self.groups.values() if one.finding == identity and not one.example}
         self.store.execute(
             "UPDATE findings SET fixed_in = ?, fixed_at = ? WHERE id = ?", version, time.time(), identity
         )
 
-    def note_mistake(self, mistake: InternalError) -> None:
+    def note_error(self, error: InternalErrorRecord) -> None:
         """A fault of qfuzz's own. One example of each is kept."""
-        identity = bucket.short_hash(mistake.compiler, scrub(mistake.message))
-        example = {"case": mistake.case and encode_case(mistake.case), "script": mistake.script}
+        identity = bucket.short_hash(error.compiler, scrub(error.message))
+        example = {"case": error.case and encode_case(error.case), "script": error.script}
         self.store.execute(
             "INSERT INTO errors SELECT ?1, ?2, ?3, ?4, ?5 WHERE (SELECT count(*) FROM errors WHERE id != ?1) < ?6"
             " ON CONFLICT DO UPDATE SET hits = hits + excluded.hits",
             *(
                 identity,
-                mistake.compiler,
-                ascii(mask(mistake.message))[1:-1],
-                mistake.hits,
+                error.compiler,
+                ascii(mask(error.message))[1:-1],
+                error.hits,
                 json.dumps(example),
                 MOST_ERRORS_KEPT,
             ),
@@ -278,30 +276,30 @@ class FindingIndex:
             *(self.acceptance.accepts(finding, self.changes.get(finding.id)), entry.link if entry else "", finding.id),
         )
 
-    def _save(self, cluster: FailureGroup, *, hits_only: bool = False) -> None:
-        if cluster.finding in self.findings and cluster.finding not in self.fixed:
+    def _save(self, group: FailureGroup, *, hits_only: bool = False) -> None:
+        if group.finding in self.findings and group.finding not in self.fixed:
             statement = "UPDATE findings SET hits = hits + ?, failed_at = ? WHERE id = ?"
-            self.store.execute(statement, cluster.unassigned, time.time(), cluster.finding)
-            cluster.unassigned = 0
+            self.store.execute(statement, group.unassigned, time.time(), group.finding)
+            group.unassigned = 0
         if hits_only:  # an example with its history takes milliseconds to encode
             statement = "UPDATE clusters SET hits = ?, unassigned = ? WHERE id = ?"
-            self.store.execute(statement, cluster.hits, cluster.unassigned, cluster.id)
+            self.store.execute(statement, group.hits, group.unassigned, group.id)
         else:
-            row = {**vars(cluster), "request": encode_request(cluster.request)}
-            row["example"] = cluster.example and _dump(cluster.example)
+            row = {**vars(group), "request": encode_request(group.request)}
+            row["example"] = group.example and _dump(group.example)
             statement = f"INSERT OR REPLACE INTO clusters ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
             self.store.execute(statement, *row.values())
-        self._learn(cluster)
+        self._learn(group)
 
-    def _learn(self, cluster: FailureGroup) -> None:
-        is_resting = 1.5 * cluster.hits + 10 < cluster.next_at and cluster.finding not in self.fixed
-        if cluster.example is not None or is_resting:
-            self.knowledge.quiet.add(cluster.id)
+    def _learn(self, group: FailureGroup) -> None:
+        is_resting = 1.5 * group.hits + 10 < group.next_at and group.finding not in self.fixed
+        if group.example is not None or is_resting:
+            self.knowledge.quiet.add(group.id)
         else:
-            self.knowledge.quiet.discard(cluster.id)
-        finding = self.findings.get(cluster.finding or "")
-        if finding is not None and cluster.triages and finding.id not in self.fixed:
-            self.knowledge.learn(finding, finding.version, cluster.family)
+            self.knowledge.quiet.discard(group.id)
+        finding = self.findings.get(group.finding or "")
+        if finding is not None and group.triages and finding.id not in self.fixed:
+            self.knowledge.learn(finding, finding.version, group.family)
 
 
 def rank(finding: Finding) -> tuple[object, ...]:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
+from qfuzz.names import unknown_name as unknown_name
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import NO_DATA, Data
 
@@ -60,11 +59,3 @@ def parse_duration(text: str, flag: str) -> float:
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def unknown_name(what: str, name: str, known: Iterable[str], fix: str) -> UsageError:
-    by_lower_case = {option.lower(): option for option in known}
-    close = difflib.get_close_matches(name.lower(), by_lower_case, n=1)
-    return UsageError(
-        f"unknown {what} {name!r}; " + (f"did you mean {by_lower_case[close[0]]!r}? " if close else "") + fix
-    )

@@ -24,12 +24,12 @@ def reduce_record(store: Store, record: Record, target: Target, seconds: float, 
     """Triages an untriaged finding, or reduces a triaged one further. The result is saved only if it is better."""
     held = record.finding
     is_waiting = held.outcome is Outcome.UNTRIAGED
-    ledger = (
+    index = (
         FindingIndex(store, Acceptance(remembered_baseline(store) or Baseline()), reconsider=False)
         if is_waiting
         else None
     )
-    known = ledger.known(held.compiler) if ledger and record.change in (None, Change.UNCHANGED) else ()
+    known = index.known(held.compiler) if index and record.change in (None, Change.UNCHANGED) else ()
     result = triage(
         target,
         held.case,
@@ -40,12 +40,12 @@ def reduce_record(store: Store, record: Record, target: Target, seconds: float, 
         known=known,
         origin=held.origin,
     )
-    if ledger is not None:
+    if index is not None:
         with store.transaction():
-            clusters = (one for one in ledger.waiting() if held.id in (one.id, one.finding))
-            cluster = next(clusters)
-            ledger.settle(cluster.id, result, Tally.load(store).total("cpu", "seconds"), cluster.change)
-            held = replace(held, id=cluster.id)
+            groups = (one for one in index.waiting() if held.id in (one.id, one.finding))
+            group = next(groups)
+            index.settle(group.id, result, Tally.load(store).total("cpu", "seconds"), group.change)
+            held = replace(held, id=group.id)
     if not result.script and result.outcome is Outcome.FLAKY and not is_waiting:
         raise UsageError(f"{held.id} does not fail on {held.compiler} {target.version}, so it cannot be reduced")
     if result.outcome not in (Outcome.CONFIRMED, Outcome.FLAKY):

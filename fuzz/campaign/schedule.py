@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from qfuzz.campaign.finding_index import FindingIndex
-from qfuzz.campaign.options import RunOptions, unknown_name
+from qfuzz.campaign.options import RunOptions
 from qfuzz.campaign.yields import GENERATOR_PRIOR, SUBJECT_PRIOR, by_yield, credit
+from qfuzz.names import unknown_name
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
 from qfuzz.store.corpus import Seeds
@@ -63,11 +64,11 @@ class Schedule:
         found: Mapping[TargetRequest, Description],
         shares: Mapping[str, float],
         tally: Tally,
-        ledger: FindingIndex,
+        index: FindingIndex,
         seeds: Seeds,
     ) -> None:
         self.store, self.options, self.shares = store, options, shares
-        self.tally, self.ledger, self.knowledge, self.seeds = tally, ledger, ledger.knowledge, seeds
+        self.tally, self.index, self.knowledge, self.seeds = tally, index, index.knowledge, seeds
         self.subjects = choose_subjects(options.passes, found)
         self.versions = {request: Version(found[request].compiler, found[request].version) for request in self.subjects}
         self.programs_left = options.programs
@@ -121,18 +122,18 @@ class Schedule:
         if not self.options.is_guided:
             return shares
         version = self.versions[request]
-        subjects, generators = credit(one for one in self.ledger.findings.values() if one.compiler == version.compiler)
+        subjects, generators = credit(one for one in self.index.findings.values() if one.compiler == version.compiler)
         seconds = {name: self.tally.of[version][axis, name, "seconds"] for name in shares}
         if axis == "subject":
             return by_yield(shares, subjects, seconds, SUBJECT_PRIOR)
         return by_yield(shares, generators, seconds, GENERATOR_PRIOR)
 
-    def account(self, job: Fuzz, report: JobResult) -> None:
+    def account(self, job: Fuzz, result: JobResult) -> None:
         self.store.put(self._cursors_key, self._cursors)
-        if report.lost and self.programs_left is not None:
+        if result.lost and self.programs_left is not None:
             self.programs_left += len(job.numbers)
         if job.numbers and not self.options.deterministic:
-            self._spent[job.request, job.activity] += report.seconds - JOB_SECONDS
+            self._spent[job.request, job.activity] += result.seconds - JOB_SECONDS
             seconds, programs = self._cost.get((job.request, job.activity), (0.0, 0))
-            if report.programs:
-                self._cost[job.request, job.activity] = seconds + report.seconds, programs + report.programs
+            if result.programs:
+                self._cost[job.request, job.activity] = seconds + result.seconds, programs + result.programs

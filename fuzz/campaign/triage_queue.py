@@ -28,14 +28,14 @@ class TriageQueue:
 
     def __init__(
         self,
-        ledger: FindingIndex,
-        terms: JobSettings,
+        index: FindingIndex,
+        settings: JobSettings,
         versions: Mapping[TargetRequest, Version],
         budget: Budget,
         tally: Tally,
         may_hurry: bool,
     ) -> None:
-        self.ledger, self.terms, self.versions, self.budget, self.tally = ledger, terms, versions, budget, tally
+        self.index, self.settings, self.versions, self.budget, self.tally = index, settings, versions, budget, tally
         self._may_hurry = may_hurry
         self._running: set[str] = set()
         self._setbacks: Counter[str] = Counter()
@@ -44,84 +44,86 @@ class TriageQueue:
     @property
     def needs_the_rest(self) -> bool:
         """Whether what is left of the run must go to the failures that it has met, so that none stays unexplained."""
-        owed = [cluster for cluster in self._waiting() if cluster.is_unexplained]
+        owed = [group for group in self._waiting() if group.is_unexplained]
         backlog = sum(map(self._expected_seconds, owed)) / self.budget.workers
         return self.budget.is_closing or (bool(owed) and self.budget.left < 1.5 * backlog + 3)
 
     def next_job(self, nothing_else: bool) -> Triage | None:
         # One example of a family at a time: the others may turn out to be the same bug.
-        busy = {self.ledger.clusters[identity].family for identity in self._running}
+        busy = {self.index.groups[identity].family for identity in self._running}
         ready = (one for one in self._waiting() if one.family not in busy and self._can_run(one, nothing_else))
-        if (cluster := next((one for one in ready if self._is_due(one, nothing_else)), None)) is None:
+        if (group := next((one for one in ready if self._is_due(one, nothing_else)), None)) is None:
             return None
-        example, timeout = cluster.example, self._timeout_for(cluster)
+        example, timeout = group.example, self._timeout_for(group)
         assert example is not None
-        self._running.add(cluster.id)
+        self._running.add(group.id)
         self._hang_seconds += timeout * (example.kind is Kind.HANG)
         spare = self.budget.left - timeout * (example.kind is Kind.HANG)
         return Triage(
-            cluster.request,
-            cluster.id,
+            group.request,
+            group.id,
             example,
-            tuple(self.ledger.known(example.compiler)),
-            float("inf") if self.terms.deterministic else min(REDUCTION_SECONDS, spare / 3),
+            tuple(self.index.known(example.compiler)),
+            float("inf") if self.settings.deterministic else min(REDUCTION_SECONDS, spare / 3),
             timeout,
-            timeout < self.terms.timeout,
-            cluster.change,
-            tuple(self.ledger.known_changes(example.compiler, cluster.change)),
+            timeout < self.settings.timeout,
+            group.change,
+            tuple(self.index.known_changes(example.compiler, group.change)),
         )
 
     def _waiting(self) -> list[FailureGroup]:
-        waiting = (cluster for cluster in self.ledger.waiting() if cluster.request in self.versions)
-        return [cluster for cluster in waiting if self._setbacks[cluster.id] < MOST_SETBACKS]
+        waiting = (group for group in self.index.waiting() if group.request in self.versions)
+        return [group for group in waiting if self._setbacks[group.id] < MOST_SETBACKS]
 
-    def _is_due(self, cluster: FailureGroup, nothing_else: bool) -> bool:
-        if cluster.is_unexplained:
-            return nothing_else or _is_hang(cluster) or self._within(SHARE_FOR_UNEXPLAINED)
+    def _is_due(self, group: FailureGroup, nothing_else: bool) -> bool:
+        if group.is_unexplained:
+            return nothing_else or _is_hang(group) or self._within(SHARE_FOR_UNEXPLAINED)
         if self.budget.left < 3:
             return False
-        if cluster.triages == 0 and cluster.finding not in self.ledger.findings:
+        if group.triages == 0 and group.finding not in self.index.findings:
             return nothing_else or self._within(SHARE_FOR_FIRST_LOOKS)
         return self._within(SHARE_FOR_REPEATS) and not nothing_else
 
-    def _can_run(self, cluster: FailureGroup, nothing_else: bool) -> bool:
-        if not _is_hang(cluster):
+    def _can_run(self, group: FailureGroup, nothing_else: bool) -> bool:
+        if not _is_hang(group):
             return self.budget.left > 0.5
         whole_run = self.budget.length * self.budget.workers if self.budget.is_limited else self._all_seconds
-        is_affordable = self._hang_seconds + self._timeout_for(cluster) <= SHARE_FOR_HANGS * whole_run
-        if cluster.is_unexplained:  # it may be merely slow, which soon shows
+        is_affordable = self._hang_seconds + self._timeout_for(group) <= SHARE_FOR_HANGS * whole_run
+        if group.is_unexplained:  # it may be merely slow, which soon shows
             return self.budget.left > 1.5
-        has_time = self.budget.left > self._expected_seconds(cluster)
-        return has_time and (is_affordable or self.terms.deterministic or (nothing_else and not self.budget.is_limited))
+        has_time = self.budget.left > self._expected_seconds(group)
+        return has_time and (
+            is_affordable or self.settings.deterministic or (nothing_else and not self.budget.is_limited)
+        )
 
-    def _expected_seconds(self, cluster: FailureGroup) -> float:
-        return USUAL_SECONDS + (self._timeout_for(cluster) + 3) * _is_hang(cluster)
+    def _expected_seconds(self, group: FailureGroup) -> float:
+        return USUAL_SECONDS + (self._timeout_for(group) + 3) * _is_hang(group)
 
-    def _timeout_for(self, cluster: FailureGroup) -> float:
-        if not (self._may_hurry and _is_hang(cluster) and cluster.is_unexplained):
-            return self.terms.timeout
-        assert cluster.example is not None
-        counts, usual = self.tally.of[self.versions[cluster.request]], 0.0
-        for step in cluster.example.case.settings.steps:
+    def _timeout_for(self, group: FailureGroup) -> float:
+        if not (self._may_hurry and _is_hang(group) and group.is_unexplained):
+            return self.settings.timeout
+        assert group.example is not None
+        counts, usual = self.tally.of[self.versions[group.request]], 0.0
+        for step in group.example.case.settings.steps:
             checks = sum(counts.get(("subject", step.name, verdict), 0) for verdict in VERDICTS)
             seconds = counts.get(("subject", step.name, "charged"), 0) - counts.get(("subject", step.name, "hung"), 0)
             usual += seconds / max(1, checks)
         affordable = min(SHARE_FOR_HANGS * self.budget.length * self.budget.workers, self.budget.left / 3)
-        return min(self.terms.timeout, round(max(SHORTEST_TIMEOUT, TIMES_THE_USUAL * usual, affordable), 0))
+        return min(self.settings.timeout, round(max(SHORTEST_TIMEOUT, TIMES_THE_USUAL * usual, affordable), 0))
 
     def _within(self, share: float) -> bool:
         expected = self._triage_seconds + USUAL_SECONDS * len(self._running)
-        return self.terms.deterministic or expected <= share * self._all_seconds
+        return self.settings.deterministic or expected <= share * self._all_seconds
 
-    def account(self, job: Job, report: JobResult) -> None:
-        self._all_seconds += report.seconds
+    def account(self, job: Job, result: JobResult) -> None:
+        self._all_seconds += result.seconds
         if isinstance(job, Triage):
-            self._running.discard(job.cluster)
-            self._triage_seconds += report.seconds
-            self._hang_seconds += (report.seconds - job.timeout) * (job.example.kind is Kind.HANG)
+            self._running.discard(job.group)
+            self._triage_seconds += result.seconds
+            self._hang_seconds += (result.seconds - job.timeout) * (job.example.kind is Kind.HANG)
             # An example that kills its worker, or qfuzz's own triage, stays untriaged and is not tried for ever.
-            self._setbacks[job.cluster] += report.finding is None
+            self._setbacks[job.group] += result.finding is None
 
 
-def _is_hang(cluster: FailureGroup) -> bool:
-    return cluster.example is not None and cluster.example.kind is Kind.HANG
+def _is_hang(group: FailureGroup) -> bool:
+    return group.example is not None and group.example.kind is Kind.HANG

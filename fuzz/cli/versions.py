@@ -29,9 +29,9 @@ def _request_for(finding: Finding) -> TargetRequest:
 
 
 def _chosen(identities: list[str], out: Path, source: Path | None) -> list[tuple[Finding, TargetRequest]]:
-    from qfuzz.campaign.options import unknown_name
     from qfuzz.crashes.baseline import read_baseline
     from qfuzz.crashes.finding import Outcome
+    from qfuzz.names import unknown_name
     from qfuzz.store.database import Store
     from qfuzz.store.records import find_record, load_records
 
@@ -47,7 +47,7 @@ def _chosen(identities: list[str], out: Path, source: Path | None) -> list[tuple
 
 
 def _replayed(
-    bench: WorkerSession, finding: Finding, request: TargetRequest, limit: float
+    session: WorkerSession, finding: Finding, request: TargetRequest, limit: float
 ) -> tuple[str | None, Replay]:
     """With the version that ran. A finding that may not run does not hold up the others."""
     from qfuzz.crashes.triage import replay as replaying
@@ -57,7 +57,7 @@ def _replayed(
         request.require_runnable()
     except TargetError as error:
         return None, replaying.Replay(replaying.Replayed.COULD_NOT_RUN, str(error))
-    host = bench.target(request)
+    host = session.target(request)
     require_sound(host, finding)
     return host.version, replaying.replay(host, finding, limit)
 
@@ -103,9 +103,9 @@ def replay(
     if not chosen:
         raise UsageError("there is no finding to replay")
     rows = []
-    with closing(WorkerSession()) as bench:
+    with closing(WorkerSession()) as session:
         for finding, request in chosen:
-            version, result = _replayed(bench, finding, request_for(finding, request, target, passes), limit)
+            version, result = _replayed(session, finding, request_for(finding, request, target, passes), limit)
             covered = version is not None and known.covering(finding.id, version) is not None
             outcome = {"result": result.result, "detail": result.detail}
             rows.append({"id": finding.id, "version": version, **outcome, "known": covered})

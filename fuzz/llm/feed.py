@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from qfuzz import corpus
-from qfuzz.campaign.options import RunOptions, unknown_name
+from qfuzz.campaign.options import RunOptions
 from qfuzz.crashes.bucket import short_hash
 from qfuzz.generators.llm.examples import Shelf
 from qfuzz.generators.llm.intake import COUNTS, Exchange, Intake
@@ -26,6 +26,7 @@ from qfuzz.llm.claims import mean_the_same
 from qfuzz.llm.languages import LANGUAGES
 from qfuzz.llm.records import Crashes, load_exchanges, save_exchange
 from qfuzz.llm.summary import summary_line
+from qfuzz.names import unknown_name
 from qfuzz.program import codec
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program

@@ -10,9 +10,10 @@ from dataclasses import replace
 from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.events import Event, Found, Notice
-from qfuzz.campaign.options import RunOptions, unknown_name
+from qfuzz.campaign.options import RunOptions
 from qfuzz.crashes.finding import Change
 from qfuzz.generators.registry import GENERATORS
+from qfuzz.names import unknown_name
 from qfuzz.program.errors import UsageError
 from qfuzz.regress.jobs import FuzzBoth, ReduceWorst, WorstCase
 from qfuzz.regress.outcome import Comparison, Metric
@@ -63,7 +64,7 @@ class Regress(Campaign):
         return super()._choose_seed()
 
     def _prepare(self, found: dict[TargetRequest, Description]) -> None:
-        self._terms = replace(self._terms, old=frozenset(self._new_of.keys() - self._old_of.keys()))
+        self._settings = replace(self._settings, old=frozenset(self._new_of.keys() - self._old_of.keys()))
         self._acceptance.references = [found[old].build for old in self._new_of]
         super()._prepare(found)
         self._queue.clear()  # the baseline only marks findings here; replaying it is `run`'s job
@@ -88,10 +89,10 @@ class Regress(Campaign):
         if self._reductions is None:
             self._test_quality()
         with self._store.transaction():
-            for identity, change in self._ledger.changes.items():
+            for identity, change in self._index.changes.items():
                 if change is Change.FIXED:
-                    new = self._new_of[self._ledger.requests[identity]]
-                    self._ledger.mark_fixed(identity, self._schedule.versions[new].version)
+                    new = self._new_of[self._index.requests[identity]]
+                    self._index.mark_fixed(identity, self._schedule.versions[new].version)
 
     def _next_job(self) -> Job | None:
         if self._budget.left < min(LONGEST_CLOSING, CLOSING_SHARE * self._budget.length):
@@ -124,20 +125,20 @@ class Regress(Campaign):
                 ReduceWorst(new, worst, old=self._old_of[new], regression=regression, spare=tuple(spare), seconds=0)
             )
 
-    def _apply(self, job: Job, report: JobResult) -> str | None:
-        for name, sighting in list(report.sightings.items()):
+    def _apply(self, job: Job, result: JobResult) -> str | None:
+        for name, sighting in list(result.sightings.items()):
             if isinstance(sighting, WorstCase):
                 key = sighting.subject, sighting.metric
                 self._worst[key] = heapq.nlargest(WORST_CASES_KEPT, [*self._worst[key], sighting], lambda one: one.gap)
-                del report.sightings[name]
-        return super()._apply(job, report)
+                del result.sightings[name]
+        return super()._apply(job, result)
 
-    def _settle_recheck(self, job: Recheck, report: JobResult) -> bool:
+    def _settle_recheck(self, job: Recheck, result: JobResult) -> bool:
         assert isinstance(job, ReduceWorst)
-        if report.finding is None:
+        if result.finding is None:
             return False
-        identity = job.regression.finding = report.finding.id
-        self._ledger.file(report.finding, job.request, self._tally.total("cpu", "seconds"), Change.INTRODUCED)
+        identity = job.regression.finding = result.finding.id
+        self._index.file(result.finding, job.request, self._tally.total("cpu", "seconds"), Change.INTRODUCED)
         self._store.execute("UPDATE findings SET hits = ? WHERE id = ?", job.regression.worse, identity)
         self._comparison.save(self._store)
         return True

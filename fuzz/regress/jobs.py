@@ -20,10 +20,10 @@ class FuzzBoth(Fuzz, SelfRunning):
 
     old: TargetRequest
 
-    def run(self, bench: WorkerSession, terms: JobSettings, report: JobResult) -> None:
+    def run(self, session: WorkerSession, settings: JobSettings, result: JobResult) -> None:
         from qfuzz.regress.pairing import fuzz_both
 
-        fuzz_both(bench, self, terms, report)
+        fuzz_both(session, self, settings, result)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,10 +35,10 @@ class ReduceWorst(Recheck, SelfRunning):
     spare: tuple[Finding, ...]
     seconds: float
 
-    def run(self, bench: WorkerSession, terms: JobSettings, report: JobResult) -> None:
+    def run(self, session: WorkerSession, settings: JobSettings, result: JobResult) -> None:
         from qfuzz.regress.worst_case import reduce_worst
 
-        report.finding = reduce_worst(bench.target(self.old), bench.target(self.request), self, terms.timeout)
+        result.finding = reduce_worst(session.target(self.old), session.target(self.request), self, settings.timeout)
 
 
 @dataclass(kw_only=True)

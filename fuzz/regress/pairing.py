@@ -28,11 +28,11 @@ MEASURED = ("preset", "pass", "synthesis")
 _Batch = Sequence[tuple[str, Settings, Recipe]]
 
 
-def fuzz_both(bench: WorkerSession, job: FuzzBoth, terms: JobSettings, report: JobResult) -> None:
-    with PairedJobRunner(bench, job, terms, report) as shift:
+def fuzz_both(session: WorkerSession, job: FuzzBoth, settings: JobSettings, result: JobResult) -> None:
+    with PairedJobRunner(session, job, settings, result) as runner:
         for number in job.numbers:
-            with shift.one_program():
-                activities()[job.activity].run(shift, number)
+            with runner.one_program():
+                activities()[job.activity].run(runner, number)
 
 
 class PairedJobRunner(FuzzJobRunner):
@@ -87,12 +87,12 @@ class PairedJobRunner(FuzzJobRunner):
 
     def _measure(self, subject: str, case: Case, old: Measures, new: Measures, origin: str) -> None:
         for metric in old.keys() & new.keys():
-            count_pair(self.report.tally.of[NO_TARGET], subject, metric, old[metric], new[metric])
+            count_pair(self.result.tally.of[NO_TARGET], subject, metric, old[metric], new[metric])
             name, gap = f"{subject}|{metric}", new[metric] - old[metric]
-            held = self.report.sightings.get(name)
+            held = self.result.sightings.get(name)
             if is_worse(metric, old[metric], new[metric]) and not (isinstance(held, WorstCase) and held.gap >= gap):
                 failure = Judgement(Verdict.FAIL, Kind.QUALITY, symptom=str(metric), component=subject)
                 example = untriaged(self.target, case, failure, origin=origin)
-                self.report.sightings[name] = WorstCase(
+                self.result.sightings[name] = WorstCase(
                     self.job.request, name, "", None, example=example, subject=subject, metric=metric, gap=gap
                 )

@@ -11,7 +11,7 @@ from typing import Any
 from qfuzz.store import parts
 from qfuzz.store.corpus import USER
 from qfuzz.store.database import Store
-from qfuzz.store.merge_rules import Row, heads, joined_cluster, joined_finding, standing_merges
+from qfuzz.store.merge_rules import Row, heads, joined_finding, joined_group, standing_merges
 from qfuzz.store.tally import ADD_COUNT
 
 _ADD_ERROR = """
@@ -37,8 +37,8 @@ class _Gathered:
 
     def __init__(self) -> None:
         self.findings: defaultdict[str, list[Row]] = defaultdict(list)
-        self.clusters: defaultdict[str, list[Row]] = defaultdict(list)
-        self.presumed: list[Row] = []  # clusters taken for an entry of the baseline, and not triaged yet
+        self.groups: defaultdict[str, list[Row]] = defaultdict(list)
+        self.presumed: list[Row] = []  # groups taken for an entry of the baseline, and not triaged yet
         self.runs: dict[str, parts.Numbers] = {}
 
     def read(self, store: Store) -> None:
@@ -46,7 +46,7 @@ class _Gathered:
         for identity, row in findings.items():
             self.findings[identity].append(row | {"failed_at": row["failed_at"] or row["found_at"]})
         for row in map(dict, store.execute("SELECT * FROM clusters")):
-            self.clusters[row["id"]].append(row)
+            self.groups[row["id"]].append(row)
             if row["finding"] is not None and row["finding"] not in findings:
                 self.presumed.append(row)
         for run, part in parts.parts_of(store).items():
@@ -94,10 +94,10 @@ def _write_failures(gathered: _Gathered, into: Store) -> None:
     hits = {row["id"]: row["hits"] for row in into.execute("SELECT id, hits FROM findings")}  # the runs add the rest
     rows = (row | {"hits": hits.get(name, 0), "merged_into": head_of.get(name)} for name, row in findings.items())
     _replace_rows("findings", rows, into)
-    for cluster in gathered.presumed:
-        if cluster["finding"] in fixed:
-            cluster["finding"] = None
-    _replace_rows("clusters", (joined_cluster(rows, fixed) for rows in gathered.clusters.values()), into)
+    for group in gathered.presumed:
+        if group["finding"] in fixed:
+            group["finding"] = None
+    _replace_rows("clusters", (joined_group(rows, fixed) for rows in gathered.groups.values()), into)
 
 
 def _write_numbers(runs: dict[str, parts.Numbers], into: Store) -> None:

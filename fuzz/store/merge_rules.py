@@ -1,4 +1,4 @@
-"""Makes one row of the rows that several campaigns hold for a finding or cluster. No rule goes by their order."""
+"""Makes one row of the rows that several campaigns hold for a finding or failure group. No rule goes by their order."""
 
 from __future__ import annotations
 
@@ -92,7 +92,7 @@ def heads(merges: Collection[tuple[str, str]], fixed: Collection[str]) -> dict[s
     return {name: head for name, group in groups.items() if (head := min(group, key=fitness)) != name}
 
 
-def joined_cluster(rows: Sequence[Row], fixed: Collection[str]) -> Row:
+def joined_group(rows: Sequence[Row], fixed: Collection[str]) -> Row:
     """What waits in one campaign is explained by its triage in another, unless that found a bug since fixed."""
 
     def standing(row: Row) -> tuple[object, ...]:

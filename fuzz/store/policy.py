@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from qfuzz.campaign.options import unknown_name
+from qfuzz.names import unknown_name
 from qfuzz.oracles.verdict import Kind
 from qfuzz.store.database import Store
 

@@ -7,8 +7,8 @@ import sqlite3
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
-from qfuzz.campaign.options import unknown_name
 from qfuzz.crashes.finding import Change, Finding, Outcome, decode_finding
+from qfuzz.names import unknown_name
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.errors import UsageError
 from qfuzz.program.walk import count_ops

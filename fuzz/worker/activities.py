@@ -33,20 +33,20 @@ class Activity:
     run: Callable[[FuzzJobRunner, int], None]
 
 
-def _seeds_for(shift: FuzzJobRunner) -> tuple[Program, ...]:
+def _seeds_for(runner: FuzzJobRunner) -> tuple[Program, ...]:
     """The campaign's own seeds, however few, weigh about as much as the shipped ones together."""
-    own, shipped = shift.job.seeds, corpus.shipped()
+    own, shipped = runner.job.seeds, corpus.shipped()
     return (*shipped, *own * (len(shipped) // len(own) if own else 0))
 
 
-def _examine_generated(generator: Generator, shift: FuzzJobRunner, number: int) -> None:
-    request = Request(shift.target.compiler.profile, _seeds_for(shift))
-    shift.examine(nth_program(generator, request, shift.terms.seed, number), f"{generator.name} #{number}")
+def _examine_generated(generator: Generator, runner: FuzzJobRunner, number: int) -> None:
+    request = Request(runner.target.compiler.profile, _seeds_for(runner))
+    runner.examine(nth_program(generator, request, runner.settings.seed, number), f"{generator.name} #{number}")
 
 
-def _run_module(name: str, shift: FuzzJobRunner, number: int) -> None:
+def _run_module(name: str, runner: FuzzJobRunner, number: int) -> None:
     """The module is loaded late, since it needs the reference, and only workers run it."""
-    importlib.import_module(f"qfuzz.worker.{name}").run(shift, number)
+    importlib.import_module(f"qfuzz.worker.{name}").run(runner, number)
 
 
 @cache

@@ -78,59 +78,64 @@ def ported(program: Program, profile: Profile) -> Program | None:
     return None
 
 
-def run(shift: FuzzJobRunner, number: int) -> None:
-    requests = list(shift.job.paces)
-    profile = common_profile([shift.bench.target(request).compiler.profile for request in requests])
+def run(runner: FuzzJobRunner, number: int) -> None:
+    requests = list(runner.job.paces)
+    profile = common_profile([runner.session.target(request).compiler.profile for request in requests])
     if number % 3:
         profile = replace(profile, features=profile.features - _SELDOM_WRITABLE)
-    program, origin, rng = nth_source(shift, number, profile)
+    program, origin, rng = nth_source(runner, number, profile)
     for request in requests:
-        with counted(shift, [PORTABLE], request):
-            checks = shift.examine(program, origin, request)
-            count_verdicts(shift, [PORTABLE], [judgement for _, _, judgement in checks], request)
-    route = [shift.job.request]
+        with counted(runner, [PORTABLE], request):
+            checks = runner.examine(program, origin, request)
+            count_verdicts(runner, [PORTABLE], [judgement for _, _, judgement in checks], request)
+    route = [runner.job.request]
     while len(route) < HOPS:
         route.append(min(rng.sample(requests, len(requests)), key=lambda other: (other == route[-1], other in route)))
-    follow_route(shift, program, route, origin, rng)
+    follow_route(runner, program, route, origin, rng)
 
 
 def follow_route(
-    shift: FuzzJobRunner, program: Program, route: Iterable[TargetRequest], origin: str, rng: random.Random
+    runner: FuzzJobRunner, program: Program, route: Iterable[TargetRequest], origin: str, rng: random.Random
 ) -> Program:
     """Gives the program as it comes out. A stage that fails or declines is passed over, so it spoils no later one."""
     for count, request in enumerate(route, start=1):
-        compiler, allowed = shift.bench.target(request).compiler, shift.job.paces[request]
+        compiler, allowed = runner.session.target(request).compiler, runner.job.paces[request]
         if (arrived := ported(program, compiler.profile)) is None:
-            shift.counts(request)["transform", HOP, "declined"] += 1
+            runner.counts(request)["transform", HOP, "declined"] += 1
             continue
         program, origin = arrived, f"{origin} → {request.text}"
         compiling = [name for name, each in compiler.subjects.items() if each.category in COMPILING and name in allowed]
-        with counted(shift, [HOP], request):
+        with counted(runner, [HOP], request):
             for stage, subjects in (
                 ("import", importers(compiler.name, allowed)),
                 ("compile", compiling),
                 ("export", exporters(compiler.name, allowed)),
             ):
-                program = _through(shift, program, request, subjects, f"{origin} (hop {count}, {stage})", rng)
+                program = _through(runner, program, request, subjects, f"{origin} (hop {count}, {stage})", rng)
     return program
 
 
 def _through(
-    shift: FuzzJobRunner, program: Program, request: TargetRequest, subjects: list[str], origin: str, rng: random.Random
+    runner: FuzzJobRunner,
+    program: Program,
+    request: TargetRequest,
+    subjects: list[str],
+    origin: str,
+    rng: random.Random,
 ) -> Program:
-    compiler, paces = shift.bench.target(request).compiler, shift.job.paces[request]
-    if not subjects or (examination := shift.open(program, origin, request)) is None:
+    compiler, paces = runner.session.target(request).compiler, runner.job.paces[request]
+    if not subjects or (examination := runner.open(program, origin, request)) is None:
         return program
-    for subject in rng.choices(subjects, [_weight(shift, paces[name]) for name in subjects], k=TRIES):
+    for subject in rng.choices(subjects, [_weight(runner, paces[name]) for name in subjects], k=TRIES):
         with contextlib.suppress(Declined):
             case = Case(program, compiler.draw(subject, program, rng))
-            stage = try_stage(shift, examination, subject, case, request)
-            shift.record(subject, case, stage.judgement, origin, request)
-            count_verdicts(shift, [HOP], [stage.judgement], request)
+            stage = try_stage(runner, examination, subject, case, request)
+            runner.record(subject, case, stage.judgement, origin, request)
+            count_verdicts(runner, [HOP], [stage.judgement], request)
             return (stage.output and ported(as_program(stage.output, program), compiler.profile)) or program
     return program
 
 
-def _weight(shift: FuzzJobRunner, pace: Pace) -> float:
-    mean = 0.0 if shift.terms.deterministic else pace.seconds / (pace.attempts + 1)
+def _weight(runner: FuzzJobRunner, pace: Pace) -> float:
+    mean = 0.0 if runner.settings.deterministic else pace.seconds / (pace.attempts + 1)
     return pace.share / max(mean, AFFORDABLE)

@@ -1,7 +1,7 @@
-"""Sorts raw failures into clusters that are probably one bug, cheaply, so that only a few of each are triaged.
+"""Sorts raw failures into groups that are probably one bug, cheaply, so that only a few of each are triaged.
 
 A family is what a failure shows before reduction. Within a family, the failures whose programs hold the shape of a
-finding already made form that finding's cluster, and the rest form one of their own. So a loud bug does not hide
+finding already made form that finding's group, and the rest form one of their own. So a loud bug does not hide
 its neighbours.
 """
 
@@ -24,7 +24,7 @@ class Knowledge:
 
     shapes: dict[str, dict[str, str]] = field(default_factory=lambda: defaultdict(dict))  # family: shape: finding
     hanging: set[str] = field(default_factory=set)  # components
-    quiet: set[str] = field(default_factory=set)  # clusters that need no further example for now
+    quiet: set[str] = field(default_factory=set)  # groups that need no further example for now
     changes: dict[str, Change] = field(default_factory=dict)  # by finding, where another build was asked
 
     def learn(self, finding: Finding, version: str, *families: str) -> None:
@@ -41,8 +41,8 @@ def family_of(target: str, failure: Judgement, component: str) -> str:
     return bucket.short_hash(target, str(failure.kind), failure.symptom, cause)
 
 
-def cluster_of(target: Target, case: Case, failure: Judgement, knowledge: Knowledge) -> tuple[str, str, str | None]:
-    """The cluster, its family, and the finding that it is taken to be."""
+def group_of(target: Target, case: Case, failure: Judgement, knowledge: Knowledge) -> tuple[str, str, str | None]:
+    """The group, its family, and the finding that it is taken to be."""
     suspects = (
         [failure.component] if failure.component else [step.name for step in case.settings.steps] or [CONSTRUCTION]
     )
@@ -55,5 +55,5 @@ def cluster_of(target: Target, case: Case, failure: Judgement, knowledge: Knowle
                 return bucket.short_hash(family, shape, finding), family, finding
     # In a sequence, a step that is known to be guilty is the likeliest suspect.
     family = next((family for family in reversed(families) if family in knowledge.shapes), families[-1])
-    # With each shape learnt, what is left over is something else, and a fresh cluster.
+    # With each shape learnt, what is left over is something else, and a fresh group.
     return bucket.short_hash(family, *sorted(knowledge.shapes.get(family, ()))), family, None

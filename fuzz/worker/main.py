@@ -27,7 +27,7 @@ from qfuzz.worker.messages import (
     Describe,
     Description,
     Fuzz,
-    InternalError,
+    InternalErrorRecord,
     Job,
     JobResult,
     JobSettings,
@@ -43,70 +43,70 @@ from qfuzz.worker.sorting import triage_and_sort
 COLLECT_AFTER = 20_000  # new objects; a check makes thousands, and hardly any cycle
 
 
-def run_job(bench: WorkerSession, job: Job, terms: JobSettings) -> JobResult:
-    report = JobResult()
-    bench.deadline = time.monotonic() + terms.seconds_left
-    bench.settle_clock(report.tally)
-    start = bench.clock()
+def run_job(session: WorkerSession, job: Job, settings: JobSettings) -> JobResult:
+    result = JobResult()
+    session.deadline = time.monotonic() + settings.seconds_left
+    session.settle_clock(result.tally)
+    start = session.clock()
     try:
-        target = bench.target(job.request)
+        target = session.target(job.request)
         version = Version(target.compiler.name, target.version)
         match job:
             case SelfRunning():
-                job.run(bench, terms, report)
+                job.run(session, settings, result)
             case Describe():
                 target.check_gates()
                 subjects = tuple(target.compiler.subjects.values())
-                report.description = Description(
+                result.description = Description(
                     *version, subjects, dict(target.compiler.skipped), build_of(target), untested_line(target) or ""
                 )
             case Trace():
-                report.survey = survey(target, job.diff, job.subjects, terms.seed, job.seconds)
+                result.survey = survey(target, job.diff, job.subjects, settings.seed, job.seconds)
             case Fuzz():
-                _fuzz(FuzzJobRunner(bench, job, terms, report), job)
+                _fuzz(FuzzJobRunner(session, job, settings, result), job)
             case Triage():
-                report.finding, report.change = triage_and_sort(bench, job, terms)
+                result.finding, result.change = triage_and_sort(session, job, settings)
             case Recheck():
-                _recheck(bench, job, terms, report)
+                _recheck(session, job, settings, result)
     except TimeoutError:
-        report.out_of_time = True
+        result.out_of_time = True
     except UsageError as error:
-        report.fatal = str(error)
+        result.fatal = str(error)
     except Exception:  # a fault of qfuzz's own costs one job, and is shown
         case = job.example.case if isinstance(job, Triage) else None
-        report.mistakes[""] = InternalError(job.request.text, traceback.format_exc(limit=-4), case)
-        report.tally.of[NO_TARGET]["subject", "", "error"] += 1
-    report.seconds = bench.clock() - start
-    bench.settle_clock(
-        report.tally,
+        result.internal_errors[""] = InternalErrorRecord(job.request.text, traceback.format_exc(limit=-4), case)
+        result.tally.of[NO_TARGET]["subject", "", "error"] += 1
+    result.seconds = session.clock() - start
+    session.settle_clock(
+        result.tally,
         next(kind for kind in (Describe, Trace, Fuzz, Triage, Recheck) if isinstance(job, kind)).__name__.lower(),
     )
-    return report
+    return result
 
 
-def _fuzz(shift: FuzzJobRunner, job: Fuzz) -> None:
-    with shift:
+def _fuzz(runner: FuzzJobRunner, job: Fuzz) -> None:
+    with runner:
         for origin, program in job.given:
-            with shift.one_program():
-                shift.examine(program, origin)
-                shift.counts()["file", origin, "finished"] += bool(job.repeats)
+            with runner.one_program():
+                runner.examine(program, origin)
+                runner.counts()["file", origin, "finished"] += bool(job.repeats)
         for number in job.numbers:
-            with shift.one_program():
-                activities()[job.activity].run(shift, number)
+            with runner.one_program():
+                activities()[job.activity].run(runner, number)
 
 
-def _recheck(bench: WorkerSession, job: Recheck, terms: JobSettings, report: JobResult) -> None:
-    target, finding = bench.target(job.request), job.finding
-    report.replay = replay(target, finding, terms.timeout * FIRST_LIMIT_SHARE)
-    if report.replay.result is Replayed.STILL_FAILS:
+def _recheck(session: WorkerSession, job: Recheck, settings: JobSettings, result: JobResult) -> None:
+    target, finding = session.target(job.request), job.finding
+    result.replay = replay(target, finding, settings.timeout * FIRST_LIMIT_SHARE)
+    if result.replay.result is Replayed.STILL_FAILS:
         finding = replace(finding, version=target.version)
-        if report.replay.failure is not None and finding.kind is not Kind.HANG:
-            finding = replace(finding, judgement=report.replay.failure)
+        if result.replay.failure is not None and finding.kind is not Kind.HANG:
+            finding = replace(finding, judgement=result.replay.failure)
         # A hang was held to the long limit when it was found.
-        report.finding = (
+        result.finding = (
             finding
             if finding.kind is Kind.HANG
-            else replace(prove(target, finding, terms.timeout), outcome=finding.outcome)
+            else replace(prove(target, finding, settings.timeout), outcome=finding.outcome)
         )
 
 
@@ -128,11 +128,11 @@ def main() -> None:
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     gc.freeze()  # what the imports made stays, and need not be searched at each collection
     gc.set_threshold(COLLECT_AFTER)
-    bench = WorkerSession()
+    session = WorkerSession()
     with Connection(int(sys.argv[1])) as coordinator, contextlib.suppress(EOFError, ConnectionError):
         while True:
-            coordinator.send(run_job(bench, *coordinator.recv()))
-    bench.close()
+            coordinator.send(run_job(session, *coordinator.recv()))
+    session.close()
 
 
 if __name__ == "__main__":

@@ -85,7 +85,7 @@ class Fuzz:
 @dataclass(frozen=True)
 class Triage:
     request: TargetRequest
-    cluster: str
+    group: str
     example: Finding
     known: tuple[Finding, ...]
     seconds: float  # for reduction
@@ -107,7 +107,7 @@ class SelfRunning(ABC):
     """A job that brings its own code."""
 
     @abstractmethod
-    def run(self, bench: WorkerSession, terms: JobSettings, report: JobResult) -> None: ...
+    def run(self, session: WorkerSession, settings: JobSettings, result: JobResult) -> None: ...
 
 
 Job: TypeAlias = Describe | Trace | Fuzz | Triage | Recheck
@@ -126,7 +126,7 @@ class Description:
 @dataclass
 class Sighting:
     request: TargetRequest
-    cluster: str
+    group: str
     family: str
     finding: str | None
     hits: int = 0
@@ -135,7 +135,7 @@ class Sighting:
 
 
 @dataclass
-class InternalError:
+class InternalErrorRecord:
     compiler: str
     message: str
     case: Case | None = None
@@ -151,7 +151,7 @@ class JobResult:
     seconds: float = 0.0  # all CPU that the job took
     programs: int = 0
     sightings: dict[str, Sighting] = field(default_factory=dict)
-    mistakes: dict[str, InternalError] = field(default_factory=dict)
+    internal_errors: dict[str, InternalErrorRecord] = field(default_factory=dict)
     keep: list[tuple[str, Program]] = field(default_factory=list)  # programs for the corpus, with their origins
     description: Description | None = None
     survey: Survey | None = None

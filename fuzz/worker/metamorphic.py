@@ -51,24 +51,24 @@ def broken_relation(follow_up: FollowUp, budget: Budget = CAMPAIGN) -> str | Non
     return None
 
 
-def run(shift: FuzzJobRunner, number: int) -> None:
-    compiler = shift.target.compiler
-    source, origin, rng = nth_source(shift, number, compiler.profile)
-    checks = shift.examine(source, origin)
+def run(runner: FuzzJobRunner, number: int) -> None:
+    compiler = runner.target.compiler
+    source, origin, rng = nth_source(runner, number, compiler.profile)
+    checks = runner.examine(source, origin)
     if any(judgement.kind is Kind.HANG for _, _, judgement in checks):
         return  # its follow-ups would meet the same hang, each for the whole time limit
     follow_ups = [draw_follow_up(source, rng, compiler.profile) for _ in range(FOLLOW_UPS)]
     passed = [
-        Variant(compiler, shift.job.paces[shift.job.request], subject, Case(source, settings))
+        Variant(compiler, runner.job.paces[runner.job.request], subject, Case(source, settings))
         for subject, settings, judgement in checks
         if judgement.verdict is Verdict.PASS
     ]
     for follow_up in filter(None, follow_ups):
-        with counted(shift, follow_up.names):
-            examine_follow_up(shift, follow_up, rng.sample(passed, min(len(passed), SAME_SETTINGS)), origin)
+        with counted(runner, follow_up.names):
+            examine_follow_up(runner, follow_up, rng.sample(passed, min(len(passed), SAME_SETTINGS)), origin)
     left = VARIED
     for name in rng.sample([*VARIATIONS, COMPILE_PARTS], len(VARIATIONS) + 1):
-        if left and any(vary(shift, name, each, origin, rng) for each in rng.sample(passed, len(passed))):
+        if left and any(vary(runner, name, each, origin, rng) for each in rng.sample(passed, len(passed))):
             left -= 1
 
 
@@ -76,62 +76,62 @@ def _origin(origin: str, names: list[str]) -> str:
     return " → ".join([origin, *names])
 
 
-def _examiner(shift: FuzzJobRunner) -> Examiner:
-    return Examiner(shift.target, shift.terms.timeout * FIRST_LIMIT_SHARE)
+def _examiner(runner: FuzzJobRunner) -> Examiner:
+    return Examiner(runner.target, runner.settings.timeout * FIRST_LIMIT_SHARE)
 
 
-def examine_follow_up(shift: FuzzJobRunner, follow_up: FollowUp, passed: list[Variant], origin: str) -> None:
+def examine_follow_up(runner: FuzzJobRunner, follow_up: FollowUp, passed: list[Variant], origin: str) -> None:
     """Checks the follow-up against its source, then compiles it under fresh settings and under those that passed."""
     program, names, whole_origin = follow_up.program, follow_up.names, _origin(origin, follow_up.names)
     try:
         problem = broken_relation(follow_up)
     except Undecided:  # no compiler is blamed for a program that the reference could not vouch for
-        count_verdicts(shift, names, [Judgement(Verdict.UNDECIDED)])
+        count_verdicts(runner, names, [Judgement(Verdict.UNDECIDED)])
         return
     if problem:
-        shift.note_error(f"{' → '.join(names)} made a wrong follow-up: {problem}", Case(program, Settings()))
-        count_verdicts(shift, names, [Judgement(Verdict.ERROR)])
+        runner.note_error(f"{' → '.join(names)} made a wrong follow-up: {problem}", Case(program, Settings()))
+        count_verdicts(runner, names, [Judgement(Verdict.ERROR)])
         return
-    count_verdicts(shift, names, [judgement for _, _, judgement in shift.examine(program, whole_origin)])
+    count_verdicts(runner, names, [judgement for _, _, judgement in runner.examine(program, whole_origin)])
     with contextlib.suppress(Declined):
-        examination = _reopen(shift, program)
+        examination = _reopen(runner, program)
         for each in passed:
             with contextlib.suppress(Declined):
                 settings = each.case.settings
                 variant = replace(each, case=Case(program, settings))
-                judgement = _check(shift, examination, each, variant, whole_origin).judgement
-                count_verdicts(shift, names, [judgement])
+                judgement = _check(runner, examination, each, variant, whole_origin).judgement
+                count_verdicts(runner, names, [judgement])
                 if judgement.verdict is Verdict.REFUSED:
-                    _question_refusal(shift, follow_up, settings, judgement, whole_origin)
-    _shorten_examples(shift, follow_up, origin)
+                    _question_refusal(runner, follow_up, settings, judgement, whole_origin)
+    _shorten_examples(runner, follow_up, origin)
 
 
-def _reopen(shift: FuzzJobRunner, program: Program) -> Examination:
+def _reopen(runner: FuzzJobRunner, program: Program) -> Examination:
     """For a program whose construction has been counted already. Raises `Declined`."""
-    examination = _examiner(shift).open(program)
+    examination = _examiner(runner).open(program)
     if not examination.is_usable:
         raise Declined("the SDK does not build the program correctly")
     return examination
 
 
-def _open(shift: FuzzJobRunner, program: Program, origin: str) -> Examination:
-    if (examination := shift.open(program, origin)) is None:
+def _open(runner: FuzzJobRunner, program: Program, origin: str) -> Examination:
+    if (examination := runner.open(program, origin)) is None:
         raise Declined("the SDK does not build the program correctly")
     return examination
 
 
-def _check(shift: FuzzJobRunner, examination: Examination, passed: Variant, variant: Variant, origin: str) -> Stage:
+def _check(runner: FuzzJobRunner, examination: Examination, passed: Variant, variant: Variant, origin: str) -> Stage:
     """Judges and records a case whose settings were drawn for the one that passed. Raises `Declined`.
 
     A draw puts in the steps that its program needs, such as unpacking boxes. So an error on input of a new kind may be
     fair, and counts only if it also comes under settings that are drawn for that input.
     """
-    case, request = variant.case, shift.job.request
-    stage = try_stage(shift, examination, variant.subject, case, request)
+    case, request = variant.case, runner.job.request
+    stage = try_stage(runner, examination, variant.subject, case, request)
     if stage.judgement.kind in _ERRORS and not _is_familiar(case, passed.case):
-        case = replace(case, settings=variant.compiler.draw(variant.subject, case.program, shift.rng))
-        stage = try_stage(shift, examination, variant.subject, case, request)
-    shift.record(variant.subject, case, stage.judgement, origin)
+        case = replace(case, settings=variant.compiler.draw(variant.subject, case.program, runner.rng))
+        stage = try_stage(runner, examination, variant.subject, case, request)
+    runner.record(variant.subject, case, stage.judgement, origin)
     return stage
 
 
@@ -145,11 +145,11 @@ def _is_familiar(case: Case, passed: Case) -> bool:
 
 
 def _question_refusal(
-    shift: FuzzJobRunner, follow_up: FollowUp, settings: Settings, refusal: Judgement, origin: str
+    runner: FuzzJobRunner, follow_up: FollowUp, settings: Settings, refusal: Judgement, origin: str
 ) -> None:
     """Records a refusal as unexpected, unless something in the follow-up can explain it."""
-    program, examiner = follow_up.program, _examiner(shift)
-    if acceptance.STEP not in shift.target.compiler.subjects:
+    program, examiner = follow_up.program, _examiner(runner)
+    if acceptance.STEP not in runner.target.compiler.subjects:
         return
     with contextlib.suppress(Declined):
         case = acceptance.beside_its_source(Case(program, settings), refusal.message, follow_up.source)
@@ -157,14 +157,14 @@ def _question_refusal(
         singles = [Case(replace(program, body=(op,)), settings) for op in dict.fromkeys(program.body)]
         if len(singles) <= MOST_SINGLES and all(examiner.judge(one).verdict is Verdict.PASS for one in singles):
             judgement = examiner.judge(case)
-            shift.record(settings.steps[0].name, case, judgement, origin)
-            count_verdicts(shift, follow_up.names, [judgement])
+            runner.record(settings.steps[0].name, case, judgement, origin)
+            count_verdicts(runner, follow_up.names, [judgement])
 
 
-def _shorten_examples(shift: FuzzJobRunner, follow_up: FollowUp, origin: str) -> None:
+def _shorten_examples(runner: FuzzJobRunner, follow_up: FollowUp, origin: str) -> None:
     """Only the failures that were kept for triage are worth the work."""
-    examiner = _examiner(shift)
-    for sighting in shift.report.sightings.values():
+    examiner = _examiner(runner)
+    for sighting in runner.result.sightings.values():
         example = sighting.example
         if example is None or example.case.program is not follow_up.program or example.kind is Kind.HANG:
             continue
@@ -175,36 +175,36 @@ def _shorten_examples(shift: FuzzJobRunner, follow_up: FollowUp, origin: str) ->
             except Declined:
                 return False
 
-        shorter = shorten(follow_up, still_fails, shift.target.compiler.profile)
+        shorter = shorten(follow_up, still_fails, runner.target.compiler.profile)
         case = replace(example.case, program=shorter.program)
         sighting.example = replace(example, case=case, origin=_origin(origin, shorter.names))
 
 
-def vary(shift: FuzzJobRunner, name: str, passed: Variant, origin: str, rng: random.Random) -> bool:
+def vary(runner: FuzzJobRunner, name: str, passed: Variant, origin: str, rng: random.Random) -> bool:
     """Applies one transformation of settings to a case that passed, and says whether it applied."""
     origin = _origin(origin, [name])
     try:
-        with counted(shift, [name]):
+        with counted(runner, [name]):
             if name == COMPILE_PARTS:
-                judgements = _compile_parts(shift, passed, origin, rng)
+                judgements = _compile_parts(runner, passed, origin, rng)
             else:
-                judgements = [_compile_variant(shift, passed, VARIATIONS[name](passed, rng), origin).judgement]
-            count_verdicts(shift, [name], judgements)
+                judgements = [_compile_variant(runner, passed, VARIATIONS[name](passed, rng), origin).judgement]
+            count_verdicts(runner, [name], judgements)
     except Declined:
         return False
     return True
 
 
-def _compile_variant(shift: FuzzJobRunner, passed: Variant, variant: Variant, origin: str) -> Stage:
+def _compile_variant(runner: FuzzJobRunner, passed: Variant, variant: Variant, origin: str) -> Stage:
     program = variant.case.program
     if variant.case == passed.case:
         raise Declined("nothing changed")
     variant.compiler.recipe(program, variant.case.settings)  # declines before anything is built
-    examination = _reopen(shift, program) if program is passed.case.program else _open(shift, program, origin)
-    return _check(shift, examination, passed, variant, origin)
+    examination = _reopen(runner, program) if program is passed.case.program else _open(runner, program, origin)
+    return _check(runner, examination, passed, variant, origin)
 
 
-def _compile_parts(shift: FuzzJobRunner, passed: Variant, origin: str, rng: random.Random) -> list[Judgement]:
+def _compile_parts(runner: FuzzJobRunner, passed: Variant, origin: str, rng: random.Random) -> list[Judgement]:
     """Each half is judged alone, so a wrong whole from right halves is qfuzz's fault. The whole is then compiled."""
     compiler, source, settings = passed.compiler, passed.case.program, passed.case.settings
     if passed.category not in COMPILING:
@@ -214,7 +214,7 @@ def _compile_parts(shift: FuzzJobRunner, passed: Variant, origin: str, rng: rand
         raise Declined("the settings do not keep the whole unitary")
 
     def compiled(program: Program) -> Stage:
-        return _compile_variant(shift, passed, replace(passed, case=Case(program, settings)), origin)
+        return _compile_variant(runner, passed, replace(passed, case=Case(program, settings)), origin)
 
     stages = [compiled(half) for half in halves]
     judgements = [stage.judgement for stage in stages]
@@ -228,7 +228,7 @@ def _compile_parts(shift: FuzzJobRunner, passed: Variant, origin: str, rng: rand
     program = as_program(whole, source)
     with contextlib.suppress(Undecided):
         if compare(source, whole, enough=allowed).distance > allowed:
-            shift.note_error(f"{COMPILE_PARTS} composed two right halves wrongly", passed.case)
+            runner.note_error(f"{COMPILE_PARTS} composed two right halves wrongly", passed.case)
             return [*judgements, Judgement(Verdict.ERROR)]
     if is_small(program) and fits(program, compiler.profile):
         with contextlib.suppress(Declined):

@@ -26,8 +26,8 @@ from qfuzz.targets.compiler import CONSTRUCTION, Compiler, Declined, Recipe
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case, Settings
 from qfuzz.targets.target import Target
-from qfuzz.worker.grouping import cluster_of
-from qfuzz.worker.messages import Fuzz, InternalError, JobResult, JobSettings, Sighting
+from qfuzz.worker.grouping import group_of
+from qfuzz.worker.messages import Fuzz, InternalErrorRecord, JobResult, JobSettings, Sighting
 from qfuzz.worker.pacing import Pacer, heft
 from qfuzz.worker.session import WorkerSession
 from qfuzz.worker.sorting import change_at_a_glance
@@ -47,57 +47,57 @@ OWN_FAULTS = (
     TypeError,
     ValueError,
 )
-SMALL_EXAMPLE = 15  # operations. Not the smallest, which would nearly always be the loudest bug of its cluster.
+SMALL_EXAMPLE = 15  # operations. Not the smallest, which would nearly always be the loudest bug of its group.
 
 
 class FuzzJobRunner:
     """Activities work through this. `request` defaults to the job's own target, and may be any target of the run."""
 
-    def __init__(self, bench: WorkerSession, job: Fuzz, terms: JobSettings, report: JobResult) -> None:
-        self.bench, self.job, self.terms, self.report = bench, job, terms, report
-        self.target = bench.target(job.request)
-        self.rng = random.Random(f"{terms.seed} {self.target.compiler.name} {job.activity} {job.numbers.start}")
+    def __init__(self, session: WorkerSession, job: Fuzz, settings: JobSettings, result: JobResult) -> None:
+        self.session, self.job, self.settings, self.result = session, job, settings, result
+        self.target = session.target(job.request)
+        self.rng = random.Random(f"{settings.seed} {self.target.compiler.name} {job.activity} {job.numbers.start}")
         self._pacers: dict[TargetRequest, Pacer] = {}
         self._hanging = set(job.knowledge.hanging)
-        self._is_guided = terms.guided and not job.repeats
+        self._is_guided = settings.guided and not job.repeats
         self._meetings: Counter[tuple[TargetRequest, str, frozenset[Feature]]] = Counter()
 
     def __enter__(self) -> FuzzJobRunner:
-        self.bench.recycle(always=self.terms.deterministic)
-        self._start = self.bench.clock()
+        self.session.recycle(always=self.settings.deterministic)
+        self._start = self.session.clock()
         return self
 
     def __exit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        self.counts()["generator", self.job.activity, "seconds"] += self.bench.clock() - self._start
+        self.counts()["generator", self.job.activity, "seconds"] += self.session.clock() - self._start
         for (request, subject, features), count in self._meetings.items():
             counts = self.counts(request)
             for feature in features:
                 counts["meeting", f"{subject}|{feature}", "checks"] += count
 
     def counts(self, request: TargetRequest | None = None) -> Counts:
-        target = self.bench.target(request or self.job.request)
-        return self.report.tally.of[Version(target.compiler.name, target.version)]
+        target = self.session.target(request or self.job.request)
+        return self.result.tally.of[Version(target.compiler.name, target.version)]
 
     def _pacer(self, request: TargetRequest) -> Pacer:
         if request not in self._pacers:
-            per_program = self.bench.target(request).compiler.seconds_per_program
-            self._pacers[request] = Pacer(self.job.paces[request], not self.terms.deterministic, per_program)
+            per_program = self.session.target(request).compiler.seconds_per_program
+            self._pacers[request] = Pacer(self.job.paces[request], not self.settings.deterministic, per_program)
         return self._pacers[request]
 
     def _mind_cpu(self) -> None:
-        if self.bench.clock() - self._start > self.terms.cpu_left:
+        if self.session.clock() - self._start > self.settings.cpu_left:
             raise TimeoutError
 
     @contextlib.contextmanager
     def one_program(self) -> Iterator[None]:
         # A pass that may hang is best settled before more time goes into it.
-        is_suspect = self._hanging != self.job.knowledge.hanging and not self.terms.deterministic
-        if is_suspect or time.monotonic() > self.bench.deadline:
+        is_suspect = self._hanging != self.job.knowledge.hanging and not self.settings.deterministic
+        if is_suspect or time.monotonic() > self.session.deadline:
             raise TimeoutError
         self._mind_cpu()
-        self.report.programs += 1
+        self.result.programs += 1
         self.counts()["generator", self.job.activity, "programs"] += 1
         try:
             yield
@@ -108,7 +108,9 @@ class FuzzJobRunner:
         """Builds the program, which is a check in itself. None where it is declined, or was built wrongly."""
         request = request or self.job.request
         try:
-            examination = Examiner(self.bench.target(request), self.terms.timeout * FIRST_LIMIT_SHARE).open(program)
+            examination = Examiner(self.session.target(request), self.settings.timeout * FIRST_LIMIT_SHARE).open(
+                program
+            )
         except Declined as reason:
             self.counts(request)["generator", self.job.activity, "declined"] += 1
             if self.job.repeats:
@@ -147,7 +149,7 @@ class FuzzJobRunner:
         return min(limit, examination.target.compiler.patience(examination.program, settings) or limit)
 
     def _draw(self, target: Target, program: Program, request: TargetRequest) -> Iterator[tuple[str, Settings, Recipe]]:
-        compiler, pacer, guide = target.compiler, self._pacer(request), self.bench.guides[request]
+        compiler, pacer, guide = target.compiler, self._pacer(request), self.session.guides[request]
         seen: set[str] = set()
         exhausted = {CONSTRUCTION}
         for subject in pacer.choose(self.rng, self.job.repeats):
@@ -176,7 +178,7 @@ class FuzzJobRunner:
         with contextlib.suppress(Declined):
             while len(draws) < DRAWS:
                 draws.append(compiler.draw(subject, program, self.rng))
-        return self.bench.guides[request].freshest(draws)
+        return self.session.guides[request].freshest(draws)
 
     def _charge(
         self, subject: str, seconds: float, request: TargetRequest, weight: float = 1, in_full: bool = False
@@ -220,9 +222,9 @@ class FuzzJobRunner:
 
     def _learn(self, subject: str, program: Program, result: Result, origin: str, request: TargetRequest) -> None:
         barren = result.judgement is None or result.judgement.verdict is not Verdict.PASS
-        is_news = self.bench.guides[request].learn(subject, program, changed=result.changed, barren=barren)
-        if is_news and len(self.report.keep) < MOST_KEPT and count_ops(program) <= SMALL_EXAMPLE:
-            self.report.keep.append((f"{LEAD} for {subject}: {origin}", program))
+        is_news = self.session.guides[request].learn(subject, program, changed=result.changed, barren=barren)
+        if is_news and len(self.result.keep) < MOST_KEPT and count_ops(program) <= SMALL_EXAMPLE:
+            self.result.keep.append((f"{LEAD} for {subject}: {origin}", program))
 
     def record(
         self, subject: str, case: Case, judgement: Judgement, origin: str, request: TargetRequest | None = None
@@ -231,7 +233,7 @@ class FuzzJobRunner:
         request = request or self.job.request
         if judgement.kind is Kind.HANG and not may_hang(case.program):
             judgement = Judgement(Verdict.UNDECIDED, message="too slow on a program of this size")
-        verdict, counts, history = counted_as(judgement), self.counts(request), self.bench.history(request)
+        verdict, counts, history = counted_as(judgement), self.counts(request), self.session.history(request)
         counts["subject", subject, verdict] += 1
         counts["generator", self.job.activity, verdict] += 1
         if self.job.repeats and (subject != CONSTRUCTION or verdict != Verdict.PASS):
@@ -239,7 +241,7 @@ class FuzzJobRunner:
         if judgement.verdict is Verdict.FAIL:
             self._sight(case, judgement, origin, request)
         elif judgement.verdict is Verdict.ERROR:
-            self._keep_mistake(judgement.message, case, request)
+            self._keep_error(judgement.message, case, request)
         elif judgement.verdict is not Verdict.PASS:
             whose = f"{origin}: " if self.job.repeats else ""  # users want to know which of their files it was
             counts[verdict, whose + scrub(judgement.message)[:80], "checks"] += 1
@@ -248,35 +250,37 @@ class FuzzJobRunner:
     def note_error(self, message: str, case: Case | None = None) -> None:
         """A fault of qfuzz's own, outside any one check."""
         self.counts()["subject", "", "error"] += 1
-        self._keep_mistake(message, case, self.job.request)
+        self._keep_error(message, case, self.job.request)
 
-    def _keep_mistake(self, message: str, case: Case | None, request: TargetRequest) -> None:
-        self.report.mistakes.setdefault(message[-200:], InternalError(request.text, message, case, hits=0)).hits += 1
+    def _keep_error(self, message: str, case: Case | None, request: TargetRequest) -> None:
+        self.result.internal_errors.setdefault(
+            message[-200:], InternalErrorRecord(request.text, message, case, hits=0)
+        ).hits += 1
 
     def _sight(self, case: Case, failure: Judgement, origin: str, request: TargetRequest) -> None:
-        target = self.bench.target(request)
+        target = self.session.target(request)
         if failure.kind is Kind.HANG:
             failure = replace(failure, component=target.compiler.hang_suspect(case.settings) or failure.component)
             self._hanging.update(step.name for step in case.settings.steps[-1:])
-        change = change_at_a_glance(self.bench, self.terms, request, case, failure)
-        if request in self.terms.old and change is not Change.FIXED:
+        change = change_at_a_glance(self.session, self.settings, request, case, failure)
+        if request in self.settings.old and change is not Change.FIXED:
             return  # the new version fails too, and is reported for it
-        cluster, family, finding = cluster_of(target, case, failure, self.job.knowledge)
+        group, family, finding = group_of(target, case, failure, self.job.knowledge)
         if change is not None and self.job.knowledge.changes.get(finding or "") is not change:
-            cluster, finding = (
-                short_hash(cluster, change),
+            group, finding = (
+                short_hash(group, change),
                 None,
             )  # an old bug must not hide a new one that looks like it
-        sighting = self.report.sightings.setdefault(cluster, Sighting(request, cluster, family, finding, change=change))
+        sighting = self.result.sightings.setdefault(group, Sighting(request, group, family, finding, change=change))
         sighting.hits += 1
         held = None if sighting.example is None else count_ops(sighting.example.case.program)
-        if cluster not in self.job.knowledge.quiet and (
+        if group not in self.job.knowledge.quiet and (
             held is None or held > max(SMALL_EXAMPLE, count_ops(case.program))
         ):
             names = {step.name for step in case.settings.steps}
             related = [
                 earlier
-                for earlier in self.bench.history(request)
+                for earlier in self.session.history(request)
                 if earlier.program is case.program or names.intersection(step.name for step in earlier.settings.steps)
             ]
             sighting.example = untriaged(target, case, failure, related[-40:], origin)

@@ -14,9 +14,9 @@ from qfuzz.worker.messages import JobSettings, Triage
 from qfuzz.worker.session import WorkerSession
 
 
-def _examiners(bench: WorkerSession, terms: JobSettings, request: TargetRequest) -> tuple[Examiner, Examiner]:
-    limit = terms.timeout * FIRST_LIMIT_SHARE
-    return Examiner(bench.target(request), limit), Examiner(bench.target(terms.others[request]), limit)
+def _examiners(session: WorkerSession, settings: JobSettings, request: TargetRequest) -> tuple[Examiner, Examiner]:
+    limit = settings.timeout * FIRST_LIMIT_SHARE
+    return Examiner(session.target(request), limit), Examiner(session.target(settings.others[request]), limit)
 
 
 def _as_change(found: Likeness, is_old: bool) -> Change:
@@ -28,28 +28,28 @@ def _as_change(found: Likeness, is_old: bool) -> Change:
 
 
 def change_at_a_glance(
-    bench: WorkerSession, terms: JobSettings, request: TargetRequest, case: Case, failure: Judgement
+    session: WorkerSession, settings: JobSettings, request: TargetRequest, case: Case, failure: Judgement
 ) -> Change | None:
     """None where the target has no other build."""
-    if request not in terms.others:
+    if request not in settings.others:
         return None
-    own, other = _examiners(bench, terms, request)
+    own, other = _examiners(session, settings, request)
     if failure.kind is Kind.HANG:  # it may have been given less than the usual limit
         other.limit = min(other.limit, other.target.compiler.patience(case.program, case.settings) or other.limit)
-    return _as_change(likeness(own, other, case, failure), request in terms.old)
+    return _as_change(likeness(own, other, case, failure), request in settings.old)
 
 
-def triage_and_sort(bench: WorkerSession, job: Triage, terms: JobSettings) -> tuple[Finding | None, Change | None]:
+def triage_and_sort(session: WorkerSession, job: Triage, settings: JobSettings) -> tuple[Finding | None, Change | None]:
     """No finding means that the failure is still open."""
-    target, example, change = bench.target(job.request), job.example, job.change
-    if job.request not in terms.others or change is None:
+    target, example, change = session.target(job.request), job.example, job.change
+    if job.request not in settings.others or change is None:
         return _triage(target, job, None), change
 
     def settled(finding: Finding) -> Change:
         found = settled_likeness(own, other, finding.case, finding.judgement, finding.history)
-        return _as_change(found, job.request in terms.old)
+        return _as_change(found, job.request in settings.old)
 
-    own, other = _examiners(bench, terms, job.request)
+    own, other = _examiners(session, settings, job.request)
     change = change if change is Change.UNCHANGED else settled(example)
     is_one_sided = change in (Change.INTRODUCED, Change.FIXED)
     finding = _triage(target, job, other.target if is_one_sided else None)

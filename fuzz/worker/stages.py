@@ -37,16 +37,16 @@ def is_small(program: Program) -> bool:
     return 0 < program.num_qubits <= WIDEST and count_ops(program) <= LONGEST
 
 
-def nth_source(shift: FuzzJobRunner, number: int, profile: Profile) -> tuple[Program, str, random.Random]:
+def nth_source(runner: FuzzJobRunner, number: int, profile: Profile) -> tuple[Program, str, random.Random]:
     """A small program of any generator, its origin, and a source of randomness that belongs to its number."""
-    stream = f"{shift.job.activity}/{shift.target.compiler.name}/{shift.terms.seed}/{number}"
+    stream = f"{runner.job.activity}/{runner.target.compiler.name}/{runner.settings.seed}/{number}"
     rng, generators = random.Random(stream), list(GENERATORS.values())
-    request = Request(profile, (*corpus.shipped(), *shift.job.seeds))
+    request = Request(profile, (*corpus.shipped(), *runner.job.seeds))
     for generator in rng.choices(generators, [generator.share for generator in generators], k=_DRAWS):
         program = nth_program(generator, request, rng.getrandbits(48), number)
         if is_small(program) and count_ops(program) <= LONGEST_SOURCE:
             break
-    return program, f"{shift.job.activity} #{number} ({generator.name})", rng
+    return program, f"{runner.job.activity} #{number} ({generator.name})", rng
 
 
 @dataclass(frozen=True)
@@ -66,12 +66,12 @@ class Stage:
 
 
 def try_stage(
-    shift: FuzzJobRunner, examination: Examination, subject: str, case: Case, request: TargetRequest
+    runner: FuzzJobRunner, examination: Examination, subject: str, case: Case, request: TargetRequest
 ) -> Stage:
     """Judges one case, and leaves it to the caller to record. Raises `Declined`."""
     recipe = examination.target.compiler.recipe(case.program, case.settings)
     (result,) = examination.run([(case.settings, recipe)])
-    shift.counts(request)["subject", subject, "compiler_seconds"] += result.reply.seconds
+    runner.counts(request)["subject", subject, "compiler_seconds"] += result.reply.seconds
     if result.judgement is None:
         raise Declined(recipe.guard)
     return Stage(examination, result.judgement, recipe.contract, result.reply)
@@ -86,19 +86,19 @@ def as_program(output: Output, source: Program) -> Program:
 
 
 def count_verdicts(
-    shift: FuzzJobRunner, names: Iterable[str], judgements: Iterable[Judgement], request: TargetRequest | None = None
+    runner: FuzzJobRunner, names: Iterable[str], judgements: Iterable[Judgement], request: TargetRequest | None = None
 ) -> None:
-    counts, names = shift.counts(request), set(names)
+    counts, names = runner.counts(request), set(names)
     for judgement in judgements:
         for name in names:
             counts["transform", name, counted_as(judgement)] += 1
 
 
 @contextlib.contextmanager
-def counted(shift: FuzzJobRunner, names: Iterable[str], request: TargetRequest | None = None) -> Iterator[None]:
+def counted(runner: FuzzJobRunner, names: Iterable[str], request: TargetRequest | None = None) -> Iterator[None]:
     """One program for each of these transformations, which share the time that it takes."""
-    counts, names, start = shift.counts(request), set(names), shift.bench.clock()
+    counts, names, start = runner.counts(request), set(names), runner.session.clock()
     yield
     for name in names:
         counts["transform", name, "programs"] += 1
-        counts["transform", name, "seconds"] += (shift.bench.clock() - start) / len(names)
+        counts["transform", name, "seconds"] += (runner.session.clock() - start) / len(names)

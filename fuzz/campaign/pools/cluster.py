@@ -59,14 +59,14 @@ class ClusterPool:
     def size(self) -> int:
         return 1 if self._local else sum(member.threads for member in self._members.values() if member.is_usable)
 
-    def submit(self, job: Job, terms: JobSettings) -> None:
+    def submit(self, job: Job, settings: JobSettings) -> None:
         if self._local is not None:
-            self._local.submit(job, terms)
+            self._local.submit(job, settings)
             return
         free = (
             name for name, member in self._members.items() if member.is_usable and len(member.tasks) < member.threads
         )
-        self._start(next(free), job, terms)
+        self._start(next(free), job, settings)
 
     def begin(self, requests: Sequence[TargetRequest]) -> None:
         if self._local is not None:
@@ -75,8 +75,8 @@ class ClusterPool:
         if not self._present():
             self._notify("waiting for workers to join the cluster")
 
-    def _start(self, name: str, job: Job | None, terms: JobSettings) -> None:
-        call = (cluster_task.qfuzz_version,) if job is None else (cluster_task.run, pickle.dumps((job, terms)))
+    def _start(self, name: str, job: Job | None, settings: JobSettings) -> None:
+        call = (cluster_task.qfuzz_version,) if job is None else (cluster_task.run, pickle.dumps((job, settings)))
         future = self._client.submit(*call, workers=[name], allow_other_workers=False, pure=False)
         self._members[name].tasks[future] = job
         future.add_done_callback(lambda done: self._done.put((name, done)))
@@ -93,7 +93,7 @@ class ClusterPool:
 
     def _collect_descriptions(self, local: LocalPool, patience: float) -> list[tuple[Job, JobResult]]:
         ended = local.collect(patience)
-        self._versions |= {job.request: report.description.version for job, report in ended if report.description}
+        self._versions |= {job.request: result.description.version for job, result in ended if result.description}
         return ended
 
     def _present(self) -> dict[str, int]:
@@ -130,10 +130,10 @@ class ClusterPool:
                 return [(job, JobResult(lost=True))]
             self._notify(f"worker {name} is not used: it cannot run qfuzz ({type(error).__name__}: {error})")
             return []
-        report = None if job is None else pickle.loads(answer)
-        if member.is_usable and job is not None and report is not None and report.fatal is None:
-            return [(job, report)]
-        problem = self._problem(job, report, answer)
+        result = None if job is None else pickle.loads(answer)
+        if member.is_usable and job is not None and result is not None and result.fatal is None:
+            return [(job, result)]
+        problem = self._problem(job, result, answer)
         was_usable, member.is_usable = member.is_usable, problem is None and not member.unchecked
         if problem is not None:
             self._notify(f"worker {name} is not used: {problem}")
@@ -143,13 +143,13 @@ class ClusterPool:
             self._notify(f"worker {name} joined")
         return [(job, JobResult(lost=True))] if was_usable and job is not None else []
 
-    def _problem(self, job: Job | None, report: JobResult | None, answer: Any) -> str | None:
-        if job is None or report is None:
+    def _problem(self, job: Job | None, result: JobResult | None, answer: Any) -> str | None:
+        if job is None or result is None:
             ours = cluster_task.qfuzz_version()
             return None if answer == ours else f"it has qfuzz {answer}, and this run has {ours}"
-        if report.description is None:
-            return report.fatal or f"it cannot start {job.request.text}"
-        theirs, ours = report.description.version, self._versions[job.request]
+        if result.description is None:
+            return result.fatal or f"it cannot start {job.request.text}"
+        theirs, ours = result.description.version, self._versions[job.request]
         return None if theirs == ours else f"it has {job.request.text} {theirs}, and this run has {ours}"
 
     def close(self) -> None:

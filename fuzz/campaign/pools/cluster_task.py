@@ -19,7 +19,7 @@ def qfuzz_version() -> str:
 
 
 def run(payload: bytes) -> bytes:
-    """Takes a pickled job with its terms, and gives the pickled report. Dask would search through plain objects."""
+    """Takes a pickled job with its settings, and gives the pickled result. Dask would search through plain objects."""
     with _lock:
         pool, timer = _idle.pop() if _idle else (LocalPool(1), None)
     if timer is not None:

@@ -27,7 +27,7 @@ class Pool(Protocol):
     def begin(self, requests: Sequence[TargetRequest]) -> None:
         """These targets have been described, and the work on them starts."""
 
-    def submit(self, job: Job, terms: JobSettings) -> None: ...
+    def submit(self, job: Job, settings: JobSettings) -> None: ...
 
     def collect(self, patience: float) -> list[tuple[Job, JobResult]]:
         """The jobs that ended, each as the very object that was submitted. Waits up to `patience` seconds for one."""
@@ -75,11 +75,11 @@ class LocalPool:
     def begin(self, requests: Sequence[TargetRequest]) -> None:
         pass
 
-    def submit(self, job: Job, terms: JobSettings) -> None:
+    def submit(self, job: Job, settings: JobSettings) -> None:
         worker = next(worker for worker in self._workers if worker.job is None)
         worker.job = job
         with contextlib.suppress(ConnectionError):  # `collect` finds it dead
-            worker.connection.send((job, terms))
+            worker.connection.send((job, settings))
 
     def collect(self, patience: float) -> list[tuple[Job, JobResult]]:
         ready = wait([worker.connection for worker in self._workers if worker.job is not None], patience)

@@ -24,17 +24,17 @@ def store(monkeypatch, tmp_path):
 
 def test_a_bug_that_hid_among_the_hits_of_another_takes_its_own_hit(store):
     loud, hidden = (triaged(case_of(Program.of(2, gates(gate)), "TwoBugs")) for gate in ("t 0", "cx 0 1"))
-    ledger = FindingIndex(store, Acceptance(Baseline()))
-    ledger.sight(Sighting(REQUEST, "cluster", "family", None, 3, loud))
-    ledger.settle("cluster", loud, 0)
-    ledger.sight(Sighting(REQUEST, "cluster", "family", loud.id, 2, hidden))
-    ledger.settle("cluster", hidden, 0)
+    index = FindingIndex(store, Acceptance(Baseline()))
+    index.sight(Sighting(REQUEST, "group", "family", None, 3, loud))
+    index.settle("group", loud, 0)
+    index.sight(Sighting(REQUEST, "group", "family", loud.id, 2, hidden))
+    index.settle("group", hidden, 0)
     assert {record.finding.id: record.hits for record in load_records(store)} == {loud.id: 4, hidden.id: 1}
 
 
 def test_a_listed_example_still_serves_once_the_campaign_has_its_own(store):
     own = triaged(case_of(Program.of(1, gates("t 0")), "DropsT"))
     listed = replace(own, case=case_of(Program.of(2, gates("t 1")), "DropsT"), script="")
-    ledger = FindingIndex(store, Acceptance(Baseline({listed.id: Entry(listed)})))
-    ledger.file(own, REQUEST, 0)
-    assert ledger.known("qiskit") == [own, listed]
+    index = FindingIndex(store, Acceptance(Baseline({listed.id: Entry(listed)})))
+    index.file(own, REQUEST, 0)
+    assert index.known("qiskit") == [own, listed]

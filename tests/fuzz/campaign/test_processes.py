@@ -45,9 +45,9 @@ def test_a_worker_is_refused_runaway_memory_and_says_so():
     job = Fuzz(TargetRequest("qiskit"), "grammar", range(0), {}, Knowledge(), given=five_gib_when_read)
     with contextlib.closing(LocalPool(1)) as pool:
         pool.submit(job, JobSettings(seed=1, timeout=10, deterministic=True))
-        [(_, report)] = pool.collect(120)
-    assert not report.lost
-    assert "MemoryError" in report.mistakes[""].message
+        [(_, result)] = pool.collect(120)
+    assert not result.lost
+    assert "MemoryError" in result.internal_errors[""].message
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
@@ -115,6 +115,6 @@ def test_a_cluster_without_dask_says_how_to_get_it(monkeypatch, tmp_path):
 
 
 def test_the_doctor_finds_the_planted_faults_in_every_compiler():
-    report = qfuzz_json("doctor")
-    assert [target["name"] for target in report["targets"]] == ["qiskit", "tket", "cirq"]
-    assert all(list(target["checks"].values()) == [True] * 3 for target in report["targets"])
+    result = qfuzz_json("doctor")
+    assert [target["name"] for target in result["targets"]] == ["qiskit", "tket", "cirq"]
+    assert all(list(target["checks"].values()) == [True] * 3 for target in result["targets"])

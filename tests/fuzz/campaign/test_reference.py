@@ -16,7 +16,7 @@ from qfuzz.store.database import Store
 from qfuzz.targets.builds import Build
 from qfuzz.targets.client import TargetError
 from qfuzz.worker import main as worker
-from qfuzz.worker import session as bench
+from qfuzz.worker import session
 from support.versions import NEW, OLD, PicklingPool, version
 
 
@@ -24,7 +24,7 @@ from support.versions import NEW, OLD, PicklingPool, version
 def run(monkeypatch, tmp_path):
     """The old build is the published release, and the new one a working tree with its version string."""
     folders = itertools.count()
-    monkeypatch.setattr(bench, "open_target", lambda request, *_: version(NEW if request.text == NEW else OLD))
+    monkeypatch.setattr(session, "open_target", lambda request, *_: version(NEW if request.text == NEW else OLD))
     monkeypatch.setattr(Campaign, "_open_pool", lambda self: PicklingPool())
 
     def build_of(target):
@@ -88,7 +88,7 @@ def test_without_its_reference_a_listed_wrong_result_is_inconclusive(run, accept
             raise TargetError("no index")
         return version(NEW)
 
-    monkeypatch.setattr(bench, "open_target", offline)
+    monkeypatch.setattr(session, "open_target", offline)
     summary = run("Stays", NEW, baseline=baseline)
     assert summary.exit_status == 3
     assert "--reference qiskit@" in summary.gaps[0]

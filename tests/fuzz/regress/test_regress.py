@@ -22,14 +22,14 @@ from qfuzz.store.tally import new_counts
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.settings import Settings
-from qfuzz.worker import session as bench
+from qfuzz.worker import session
 from support.planted import gates
 from support.versions import NEW, OLD, PicklingPool, version
 
 
 @pytest.fixture
 def compare(monkeypatch, tmp_path):
-    monkeypatch.setattr(bench, "open_target", lambda request, *_: version(request.text))
+    monkeypatch.setattr(session, "open_target", lambda request, *_: version(request.text))
     monkeypatch.setattr(Campaign, "_open_pool", lambda self: PicklingPool())
 
     def compare(*passes, old=OLD, new=NEW, programs=100):

@@ -14,7 +14,7 @@ from qfuzz.program.form import Gate, Program
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.target import Target
 from qfuzz.worker import differential
-from support.shifts import examples, shift_on
+from support.runners import examples, runner_on
 from support.snippets import program_of
 
 NAMES = ("qiskit", "tket", "cirq")
@@ -37,18 +37,18 @@ def targets():
 
 
 def routed(targets, names):
-    with shift_on(targets, "differential", SUBJECTS) as shift:
-        last = differential.follow_route(shift, PROGRAM, map(TargetRequest, names), "source", random.Random(2))
-    return shift, last
+    with runner_on(targets, "differential", SUBJECTS) as runner:
+        last = differential.follow_route(runner, PROGRAM, map(TargetRequest, names), "source", random.Random(2))
+    return runner, last
 
 
-def counts(shift, name, metric):
-    return [shift.counts(request)["transform", name, metric] for request in shift.job.paces]
+def counts(runner, name, metric):
+    return [runner.counts(request)["transform", name, metric] for request in runner.job.paces]
 
 
 def test_a_program_comes_out_of_three_compilers_with_its_meaning(targets):
-    shift, last = routed(targets, NAMES)
-    assert counts(shift, "hop", "pass") == [3, 3, 3] and not examples(shift)
+    runner, last = routed(targets, NAMES)
+    assert counts(runner, "hop", "pass") == [3, 3, 3] and not examples(runner)
     assert last != PROGRAM and compare(PROGRAM, last).distance < 1e-6
 
 
@@ -62,10 +62,10 @@ def test_a_planted_exporter_fault_is_blamed_on_its_hop(targets, monkeypatch):
         return replace(recipe, source=f"{recipe.source}\n{WRITES_GATES_BACKWARDS}")
 
     monkeypatch.setattr(tket.compiler, "recipe", faulty)
-    shift, last = routed(targets, NAMES)
-    (example,) = examples(shift)
+    runner, last = routed(targets, NAMES)
+    (example,) = examples(runner)
     assert example.origin == "source → qiskit → tket (hop 2, export)"
-    assert counts(shift, "hop", "fail") == [0, 1, 0] and compare(PROGRAM, last).distance < 1e-6
+    assert counts(runner, "hop", "fail") == [0, 1, 0] and compare(PROGRAM, last).distance < 1e-6
     finding = triage(tket, example.case, example.judgement)
     assert (finding.outcome, finding.kind) == (Outcome.CONFIRMED, Kind.ROUNDTRIP)
     assert (finding.compiler, finding.component) == ("tket", "circuit_to_qasm_str")
@@ -73,13 +73,16 @@ def test_a_planted_exporter_fault_is_blamed_on_its_hop(targets, monkeypatch):
 
 @pytest.mark.parametrize(("count", "hops"), [(3, [4, 4, 4]), (1, [12])])
 def test_every_target_of_the_run_gets_the_program_and_its_hops(targets, count, hops):
-    with shift_on(targets[:count], "differential", SUBJECTS) as shift:
+    with runner_on(targets[:count], "differential", SUBJECTS) as runner:
         for number in range(4):
-            differential.run(shift, number)
-    assert counts(shift, "portable-program", "programs") == [4] * count
-    tried = zip(counts(shift, "hop", "programs"), counts(shift, "hop", "declined"), strict=True)
+            differential.run(runner, number)
+    assert counts(runner, "portable-program", "programs") == [4] * count
+    tried = zip(counts(runner, "hop", "programs"), counts(runner, "hop", "declined"), strict=True)
     assert [made + declined for made, declined in tried] == hops
-    assert all(counts(shift, "portable-program", "pass") + counts(shift, "hop", "pass")) and not shift.report.mistakes
+    assert (
+        all(counts(runner, "portable-program", "pass") + counts(runner, "hop", "pass"))
+        and not runner.result.internal_errors
+    )
 
 
 def test_one_compilers_own_gates_are_spelled_out_for_another(targets):

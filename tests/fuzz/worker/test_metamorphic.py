@@ -24,7 +24,7 @@ from qfuzz.transforms.chain import FollowUp, Link, replay
 from qfuzz.transforms.registry import describe_transforms
 from qfuzz.worker import metamorphic
 from qfuzz.worker.activities import activities
-from support.shifts import examples, shift_on
+from support.runners import examples, runner_on
 from support.snippets import program_of
 
 REFUSE = "raise LookupError('No known decomposition')"
@@ -74,10 +74,10 @@ def target():
 
 
 def examined(target, fault, follow_up):
-    with shift_on([target], "metamorphic", [fault]) as shift:
+    with runner_on([target], "metamorphic", [fault]) as runner:
         passed = Variant(target.compiler, [fault], fault, Case(SOURCE, Settings((Step(fault),))))
-        metamorphic.examine_follow_up(shift, follow_up, [passed], "source")
-    return shift
+        metamorphic.examine_follow_up(runner, follow_up, [passed], "source")
+    return runner
 
 
 def chain(*names):
@@ -93,28 +93,28 @@ def test_both_activities_are_in_the_default_campaign():
 
 
 def test_a_run_counts_its_transformations_and_makes_no_mistake(target):
-    with shift_on([target], "metamorphic", ["optimization_level_1", "InverseCancellation", "qasm3.dumps"]) as shift:
+    with runner_on([target], "metamorphic", ["optimization_level_1", "InverseCancellation", "qasm3.dumps"]) as runner:
         for number in range(3):
-            activities()["metamorphic"].run(shift, number)
-    passed = {name for (axis, name, metric) in shift.counts() if (axis, metric) == ("transform", "pass")}
-    assert not shift.report.mistakes
+            activities()["metamorphic"].run(runner, number)
+    passed = {name for (axis, name, metric) in runner.counts() if (axis, metric) == ("transform", "pass")}
+    assert not runner.result.internal_errors
     assert len(passed) > 8 and passed <= {row["name"] for row in describe_transforms()}
 
 
 def test_a_finding_keeps_the_part_of_the_chain_that_it_needs(target):
-    shift = examined(target, "DropsWide", chain("insert-hh", "add-idle-qubits", "pauli-twirl"))
-    (example,) = examples(shift)
+    runner = examined(target, "DropsWide", chain("insert-hh", "add-idle-qubits", "pauli-twirl"))
+    (example,) = examples(runner)
     assert (example.kind, example.origin) == (Kind.MISCOMPILE, "source → add-idle-qubits")
     assert example.case.program == chain("add-idle-qubits").program
-    assert shift.counts()["transform", "pauli-twirl", "fail"] == 1
+    assert runner.counts()["transform", "pauli-twirl", "fail"] == 1
 
 
 def test_a_wrong_transformation_is_an_error_and_blames_no_compiler(target):
     wide = chain("add-idle-qubits")
-    shift = examined(target, "DropsWide", replace(wide, program=replace(wide.program, body=wide.program.body[1:])))
-    (mistake,) = shift.report.mistakes.values()
-    assert "add-idle-qubits made a wrong follow-up" in mistake.message
-    assert not examples(shift) and shift.counts()["transform", "add-idle-qubits", "error"] == 1
+    runner = examined(target, "DropsWide", replace(wide, program=replace(wide.program, body=wide.program.body[1:])))
+    (error,) = runner.result.internal_errors.values()
+    assert "add-idle-qubits made a wrong follow-up" in error.message
+    assert not examples(runner) and runner.counts()["transform", "add-idle-qubits", "error"] == 1
 
 
 def test_a_refusal_within_the_sources_capabilities_is_a_finding_that_shows_both_programs(target):
@@ -134,8 +134,8 @@ def test_a_refusal_within_the_sources_capabilities_is_a_finding_that_shows_both_
 )
 def test_a_refusal_of_something_new_or_of_what_the_source_was_spared_is_fair(target, monkeypatch, fault, text):
     monkeypatch.setattr(metamorphic, "broken_relation", lambda follow_up: None)
-    shift = examined(target, fault, replace(FollowUp.of(SOURCE), program=program_of(text)))
-    assert shift.counts()["subject", fault, "refused"] == 1 and not examples(shift)
+    runner = examined(target, fault, replace(FollowUp.of(SOURCE), program=program_of(text)))
+    assert runner.counts()["subject", fault, "refused"] == 1 and not examples(runner)
 
 
 def test_an_error_under_settings_that_were_not_drawn_for_a_new_feature_is_no_finding(target):
@@ -146,10 +146,10 @@ def test_an_error_under_settings_that_were_not_drawn_for_a_new_feature_is_no_fin
 
 def varied(target, name, case, subject="optimization_level_2"):
     passed = Variant(target.compiler, target.compiler.subjects, subject, case)
-    with shift_on([target], "metamorphic") as shift:
-        assert metamorphic.vary(shift, name, passed, "source", random.Random(1))
-    assert shift.counts()["transform", name, "pass"] and not examples(shift) and not shift.report.mistakes
-    return VARIATIONS[name](passed, random.Random(1)).case if name in VARIATIONS else shift
+    with runner_on([target], "metamorphic") as runner:
+        assert metamorphic.vary(runner, name, passed, "source", random.Random(1))
+    assert runner.counts()["transform", name, "pass"] and not examples(runner) and not runner.result.internal_errors
+    return VARIATIONS[name](passed, random.Random(1)).case if name in VARIATIONS else runner
 
 
 def test_every_listed_transformation_of_settings_is_carried_out():
@@ -206,14 +206,14 @@ def test_compile_parts_composes_the_permutations(target, monkeypatch):
     assert varied(target, "compile-parts", Case(TRIANGLE, ROUTED)).counts()["transform", "compile-parts", "pass"] == 3
     compose = metamorphic.parts.composed
     monkeypatch.setattr(metamorphic.parts, "composed", lambda *halves: (compose(*halves)[0], (0, 1, 2)))
-    with shift_on([target], "metamorphic") as shift:
+    with runner_on([target], "metamorphic") as runner:
         passed = Variant(target.compiler, (), "optimization_level_2", Case(TRIANGLE, ROUTED))
-        metamorphic.vary(shift, "compile-parts", passed, "source", random.Random(1))
-    assert shift.report.mistakes and not examples(shift)
+        metamorphic.vary(runner, "compile-parts", passed, "source", random.Random(1))
+    assert runner.result.internal_errors and not examples(runner)
 
 
 def test_parts_are_not_compiled_under_a_contract_for_zero_inputs(target):
     settings = replace(ROUTED, steps=(Step("transpile", Data(optimization_level=2)),))
-    with shift_on([target], "metamorphic") as shift:
+    with runner_on([target], "metamorphic") as runner:
         passed = Variant(target.compiler, (), "optimization_level_2", Case(TRIANGLE, settings))
-        assert not metamorphic.vary(shift, "compile-parts", passed, "source", random.Random(1))
+        assert not metamorphic.vary(runner, "compile-parts", passed, "source", random.Random(1))

@@ -1,4 +1,4 @@
-"""A worker's shift in the test's own process, on targets that may have a planted fault."""
+"""A worker's runner in the test's own process, on targets that may have a planted fault."""
 
 import contextlib
 
@@ -22,7 +22,7 @@ class ReadySession(WorkerSession):
 
 
 @contextlib.contextmanager
-def shift_on(targets, activity, subjects=None, deterministic=True, seed=1):
+def runner_on(targets, activity, subjects=None, deterministic=True, seed=1):
     """The job belongs to the first target. `subjects` narrows the run, as `--pass` does."""
     paces = {
         TargetRequest(target.compiler.name): {
@@ -34,9 +34,9 @@ def shift_on(targets, activity, subjects=None, deterministic=True, seed=1):
         for target in targets
     }
     job = Fuzz(next(iter(paces)), activity, range(1), paces, Knowledge())
-    with FuzzJobRunner(ReadySession(targets), job, JobSettings(seed, 30.0, deterministic), JobResult()) as shift:
-        yield shift
+    with FuzzJobRunner(ReadySession(targets), job, JobSettings(seed, 30.0, deterministic), JobResult()) as runner:
+        yield runner
 
 
-def examples(shift):
-    return [sighting.example for sighting in shift.report.sightings.values()]
+def examples(runner):
+    return [sighting.example for sighting in runner.result.sightings.values()]
