@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import os
 import re
 import resource
-import signal
 import subprocess
 import sys
 import tempfile
@@ -27,6 +27,7 @@ from qfuzz.program.errors import UsageError
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program
 from qfuzz.program.saving import check_files, is_unedited, save_files
+from qfuzz.targets import processes
 from qfuzz.targets.client import MEMORY_LIMIT, host_environment
 from qfuzz.targets.compiler import Compiler, Declined
 from qfuzz.targets.masking import mask
@@ -45,36 +46,25 @@ class ScriptRun:
     printed: str
 
 
-def _limit_memory() -> None:
-    hard = resource.getrlimit(resource.RLIMIT_AS)[1]
-    resource.setrlimit(resource.RLIMIT_AS, (MEMORY_LIMIT if hard < 0 else min(MEMORY_LIMIT, hard), hard))
-
-
 def run_script(python: str, script: Path, timeout: float, project: str = "") -> ScriptRun:
     """In a process of its own, as a maintainer would, but with a host's memory: the bug may be that it eats all.
 
     `project` is the folder of the user's own pass or command.
     """
-    with subprocess.Popen(
-        [python, script.name],
-        cwd=script.parent,
-        env={**host_environment(), "PYTHONIOENCODING": "utf-8", "QFUZZ_FOLDER": project or os.getcwd()},
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        process_group=0,  # some scripts start themselves anew, and those copies must end with them
-        preexec_fn=_limit_memory if sys.platform == "linux" else None,
-    ) as process:
-        try:
-            output, _ = process.communicate(timeout=8 * timeout + GRACE_SECONDS)
-        except subprocess.TimeoutExpired:
-            return ScriptRun(2, "the script did not end")
-        finally:
-            if process.returncode is None:
-                with contextlib.suppress(ProcessLookupError, PermissionError):
-                    os.killpg(process.pid, signal.SIGKILL)
-    printed = output.decode(errors="replace").replace(f"{script.parent.resolve()}{os.sep}", "")
-    return ScriptRun(process.returncode, without_local_paths(printed, project)[-LONGEST_OUTPUT:])
+    environment = {**host_environment(), "PYTHONIOENCODING": "utf-8", "QFUZZ_FOLDER": project or os.getcwd()}
+    limit_memory = functools.partial(processes.lower_limit, resource.RLIMIT_AS, MEMORY_LIMIT)
+    try:
+        status, output = processes.run(
+            [python, script.name],
+            8 * timeout + GRACE_SECONDS,
+            cwd=script.parent,
+            env=environment,
+            preexec_fn=limit_memory if sys.platform == "linux" else None,
+        )
+    except subprocess.TimeoutExpired:
+        return ScriptRun(2, "the script did not end")
+    printed = output.replace(f"{script.parent.resolve()}{os.sep}", "")
+    return ScriptRun(status, without_local_paths(printed, project)[-LONGEST_OUTPUT:])
 
 
 def _runs(python: str, script: Path, timeout: float, hits_wanted: int, project: str) -> Iterator[ScriptRun]:

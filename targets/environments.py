@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import os
 import shutil
-import signal
 import subprocess
 import sys
 import sysconfig
@@ -18,7 +17,7 @@ from packaging.tags import compatible_tags, cpython_tags
 from packaging.version import Version
 from uv import find_uv_bin
 
-from qfuzz.targets import wheels
+from qfuzz.targets import processes, wheels
 from qfuzz.targets.client import TargetError
 from qfuzz.targets.compiler import Compiler
 from qfuzz.targets.releases import Wheel, cache_folder, is_published, named_index, published_wheels
@@ -191,21 +190,10 @@ def _uv(*arguments: str, seconds: float = INSTALL_SECONDS) -> None:
     }
     if index := named_index():
         environment["UV_DEFAULT_INDEX"] = index
-    with subprocess.Popen(
-        [find_uv_bin(), "--quiet", "--no-config", *arguments],
-        stdin=subprocess.DEVNULL,
-        stderr=subprocess.PIPE,
-        text=True,
-        env=environment,
-        cwd=cache_folder(),
-        process_group=0,
-    ) as process:
-        try:
-            _, errors = process.communicate(timeout=seconds)
-        except subprocess.TimeoutExpired:
-            raise TargetError(f"it took over {seconds / 60:g} minutes") from None
-        finally:
-            if process.returncode is None:
-                os.killpg(process.pid, signal.SIGKILL)  # with the compilers that a build has started
-    if process.returncode:
-        raise TargetError(" ".join(errors.replace("×", "").replace("╰─▶", "").split()))
+    command = [find_uv_bin(), "--quiet", "--no-config", *arguments]
+    try:
+        status, said = processes.run(command, seconds, env=environment, cwd=cache_folder())
+    except subprocess.TimeoutExpired:
+        raise TargetError(f"it took over {seconds / 60:g} minutes") from None
+    if status:
+        raise TargetError(" ".join(said.replace("×", "").replace("╰─▶", "").split()))

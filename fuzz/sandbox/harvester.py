@@ -21,6 +21,7 @@ from qfuzz.program.validate import InvalidProgram
 from qfuzz.sandbox.guest.supervise import REPORT_BYTES
 from qfuzz.sandbox.vetting import vetted
 from qfuzz.sandbox.walls import SandboxUnavailable, Walls, find_walls, server_command
+from qfuzz.targets import processes
 
 __all__ = ["Harvest", "Harvester", "SandboxUnavailable", "describe_sandbox"]
 
@@ -95,10 +96,7 @@ class Harvester:
     def close(self) -> None:
         process, scratch, self._process, self._scratch = self._process, self._scratch, None, None
         if process is not None:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            with contextlib.suppress(BrokenPipeError), process:
-                pass
+            processes.end(process)
         if scratch is not None:
             try:
                 os.rmdir(scratch)
@@ -127,9 +125,7 @@ class Harvester:
         command, environment = server_command(self._python, self._walls, self._scratch)
         pipe = subprocess.PIPE
         try:
-            self._process = subprocess.Popen(
-                command, stdin=pipe, stdout=pipe, stderr=errors, env=environment, start_new_session=True
-            )
+            self._process = processes.start(command, stdin=pipe, stdout=pipe, stderr=errors, env=environment)
         except OSError as failure:
             raise UsageError(f"cannot run {self._python}: {failure.strerror}") from failure
 
