@@ -17,9 +17,9 @@ _BUILT_IN = {
 }
 _ACCEPTANCE = "qfuzz.targets.relations.acceptance:Acceptance"
 _EXTRAS: dict[str, tuple[str, ...]] = {
-    "qiskit": ("qfuzz.targets.simulators.tables:Aer", _ACCEPTANCE),
-    "tket": ("qfuzz.targets.simulators.tables:TketSimulators", _ACCEPTANCE),
-    "cirq": ("qfuzz.targets.simulators.tables:CirqSimulators", _ACCEPTANCE),
+    "qiskit": ("qfuzz.targets.qiskit.simulators:Aer", _ACCEPTANCE),
+    "tket": ("qfuzz.targets.tket.simulators:TketSimulators", _ACCEPTANCE),
+    "cirq": ("qfuzz.targets.cirq.simulators:CirqSimulators", _ACCEPTANCE),
 }
 DEFAULT_TARGETS = ("qiskit", "tket", "cirq")
 

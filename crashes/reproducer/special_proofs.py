@@ -16,12 +16,10 @@ from qfuzz.targets.target import Target
 
 # Further modules whose functions a reproducer may copy.
 KITS = (
-    "qfuzz.targets.simulators.hosted.kit",
     "qfuzz.crashes.reproducer.helpers.sampling",
     "qfuzz.crashes.reproducer.helpers.wide",
 )
 WIDEST_DENSE_PROOF = 10  # it holds density matrices
-_HAVE_STEPS = ("qiskit", "tket", "cirq")  # the compilers whose circuits the wide kit can follow
 
 
 def special_proof(target: Target, case: Case, failure: Judgement, evidence: Evidence) -> str | None:
@@ -30,7 +28,7 @@ def special_proof(target: Target, case: Case, failure: Judgement, evidence: Evid
         return _simulator_proof(case, failure, evidence)
     wrong = failure.kind in (Kind.MISCOMPILE, Kind.ROUNDTRIP) and evidence.recipe.source
     if wrong and evidence.output and evidence.output.program.num_qubits > WIDEST_DENSE_PROOF:
-        return _wide_proof(target.compiler.name, case, evidence) if target.compiler.name in _HAVE_STEPS else None
+        return _wide_proof(case, evidence) if "matrix_steps" in target.compiler.info.offers else None
     return None
 
 
@@ -63,7 +61,7 @@ def _simulator_proof(case: Case, failure: Judgement, evidence: Evidence) -> str:
     return "\n".join(lines)
 
 
-def _wide_proof(compiler: str, case: Case, evidence: Evidence) -> str | None:
+def _wide_proof(case: Case, evidence: Evidence) -> str | None:
     assert evidence.source is not None and evidence.output is not None
     recipe, program = evidence.recipe, case.program
     if evidence.exported is not None and not recipe.reload:
@@ -83,8 +81,8 @@ def _wide_proof(compiler: str, case: Case, evidence: Evidence) -> str | None:
     }
     lines += [
         "",
-        f"before = on_numbered_wires({compiler}_steps(circuit), qubits, qubits, bits)",
-        f"after = on_numbered_wires({compiler}_steps(compiled), {initial}, {final}, {final_bits})",
+        "before = on_numbered_wires(matrix_steps(circuit), qubits, qubits, bits)",
+        f"after = on_numbered_wires(matrix_steps(compiled), {initial}, {final}, {final_bits})",
         f"state = {letters}  # the other qubits start in |0>; r and l are the eigenstates of Y",
     ]
     if witness.observable is None:

@@ -15,6 +15,9 @@ class Toolkit(Protocol):
 
     A reproducer gets a copy of each top-level function or constant that it needs, with their imports, so they are
     short, plain and free of qfuzz. They may import by name from other toolkits, such as `host.branches`.
+
+    With an optional `matrix_steps(circuit)`, findings on wide circuits can be proved. It yields each operation as its
+    matrix, "measure" or "reset", with its wires; the first wire is the most significant.
     """
 
     def wires_of(self, circuit: Any) -> list[Any]:

@@ -1,8 +1,9 @@
-"""Steps for following every branch of a dynamic circuit with NumPy. Reproducers carry copies of them."""
+"""NumPy steps on states, such as those that follow a circuit's branches. Reproducers carry copies of them."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -24,3 +25,14 @@ def outcomes(axis: int, state: np.ndarray, reset: bool = False) -> list[tuple[in
         if np.linalg.norm(part) > 1e-5:  # also ends loops that repeat until success
             results.append((outcome, part))
     return results
+
+
+def state_on(vector: Any, order: Sequence[Any], wires: Sequence[Any]) -> Any:
+    """A state on `order`, rearranged for `wires`; the first is most significant. A qubit that one lacks is in |0>."""
+    state = np.asarray(vector, dtype=complex).reshape([2] * len(order))
+    state = state[tuple(slice(None) if wire in wires else 0 for wire in order)]
+    held = [wire for wire in order if wire in wires]
+    for wire in wires:
+        if wire not in held:
+            state, held = np.multiply.outer(state, [1, 0]), [*held, wire]
+    return state.transpose([held.index(wire) for wire in wires]).ravel()

@@ -7,7 +7,6 @@ import contextlib
 import dis
 import functools
 import importlib
-import inspect
 import io
 import math
 import os
@@ -26,7 +25,6 @@ import numpy as np
 
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.tracing import Recorder, places
-from qfuzz.targets.simulators.hosted import kit
 
 SCRIPT_NAME = "<case>"
 MESSAGE_LIMIT = 2000
@@ -74,8 +72,7 @@ class Session:
             with contextlib.suppress(ImportError):  # releases differ in the modules that they have
                 self._expose(importlib.import_module(module_name))
         own = {name: value for name, value in vars(self.toolkit).items() if not name.startswith("_")}
-        simulating = {name: value for name, value in vars(kit).items() if inspect.isfunction(value)}
-        self._names = {**self._names, **simulating, **own, **vars(builtins)}
+        self._names = {**self._names, **own, **vars(builtins)}
 
     def _expose(self, module: ModuleType) -> None:
         package = module.__name__.partition(".")[0]
@@ -96,7 +93,7 @@ class Session:
             "platform": f"{platform.system()} {platform.machine()}",
             "passes": sorted(self.adapter.passes()),
             "packages": packages,
-            "offers": sorted(getattr(self.adapter, "offers", list)()),
+            "offers": sorted({*getattr(self.adapter, "offers", list)(), *{"matrix_steps"} & vars(self.toolkit).keys()}),
             "imports": self._origins,
             "toolkit": self.toolkit.__name__,
         }

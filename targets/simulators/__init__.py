@@ -1,1 +1,1 @@
-"""The SDKs' simulators, as subjects that may follow a compiler's own steps."""
+"""What the simulators of all SDKs have in common. Each compiler lists its own in its `simulators.py`."""

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from qfuzz.program.features import Feature, features_of
+from qfuzz.program.features import Feature, features_of, gate_names
 from qfuzz.program.form import Data, Program
 from qfuzz.program.walk import bits_written, count_ops, is_unitary
 from qfuzz.targets.compiler import Compiler, Declined, Recipe, Subject
@@ -26,6 +26,13 @@ WIDEST_DEVICE = 11
 EFFECT = 0.1  # the total variation that a screen should see
 SEED_SPAN = 1 << 31
 _SHOT_BY_SHOT = {Feature.MEASURE, Feature.RESET, Feature.IF, Feature.SWITCH, Feature.FOR, Feature.WHILE}
+DERIVED = {Feature.CONTROL, Feature.POWER, Feature.FRACTIONAL_POWER, Feature.INVERSE}
+NESTED = {Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, Feature.BOX, Feature.LIBRARY}
+
+
+def within(lacks: set[Feature], gates: set[str] | None = None) -> Callable[[Program], bool]:
+    """Takes the programs that have none of these features, and no gates but these."""
+    return lambda program: features_of(program).isdisjoint(lacks) and (gates is None or gate_names(program) <= gates)
 
 
 def shots_for(effect: float, outcomes: int) -> int:
@@ -42,7 +49,7 @@ def with_fresh_samples(settings: Settings, shots: int) -> Settings:
 
 @dataclass(frozen=True)
 class Simulator:
-    """`counts` and `state` are calls to the kit, with `{}` for the usual arguments; either may be missing.
+    """`counts` and `state` are calls to the toolkit, with `{}` for the usual arguments; either may be missing.
 
     `options` lists, for each keyword, the source of its values other than the default.
     """

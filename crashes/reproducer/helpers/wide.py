@@ -1,14 +1,13 @@
 """The steps of a proof about a wide circuit, by the SDK's own gate matrices and NumPy. Reproducers carry copies.
 
-A step is a matrix, "measure" or "reset", with its wires; the first wire is the most significant. These functions
-share no code with the oracle, and use other methods.
+A toolkit's `matrix_steps` gives the steps. These functions share no code with the oracle, and use other methods.
 """
 
 from __future__ import annotations
 
 import functools
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,51 +16,6 @@ from qfuzz.crashes.reproducer.helpers.simulation import product_state
 from qfuzz.targets.host.branches import apply
 
 PAULIS = {"I": np.eye(2), "X": np.array([[0, 1], [1, 0]]), "Y": np.array([[0, -1j], [1j, 0]]), "Z": np.diag([1, -1])}
-
-
-def qiskit_steps(circuit: Any) -> Iterator[Any]:
-    from qiskit.quantum_info import Operator
-
-    for item in circuit.data:
-        if item.name in ("measure", "reset"):
-            yield item.name, [*item.qubits, *item.clbits]
-        elif len(item.qubits) > 5 and getattr(item.operation, "definition", None) is not None:
-            inner = item.operation.definition
-            outer = dict(zip([*inner.qubits, *inner.clbits], [*item.qubits, *item.clbits], strict=True))
-            yield from ((action, [outer[wire] for wire in wires]) for action, wires in qiskit_steps(inner))
-        elif item.name not in ("barrier", "delay"):
-            yield Operator(item.operation).data, item.qubits[::-1]
-
-
-def tket_steps(circuit: Any) -> Iterator[Any]:
-    explicit = circuit.copy()
-    explicit.replace_implicit_wire_swaps()
-    for command in explicit.get_commands():
-        name = command.op.type.name
-        if name in ("Measure", "Reset"):
-            yield name.lower(), command.args
-        elif len(command.args) > 5 and hasattr(command.op, "get_circuit"):
-            inner = command.op.get_circuit()
-            outer = dict(zip(inner.qubits + inner.bits, command.args, strict=True))
-            yield from ((action, [outer[wire] for wire in wires]) for action, wires in tket_steps(inner))
-        elif name != "Barrier":
-            yield command.op.get_unitary(), command.args
-
-
-def cirq_steps(circuit: Any) -> Iterator[Any]:
-    import cirq
-
-    for op in circuit.all_operations():
-        if isinstance(op.untagged, cirq.CircuitOperation):
-            yield from cirq_steps(op.untagged.mapped_circuit())
-        elif isinstance(op.gate, cirq.MeasurementGate):
-            for digit, qubit in enumerate(op.qubits):
-                flips = [(PAULIS["X"], [qubit])] * int(op.gate.full_invert_mask()[digit])
-                yield from [*flips, ("measure", [qubit, (op.gate.key, -1, digit)]), *flips]
-        elif isinstance(op.gate, cirq.ResetChannel):
-            yield "reset", op.qubits
-        elif not isinstance(op.gate, (cirq.WaitGate, cirq.IdentityGate)):
-            yield cirq.unitary(op), op.qubits
 
 
 def on_numbered_wires(steps: Any, initial: Sequence[Any], final: Sequence[Any], bits: Sequence[Any]) -> list[Any]:

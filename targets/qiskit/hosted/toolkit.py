@@ -25,8 +25,11 @@ from qfuzz.targets.qiskit.hosted.layouts import (
 )
 from qfuzz.targets.qiskit.hosted.removal import changed_besides_final, final_measurement_problems, reset_left
 from qfuzz.targets.qiskit.hosted.simulation import bind, simulate, unitary, wires_of
+from qfuzz.targets.qiskit.hosted.simulators import aer_counts, aer_state, matrix_steps
 
 __all__ = [
+    "aer_counts",
+    "aer_state",
     "bind",
     "bits_by_position",
     "broken_routing",
@@ -38,6 +41,7 @@ __all__ = [
     "lost_definitions",
     "make_target",
     "malformed",
+    "matrix_steps",
     "mistimed",
     "not_lowered",
     "outside_basis",

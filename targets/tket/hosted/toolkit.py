@@ -6,14 +6,14 @@ A circuit's implicit qubit permutation is part of its meaning, as it is for `Cir
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from pytket.circuit import Bit, CircBox, Circuit, Conditional, OpType, Qubit
 from sympy import Symbol
 
-from qfuzz.targets.host.branches import apply, outcomes
+from qfuzz.targets.host.branches import apply, outcomes, state_on
 from qfuzz.targets.tket.hosted.conformance import (  # noqa: F401
     boxes_left,
     changed_entanglers,
@@ -179,3 +179,22 @@ def z_gadgets(matrix: Any) -> list[tuple[list[Any], float]]:
     angles = hadamard(size) @ np.angle(np.diag(matrix)) * -2 / (np.pi * size)
     strings = [f"{index:0{size.bit_length() - 1}b}" for index in range(size)]
     return [([Pauli.Z if z == "1" else Pauli.I for z in string], float(t)) for string, t in zip(strings, angles)][1:]
+
+
+def tket_state(circuit: Any, wires: Sequence[Any]) -> Any:
+    return state_on(circuit.get_statevector(), circuit.qubits, wires) if 0 < circuit.n_qubits <= 11 else None
+
+
+def matrix_steps(circuit: Any) -> Iterator[Any]:
+    explicit = circuit.copy()
+    explicit.replace_implicit_wire_swaps()
+    for command in explicit.get_commands():
+        name = command.op.type.name
+        if name in ("Measure", "Reset"):
+            yield name.lower(), command.args
+        elif len(command.args) > 5 and hasattr(command.op, "get_circuit"):
+            inner = command.op.get_circuit()
+            outer = dict(zip(inner.qubits + inner.bits, command.args, strict=True))
+            yield from ((action, [outer[wire] for wire in wires]) for action, wires in matrix_steps(inner))
+        elif name != "Barrier":
+            yield command.op.get_unitary(), command.args

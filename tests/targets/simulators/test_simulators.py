@@ -9,13 +9,13 @@ from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.program.form import Arith, Bits, Call, Data, Definition, Gate, If, Logic, Register, Symbol, While
 from qfuzz.program.walk import count_ops
+from qfuzz.targets.cirq.simulators import CirqSimulators
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.extras import extended
 from qfuzz.targets.registry import compiler_class
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.settings import Case, Settings, Step
 from qfuzz.targets.simulators.base import Simulator
-from qfuzz.targets.simulators.tables import CirqSimulators
 from qfuzz.targets.target import Target
 from support.circuits import gate, measure, program, spoiling
 
