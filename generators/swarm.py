@@ -85,13 +85,14 @@ def _gates_from(*origins: str) -> str:
 
 
 _COMMON = " x y z h s sdg t sx rx ry rz rz p u cx cx cz swap "
-_CLIFFORD = "x y z h h s s sdg sx sxdg id v vdg cx cx cy cz swap iswap dcx ecr zzmax"
+# A gate that is named twice is drawn twice as often.
+_CLIFFORD_MIX = "x y z h h s s sdg sx sxdg id v vdg cx cx cy cz swap iswap dcx ecr zzmax"
 _ANY = Theme(34, f"{_gates_on(1, 2, 3, 4, 5)} {_gates_on(1)} {_COMMON}", (_gates_on(2) + " cx cz" * 4,))
 _ROTATIONS = " ".join(name for name, spec in GATES.items() if spec.params and spec.num_qubits) + " rx ry rz rz p" * 4
 THEMES = (
     _ANY,
     Theme(14, _COMMON),
-    Theme(8, _CLIFFORD, ("cx cx cz",)),
+    Theme(8, _CLIFFORD_MIX, ("cx cx cz",)),
     Theme(7, "h h s sdg t tdg x z sx cx cx cz ccx", ("t tdg", "h cx")),
     Theme(6, "cx rz p x h rzz cz t", ("cx", "rz rz p"), min_qubits=2),
     Theme(6, _COMMON + "iswap cswap bridge dcx", ("swap", _gates_on(2) + " cx" * 20), min_qubits=3),

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from qfuzz.generators.angles import partner
-from qfuzz.generators.inverses import inverse_of
 from qfuzz.generators.objects import PARTIAL, PHASELESS, RECIPES, control_values
 from qfuzz.generators.scope import Scope
 from qfuzz.program.features import Feature as F
 from qfuzz.program.form import Angle, Call, Control, Data, Gate, Inverse, Modifier, Op, Power, Reset
 from qfuzz.program.gates import GATES
+from qfuzz.program.inverses import inverse_of
 from qfuzz.program.library import LIBRARY
 from qfuzz.program.walk import is_unitary, num_controls, qubits_of
 

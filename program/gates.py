@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import cmath
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import pi
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 Matrix: TypeAlias = NDArray[np.complex128]
 Origin: TypeAlias = Literal["standard", "qiskit", "tket", "cirq"]
+# An inverse is another gate's name, or the same gate with its parameters rearranged: a tuple gives their places,
+# counting from 1, and a minus sign negates.
+InverseRule: TypeAlias = str | tuple[int, ...] | None
+ITSELF = (1, 2, 3)
+NEGATED = (-1, 2, 3)
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,9 @@ class GateSpec:
     """`params` has a letter for each parameter: `a` is an angle, and `s` is Cirq's global shift, a plain number.
 
     `origin` is `standard` for the gates of OpenQASM's two include files, and otherwise the SDK that defines the gate.
+    `clifford` marks the Clifford gates without parameters. `recipe` is the gate in terms of simpler ones, phase
+    included, as OpenQASM 3 on the qubits a, b, c, … with the parameters p0, p1, … Only gphase, ry and x have none.
+    `p` and `u1` are each other's, as every importer knows `u1`.
     """
 
     name: str
@@ -28,6 +37,9 @@ class GateSpec:
     params: str
     origin: Origin
     matrix: Callable[..., Matrix]
+    inverse: InverseRule = None
+    clifford: bool = False
+    recipe: str | None = None
 
 
 def _array(rows: object) -> Matrix:
@@ -141,100 +153,194 @@ _rx, _ry, _rxx, _ryy, _rzz = map(rotation, (X, Y, XX, YY, ZZ))
 GATES: dict[str, GateSpec] = {}
 
 
-def _add(origin: Origin, name: str, matrix: Matrix | Callable[..., Matrix], params: str = "") -> None:
+def _add(origin: Origin, name: str, matrix: Matrix | Callable[..., Matrix], params: str = "", **facts: Any) -> None:
     build = matrix if callable(matrix) else lambda: matrix
     num_qubits = len(build(*[0.0] * len(params))).bit_length() - 1
-    GATES[name] = GateSpec(name, num_qubits, params, origin, build)
+    GATES[name] = GateSpec(name, num_qubits, params, origin, build, **facts)
 
 
-_add("standard", "gphase", lambda theta: _array([[_cis(theta)]]), "a")
-_add("standard", "id", ID)
-_add("standard", "x", X)
-_add("standard", "y", Y)
-_add("standard", "z", Z)
-_add("standard", "h", H)
-_add("standard", "s", _array([[1, 0], [0, 1j]]))
-_add("standard", "sdg", _array([[1, 0], [0, -1j]]))
-_add("standard", "t", _p(pi / 4))
-_add("standard", "tdg", _p(-pi / 4))
-_add("standard", "sx", SX)
-_add("standard", "sxdg", SX.conj())
-_add("standard", "rx", _rx, "a")
-_add("standard", "ry", _ry, "a")
-_add("standard", "rz", _rz, "a")
-_add("standard", "p", _p, "a")
-_add("standard", "u", _u, "aaa")
-_add("standard", "u1", _p, "a")
-_add("standard", "u2", lambda phi, lam: _u(pi / 2, phi, lam), "aa")
-_add("standard", "u3", _u, "aaa")
-_add("standard", "cx", controlled(X))
-_add("standard", "cy", controlled(Y))
-_add("standard", "cz", controlled(Z))
-_add("standard", "ch", controlled(H))
-_add("standard", "csx", controlled(SX))
-_add("standard", "swap", SWAP)
-_add("standard", "crx", lambda theta: controlled(_rx(theta)), "a")
-_add("standard", "cry", lambda theta: controlled(_ry(theta)), "a")
-_add("standard", "crz", lambda theta: controlled(_rz(theta)), "a")
-_add("standard", "cp", lambda lam: controlled(_p(lam)), "a")
-_add("standard", "cu1", lambda lam: controlled(_p(lam)), "a")
-_add("standard", "cu3", lambda *angles: controlled(_u(*angles)), "aaa")
-_add("standard", "cu", lambda theta, phi, lam, gamma: controlled(_cis(gamma) * _u(theta, phi, lam)), "aaaa")
-_add("standard", "rxx", _rxx, "a")
-_add("standard", "rzz", _rzz, "a")
-_add("standard", "ccx", controlled(X, 2))
-_add("standard", "cswap", controlled(SWAP))
-_add("standard", "rccx", _blocks(ID, ID, Z, Y))
-_add("standard", "c3x", controlled(X, 3))
-_add("standard", "c3sx", controlled(SX, 3))
-_add("standard", "rc3x", _blocks(*[ID] * 6, 1j * Z, 1j * Y))
-_add("standard", "c4x", controlled(X, 4))
+def clifford_gates(origin: Origin) -> tuple[str, ...]:
+    return tuple(name for name, spec in GATES.items() if spec.clifford and spec.origin == origin)
 
-_add("qiskit", "r", _r, "aa")  # TKET's PhasedX
-_add("qiskit", "cs", controlled(_p(pi / 2)))
-_add("qiskit", "csdg", controlled(_p(-pi / 2)))
-_add("qiskit", "iswap", _exchange(-pi))
-_add("qiskit", "dcx", SWAP @ controlled(X) @ SWAP @ controlled(X))
-_add("qiskit", "ecr", (_kron(X, ID) - _kron(Y, X)) / math.sqrt(2))
-_add("qiskit", "ryy", _ryy, "a")
-_add("qiskit", "rzx", rotation(_kron(Z, X)), "a")
-_add("qiskit", "xx_plus_yy", lambda theta, beta: _exchange(theta, -beta), "aa")
-_add("qiskit", "xx_minus_yy", _xx_minus_yy, "aa")
-_add("qiskit", "ccz", controlled(Z, 2))
+
+_standard, _qiskit, _tket, _cirq = (functools.partial(_add, origin) for origin in get_args(Origin))
+
+_standard("gphase", lambda theta: _array([[_cis(theta)]]), "a", inverse=NEGATED)
+_standard("id", ID, inverse=ITSELF, clifford=True, recipe="")
+_standard("x", X, inverse=ITSELF, clifford=True)
+_standard("y", Y, inverse=ITSELF, clifford=True, recipe="sdg a; x a; s a;")
+_standard("z", Z, inverse=ITSELF, clifford=True, recipe="p(pi) a;")
+_standard("h", H, inverse=ITSELF, clifford=True, recipe="z a; ry(pi/2) a;")
+_standard("s", _array([[1, 0], [0, 1j]]), inverse="sdg", clifford=True, recipe="p(pi/2) a;")
+_standard("sdg", _array([[1, 0], [0, -1j]]), inverse="s", clifford=True, recipe="p(-pi/2) a;")
+_standard("t", _p(pi / 4), inverse="tdg", recipe="p(pi/4) a;")
+_standard("tdg", _p(-pi / 4), inverse="t", recipe="p(-pi/4) a;")
+_standard("sx", SX, inverse="sxdg", clifford=True, recipe="h a; s a; h a;")
+_standard("sxdg", SX.conj(), inverse="sx", clifford=True, recipe="h a; sdg a; h a;")
+_standard("rx", _rx, "a", inverse=NEGATED, recipe="s a; ry(p0) a; sdg a;")
+_standard("ry", _ry, "a", inverse=NEGATED)
+_standard("rz", _rz, "a", inverse=NEGATED, recipe="gphase(-p0/2); p(p0) a;")
+_standard("p", _p, "a", inverse=NEGATED, recipe="u1(p0) a;")
+_standard("u", _u, "aaa", inverse=(-1, -3, -2), recipe="p(p2) a; ry(p0) a; p(p1) a;")
+_standard("u1", _p, "a", inverse=NEGATED, recipe="p(p0) a;")
+_standard("u2", lambda phi, lam: _u(pi / 2, phi, lam), "aa", recipe="p(p1) a; ry(pi/2) a; p(p0) a;")
+_standard("u3", _u, "aaa", inverse=(-1, -3, -2), recipe="p(p2) a; ry(p0) a; p(p1) a;")
+_standard("cx", controlled(X), inverse=ITSELF, clifford=True, recipe="ctrl @ x a, b;")
+_standard("cy", controlled(Y), inverse=ITSELF, clifford=True, recipe="sdg b; cx a, b; s b;")
+_standard("cz", controlled(Z), inverse=ITSELF, clifford=True, recipe="ctrl @ z a, b;")
+_standard("ch", controlled(H), inverse=ITSELF, recipe="ry(-pi/4) b; cz a, b; ry(pi/4) b;")
+_standard("csx", controlled(SX), inverse="csxdg", recipe="h b; cp(pi/2) a, b; h b;")
+_standard("swap", SWAP, inverse=ITSELF, clifford=True, recipe="cx a, b; cx b, a; cx a, b;")
+_standard("crx", lambda theta: controlled(_rx(theta)), "a", inverse=NEGATED, recipe="h b; crz(p0) a, b; h b;")
+_standard(
+    "cry",
+    lambda theta: controlled(_ry(theta)),
+    "a",
+    inverse=NEGATED,
+    recipe="ry(p0/2) b; cx a, b; ry(-p0/2) b; cx a, b;",
+)
+_standard(
+    "crz",
+    lambda theta: controlled(_rz(theta)),
+    "a",
+    inverse=NEGATED,
+    recipe="rz(p0/2) b; cx a, b; rz(-p0/2) b; cx a, b;",
+)
+_standard("cp", lambda lam: controlled(_p(lam)), "a", inverse=NEGATED, recipe="ctrl @ p(p0) a, b;")
+_standard("cu1", lambda lam: controlled(_p(lam)), "a", inverse=NEGATED, recipe="cp(p0) a, b;")
+_standard(
+    "cu3",
+    lambda *angles: controlled(_u(*angles)),
+    "aaa",
+    inverse=(-1, -3, -2),
+    recipe="cp(p2) a, b; cry(p0) a, b; cp(p1) a, b;",
+)
+_standard(
+    "cu",
+    lambda theta, phi, lam, gamma: controlled(_cis(gamma) * _u(theta, phi, lam)),
+    "aaaa",
+    inverse=(-1, -3, -2, -4),
+    recipe="p(p3) a; cu3(p0, p1, p2) a, b;",
+)
+_standard("rxx", _rxx, "a", inverse=NEGATED, recipe="h a; h b; rzz(p0) a, b; h a; h b;")
+_standard("rzz", _rzz, "a", inverse=NEGATED, recipe="cx a, b; rz(p0) b; cx a, b;")
+_standard("ccx", controlled(X, 2), inverse=ITSELF, recipe="ctrl(2) @ x a, b, c;")
+_standard("cswap", controlled(SWAP), inverse=ITSELF, recipe="cx c, b; ccx a, b, c; cx c, b;")
+_standard("rccx", _blocks(ID, ID, Z, Y), inverse=ITSELF, recipe="cz a, c; ccx a, b, c; cp(pi/2) a, b;")
+_standard("c3x", controlled(X, 3), inverse=ITSELF, recipe="ctrl(3) @ x a, b, c, d;")
+_standard("c3sx", controlled(SX, 3), recipe="h d; ctrl(3) @ p(pi/2) a, b, c, d; h d;")
+_standard(
+    "rc3x",
+    _blocks(*[ID] * 6, 1j * Z, 1j * Y),
+    recipe="ctrl(2) @ z a, b, d; cp(pi/2) a, b; c3x a, b, c, d; ctrl(2) @ s a, b, c;",
+)
+_standard("c4x", controlled(X, 4), inverse=ITSELF, recipe="ctrl(4) @ x a, b, c, d, e;")
+
+# `r` is TKET's PhasedX.
+_qiskit("r", _r, "aa", inverse=NEGATED, recipe="rz(-p1) a; rx(p0) a; rz(p1) a;")
+_qiskit("cs", controlled(_p(pi / 2)), inverse="csdg", recipe="cp(pi/2) a, b;")
+_qiskit("csdg", controlled(_p(-pi / 2)), inverse="cs", recipe="cp(-pi/2) a, b;")
+_qiskit("iswap", _exchange(-pi), clifford=True, recipe="s a; s b; cz a, b; swap a, b;")
+_qiskit("dcx", SWAP @ controlled(X) @ SWAP @ controlled(X), clifford=True, recipe="cx a, b; cx b, a;")
+_qiskit(
+    "ecr", (_kron(X, ID) - _kron(Y, X)) / math.sqrt(2), inverse=ITSELF, clifford=True, recipe="rzx(pi/2) a, b; x a;"
+)
+_qiskit("ryy", _ryy, "a", inverse=NEGATED, recipe="sdg a; sdg b; rxx(p0) a, b; s a; s b;")
+_qiskit("rzx", rotation(_kron(Z, X)), "a", inverse=NEGATED, recipe="h b; rzz(p0) a, b; h b;")
+_qiskit(
+    "xx_plus_yy",
+    lambda theta, beta: _exchange(theta, -beta),
+    "aa",
+    inverse=NEGATED,
+    recipe="rz(p1) a; rxx(p0/2) a, b; ryy(p0/2) a, b; rz(-p1) a;",
+)
+_qiskit(
+    "xx_minus_yy", _xx_minus_yy, "aa", inverse=NEGATED, recipe="rz(-p1) a; rxx(p0/2) a, b; ryy(-p0/2) a, b; rz(p1) a;"
+)
+_qiskit("ccz", controlled(Z, 2), inverse=ITSELF, recipe="h c; ccx a, b, c; h c;")
 
 # TKET counts in half-turns: its parameter is the angle here divided by π.
-_add("tket", "v", _rx(pi / 2))
-_add("tket", "vdg", _rx(-pi / 2))
-_add("tket", "tk1", lambda alpha, beta, gamma: _rz(alpha) @ _rx(beta) @ _rz(gamma), "aaa")
-_add("tket", "gpi", _gpi, "a")
-_add("tket", "gpi2", lambda phi: _r(pi / 2, phi), "a")
-_add("tket", "cv", controlled(_rx(pi / 2)))
-_add("tket", "cvdg", controlled(_rx(-pi / 2)))
-_add("tket", "csxdg", controlled(SX.conj()))
-_add("tket", "zzmax", _rzz(pi / 2))
-_add("tket", "tk2", lambda alpha, beta, gamma: _rxx(alpha) @ _ryy(beta) @ _rzz(gamma), "aaa")
-_add("tket", "eswap", rotation(SWAP), "a")
-_add("tket", "aams", lambda theta, first, second: rotation(_kron(_gpi(first), _gpi(second)))(theta), "aaa")
-_add("tket", "phased_iswap", lambda phase, theta: _exchange(-theta, -2 * phase), "aa")  # Cirq's PhasedISwapPowGate
-_add("tket", "fsim", _fsim, "aa")  # Cirq's FSimGate
-_add("tket", "sycamore", _fsim(pi / 2, pi / 6))
-_add("tket", "bridge", _blocks(ID, ID, X, X))
-_add("tket", "xxphase3", _xxphase3, "a")
+_tket("v", _rx(pi / 2), inverse="vdg", clifford=True, recipe="rx(pi/2) a;")
+_tket("vdg", _rx(-pi / 2), inverse="v", clifford=True, recipe="rx(-pi/2) a;")
+_tket(
+    "tk1",
+    lambda alpha, beta, gamma: _rz(alpha) @ _rx(beta) @ _rz(gamma),
+    "aaa",
+    inverse=(-3, -2, -1),
+    recipe="rz(p2) a; rx(p1) a; rz(p0) a;",
+)
+_tket("gpi", _gpi, "a", inverse=ITSELF, recipe="rz(-p0) a; x a; rz(p0) a;")
+_tket("gpi2", lambda phi: _r(pi / 2, phi), "a", recipe="r(pi/2, p0) a;")
+_tket("cv", controlled(_rx(pi / 2)), inverse="cvdg", recipe="crx(pi/2) a, b;")
+_tket("cvdg", controlled(_rx(-pi / 2)), inverse="cv", recipe="crx(-pi/2) a, b;")
+_tket("csxdg", controlled(SX.conj()), inverse="csx", recipe="h b; cp(-pi/2) a, b; h b;")
+_tket("zzmax", _rzz(pi / 2), clifford=True, recipe="rzz(pi/2) a, b;")
+_tket(
+    "tk2",
+    lambda alpha, beta, gamma: _rxx(alpha) @ _ryy(beta) @ _rzz(gamma),
+    "aaa",
+    inverse=(-1, -2, -3),
+    recipe="rxx(p0) a, b; ryy(p1) a, b; rzz(p2) a, b;",
+)
+_tket("eswap", rotation(SWAP), "a", inverse=NEGATED, recipe="gphase(-p0/4); tk2(p0/2, p0/2, p0/2) a, b;")
+_tket(
+    "aams",
+    lambda theta, first, second: rotation(_kron(_gpi(first), _gpi(second)))(theta),
+    "aaa",
+    inverse=NEGATED,
+    recipe="rz(-p1) a; rz(-p2) b; rxx(p0) a, b; rz(p1) a; rz(p2) b;",
+)
+# `phased_iswap` is Cirq's PhasedISwapPowGate.
+_tket(
+    "phased_iswap",
+    lambda phase, theta: _exchange(-theta, -2 * phase),
+    "aa",
+    inverse=(1, -2),
+    recipe="xx_plus_yy(-p1, 2*p0) a, b;",
+)
+# `fsim` is Cirq's FSimGate.
+_tket("fsim", _fsim, "aa", inverse=(-1, -2), recipe="rxx(p0) a, b; ryy(p0) a, b; cp(-p1) a, b;")
+_tket("sycamore", _fsim(pi / 2, pi / 6), recipe="fsim(pi/2, pi/6) a, b;")
+_tket("bridge", _blocks(ID, ID, X, X), inverse=ITSELF, clifford=True, recipe="cx a, c;")
+_tket("xxphase3", _xxphase3, "a", inverse=NEGATED, recipe="rxx(p0) a, b; rxx(p0) a, c; rxx(p0) b, c;")
 
 # Cirq's exponent is the angle here divided by π.
-_add("cirq", "xpow", _power(X), "as")
-_add("cirq", "ypow", _power(Y), "as")
-_add("cirq", "zpow", _power(Z), "as")
-_add("cirq", "hpow", _power(H), "as")
-_add("cirq", "phased_xpow", lambda theta, phi, shift: _cis(theta * (shift + 0.5)) * _r(theta, phi), "aas")
-_add("cirq", "phased_xz", lambda x, z, axis: _cis(x / 2) * _p(z) @ _r(x, axis), "aaa")
-_add("cirq", "cxpow", _power(controlled(X)), "as")
-_add("cirq", "czpow", _power(controlled(Z)), "as")
-_add("cirq", "swappow", _power(SWAP), "as")
-_add("cirq", "iswappow", lambda theta, shift: _cis(theta * shift) * _exchange(-theta), "as")  # TKET's ISWAP
-_add("cirq", "xxpow", _power(XX), "as")
-_add("cirq", "yypow", _power(YY), "as")
-_add("cirq", "zzpow", _power(ZZ), "as")
-_add("cirq", "phased_fsim", _phased_fsim, "aaaaa")
-_add("cirq", "ccxpow", _power(controlled(X, 2)), "as")
-_add("cirq", "cczpow", _power(controlled(Z, 2)), "as")
+_cirq("xpow", _power(X), "as", inverse=NEGATED, recipe="gphase(p0*(p1+0.5)); rx(p0) a;")
+_cirq("ypow", _power(Y), "as", inverse=NEGATED, recipe="gphase(p0*(p1+0.5)); ry(p0) a;")
+_cirq("zpow", _power(Z), "as", inverse=NEGATED, recipe="gphase(p0*p1); p(p0) a;")
+_cirq("hpow", _power(H), "as", inverse=NEGATED, recipe="ry(-pi/4) a; zpow(p0, p1) a; ry(pi/4) a;")
+_cirq(
+    "phased_xpow",
+    lambda theta, phi, shift: _cis(theta * (shift + 0.5)) * _r(theta, phi),
+    "aas",
+    inverse=NEGATED,
+    recipe="gphase(p0*(p2+0.5)); r(p0, p1) a;",
+)
+_cirq(
+    "phased_xz",
+    lambda x, z, axis: _cis(x / 2) * _p(z) @ _r(x, axis),
+    "aaa",
+    recipe="gphase(p0/2); r(p0, p2) a; p(p1) a;",
+)
+_cirq("cxpow", _power(controlled(X)), "as", inverse=NEGATED, recipe="h b; czpow(p0, p1) a, b; h b;")
+_cirq("czpow", _power(controlled(Z)), "as", inverse=NEGATED, recipe="gphase(p0*p1); cp(p0) a, b;")
+_cirq("swappow", _power(SWAP), "as", inverse=NEGATED, recipe="cx b, a; cxpow(p0, p1) a, b; cx b, a;")
+# `iswappow` is TKET's ISWAP.
+_cirq(
+    "iswappow",
+    lambda theta, shift: _cis(theta * shift) * _exchange(-theta),
+    "as",
+    inverse=NEGATED,
+    recipe="gphase(p0*p1); rxx(-p0/2) a, b; ryy(-p0/2) a, b;",
+)
+_cirq("xxpow", _power(XX), "as", inverse=NEGATED, recipe="gphase(p0*(p1+0.5)); rxx(p0) a, b;")
+_cirq("yypow", _power(YY), "as", inverse=NEGATED, recipe="gphase(p0*(p1+0.5)); ryy(p0) a, b;")
+_cirq("zzpow", _power(ZZ), "as", inverse=NEGATED, recipe="gphase(p0*(p1+0.5)); rzz(p0) a, b;")
+_cirq(
+    "phased_fsim",
+    _phased_fsim,
+    "aaaaa",
+    recipe="p(-p3) a; p(-p3) b; rz((p1+p2)/2) a; rz(-(p1+p2)/2) b; fsim(p0, p4) a, b;rz((p1-p2)/2) a; rz((p2-p1)/2) b;",
+)
+_cirq("ccxpow", _power(controlled(X, 2)), "as", inverse=NEGATED, recipe="h c; cczpow(p0, p1) a, b, c; h c;")
+_cirq("cczpow", _power(controlled(Z, 2)), "as", inverse=NEGATED, recipe="gphase(p0*p1); ctrl(2) @ p(p0) a, b, c;")

@@ -15,7 +15,7 @@ from typing import TypeAlias
 import numpy as np
 
 from qfuzz.program.form import Data
-from qfuzz.program.gates import GATES, Matrix, pauli_matrix, rotation
+from qfuzz.program.gates import GATES, ITSELF, NEGATED, InverseRule, Matrix, pauli_matrix, rotation
 
 Builder: TypeAlias = Callable[[int, Data, Sequence[float]], Matrix]
 
@@ -29,6 +29,7 @@ class LibrarySpec:
     num_params: int
     has_phase: bool
     zeroed: Callable[[int], range]
+    inverse: InverseRule
 
 
 LIBRARY: dict[str, LibrarySpec] = {}
@@ -38,10 +39,13 @@ MULTI_CONTROLLED = {"mcx": "x", "mcy": "y", "mcz": "z", "mcp": "p", "mcrx": "rx"
 
 
 def _object(
-    num_params: int = 0, has_phase: bool = True, zeroed: Callable[[int], range] = lambda width: range(0)
+    num_params: int = 0,
+    has_phase: bool = True,
+    zeroed: Callable[[int], range] = lambda width: range(0),
+    inverse: InverseRule = None,
 ) -> Callable[[Builder], Builder]:
     def register(matrix: Builder) -> Builder:
-        LIBRARY[matrix.__name__] = LibrarySpec(matrix.__name__, matrix, num_params, has_phase, zeroed)
+        LIBRARY[matrix.__name__] = LibrarySpec(matrix.__name__, matrix, num_params, has_phase, zeroed, inverse)
         return matrix
 
     return register
@@ -134,19 +138,19 @@ def clifford(width: int, data: Data, params: Sequence[float]) -> Matrix:
     return result
 
 
-@_object()
+@_object(inverse=ITSELF)
 def pauli(width: int, data: Data, params: Sequence[float]) -> Matrix:
     """data: `letters`, one of I, X, Y and Z for each operand."""
     return pauli_matrix(data["letters"])
 
 
-@_object(num_params=1)
+@_object(num_params=1, inverse=NEGATED)
 def pauli_rotation(width: int, data: Data, params: Sequence[float]) -> Matrix:
     """exp(-i θ P / 2). data: `letters`."""
     return rotation(pauli_matrix(data["letters"]))(params[0])
 
 
-@_object(num_params=1)
+@_object(num_params=1, inverse=NEGATED)
 def pauli_evolution(width: int, data: Data, params: Sequence[float]) -> Matrix:
     """exp(-i t Σ c P). data: `terms`, pairs of letters P and a real c. The terms commute."""
     result = np.eye(1 << width, dtype=np.complex128)
@@ -155,7 +159,7 @@ def pauli_evolution(width: int, data: Data, params: Sequence[float]) -> Matrix:
     return result
 
 
-@_object(num_params=2)
+@_object(num_params=2, inverse=NEGATED)
 def nphasedx(width: int, data: Data, params: Sequence[float]) -> Matrix:
     """The gate r(θ, φ) on every operand."""
     result = np.eye(1, dtype=np.complex128)
@@ -213,7 +217,7 @@ def qft(width: int, data: Data, params: Sequence[float]) -> Matrix:
     return np.exp(2j * np.pi * np.outer(index, index) / (1 << width)).astype(np.complex128) / math.sqrt(1 << width)
 
 
-@_object(num_params=1)
+@_object(num_params=1, inverse=NEGATED)
 def phase_gradient(width: int, data: Data, params: Sequence[float]) -> Matrix:
     """Multiplies basis state k by exp(2i θ k / N)."""
     return np.diag(np.exp(2j * params[0] * np.arange(1 << width) / (1 << width)))
@@ -245,13 +249,13 @@ def comparator(width: int, data: Data, params: Sequence[float]) -> Matrix:
     return _classical([width - 1, 1], lambda a, flag: None if flag else (a, int((a >= data["value"]) == data["geq"])))
 
 
-@_object()
+@_object(inverse=ITSELF)
 def bit_oracle(width: int, data: Data, params: Sequence[float]) -> Matrix:
     """Flips the last operand where the others are in a basis state k with table[k] = 1. data: `table`."""
     return _block_diagonal([pauli_matrix("IX"[entry]) for entry in data["table"]])
 
 
-@_object()
+@_object(inverse=ITSELF)
 def phase_oracle(width: int, data: Data, params: Sequence[float]) -> Matrix:
     """Negates each basis state k with table[k] = 1. data: `table`."""
     return np.diag(1 - 2 * np.array(data["table"], dtype=np.complex128))
@@ -270,7 +274,7 @@ def _multi_controlled(name: str, base: str) -> LibrarySpec:
     def matrix(width: int, data: Data, params: Sequence[float]) -> Matrix:
         return with_controls(GATES[base].matrix(*params), data["values"])
 
-    return LibrarySpec(name, matrix, len(GATES[base].params), True, lambda width: range(0))
+    return LibrarySpec(name, matrix, len(GATES[base].params), True, lambda width: range(0), GATES[base].inverse)
 
 
 LIBRARY.update({name: _multi_controlled(name, base) for name, base in MULTI_CONTROLLED.items()})

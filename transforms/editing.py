@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, TypeAlias
 
 from qfuzz.generators.angles import Palette
-from qfuzz.generators.inverses import inverse_of
 from qfuzz.program.features import Feature, Profile, features_of, gate_names
 from qfuzz.program.form import (
     Block,
@@ -25,6 +24,7 @@ from qfuzz.program.form import (
     is_fractional_power,
 )
 from qfuzz.program.gates import GATES
+from qfuzz.program.inverses import inverse_of
 from qfuzz.program.walk import blocks_of, inverted, unrolled, walk, walk_deep, with_blocks
 from qfuzz.transforms.base import Rewritten
 from qfuzz.transforms.relation import Relation

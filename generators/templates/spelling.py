@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import pi
 
-from qfuzz.generators.inverses import inverse_of
 from qfuzz.generators.templates.answers import digits
 from qfuzz.program.expressions import arith, equals
 from qfuzz.program.features import Feature, Profile, features_of_op
@@ -29,7 +28,10 @@ from qfuzz.program.form import (
     Op,
     Switch,
 )
+from qfuzz.program.inverses import inverse_of
 from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
+from qfuzz.program.qasm.constructions import CONSTRUCTIONS
+from qfuzz.program.qasm.recipes import recipe
 from qfuzz.program.walk import bind, blocks_of, inline, num_controls, with_blocks
 
 # Each feature that a program can do without, and how often a rich spelling keeps it.
@@ -198,43 +200,18 @@ def _fewer_controls(controls: tuple[int, ...], gate: Gate) -> list[Op]:
     return [on("p", _PHASES[gate.name], by=controls)]
 
 
-def _swap(gate: Gate) -> list[Op]:
-    return [Gate("cx", gate.qubits), Gate("cx", gate.qubits[::-1]), Gate("cx", gate.qubits)]
+def _constructed(gate: Gate) -> Iterable[Op]:
+    return CONSTRUCTIONS[gate.name](len(gate.qubits), gate.data, gate.params)
 
 
-def _pauli_gadget(gate: Gate) -> list[Op]:
-    letters = gate.data.get("letters") or gate.name[1:].upper()
-    active = [(qubit, letter) for qubit, letter in zip(gate.qubits, letters, strict=True) if letter != "I"]
-
-    def change_basis(turn: float) -> list[Op]:
-        turned = [(qubit, letter) for qubit, letter in active if letter != "Z"]
-        return [Gate("h", (qubit,)) if letter == "X" else Gate("rx", (qubit,), (turn,)) for qubit, letter in turned]
-
-    ladder = [Gate("cx", pair) for pair in itertools.pairwise(qubit for qubit, _ in active)]
-    rotate = Gate("rz", (active[-1][0],), gate.params)
-    return [*change_basis(pi / 2), *ladder, rotate, *reversed(ladder), *change_basis(-pi / 2)]
+def _pauli_gadget(gate: Gate) -> Iterable[Op]:
+    return _constructed(replace(gate, name="pauli_rotation", data=Data(letters=gate.name[1:].upper())))
 
 
 def _pauli_evolution(gate: Gate) -> Iterator[Op]:
     for letters, coefficient in gate.data["terms"]:
         qubits = [qubit for qubit, letter in zip(gate.qubits, letters, strict=True) if letter != "I"]
         yield pauli_rotation(letters.replace("I", ""), qubits, scaled(gate.params[0], 2 * coefficient))
-
-
-def _qft(gate: Gate) -> Iterator[Op]:
-    qubits = gate.qubits
-    for index, target in enumerate(qubits):
-        yield Gate("h", (target,))
-        for distance, control in enumerate(qubits[index + 1 :], start=1):
-            yield Gate("cp", (control, target), (pi / 2**distance,))
-    for index in range(len(qubits) // 2):
-        yield Gate("swap", (qubits[index], qubits[-1 - index]))
-
-
-def _bit_oracle(gate: Gate) -> Iterator[Op]:
-    *inputs, output = gate.qubits
-    for index in itertools.compress(itertools.count(), gate.data["table"]):
-        yield under(inputs, digits(index, len(inputs)), Gate("x", (output,)))
 
 
 def _phase_oracle(gate: Gate) -> Iterator[Op]:
@@ -244,11 +221,13 @@ def _phase_oracle(gate: Gate) -> Iterator[Op]:
         yield from (*flip, under(controls, digits(index >> 1, len(controls)), Gate("z", (target,))), *flip)
 
 
+# Unlike their constructions, an evolution stops at rotations, and a phase oracle is spelled with controlled Z gates.
 _EXPANSIONS: dict[str, Callable[[Gate], Iterable[Op]]] = {
-    "swap": _swap,
-    **dict.fromkeys(("rxx", "ryy", "rzz", "rzx", "pauli_rotation"), _pauli_gadget),
+    "swap": lambda gate: recipe("swap").body,
+    **dict.fromkeys(("rxx", "ryy", "rzz", "rzx"), _pauli_gadget),
+    "pauli_rotation": _constructed,
     "pauli_evolution": _pauli_evolution,
-    "qft": _qft,
-    "bit_oracle": _bit_oracle,
+    "qft": _constructed,
+    "bit_oracle": _constructed,
     "phase_oracle": _phase_oracle,
 }

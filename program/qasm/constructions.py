@@ -16,7 +16,7 @@ from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED, square
 from qfuzz.program.qasm.errors import Unwritable
 
 Construction: TypeAlias = Callable[[int, Data, Sequence[Angle]], Iterable[Gate]]
-_CONSTRUCTIONS: dict[str, Construction] = {}
+CONSTRUCTIONS: dict[str, Construction] = {}
 
 
 def construction(name: str, width: int, data: Data) -> Definition:
@@ -24,15 +24,15 @@ def construction(name: str, width: int, data: Data) -> Definition:
     symbols = tuple(map(Symbol, params))
     if name in MULTI_CONTROLLED:
         body: Iterable[Gate] = [_when(data["values"], MULTI_CONTROLLED[name], [width - 1], *symbols)]
-    elif name in _CONSTRUCTIONS:
-        body = _CONSTRUCTIONS[name](width, data, symbols)
+    elif name in CONSTRUCTIONS:
+        body = CONSTRUCTIONS[name](width, data, symbols)
     else:
         raise Unwritable(f"the library object {name!r} has no definition in OpenQASM")
     return Definition(f"{name}_gate", width, tuple(body), params)
 
 
 def _constructs(function: Construction) -> Construction:
-    _CONSTRUCTIONS[function.__name__.lstrip("_")] = function
+    CONSTRUCTIONS[function.__name__.lstrip("_")] = function
     return function
 
 
@@ -213,7 +213,7 @@ def _modular_adder(width: int, data: Data, params: Sequence[Angle]) -> Iterator[
         yield from _increment([place], range(width // 2 + place, width))
 
 
-_CONSTRUCTIONS["half_adder"] = _modular_adder  # its second number is one qubit longer
+CONSTRUCTIONS["half_adder"] = _modular_adder  # its second number is one qubit longer
 
 
 @_constructs

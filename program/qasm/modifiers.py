@@ -8,14 +8,13 @@ from dataclasses import replace
 
 from qfuzz.program.expressions import arith
 from qfuzz.program.form import Angle, Call, Control, Gate, Inverse, Op, is_fractional_power
+from qfuzz.program.gates import GATES, ITSELF, NEGATED
 from qfuzz.program.qasm.errors import Unwritable
 from qfuzz.program.qasm.recipes import recipe
 from qfuzz.program.qasm.vocabulary import words
 
 _MOST_CONTROLS = 9  # the construction doubles with each
 _MOST_REPEATS = 1_000
-_SELF_INVERSE = words("id x y z h cx cy cz ch swap ccx cswap c3x c4x ccz")
-_ROTATIONS = words("gphase p u1 rx ry rz cp cu1 crx cry crz rxx ryy rzz rzx")
 _CONTROLLED = {name: "c" + name for name in words("x y z h sx swap rx ry rz p u1 u3 cx")} | {
     "gphase": "p",
     "u": "cu3",
@@ -36,10 +35,11 @@ def unmodified(gate: Gate, known: frozenset[str]) -> Iterator[Op]:
     plain = replace(gate, modifiers=tuple(outer))
     if any(map(is_fractional_power, outer)):
         raise Unwritable("a fractional power needs gate modifiers")
-    if gate.name in _ROTATIONS:
+    spec = GATES[gate.name]
+    if spec.params == "a" and spec.inverse == NEGATED:  # a rotation
         angle = gate.params[0]
         yield replace(plain, params=(arith("neg", angle) if exponent == -1 else arith("*", exponent, angle),))
-    elif gate.name in _SELF_INVERSE or exponent >= 0:
+    elif spec.inverse == ITSELF or exponent >= 0:
         yield from [plain] * int(abs(exponent))
     else:
         yield Call(recipe(gate.name), gate.qubits, gate.params, gate.modifiers)

@@ -8,13 +8,13 @@ from math import pi
 import numpy as np
 import pytest
 
-from qfuzz.generators.inverses import inverse_of
 from qfuzz.program import form
 from qfuzz.program.expressions import ARITHMETIC, LOGIC, as_equality, evaluate_angle, symbols_in
 from qfuzz.program.features import EVERYTHING, features_of, gate_names
 from qfuzz.program.features import Feature as F
 from qfuzz.program.form import Arith, Call, Control, Gate, If, Logic, Measure
 from qfuzz.program.gates import GATES
+from qfuzz.program.inverses import inverse_of
 from qfuzz.program.library import LIBRARY, square
 from qfuzz.program.walk import bits_read, count_ops, qubits_of, value_of, walk, walk_deep
 from support.generated import sample

@@ -1,15 +1,16 @@
 """The identities, inverses and data that the generators draw on are what they claim to be."""
 
+import itertools
 import random
 
 import numpy as np
 import pytest
 
 from qfuzz.generators.identities import IDENTITIES
-from qfuzz.generators.inverses import inverse_of
 from qfuzz.generators.objects import PARTIAL, RECIPES
 from qfuzz.program.form import Data, Gate
-from qfuzz.program.gates import GATES
+from qfuzz.program.gates import GATES, NEGATED, pauli_matrix
+from qfuzz.program.inverses import inverse_of
 from qfuzz.program.library import LIBRARY, embed
 
 
@@ -48,6 +49,23 @@ def test_inverses_are_exact():
     assert len(pairs) > 0.75 * len(gates)
     for gate, inverse in pairs:
         assert np.allclose(matrix_of(inverse), matrix_of(gate).conj().T), gate.name
+
+
+def test_a_gate_is_marked_clifford_if_it_maps_paulis_to_paulis():
+    for spec in GATES.values():
+        if spec.params or spec.num_qubits > 3:
+            assert not spec.clifford, spec.name
+            continue
+        paulis = np.array([pauli_matrix(word) for word in itertools.product("IXYZ", repeat=spec.num_qubits)])
+        images = spec.matrix() @ paulis @ spec.matrix().conj().T
+        overlaps = abs(np.einsum("aij,bji->ab", images, paulis)) / 2**spec.num_qubits
+        assert spec.clifford == np.allclose(overlaps.max(axis=1), 1), spec.name
+
+
+def test_the_angle_of_a_rotation_adds_up():
+    for spec in GATES.values():
+        if spec.params == "a" and spec.inverse == NEGATED:
+            assert np.allclose(spec.matrix(0.4) @ spec.matrix(0.7), spec.matrix(1.1)), spec.name
 
 
 @pytest.mark.parametrize("name", LIBRARY)
