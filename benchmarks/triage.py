@@ -47,8 +47,8 @@ def check(folder: Path, scratch: Path) -> None:
         release = f"{current.compiler.distribution}=={records[0].finding.version}"
         python = bare_environment(scratch / "release", release)
         for finding in (record.finding for record in records):
-            with_companions = release_python(type(current.compiler), finding.version)
-            _, exported = write_script(finding, type(current.compiler), with_companions, script, 30)
+            with_companions = release_python(current.kind, finding.version)
+            _, exported = write_script(finding, current.compiler, with_companions, script, 30)
             if finding.component.startswith(NEED_A_COMPANION) and finding.compiler != "tket":
                 runs = [("with its simulator or importer, exit", exported, 1)]
             else:

@@ -11,7 +11,7 @@ TYPE_CHECKING = False  # as `typing.TYPE_CHECKING`, without the time that its im
 if TYPE_CHECKING:
     from qfuzz.api.campaign import CampaignResult, Finding, run_campaign
     from qfuzz.api.equivalence import CannotCompare, NotEquivalent, assert_equivalent
-    from qfuzz.api.strategies import cirq_circuits, qiskit_circuits, tket_circuits
+    from qfuzz.api.strategies import circuits, cirq_circuits, qiskit_circuits, tket_circuits
     from qfuzz.program.errors import UsageError
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "NotEquivalent",
     "UsageError",
     "assert_equivalent",
+    "circuits",
     "cirq_circuits",
     "qiskit_circuits",
     "run_campaign",
@@ -30,7 +31,7 @@ __all__ = [
 _HOMES = {
     "api.campaign": ("CampaignResult", "Finding", "run_campaign"),
     "api.equivalence": ("CannotCompare", "NotEquivalent", "assert_equivalent"),
-    "api.strategies": ("cirq_circuits", "qiskit_circuits", "tket_circuits"),
+    "api.strategies": ("circuits", "cirq_circuits", "qiskit_circuits", "tket_circuits"),
     "program.errors": ("UsageError",),
 }
 

@@ -13,7 +13,7 @@ def untested_line(target: Target) -> str:
     missing = [name for name in compiler.companions if name not in info.packages]
     if not missing:
         return ""
-    whole = type(compiler)(replace(info, packages={**info.packages, **dict.fromkeys(missing, "0")}))
+    whole = target.compose(replace(info, packages={**info.packages, **dict.fromkeys(missing, "0")}))
     lost = [name for name in whole.subjects if name not in compiler.subjects]
     fix = f"install {' and '.join(missing)} in its environment"
     return f"{compiler.name} {target.version}: not testing {', '.join(lost)}; {fix}" if lost else ""

@@ -19,16 +19,18 @@ from __future__ import annotations
 import random
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import ClassVar, Literal
+from functools import cache, cached_property
+from typing import ClassVar, Literal, Protocol
 
 from packaging.version import Version
 
 from qfuzz.program.features import Profile
 from qfuzz.program.form import Program
+from qfuzz.program.qasm import Dialect
 from qfuzz.targets.contract import Contract
+from qfuzz.targets.own.forms import OwnPasses
 from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.settings import Settings
 
@@ -106,17 +108,36 @@ class PassEntry:
     reason: str = ""
 
 
+@cache
+def _is_at_least(version: str, release: str) -> bool:
+    return Version(Version(version).base_version) >= Version(release)
+
+
+class Extra(Protocol):
+    """Further subjects for a compiler. It is asked about the settings whose last step is one of them.
+
+    It may also have `refusals` and `traced`, as a compiler does.
+    """
+
+    def list_subjects(self) -> Iterator[Subject]: ...
+
+    def draw(self, subject: str, program: Program, rng: random.Random) -> Settings: ...
+
+    def recipe(self, program: Program, settings: Settings) -> Recipe: ...
+
+
 class Compiler(ABC):
     name: ClassVar[str]
-    title: ClassVar[str]  # as the project writes its own name
+    title: str  # as the project writes its own name
     distribution: ClassVar[str]  # the package that `name==VERSION` installs
+    packages: ClassVar[tuple[str, ...]] = ()  # the names under which it and its companions are imported, its own first
     companions: ClassVar[tuple[str, ...]] = ()  # installed beside it
     oldest: ClassVar[str]  # the oldest supported release
     adapter: ClassVar[str]  # the module that a host loads; see `host.adapter.Adapter`
-    profile: ClassVar[Profile]
-    refusals: ClassVar[tuple[Refusal, ...]] = ()
+    profile: Profile
+    refusals: tuple[Refusal, ...] = ()
     # An unlisted exception of one of these classes is an `unexpected-refusal`; any other is a crash.
-    deliberate: ClassVar[tuple[str, ...]] = ()
+    deliberate: tuple[str, ...] = ()
     # A pattern for the errors of native code whose message tells more than the Python frame that called it.
     native_errors: ClassVar[str] = ""
     # Options and leading steps that say more of a wrong result that needs them than any gate does, with its shape.
@@ -133,13 +154,37 @@ class Compiler(ABC):
     seconds_per_program: ClassVar[float] = 0.03  # about ten times what it costs to make, build and check one
     report_fields: ClassVar[tuple[str, str, str, str]] = ("Versions", "What happens", "Reproducer", "Expected")
 
+    # A compiler may lack any of the following, which `qfuzz list targets` then shows.
+    extras: ClassVar[tuple[Callable[[Compiler], Extra], ...]] = ()  # its simulators
+    importers: ClassVar[tuple[str, ...]] = ()  # the subjects that read OpenQASM
+    exporters: ClassVar[tuple[str, ...]] = ()  # and those that write it
+    dialect: ClassVar[Dialect | None] = None  # the OpenQASM that it reads
+    kind_refusals: ClassVar[str] = ""  # a pattern for the refusals that depend only on the kinds of operation
+    size_measures: ClassVar[tuple[str, str] | None] = None  # expressions for `compiled`'s two-qubit gates and depth
+    own_passes: ClassVar[OwnPasses | None] = None
+    pairing: ClassVar[str] = ""  # the module that `assert_equivalent` loads; see `targets.pairing`
+
+    @classmethod
+    def lacks(cls) -> list[str]:
+        capabilities = {
+            "simulators": cls.extras,
+            "OpenQASM import": cls.importers,
+            "OpenQASM export": cls.exporters,
+            "--dialect": cls.dialect,
+            "refusal checks": cls.kind_refusals,
+            "size proofs": cls.size_measures,
+            "own passes": cls.own_passes,
+            "assert_equivalent": cls.pairing,
+        }
+        return [name for name, declared in capabilities.items() if not declared]
+
     def __init__(self, info: HostInfo) -> None:
         self.info = info
         self.version = Version(info.version)
 
     def since(self, release: str) -> bool:
         """Whether the compiler is this release or later; a development version counts as the release it leads to."""
-        return Version(self.version.base_version) >= Version(release)
+        return _is_at_least(self.info.version, release)
 
     @abstractmethod
     def list_subjects(self) -> Iterator[Subject]:

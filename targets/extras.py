@@ -3,58 +3,54 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
-from typing import Protocol
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from qfuzz.program.form import Program
-from qfuzz.targets.compiler import Compiler, Declined, Recipe, Subject
+from qfuzz.targets.compiler import Compiler, Declined, Extra, PassEntry, Recipe
 from qfuzz.targets.settings import Settings
 
-
-class Extra(Protocol):
-    """It is asked about the settings whose last step is one of its subjects."""
-
-    def list_subjects(self) -> Iterator[Subject]: ...
-
-    def draw(self, subject: str, program: Program, rng: random.Random) -> Settings: ...
-
-    def recipe(self, program: Program, settings: Settings) -> Recipe: ...
+if TYPE_CHECKING:
+    _Forwarding = Compiler
+else:
+    _Forwarding = object  # the defaults of a real base class would hide the values of the wrapped compiler
 
 
-def extended(kind: type[Compiler], makers: Sequence[Callable[[Compiler], Extra]]) -> type[Compiler]:
-    class Extended(kind):  # type: ignore[valid-type, misc]
-        @cached_property
-        def extras(self) -> dict[str, tuple[Subject, Extra]]:
-            extras = [make(self) for make in makers]
-            return {subject.name: (subject, extra) for extra in extras for subject in extra.list_subjects()}
+class Extended(_Forwarding):
+    """A compiler with the subjects of its extras. Whatever does not concern those is answered by `base`."""
 
-        def _extra_for(self, settings: Settings) -> Extra | None:
-            names = [step.name for step in settings.steps]
-            if any(name in self.extras for name in names[:-1]) and names[-1] not in self.extras:
-                raise Declined("the compiler's own steps cannot follow this one")
-            return self.extras[names[-1]][1] if names and names[-1] in self.extras else None
+    def __init__(self, base: Compiler, makers: Iterable[Callable[[Compiler], Extra]] = ()) -> None:
+        self.base, self.subjects, self.refusals = base, dict(base.subjects), base.refusals
+        self._extras: dict[str, Extra] = {}
+        for make in makers:
+            self.join(make(self))
 
-        def list_subjects(self) -> Iterator[Subject]:
-            yield from super().list_subjects()
-            yield from (subject for subject, _ in self.extras.values())
+    def join(self, extra: Extra) -> None:
+        self.refusals = (*getattr(extra, "refusals", ()), *self.refusals)
+        for subject in extra.list_subjects():
+            self.subjects[subject.name], self._extras[subject.name] = subject, extra
 
-        def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
-            if subject in self.extras:
-                return self.extras[subject][1].draw(subject, program, rng)
-            return super().draw(subject, program, rng)
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.base, name)
 
-        def recipe(self, program: Program, settings: Settings) -> Recipe:
-            extra = self._extra_for(settings)
-            return super().recipe(program, settings) if extra is None else extra.recipe(program, settings)
+    def _owner(self, settings: Settings) -> Extra | Compiler:
+        names = [step.name for step in settings.steps]
+        if any(name in self._extras for name in names[:-1]) and names[-1] not in self._extras:
+            raise Declined("the compiler's own steps cannot follow this one")
+        return self._extras.get(names[-1], self.base) if names else self.base
 
-        def traced(self, program: Program, settings: Settings) -> Recipe | None:
-            extra = self._extra_for(settings)
-            if extra is None:
-                return super().traced(program, settings)
-            return extra.traced(program, settings) if hasattr(extra, "traced") else None
+    def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
+        return self._extras.get(subject, self.base).draw(subject, program, rng)
 
-        def simpler_settings(self, settings: Settings) -> Iterator[Settings]:
-            return iter(()) if self._extra_for(settings) else super().simpler_settings(settings)
+    def recipe(self, program: Program, settings: Settings) -> Recipe:
+        return self._owner(settings).recipe(program, settings)
 
-    return Extended
+    def traced(self, program: Program, settings: Settings) -> Recipe | None:
+        owner = self._owner(settings)
+        return owner.traced(program, settings) if hasattr(owner, "traced") else None
+
+    def simpler_settings(self, settings: Settings) -> Iterator[Settings]:
+        return self.base.simpler_settings(settings) if self._owner(settings) is self.base else iter(())
+
+    def catalogue(self) -> list[PassEntry]:
+        return Compiler.catalogue(self)

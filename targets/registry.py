@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-import pkgutil
-from collections.abc import Callable
+import json
+import os
+import shlex
+from collections.abc import Iterator
 from functools import cache
 from importlib import metadata
+from urllib.parse import unquote
 
 from qfuzz.targets.compiler import Compiler
-from qfuzz.targets.extras import Extra
 
 _BUILT_IN = {
     "qiskit": "qfuzz.targets.qiskit.compiler:Qiskit",
     "tket": "qfuzz.targets.tket.compiler:Tket",
     "cirq": "qfuzz.targets.cirq.compiler:Cirq",
 }
-_ACCEPTANCE = "qfuzz.targets.relations.acceptance:Acceptance"
-_EXTRAS: dict[str, tuple[str, ...]] = {
-    "qiskit": ("qfuzz.targets.qiskit.simulators:Aer", _ACCEPTANCE),
-    "tket": ("qfuzz.targets.tket.simulators:TketSimulators", _ACCEPTANCE),
-    "cirq": ("qfuzz.targets.cirq.simulators:CirqSimulators", _ACCEPTANCE),
-}
-DEFAULT_TARGETS = ("qiskit", "tket", "cirq")
+DEFAULT_TARGETS = tuple(_BUILT_IN)  # the others are entry points, and each has an extra of its name in pyproject.toml
 
 
 @cache
@@ -38,5 +34,18 @@ def compiler_class(name: str) -> type[Compiler]:
     return _entry_points()[name].load()
 
 
-def extras_for(name: str) -> list[Callable[[Compiler], Extra]]:
-    return [pkgutil.resolve_name(path) for path in _EXTRAS.get(name, ())]
+def compiler_classes() -> Iterator[type[Compiler]]:
+    return map(compiler_class, compiler_names())
+
+
+def how_to_install(kind: type[Compiler]) -> str:
+    """For qfuzz's own environment. qfuzz is not on an index, so its extras are installed from where it came from."""
+    project = metadata.distribution("qfuzz")
+    if kind.name not in project.metadata.get_all("Provides-Extra", []):
+        return f"run pip install {kind.distribution}"
+    origin = json.loads(project.read_text("direct_url.json") or "{}")
+    path = unquote(origin.get("url", "").removeprefix("file://"))
+    if not os.path.exists(path):
+        return f"run pip install '.[{kind.name}]' in a clone of qfuzz"
+    editable = ["--editable"] if origin.get("dir_info", {}).get("editable") else []
+    return f"run {shlex.join(['pip', 'install', *editable, f'{path}[{kind.name}]'])}"

@@ -9,14 +9,14 @@ from dataclasses import dataclass, field, replace
 
 from qfuzz.program.form import NO_DATA, Data
 from qfuzz.targets.client import NEVER, TargetError
-from qfuzz.targets.command.compiler import command_compiler
+from qfuzz.targets.command.compiler import command_terms
 from qfuzz.targets.command.line import CommandLine
 from qfuzz.targets.command.target import CommandTarget
-from qfuzz.targets.extras import extended
 from qfuzz.targets.masking import OWN_PREFIX, PLACEHOLDER, conceal
 from qfuzz.targets.own.promise import parse_promise
-from qfuzz.targets.own.target import SDK_TARGETS, OwnPassTarget, check_name, target_of_each
-from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class, extras_for
+from qfuzz.targets.own.target import OwnPassTarget, check_name, target_of_each
+from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class, compiler_classes
+from qfuzz.targets.relations.acceptance import Acceptance
 from qfuzz.targets.target import COMMAND, Target, TargetSpec
 
 
@@ -87,7 +87,8 @@ def requests_for(targets: tuple[str, ...], passes: tuple[str, ...], options: Dat
     requests = _own_pass_requests(specs, own, options) if own else []
     for spec in specs:
         if spec.command:
-            command_compiler(CommandLine.find(spec.command, os.getcwd()), options)
+            CommandLine.find(spec.command, os.getcwd())
+            command_terms(options)
             requests.append(TargetRequest(str(spec), folder=os.getcwd(), options=options.without("folders")))
         elif not own or set(passes) - set(own):
             requests.append(TargetRequest(str(spec)))
@@ -106,9 +107,10 @@ def _check_options(options: Data, has_own_pass: bool, has_command: bool) -> None
 
 def _own_pass_requests(specs: list[TargetSpec], own: tuple[str, ...], options: Data) -> list[TargetRequest]:
     """Users' passes get requests of their own, since generators then keep to what those passes take."""
-    specs = [spec for spec in specs if spec.name in SDK_TARGETS]
+    able = [kind.name for kind in compiler_classes() if kind.own_passes]
+    specs = [spec for spec in specs if spec.name in able]
     if not specs:
-        raise TargetError(f"--pass {own[0]} needs one of the targets {', '.join(SDK_TARGETS)}")
+        raise TargetError(f"--pass {own[0]} needs one of the targets {', '.join(able)}")
     folders: dict[str, list[str]] = {}
     for name in own:
         check_name(name)
@@ -135,4 +137,4 @@ def open_target(request: TargetRequest, deadline: float = NEVER) -> Target:
         return CommandTarget(spec, folder, request.options, deadline)
     if request.own_passes:
         return OwnPassTarget(spec, request.own_passes, folder, request.options.get("contract", ""), deadline)
-    return Target(spec, extended(compiler_class(spec.name), extras_for(spec.name)), deadline=deadline)
+    return Target(spec, extras=(*compiler_class(spec.name).extras, Acceptance), deadline=deadline)

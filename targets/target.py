@@ -7,7 +7,7 @@ import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Any
@@ -19,10 +19,11 @@ from qfuzz.program.form import Gate, Program, per_program
 from qfuzz.program.gates import GATES
 from qfuzz.targets.client import NEVER, Host, Reply, TargetError
 from qfuzz.targets.command.line import split_command
-from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe
+from qfuzz.targets.compiler import Compiler, Declined, Extra, HostInfo, Recipe
 from qfuzz.targets.environments import release_python
+from qfuzz.targets.extras import Extended
 from qfuzz.targets.masking import conceal, hide
-from qfuzz.targets.registry import compiler_class, compiler_names
+from qfuzz.targets.registry import compiler_class, compiler_names, how_to_install
 
 COMMAND = "cmd"
 
@@ -67,6 +68,8 @@ class TargetSpec:
 
 
 class Target:
+    adapter = ""  # in place of the compiler's own
+
     def __init__(
         self,
         spec: TargetSpec | str,
@@ -74,26 +77,31 @@ class Target:
         folders: Sequence[str] = (),
         arguments: Sequence[str] = (),
         deadline: float = NEVER,
+        extras: Sequence[Callable[[Compiler], Extra]] = (),
     ) -> None:
         """`kind` overrides the registered compiler, `folders` join the host's path; its adapter gets `arguments`."""
         self.spec = TargetSpec.parse(spec) if isinstance(spec, str) else spec
-        kind = kind or compiler_class(self.spec.name)
+        self.kind = kind = kind or compiler_class(self.spec.name)
+        self._extras = extras
         if self.spec.release:
             _require_supported(kind, self.spec.release)
         self.python = (
             release_python(kind, self.spec.release) if self.spec.release else self.spec.python or sys.executable
         )
         self.folders = tuple(folders)
-        self.host = Host(self.python, kind.adapter, [*folders, *arguments], deadline)
+        self.host = Host(self.python, self.adapter or kind.adapter, [*folders, *arguments], deadline)
         try:
             found = self._describe(kind)
-        except TargetError:
+            self.compiler = self.compose(host_info(found))
+        except (TargetError, TimeoutError):
             self.close()
             raise
         self.imports: dict[str, str] = found["imports"]
         self.toolkit: str = found["toolkit"]
-        self.compiler = kind(host_info(found))
         self.render = per_program(lambda program: self.compiler.render(program))
+
+    def compose(self, info: HostInfo) -> Compiler:
+        return Extended(self.kind(info), self._extras) if self._extras else self.kind(info)
 
     def _describe(self, kind: type[Compiler]) -> dict[str, Any]:
         try:
@@ -101,8 +109,8 @@ class Target:
         except TargetError as error:
             if "ModuleNotFoundError" not in str(error):
                 raise TargetError(f"{self.spec}: {error}") from error
-            fix = f"install {kind.distribution} there, or use {kind.name}==VERSION"
-            raise TargetError(f"{self.spec}: {error}; {fix}") from error
+            fix = how_to_install(kind) if self.python == sys.executable else f"install {kind.distribution} there"
+            raise TargetError(f"{self.spec}: {error}; {fix}, or use {kind.name}==VERSION") from error
         if "died" in found:
             raise TargetError(f"{self.spec}: the host died on start: {found['output'].strip().rpartition(chr(10))[2]}")
         if self.spec.release and Version(found["version"]) != Version(self.spec.release):

@@ -66,7 +66,7 @@ def remarks_on(finding: Finding) -> list[str]:
     return remarks
 
 
-def bug_report(finding: Finding, compiler: type[Compiler], printed: str) -> str:
+def bug_report(finding: Finding, compiler: Compiler, printed: str) -> str:
     """Markdown. Every word from the compiler or the program stands inside code, where nothing is markup."""
     versions, happening, reproducing, expecting = compiler.report_fields
     summary = [f"{title_of(finding, quote=True)}: {code_span(in_words(finding.judgement))}.", *remarks_on(finding)]

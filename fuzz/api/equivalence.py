@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, Literal
 
-from qfuzz.api.sdks import Pairing, adapter_of, pair_up
+from qfuzz.api.sdks import pair_up
 from qfuzz.api.symbolic_angles import formulas_of
 from qfuzz.crashes.triage.steps import describe_witness
 from qfuzz.oracles.equivalence import Comparison, Output, compare, find_witness
@@ -21,6 +21,7 @@ from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Data, Program
 from qfuzz.targets.contract import Contract, Keeps
 from qfuzz.targets.host.adapter import Unreadable
+from qfuzz.targets.pairing import Pairing
 
 LEAST_TOLERANCE = 1e-12  # floating point proves nothing finer
 LONGEST_DRAWING = 40  # lines
@@ -52,7 +53,7 @@ def assert_equivalent(
 ) -> None:
     """Raises `NotEquivalent` unless `after` does what `before` does, on every input and up to global phase.
 
-    Both are circuits of Qiskit, of pytket or of Cirq; `after` may be a pytket `CompilationUnit`. Layouts and implicit
+    Both are circuits of one SDK, such as Qiskit; `after` may be a pytket `CompilationUnit`. Layouts and implicit
     permutations are followed. `initial` and `final` override them, and map each qubit of `before` to the qubit of
     `after` on which it starts and ends. Symbols stand for any real number.
 
@@ -66,22 +67,23 @@ def assert_equivalent(
         raise ValueError(f"atol must be a number from 0 up, not {atol!r}")
     if allow not in (None, "sampled"):
         raise ValueError(f'allow must be "sampled" or None, not {allow!r}')
-    pairing = _placed(pair_up(before, after), initial, final)
+    found_pairing, adapter = pair_up(before, after)
+    pairing = _placed(found_pairing, initial, final)
     contract = Contract(phase, from_zero, Keeps.DISTRIBUTION if distribution else Keeps.STATE)
     atol = max(atol, LEAST_TOLERANCE)
 
     def compare_at(values: Data, tolerance: float) -> Comparison:
         __tracebackhide__ = True
-        source, output = _read(pairing, values)
+        source, output = _read(pairing, adapter, values)
         source = reading_for(source, output, contract, tolerance)
         result = compare(source, output, contract, THOROUGH, tolerance=tolerance)
         if result.exceeds(tolerance):
             distance = result.distance - result.slack
             summary = [f"the circuits differ by {distance:.3g}", *_clues(source, output, contract, distance, tolerance)]
-            raise NotEquivalent(_explain(summary, pairing, values), distance)
+            raise NotEquivalent(_explain(summary, pairing, adapter, values), distance)
         if phase and result.phase is not None and abs(result.phase) > tolerance:
             summary = [f"`after` has an extra global phase of {result.phase / math.pi:.4g}π"]
-            raise NotEquivalent(_explain(summary, pairing, values), abs(result.phase))
+            raise NotEquivalent(_explain(summary, pairing, adapter, values), abs(result.phase))
         if result.misses_phase:
             raise Undecided("no difference shows, but the global phase cannot be compared at this width")
         if values and result.proved and any(map(_has_fractional_power, (source, output.program))):
@@ -93,7 +95,7 @@ def assert_equivalent(
 
     try:
         symbols = sorted(pairing.symbols)
-        formulas = [formulas_of(pairing.target, side, symbols) for side in (pairing.before, pairing.after)]
+        formulas = [formulas_of(pairing.formulas(side), symbols) for side in (pairing.before, pairing.after)]
         found, _ = compare_over_symbols(formulas, compare_at, atol)
     except Unreadable as reason:
         raise CannotCompare(f"qfuzz cannot read {reason}") from None
@@ -114,7 +116,7 @@ def _placed(pairing: Pairing, initial: Mapping[Any, Any] | None, final: Mapping[
         found = [mapping.get(qubit) for qubit in pairing.qubits]
         if None in found or len(set(found)) < len(found):
             raise ValueError(f"`{name}` must give each qubit of `before` a qubit of its own")
-        if pairing.target == "qiskit" and not set(found) <= set(pairing.after.qubits):
+        if pairing.places is not None and not set(found) <= set(pairing.places):
             raise ValueError(f"`{name}` must map to qubits of `after`")
         return found
 
@@ -123,9 +125,7 @@ def _placed(pairing: Pairing, initial: Mapping[Any, Any] | None, final: Mapping[
     return pairing if final is None else replace(pairing, final=places("final", final))
 
 
-def _read(pairing: Pairing, values: Mapping[str, float]) -> tuple[Program, Output]:
-    adapter = adapter_of(pairing.target)
-
+def _read(pairing: Pairing, adapter: Any, values: Mapping[str, float]) -> tuple[Program, Output]:
     def read(circuit: Any, wires: list[Any], bits: list[Any]) -> Program:
         body, num_bits = adapter.read(adapter.toolkit.bind(circuit, values) if values else circuit, wires, bits)
         return Program.of(len(wires), codec.decode_block(json.loads(json.dumps(body))), num_bits)
@@ -155,17 +155,17 @@ def _clues(source: Program, output: Output, contract: Contract, distance: float,
                 yield clue
 
 
-def _explain(summary: list[str], pairing: Pairing, values: Mapping[str, float]) -> str:
+def _explain(summary: list[str], pairing: Pairing, adapter: Any, values: Mapping[str, float]) -> str:
     lines = list(summary)
     if values:
-        unit = math.pi if pairing.target == "tket" else 1  # TKET's symbols count half-turns
+        unit = pairing.symbol_unit
         lines.append(f"Symbols: {', '.join(f'{name} = {value / unit:.6g}' for name, value in values.items())}")
     if not pairing.qubits == pairing.initial == pairing.final:
-        name = (lambda qubit: pairing.after.find_bit(qubit).index) if pairing.target == "qiskit" else str
+        name = pairing.label
         starts, ends = (", ".join(str(name(qubit)) for qubit in side) for side in (pairing.initial, pairing.final))
         lines.append(f"The qubits were taken to start on {starts} and to end on {ends}.")
     for title, circuit in (("before", pairing.before), ("after", pairing.after)):
-        drawing = adapter_of(pairing.target).draw(circuit).splitlines()
+        drawing = adapter.draw(circuit).splitlines()
         lines += [
             f"{title}:",
             *(line[:200] for line in drawing[:LONGEST_DRAWING]),

@@ -19,8 +19,8 @@ from qfuzz.program.form import Angle, Data, Gate, Op, Program
 from qfuzz.program.gates import GATES
 from qfuzz.program.walk import free_symbols, qubits_of, remap
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.own.promise import choose
-from qfuzz.targets.registry import compiler_class
+from qfuzz.targets.own.promise import choose, unknown
+from qfuzz.targets.registry import compiler_class, compiler_names
 
 if TYPE_CHECKING:
     import cirq
@@ -46,40 +46,49 @@ def qiskit_circuits(
 ) -> st.SearchStrategy[qiskit.QuantumCircuit]:
     """Qiskit circuits. `gates` has OpenQASM's names, and `features` may hold measure, reset, barrier, if, symbols and
     global-phase; without any, the circuits are unitary."""
-    return _circuits("qiskit", max_qubits, max_ops, gates, features)
+    return circuits("qiskit", max_qubits=max_qubits, max_ops=max_ops, gates=gates, features=features)
 
 
 def tket_circuits(
     *, max_qubits: int = 4, max_ops: int = 20, gates: Collection[str] | None = None, features: Collection[str] = ()
 ) -> st.SearchStrategy[pytket.Circuit]:
     """pytket circuits; see `qiskit_circuits`."""
-    return _circuits("tket", max_qubits, max_ops, gates, features)
+    return circuits("tket", max_qubits=max_qubits, max_ops=max_ops, gates=gates, features=features)
 
 
 def cirq_circuits(
     *, max_qubits: int = 4, max_ops: int = 20, gates: Collection[str] | None = None, features: Collection[str] = ()
 ) -> st.SearchStrategy[cirq.Circuit]:
     """Cirq circuits; see `qiskit_circuits`."""
-    return _circuits("cirq", max_qubits, max_ops, gates, features)
+    return circuits("cirq", max_qubits=max_qubits, max_ops=max_ops, gates=gates, features=features)
 
 
-def _circuits(
-    target: str, max_qubits: int, max_ops: int, gates: Collection[str] | None, features: Collection[str]
+def circuits(
+    target: str,
+    *,
+    max_qubits: int = 4,
+    max_ops: int = 20,
+    gates: Collection[str] | None = None,
+    features: Collection[str] = (),
 ) -> st.SearchStrategy[Any]:
+    """Circuits of any compiler that `qfuzz list targets` shows; see `qiskit_circuits`."""
+    if target not in compiler_names():
+        raise unknown("target", target, compiler_names())
     if isinstance(gates, str) or isinstance(features, str):
         raise TypeError("gates and features are lists of names")
     if max_qubits < 1 or max_ops < 0:
         raise UsageError("max_qubits must be 1 or more, and max_ops 0 or more")
-    available = compiler_class(target).profile.gates.intersection(GATES) - {"gphase"}
+    profile = compiler_class(target).profile
+    available = profile.gates.intersection(GATES) - {"gphase"}
     chosen = choose("gate", gates or (), DEFAULT_GATES if gates is None else (), available, GATES)
     names = [n for n in dict.fromkeys([*DEFAULT_GATES, *GATES]) if n in chosen and GATES[n].num_qubits <= max_qubits]
     if not names:
         raise UsageError(f"none of the gates fits on {max_qubits} qubit{'s' * (max_qubits > 1)}")
-    wanted = choose("feature", features, (), FEATURES, list(Feature))
+    wanted = choose("feature", features, (), profile.features.intersection(FEATURES), list(Feature))
     build, programs = builder(target), _programs(max_qubits, max_ops, names, wanted)
 
     @st.composite
-    def circuits(draw: st.DrawFn) -> Any:
+    def built(draw: st.DrawFn) -> Any:
         try:
             source, circuit = build(draw(programs))
         except Declined:
@@ -87,7 +96,7 @@ def _circuits(
         note(source.rstrip())  # a circuit's own repr may say nothing of it
         return circuit
 
-    return circuits()
+    return built()
 
 
 def _programs(max_qubits: int, max_ops: int, names: Sequence[str], wanted: set[str]) -> st.SearchStrategy[Program]:

@@ -21,9 +21,11 @@ Paths = Annotated[
 ]
 Sandbox = Annotated[bool, Option("--sandbox", help="Run scripts, and load QPY, in a sandbox. For strangers' files.")]
 Force = Annotated[bool, Option("--force", help="Replace files that qfuzz did not write, or that were edited.")]
-Format = Annotated[str, Option("--format", metavar="F", help="qasm2, qasm3, qiskit, tket or cirq.")]
+Format = Annotated[
+    str, Option("--format", metavar="F", help="qasm2, qasm3, or a compiler's name for its Python source.")
+]
 Dialect = Annotated[
-    str | None, Option(metavar="D", help="Write OpenQASM for this reader: standard, qiskit, tket or cirq.")
+    str | None, Option(metavar="D", help="Write OpenQASM for this reader: standard, or a compiler's name.")
 ]
 
 

@@ -110,7 +110,7 @@ def export(
                 record = reduce_record(store, record, host, 60, limit)
             finding = exporting.with_fresh_script(host, record.finding, limit)
     project = request.folder if request.names_code else ""
-    files, run = exporting.export(finding, type(host.compiler), host.python, to, limit, force, project)
+    files, run = exporting.export(finding, host.compiler, host.python, to, limit, force, project)
     where = f"{host.compiler.title} {host.version}"
     if as_json:
         flags.print_json({"id": finding.id, "files": list(map(str, files)), "script_status": run.status})

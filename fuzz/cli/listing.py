@@ -26,19 +26,23 @@ def show_rows(rows: list[dict[str, Any]], as_json: bool) -> None:
 
 @group.command()
 def targets(as_json: flags.Json = False) -> None:
-    """The compilers, with their installed versions and cached releases."""
+    """The compilers, with their installed versions, what qfuzz cannot do with each, and cached releases."""
     from importlib import metadata
 
     from qfuzz.targets.environments import cached_releases
-    from qfuzz.targets.registry import compiler_class, compiler_names
+    from qfuzz.targets.registry import compiler_classes, how_to_install
 
     rows: list[dict[str, Any]] = []
-    for name in compiler_names():
-        installed = next(iter(metadata.distributions(name=compiler_class(name).distribution)), None)
-        rows.append(
-            {"name": name, "version": installed and installed.version, "where": "installed" if installed else "missing"}
-        )
-    rows += [{"name": text, "version": text.partition("==")[2], "where": "cached"} for text in cached_releases()]
+    for kind in compiler_classes():
+        version = next((found.version for found in metadata.distributions(name=kind.distribution)), None)
+        where = "installed" if version else "missing"
+        rows.append({"name": kind.name, "version": version, "where": where, "lacks": ", ".join(kind.lacks())})
+        if not version:
+            print(f"{kind.name} is not installed; {how_to_install(kind)}", file=sys.stderr)
+    rows += [
+        {"name": text, "version": text.partition("==")[2], "where": "cached", "lacks": None}
+        for text in cached_releases()
+    ]
     show_rows(rows, as_json)
 
 

@@ -6,20 +6,18 @@ import contextlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
-from qfuzz.campaign.options import unknown_name
 from qfuzz.crashes.reproducer.standalone import gather
+from qfuzz.names import unknown_name
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.program.features import EVERYTHING, Feature, Profile
 from qfuzz.program.form import Program
 from qfuzz.program.qasm import Construct
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.registry import compiler_names
+from qfuzz.targets.registry import compiler_classes, compiler_names
 from qfuzz.targets.target import Target
 
 _VERSIONS = {"qasm2": 2, "qasm3": 3}
-_ALIASES = {"pytket": "tket", "qasm": "qasm2"}
-_DIALECTS = {dialect.name: dialect for dialect in (qasm.STANDARD, qasm.QISKIT, qasm.TKET, qasm.CIRQ)}
 # Each is standard text that Qiskit also imports without options.
 _PORTABLE = {2: qasm.STANDARD, 3: qasm.QISKIT}
 # Asking generators for less keeps their long programs, which nearly all hold something that would be unwritable.
@@ -44,7 +42,8 @@ class Format:
 
 @contextlib.contextmanager
 def open_format(name: str, dialect: str | None = None) -> Iterator[Format]:
-    name = _ALIASES.get(name.lower(), name.lower())
+    aliases = {package: kind.name for kind in compiler_classes() for package in kind.packages[:1]} | {"qasm": "qasm2"}
+    name = aliases.get(name.lower(), name.lower())
     if name in _VERSIONS:
         yield _openqasm(name, dialect)
     elif name not in compiler_names():
@@ -59,9 +58,10 @@ def open_format(name: str, dialect: str | None = None) -> Iterator[Format]:
 
 def _openqasm(name: str, dialect_name: str | None) -> Format:
     version = _VERSIONS[name]
-    if dialect_name is not None and dialect_name not in _DIALECTS:
-        raise unknown_name("dialect", dialect_name, _DIALECTS, f"use {', '.join(_DIALECTS)}")
-    dialect = _DIALECTS[dialect_name] if dialect_name else _PORTABLE[version]
+    dialects = {"standard": qasm.STANDARD} | {kind.name: kind.dialect for kind in compiler_classes() if kind.dialect}
+    if dialect_name is not None and dialect_name not in dialects:
+        raise unknown_name("dialect", dialect_name, dialects, f"use {', '.join(dialects)}")
+    dialect = dialects[dialect_name] if dialect_name else _PORTABLE[version]
     language = dialect.version2 if version == 2 else dialect.version3
     if language is None:
         raise UsageError(f"{dialect.name} does not read OpenQASM {version}; use another --format or --dialect")

@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from qfuzz import corpus
-from qfuzz.campaign.options import unknown_name
 from qfuzz.files.formats import Format
 from qfuzz.generators.base import Generator, Request
 from qfuzz.generators.registry import GENERATORS, nth_program
+from qfuzz.names import unknown_name
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
 from qfuzz.program.qasm import Unwritable

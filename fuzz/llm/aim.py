@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from qfuzz.generators.llm.focus import Focus
 from qfuzz.program.errors import UsageError
+from qfuzz.targets.registry import compiler_class
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.target import TargetSpec
 
 LARGEST_FILE = 1 << 20
-_SDK_OF_PACKAGE = {"pytket": "tket", "qiskit_aer": "qiskit"}
 
 
 def read_focus(name: str, requests: Sequence[TargetRequest]) -> Focus:
@@ -38,7 +38,7 @@ def _file_text(name: str) -> str:
 def _docstring(dotted: str, requests: Sequence[TargetRequest]) -> str:
     package = dotted.partition(".")[0]
     requests = [request for request in requests if not TargetSpec.parse(request.text).command]
-    owners = [request for request in requests if request.text.startswith(_SDK_OF_PACKAGE.get(package, package))]
+    owners = [one for one in requests if package in compiler_class(TargetSpec.parse(one.text).name).packages]
     cause = "a command has none"
     for request in owners or requests:
         with open_target(request) as target:

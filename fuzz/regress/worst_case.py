@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import contextlib
 import math
 from collections.abc import Iterator
 from dataclasses import replace
@@ -25,15 +24,6 @@ from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
 LONGEST_DRAWING = 20_000
-# How each SDK measures its own circuit: the two-qubit gates, and the depth.
-_SDK_MEASURES = {
-    "qiskit": ("compiled.size(lambda item: len(item.qubits) == 2 and item.name != 'barrier')", "compiled.depth()"),
-    "tket": ("compiled.n_2qb_gates()", "compiled.depth()"),
-    "cirq": (
-        "sum(len(op.qubits) == 2 for op in compiled.all_operations())",
-        "len(cirq.Circuit(compiled.all_operations()))",
-    ),
-}
 
 
 class GapTrial(Trial):
@@ -146,9 +136,8 @@ def _proofs(
             True,
         )
         return
-    with contextlib.suppress(KeyError):
-        measure = _SDK_MEASURES[new.compiler.name][metric is Metric.DEPTH]
-        earlier = old.evaluate(_source(old, case), measure)["value"]
+    measure = new.compiler.size_measures and new.compiler.size_measures[metric is Metric.DEPTH]
+    if measure and (earlier := old.evaluate(_source(old, case), measure).get("value")) is not None:
         verdict = f"print({f'{metric}:'!r}, size, {f'({earlier} with {old.version})'!r})"
         yield [_source(new, case), f"size = {measure}\n{verdict}\nsys.exit(1 if size > {earlier} else 0)"], True
     text = new.evaluate(_source(new, case), "str(compiled)").get("value")

@@ -18,7 +18,6 @@ from qfuzz.program.form import Barrier, Block, Call, Delay, Gate, Op, Program
 from qfuzz.program.validate import is_valid
 from qfuzz.program.walk import inline, rewrite
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.relations.formats import exporters, importers
 from qfuzz.targets.relations.variations import COMPILING
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
@@ -107,9 +106,9 @@ def follow_route(
         compiling = [name for name, each in compiler.subjects.items() if each.category in COMPILING and name in allowed]
         with counted(runner, [HOP], request):
             for stage, subjects in (
-                ("import", importers(compiler.name, allowed)),
+                ("import", [name for name in compiler.importers if name in allowed]),
                 ("compile", compiling),
-                ("export", exporters(compiler.name, allowed)),
+                ("export", [name for name in compiler.exporters if name in allowed]),
             ):
                 program = _through(runner, program, request, subjects, f"{origin} (hop {count}, {stage})", rng)
     return program

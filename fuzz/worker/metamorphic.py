@@ -152,7 +152,9 @@ def _question_refusal(
     if acceptance.STEP not in runner.target.compiler.subjects:
         return
     with contextlib.suppress(Declined):
-        case = acceptance.beside_its_source(Case(program, settings), refusal.message, follow_up.source)
+        case = acceptance.beside_its_source(
+            runner.target.compiler, Case(program, settings), refusal.message, follow_up.source
+        )
         # The source may have been lucky: its own such operation cancelled before anything had to handle it.
         singles = [Case(replace(program, body=(op,)), settings) for op in dict.fromkeys(program.body)]
         if len(singles) <= MOST_SINGLES and all(examiner.judge(one).verdict is Verdict.PASS for one in singles):

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from qfuzz.program import form
+from qfuzz.program import form, qasm
 from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Data, Program, per_program
 from qfuzz.program.walk import walk_deep
@@ -17,11 +17,13 @@ from qfuzz.targets.cirq.entry import Entry, Use, is_unitary_program, measures, n
 from qfuzz.targets.cirq.formats import FORMATS
 from qfuzz.targets.cirq.gates import PROFILE_GATES
 from qfuzz.targets.cirq.operations import FOR_QUDITS, OPERATIONS, PREPARATIONS
+from qfuzz.targets.cirq.own_passes import OWN_PASSES
 from qfuzz.targets.cirq.passes import PASSES, SKIPPED
 from qfuzz.targets.cirq.presets import ADDITIONAL_GATES, GATESET_SHARES, PRESET, PRESETS, foreign_options
 from qfuzz.targets.cirq.refusals import REFUSALS
 from qfuzz.targets.cirq.render import render
 from qfuzz.targets.cirq.routing import ROUTER, ROUTING
+from qfuzz.targets.cirq.simulators import CirqSimulators
 from qfuzz.targets.cirq.synthesis import SYNTHESIS
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Subject
 from qfuzz.targets.contract import EXACT, Contract, Keeps
@@ -72,6 +74,18 @@ class Cirq(Compiler):
     companions = ("ply",)
     oldest = "1.4"
     adapter = "qfuzz.targets.cirq.hosted.adapter"
+    packages = ("cirq",)
+    extras = (CirqSimulators,)
+    importers = ("circuit_from_qasm",)
+    exporters = ("Circuit.to_qasm",)
+    dialect = qasm.CIRQ
+    kind_refusals = r"Unable to convert|Cannot output operation|must only have ops that act on"
+    size_measures = (
+        "sum(len(op.qubits) == 2 for op in compiled.all_operations())",
+        "len(cirq.Circuit(compiled.all_operations()))",
+    )
+    own_passes = OWN_PASSES
+    pairing = "qfuzz.targets.cirq.hosted.pairing"
     profile = Profile(
         "cirq", PROFILE_GATES, frozenset(Feature) - _ABSENT, measure_before_read=True, unconditional=(form.Measure,)
     )

@@ -5,8 +5,7 @@ from __future__ import annotations
 import random
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import ClassVar
+from dataclasses import dataclass, replace
 
 from qfuzz.program import qasm
 from qfuzz.program.features import Feature, Profile
@@ -15,7 +14,7 @@ from qfuzz.program.gates import GATES
 from qfuzz.program.qasm.vocabulary import EXPORTED, GATE_NAMES, QELIB1, STDGATES
 from qfuzz.targets.client import TargetError
 from qfuzz.targets.command.line import CommandLine
-from qfuzz.targets.compiler import Compiler, Declined, Recipe, Refusal, Subject
+from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Refusal, Subject
 from qfuzz.targets.own.promise import Promise, parse_promise, split_list
 from qfuzz.targets.settings import Settings, Step
 
@@ -38,29 +37,43 @@ _RELOAD = (
 )
 
 
-class Command(Compiler):
-    """`command_compiler` makes a subclass for each command."""
+@dataclass(frozen=True)
+class Terms:
+    """What the user says that the command takes and keeps. `version` is that of OpenQASM."""
 
+    promise: Promise
+    profile: Profile
+    version: int
+    dialect: qasm.Dialect
+
+
+class Command(Compiler):
     name = "cmd"
-    distribution = "the command"
+    title = distribution = "the command"
     oldest = "0"
     adapter = "qfuzz.targets.command.hosted.adapter"
-    portable_words: ClassVar[list[str]]
-    landmarks: ClassVar[list[str]]
-    promise: ClassVar[Promise]
-    language: ClassVar[int]
-    dialect: ClassVar[qasm.Dialect]
+
+    def __init__(self, info: HostInfo, line: CommandLine, terms: Terms) -> None:
+        super().__init__(info)
+        self.title, self.profile, self.terms = line.name, terms.profile, terms
+        self._source = f"compiled = run_command({line.portable_words!r}, circuit, landmarks={line.landmarks!r})"
+        signs = [
+            rf"\(exit status {word}\)$" if word.isdecimal() else re.escape(word)
+            for word in (str(REFUSAL_STATUS), *terms.promise.refuses)
+        ]
+        self.refusals = (Refusal("CommandFailed", "|".join(signs)),)
 
     def list_subjects(self) -> Iterator[Subject]:
         yield Subject(self.title, "preset")
 
     def render(self, program: Program) -> str:
-        self.promise.require(self.profile, program)
+        self.terms.promise.require(self.profile, program)
         try:
-            text = qasm.write(program, self.language, dialect=self.dialect)
+            text = qasm.write(program, self.terms.version, dialect=self.terms.dialect)
         except qasm.Unwritable as reason:
             raise Declined(str(reason)) from reason
-        if program.bindings and any(a != b for a, b in qasm.declared_names(program, self.language).symbols.items()):
+        names = qasm.declared_names(program, self.terms.version).symbols if program.bindings else {}
+        if any(own != declared for own, declared in names.items()):
             raise Declined("a symbol's name is not one of OpenQASM's")
         lines = "".join(f"    {line!r}\n" for line in text.splitlines(keepends=True))
         return f"circuit = (\n{lines})\nqubits = range({program.num_qubits})\nbits = range({program.num_bits})\n"
@@ -70,16 +83,16 @@ class Command(Compiler):
 
     def recipe(self, program: Program, settings: Settings) -> Recipe:
         """The step's name does not matter, so that one command can replay another's findings."""
-        self.promise.require(self.profile, program)
+        self.terms.promise.require(self.profile, program)
         return Recipe(
-            f"compiled = run_command({self.portable_words!r}, circuit, landmarks={self.landmarks!r})",
-            self.promise.contract,
+            self._source,
+            self.terms.promise.contract,
             problems='["no output: the command succeeded and wrote nothing"] * (not compiled.strip())',
             reload=_RELOAD,
         )
 
 
-def command_compiler(line: CommandLine, options: Data) -> type[Command]:
+def command_terms(options: Data) -> Terms:
     version = options.get("qasm", 2)
     if version not in _FEATURES:
         raise TargetError(f"there is no OpenQASM {version}; use 2 or 3")
@@ -93,18 +106,4 @@ def command_compiler(line: CommandLine, options: Data) -> type[Command]:
     standard = qasm.STANDARD.version2 if version == 2 else qasm.STANDARD.version3
     assert standard is not None
     language = replace(standard, gates=frozenset(name for name in EXPORTED if GATE_NAMES[name] in profile.gates))
-    signs = [
-        rf"\(exit status {word}\)$" if word.isdecimal() else re.escape(word)
-        for word in (str(REFUSAL_STATUS), *promise.refuses)
-    ]
-    members = {
-        "title": line.name,
-        "portable_words": line.portable_words,
-        "landmarks": line.landmarks,
-        "promise": promise,
-        "profile": profile,
-        "language": version,
-        "dialect": qasm.Dialect("command", language, language),
-        "refusals": (Refusal("CommandFailed", "|".join(signs)),),
-    }
-    return type("Command", (Command,), members)
+    return Terms(promise, profile, version, qasm.Dialect("command", language, language))

@@ -9,9 +9,9 @@ from dataclasses import replace
 from qfuzz.program.form import Data, Gate, Program
 from qfuzz.program.gates import GATES
 from qfuzz.targets.client import NEVER, Reply, TargetError
-from qfuzz.targets.command.compiler import command_compiler
+from qfuzz.targets.command.compiler import Command, command_terms
 from qfuzz.targets.command.line import CommandLine
-from qfuzz.targets.compiler import Declined, Recipe
+from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe
 from qfuzz.targets.settings import Settings
 from qfuzz.targets.target import Target, TargetSpec
 
@@ -22,12 +22,13 @@ class CommandTarget(Target):
     """Its version is a digest of the command's files, so a campaign replays its findings after a rebuild."""
 
     def __init__(self, spec: TargetSpec, folder: str, options: Data, deadline: float = NEVER) -> None:
-        line = CommandLine.find(spec.command or "", folder)
-        super().__init__(
-            spec, command_compiler(line, options), arguments=[json.dumps({"QFUZZ_FOLDER": folder})], deadline=deadline
-        )
+        self._line, self._terms = CommandLine.find(spec.command or "", folder), command_terms(options)
+        super().__init__(spec, Command, arguments=[json.dumps({"QFUZZ_FOLDER": folder})], deadline=deadline)
         self.toolkit = "qfuzz.targets.command.hosted.proving"
-        self._digest = line.digest(repr(sorted(options.items())))
+        self._digest = self._line.digest(repr(sorted(options.items())))
+
+    def compose(self, info: HostInfo) -> Compiler:
+        return Command(info, self._line, self._terms)
 
     @property
     def version(self) -> str:

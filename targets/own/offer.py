@@ -20,6 +20,7 @@ class Offer:
     """`withdrawn` holds each set of features and gates that the pass has refused, for as long as its target is open."""
 
     covered: Profile
+    sdk_borrows: bool = False
     withdrawn: list[frozenset[str]] = field(default_factory=list)
 
     def further(self, program: Program) -> frozenset[str]:
@@ -31,8 +32,8 @@ class Offer:
         return not any(refused <= further for refused in self.withdrawn)
 
     def may_borrow(self, program: Program) -> bool:
-        """Whether Qiskit's synthesis may borrow idle qubits, which it takes to be in |0>, for a further gate."""
-        return self.covered.name == "qiskit" and any(
+        """Whether the SDK's synthesis may borrow idle qubits, which it takes to be in |0>, for a further gate."""
+        return self.sdk_borrows and any(
             not self.further(program).isdisjoint(_traits(op))
             and (len(op.qubits) > 3 or getattr(op, "name", "") in _ARITHMETIC)
             for op in walk_deep(program.body)

@@ -7,22 +7,22 @@ import json
 import subprocess
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from qfuzz.program.form import Program
 from qfuzz.targets.client import NEVER, START_SECONDS, TargetError, host_environment
-from qfuzz.targets.compiler import Compiler, Declined, Recipe, Refusal, Subject
-from qfuzz.targets.extras import extended
+from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe
+from qfuzz.targets.extras import Extended
+from qfuzz.targets.own.forms import OwnPasses
 from qfuzz.targets.own.hosted import survey
 from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.own.passes import OwnPass
-from qfuzz.targets.registry import compiler_class
+from qfuzz.targets.registry import compiler_class, compiler_classes
 from qfuzz.targets.settings import Settings
 from qfuzz.targets.target import Target, TargetSpec
 
-_ADAPTER = "qfuzz.targets.own.hosted.adapter"
 _CALL_SECONDS = 5.0
-SDK_TARGETS = tuple(survey.SDKS.values())
 
 
 def check_name(name: str) -> None:
@@ -32,9 +32,19 @@ def check_name(name: str) -> None:
         raise TargetError(f"{name!r} does not name a pass; write module:Name, with the module as `import` takes it")
 
 
+def known_sdks() -> list[tuple[Any, ...]]:
+    """The fields of each `survey.Sdk`, as plain values that can travel."""
+    return [
+        (kind.name, kind.packages[0], own.circuit_class, own.sample, list(own.classes), own.described)
+        for kind in compiler_classes()
+        if (own := kind.own_passes)
+    ]
+
+
 def target_of_each(python: str, folder: str, names: Sequence[str]) -> dict[str, str]:
     """Which SDK each pass belongs to. Another process imports them, as they may do anything."""
-    command = [python, "-c", f"import runpy; runpy.run_path({survey.__file__!r}, run_name='__main__')", folder, *names]
+    start = f"import runpy; runpy.run_path({survey.__file__!r}, run_name='__main__')"
+    command = [python, "-c", start, json.dumps([known_sdks(), folder, names])]
     try:
         result = subprocess.run(
             command, stdin=subprocess.DEVNULL, capture_output=True, env=host_environment(), timeout=START_SECONDS
@@ -57,67 +67,64 @@ def _checked(surveyed: Mapping[str, Any]) -> Mapping[str, Any]:
 class OwnPassTarget(Target):
     """Its version is the SDK's with a digest of the user's source, so a campaign replays its findings after an edit."""
 
+    adapter = "qfuzz.targets.own.hosted.adapter"
+
     def __init__(
         self, spec: TargetSpec, names: Sequence[str], folder: str, words: str, deadline: float = NEVER
     ) -> None:
         for name in names:
             check_name(name)
         sdk = compiler_class(spec.name)
-        loading = type(sdk.__name__, (sdk,), {"adapter": _ADAPTER})
-        super().__init__(spec, loading, arguments=[json.dumps([sdk.adapter, folder, names])], deadline=deadline)
-        try:
-            surveyed = _checked(self._survey(folder, names))
-            passes = [OwnPass(name, found, words, sdk.profile) for name, found in surveyed.items()]
-        except (TargetError, TimeoutError):
-            self.close()
-            raise
-        stated = json.dumps([[found["digest"], found["contract"]] for found in surveyed.values()] + [words])
+        self._names, self._folder, self._words = names, folder, words
+        super().__init__(spec, arguments=[json.dumps([sdk.adapter, folder, names])], deadline=deadline)
+        stated = json.dumps([[found["digest"], found["contract"]] for found in self._surveyed.values()] + [words])
         self._digest = hashlib.sha256(stated.encode()).hexdigest()[:7]
-        self.compiler = _with_only(sdk, passes)(self.compiler.info)
 
-    def _survey(self, folder: str, names: Sequence[str]) -> Mapping[str, Any]:
+    def compose(self, info: HostInfo) -> Compiler:
+        if (forms := self.kind.own_passes) is None:
+            raise TargetError(f"{self.spec.name} takes no passes of your own")
+        profile = self.kind.profile
+        passes = [OwnPass(name, found, self._words, profile, forms) for name, found in self._surveyed.items()]
+        return _WithOwnPasses(self.kind(info), passes, forms)
+
+    @cached_property
+    def _surveyed(self) -> Mapping[str, Any]:
         """It runs the user's code, so a child of the host does it. One that is lost in a call is for the campaign."""
         for calls, limit in ((True, _CALL_SECONDS), (False, START_SECONDS)):
-            arguments = folder, list(names), self.spec.name, calls
+            arguments = known_sdks(), self._folder, list(self._names), self.spec.name, calls
             answer = self.evaluate("", f"sys.modules[{survey.__name__!r}].survey{arguments!r}", limit)
             if "value" in answer:
                 self.host.refresh()
-                return answer["value"]
+                return _checked(answer["value"])
         said = answer["raised"]["message"] if "raised" in answer else answer["output"].strip().rpartition("\n")[2]
-        raise TargetError(f"loading {', '.join(names)} ended Python or did not finish. {said}")
+        raise TargetError(f"loading {', '.join(self._names)} ended Python or did not finish. {said}")
 
     @property
     def version(self) -> str:
         return f"{super().version}{'.' if '+' in super().version else '+'}own{self._digest}"
 
 
-def _with_only(sdk: type[Compiler], passes: Sequence[OwnPass]) -> type[Compiler]:
-    class WithOwnPasses(extended(sdk, [lambda _, own=own: own for own in passes])):  # type: ignore[misc]
-        profile = replace(
+class _WithOwnPasses(Extended):
+    def __init__(self, sdk: Compiler, passes: Sequence[OwnPass], forms: OwnPasses) -> None:
+        super().__init__(sdk)
+        self.subjects.clear()
+        for own in passes:
+            self.join(own)
+        self._offers = {own.name: own.offer for own in passes}
+        self.deliberate = ("NotImplementedError", *forms.refusing)  # the SDK's other errors mean that it was misused
+        self.profile = replace(
             sdk.profile,
             gates=frozenset().union(*(own.profile.gates for own in passes)),
             features=frozenset().union(*(own.profile.features for own in passes)),
         )
-        refusals = (
-            *(Refusal(name.rpartition(".")[2], "", (own.name,)) for own in passes for name in own.promise.refuses),
-            *sdk.refusals,
-        )
-        # The SDK's other errors mean that the pass misused it.
-        deliberate = ("NotImplementedError", "TranspilerError")
 
-        def list_subjects(self) -> Iterator[Subject]:
-            for own in passes:
-                yield from own.list_subjects()
+    def recipe(self, program: Program, settings: Settings) -> Recipe:
+        if any(step.name not in self.subjects for step in settings.steps):
+            raise Declined("this target has only the user's passes")
+        return super().recipe(program, settings)
 
-        def recipe(self, program: Program, settings: Settings) -> Recipe:
-            if any(step.name not in self.subjects for step in settings.steps):
-                raise Declined("this target has only the user's passes")
-            return super().recipe(program, settings)
+    def offer(self, settings: Settings) -> Offer | None:
+        return next((self._offers[step.name] for step in settings.steps if step.name in self._offers), None)
 
-        def offer(self, settings: Settings) -> Offer | None:
-            return next((own.offer for own in passes for step in settings.steps if step.name == own.name), None)
-
-        def isolate(self, name: str, program: Program, settings: Settings) -> Iterator[Settings]:
-            return iter(())  # an inner pass keeps the arguments that the user gave it
-
-    return WithOwnPasses
+    def isolate(self, name: str, program: Program, settings: Settings) -> Iterator[Settings]:
+        return iter(())  # an inner pass keeps the arguments that the user gave it

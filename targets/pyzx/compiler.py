@@ -13,6 +13,7 @@ from qfuzz.program.form import Data, Gate, Program
 from qfuzz.targets.compiler import Compiler, Declined, Recipe, Refusal, Subject
 from qfuzz.targets.contract import UP_TO_PHASE
 from qfuzz.targets.pyzx.names import ADJOINTS, CLASSES
+from qfuzz.targets.pyzx.own_passes import OWN_PASSES
 from qfuzz.targets.settings import Settings, Step
 
 SEQUENCE = "sequence"
@@ -56,6 +57,9 @@ class PyZX(Compiler):
     distribution = "pyzx"
     oldest = "0.9"
     adapter = "qfuzz.targets.pyzx.hosted.adapter"
+    packages = ("pyzx",)
+    own_passes = OWN_PASSES
+    pairing = "qfuzz.targets.pyzx.hosted.pairing"
     profile = Profile("pyzx", frozenset({*CLASSES, *ADJOINTS}), frozenset({Feature.WIDE_GATES, Feature.IDLE_QUBITS}))
     defines_phase = False
     refusals = (Refusal("TypeError", r"^Unknown gate", ("phase_block_optimize",), undocumented=True),)

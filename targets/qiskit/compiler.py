@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache, cached_property
 
+from qfuzz.program import qasm
 from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Data, Program
 from qfuzz.program.native import formulas, stand_ins
@@ -21,11 +22,13 @@ from qfuzz.targets.qiskit.hardware import Hardware
 from qfuzz.targets.qiskit.library import SPELLINGS
 from qfuzz.targets.qiskit.mapping import MAPPING
 from qfuzz.targets.qiskit.operations import OPERATIONS
+from qfuzz.targets.qiskit.own_passes import OWN_PASSES
 from qfuzz.targets.qiskit.passes import PASSES
 from qfuzz.targets.qiskit.pipeline import uses_of, write_recipe
 from qfuzz.targets.qiskit.presets import LEVEL_SHARES, PRESETS, TRANSPILE
 from qfuzz.targets.qiskit.refusals import REFUSALS
 from qfuzz.targets.qiskit.render import render
+from qfuzz.targets.qiskit.simulators import Aer
 from qfuzz.targets.qiskit.skipped import SKIPPED
 from qfuzz.targets.qiskit.state import contents
 from qfuzz.targets.qiskit.synthesis import FAMILIES, FUNCTIONS, draw_methods
@@ -57,6 +60,15 @@ class Qiskit(Compiler):
     companions = ("qiskit-qasm3-import", "qiskit-aer")
     oldest = "1.2"
     adapter = "qfuzz.targets.qiskit.hosted.adapter"
+    packages = ("qiskit", "qiskit_aer")
+    extras = (Aer,)
+    importers = ("qasm2.loads", "qasm3.loads")
+    exporters = ("qasm2.dumps", "qasm3.dumps")
+    dialect = qasm.QISKIT
+    kind_refusals = r"not supported by the pass|no rule found to expand|Unable to convert"
+    size_measures = ("compiled.size(lambda item: len(item.qubits) == 2 and item.name != 'barrier')", "compiled.depth()")
+    own_passes = OWN_PASSES
+    pairing = "qfuzz.targets.qiskit.hosted.pairing"
     profile = Profile("qiskit", frozenset({*CLASSES, *SPELLINGS, "clifford"}), frozenset(Feature) - _LACKS)
     refusals = REFUSALS
     native_errors = r"PanicException: not implemented: "

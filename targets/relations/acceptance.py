@@ -21,12 +21,6 @@ from qfuzz.targets.compiler import Compiler, Declined, Recipe, Refusal, Subject
 from qfuzz.targets.settings import Case, Settings, Step
 
 STEP = "accepted in a related program"
-_ABOUT_A_KIND = (
-    r"(GateSet|NoClassicalControl|NoClassicalBits|NoSymbols|NoBarriers|MaxTwoQubitGates)Predicate"
-    r"|No known decomposition|Can only build replacement circuits|Bad operation type|Cannot print command"
-    r"|not supported by the pass|no rule found to expand|Unable to convert|Cannot output operation"
-    r"|must only have ops that act on"
-)
 _SOURCE_FIRST = """\
 # The same step takes this related program, which has every kind of operation that the other has.
 def compile_related():
@@ -61,9 +55,9 @@ def asks_nothing_new(program: Program, source: Program) -> bool:
     )
 
 
-def beside_its_source(case: Case, refusal: str, source: Program) -> Case:
+def beside_its_source(compiler: Compiler, case: Case, refusal: str, source: Program) -> Case:
     """The case that shows both programs. Raises `Declined` where the refusal may be fair."""
-    if len(case.settings.steps) != 1 or not re.search(_ABOUT_A_KIND, refusal):
+    if len(case.settings.steps) != 1 or not (compiler.kind_refusals and re.search(compiler.kind_refusals, refusal)):
         raise Declined("the refusal may depend on more than the kinds of operation")
     if not asks_nothing_new(case.program, source):
         raise Declined("the follow-up asks more of the compiler than its source")
@@ -76,11 +70,11 @@ class Acceptance:
 
     def __init__(self, compiler: Compiler) -> None:
         self.compiler = compiler
-        unfair = Refusal("Exception", _ABOUT_A_KIND, (STEP,), undocumented=True)
-        vars(compiler)["refusals"] = (unfair, *compiler.refusals)
+        self.refusals = (Refusal("Exception", compiler.kind_refusals, (STEP,), undocumented=True),)
 
     def list_subjects(self) -> Iterator[Subject]:
-        yield Subject(STEP, "operation", share=1e-9)
+        if self.compiler.kind_refusals:
+            yield Subject(STEP, "operation", share=1e-9)
 
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         raise Declined("only a follow-up has a source")

@@ -14,7 +14,6 @@ from qfuzz.program.form import Data
 from qfuzz.program.walk import bound
 from qfuzz.targets.compiler import Compiler, Declined
 from qfuzz.targets.devices import SHAPES, components
-from qfuzz.targets.relations.formats import exporters, importers
 from qfuzz.targets.settings import Case, Device, Settings, Step
 
 COMPILING = ("preset", "pass", "sequence")  # the categories of subject that turn a circuit into a circuit
@@ -114,7 +113,9 @@ def qasm_round_trip(variant: Variant, rng: random.Random) -> Variant:
     """The compiler imports the program before compiling it, or exports the result, which qfuzz reads back."""
     _require_compiling(variant)
     compiler, settings = variant.compiler, variant.case.settings
-    before, after = importers(compiler.name, variant.allowed), exporters(compiler.name, variant.allowed)
+    before, after = (
+        [name for name in names if name in variant.allowed] for names in (compiler.importers, compiler.exporters)
+    )
     for donor in variant.draws(before + after, rng):
         extra = tuple(step for step in donor.case.settings.steps if step.name == donor.subject)
         longer = replace(settings, steps=extra + settings.steps if donor.subject in before else settings.steps + extra)

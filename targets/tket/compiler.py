@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
+from qfuzz.program import qasm
 from qfuzz.program.form import Data, Program, per_program
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Subject
@@ -20,12 +21,14 @@ from qfuzz.targets.tket.formats import FORMATS
 from qfuzz.targets.tket.mapping import MAPPING
 from qfuzz.targets.tket.names import OP_TYPES
 from qfuzz.targets.tket.operations import OPERATIONS, QUERIES
+from qfuzz.targets.tket.own_passes import OWN_PASSES
 from qfuzz.targets.tket.passes import PASSES, SKIPPED
 from qfuzz.targets.tket.pipeline import Pipeline, initial_state
 from qfuzz.targets.tket.presets import PIPELINES, peephole_members
 from qfuzz.targets.tket.rebases import REBASES
 from qfuzz.targets.tket.refusals import REFUSALS
 from qfuzz.targets.tket.render import PROFILE, render
+from qfuzz.targets.tket.simulators import TketSimulators
 from qfuzz.targets.tket.transforms import TRANSFORMS
 
 ENTRIES = (*PASSES, *REBASES, *MAPPING, *TRANSFORMS, *COMBINATORS, *OPERATIONS, *FORMATS)
@@ -62,6 +65,18 @@ class Tket(Compiler):
     distribution = "pytket"
     oldest = "1.31"
     adapter = "qfuzz.targets.tket.hosted.adapter"
+    packages = ("pytket",)
+    extras = (TketSimulators,)
+    importers = ("circuit_from_qasm_str",)
+    exporters = ("circuit_to_qasm_str",)
+    dialect = qasm.TKET
+    kind_refusals = (
+        r"(GateSet|NoClassicalControl|NoClassicalBits|NoSymbols|NoBarriers|MaxTwoQubitGates)Predicate"
+        r"|No known decomposition|Can only build replacement circuits|Bad operation type|Cannot print command"
+    )
+    size_measures = ("compiled.n_2qb_gates()", "compiled.depth()")
+    own_passes = OWN_PASSES
+    pairing = "qfuzz.targets.tket.hosted.pairing"
     profile = PROFILE
     plain_matrices = ("circuit.get_unitary()", "compiled.get_unitary()")
     binder = "Circuit.symbol_substitution"

@@ -15,8 +15,9 @@ from qfuzz.crashes.baseline import choose_baseline
 from qfuzz.crashes.bucket import finding_id, shape_of
 from qfuzz.program import codec
 from qfuzz.targets.compiler import Declined, HostInfo
-from qfuzz.targets.extras import extended
-from qfuzz.targets.registry import compiler_class, extras_for
+from qfuzz.targets.extras import Extended
+from qfuzz.targets.registry import compiler_class
+from qfuzz.targets.relations.acceptance import Acceptance
 from qfuzz.targets.target import Target
 
 FOLDER = Path(__file__).parents[1] / "targets" / "pins"
@@ -38,7 +39,8 @@ def compiler_for(release):
     name, facts = release.partition("-")[0], read("hosts", release)
     words = {key: frozenset(facts[key].split()) for key in _SETS}
     info = HostInfo(**{**facts, **words, "passes": tuple(facts["passes"].split())})
-    return extended(compiler_class(name), extras_for(name))(info)
+    kind = compiler_class(name)
+    return Extended(kind(info), (*kind.extras, Acceptance))
 
 
 @functools.cache

@@ -10,7 +10,6 @@ from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Gate
 from qfuzz.targets.compiler import Recipe, Subject
 from qfuzz.targets.contract import EXACT
-from qfuzz.targets.extras import extended
 from qfuzz.targets.qiskit.compiler import Qiskit
 from qfuzz.targets.settings import Case, Settings, Step
 from qfuzz.targets.target import Target, TargetSpec
@@ -121,7 +120,7 @@ class PlainQiskit(Qiskit):
 
 @functools.cache
 def planted_target():
-    return Target(TargetSpec("qiskit"), extended(PlainQiskit, [Planted]))
+    return Target(TargetSpec("qiskit"), PlainQiskit, extras=[Planted])
 
 
 def gates(*texts):

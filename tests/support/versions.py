@@ -5,7 +5,6 @@ import pickle
 
 from qfuzz.targets.compiler import Recipe, Subject
 from qfuzz.targets.contract import EXACT
-from qfuzz.targets.extras import extended
 from qfuzz.targets.target import Target, TargetSpec
 from support.planted import FAULTS, InlinePool, PlainQiskit, Planted
 
@@ -46,7 +45,7 @@ def version(text):
             sources = (SOURCES[PASSES[step.name][text == NEW]] for step in settings.steps)
             return Recipe("\n".join(["compiled = circuit", *sources]), EXACT)
 
-    return Target(TargetSpec("qiskit"), extended(PlainQiskit, [Versioned]))
+    return Target(TargetSpec("qiskit"), PlainQiskit, extras=[Versioned])
 
 
 class PicklingPool(InlinePool):

@@ -1,6 +1,6 @@
 """Imports a user's `module:Name`, and says what it is.
 
-`python survey.py FOLDER NAME...` prints the answers as JSON, in an interpreter that has loaded no SDK yet.
+`python survey.py ARGUMENTS` prints the answers, in an interpreter that has loaded no SDK yet. Both are JSON.
 """
 
 from __future__ import annotations
@@ -19,58 +19,61 @@ from pathlib import Path
 from typing import Any
 
 ATTRIBUTE = "qfuzz_contract"
-SDKS = {"qiskit": "qiskit", "pytket": "tket", "cirq": "cirq"}  # package: target
-_FORMS = (
-    ("qiskit", "AnalysisPass", "analysis"),
-    ("qiskit", "BasePass", "pass"),
-    ("qiskit", "BasePassManager", "manager"),
-    ("pytket", "SequencePass", "sequence"),
-    ("pytket", "RepeatPass", "sequence"),
-    ("pytket", "BasePass", "pass"),
-    ("pytket", "Transform", "transform"),
-)
-_CIRCUITS = {"qiskit": "QuantumCircuit", "pytket": "Circuit", "cirq": "AbstractCircuit"}
-_WANTED = "a Qiskit pass or pass manager, a TKET pass, a Cirq transformer or a function from circuit to circuit"
+
+
+class Sdk(typing.NamedTuple):
+    """From a compiler's `own_passes`. `classes` are the names of its forms of pass."""
+
+    target: str
+    package: str
+    circuit_class: str
+    sample: str
+    classes: Sequence[str]
+    described: str
 
 
 class Unusable(Exception):
     pass
 
 
-def survey(folder: str, names: Sequence[str], target: str = "", calls: bool = True) -> dict[str, dict[str, Any]]:
+def survey(
+    rows: Sequence[Any], folder: str, names: Sequence[str], target: str = "", calls: bool = True
+) -> dict[str, dict[str, Any]]:
     """For each name, an `error`, or its `target`, `form`, `contract`, `digest` and whether a call has it `made`.
 
     Without `calls`, a function whose SDK is plain is not tried on a circuit.
     """
     sys.path.insert(0, folder)
-    answers = {}
+    answers, sdks = {}, [Sdk(*row) for row in rows]
     for name in names:
         try:
-            answers[name] = _describe(name, folder, target, calls)
+            answers[name] = _describe(sdks, name, folder, target, calls)
         except Unusable as reason:
             answers[name] = {"error": " ".join(str(reason).split())[:500]}
     return answers
 
 
-def _describe(name: str, folder: str, target: str, calls: bool) -> dict[str, Any]:
+def _describe(sdks: Sequence[Sdk], name: str, folder: str, target: str, calls: bool) -> dict[str, Any]:
     named = value = _load(name, folder)
-    made = _known_form(value) is None and _makes_a_pass(value)
+    made = _known_form(sdks, value) is None and _makes_a_pass(value)
     if made:
         try:
             value = named()
         except (Exception, SystemExit) as error:
             fix = "name an instance, or a function without arguments that makes one"
             raise Unusable(f"{name}() raised {type(error).__name__}: {error}; {fix}") from error
-    known = _known_form(value)
+    known = _known_form(sdks, value)
     if known is None and not (callable(value) and _accepts(value, "circuit")):
-        raise Unusable(f"{name} {'returns' if made else 'is'} {_kind_of(value)}, not {_WANTED}")
-    package, form = known or (_package_of_function(name, value, target, calls), "function")
-    if target and SDKS[package] != target:
-        raise Unusable(f"{name} is for {SDKS[package]}, not {target}; use --target {SDKS[package]}")
+        wanted = ", ".join(sdk.described for sdk in sdks if sdk.described) + " or a function from circuit to circuit"
+        raise Unusable(f"{name} {'returns' if made else 'is'} {_kind_of(value)}, not {wanted}")
+    sdk, form = known or (_sdk_of_function(sdks, name, value, target, calls), "function")
+    if target and sdk.target != target:
+        raise Unusable(f"{name} is for {sdk.target}, not {target}; use --target {sdk.target}")
     contract = getattr(named, ATTRIBUTE, None) or getattr(value, ATTRIBUTE, "")
     if not isinstance(contract, str):
         raise Unusable(f"{name}.{ATTRIBUTE} must be a string, such as 'phase features=+symbols'")
-    return {"target": SDKS[package], "form": form, "made": made, "contract": contract, "digest": _digest(name, folder)}
+    digest = _digest(name, folder, ["qfuzz", *(sdk.package for sdk in sdks)])
+    return {"target": sdk.target, "form": form, "made": made, "contract": contract, "digest": digest}
 
 
 def _load(name: str, folder: str) -> Any:
@@ -99,8 +102,8 @@ def _package(value: Any) -> str:
     return str(name).partition(".")[0]
 
 
-def _known_form(value: Any) -> tuple[str, str] | None:
-    return next(((package, form) for package, base, form in _FORMS if _is_a(value, package, base)), None)
+def _known_form(sdks: Sequence[Sdk], value: Any) -> tuple[Sdk, str] | None:
+    return next(((sdk, base) for sdk in sdks for base in sdk.classes if _is_a(value, sdk.package, base)), None)
 
 
 def _kind_of(value: Any) -> str:
@@ -123,48 +126,39 @@ def _makes_a_pass(value: Any) -> bool:
     return callable(value) and _accepts(value)
 
 
-def _package_of_function(name: str, function: Any, target: str, calls: bool) -> str:
+def _sdk_of_function(sdks: Sequence[Sdk], name: str, function: Any, target: str, calls: bool) -> Sdk:
     """By its annotations, else by what it does with a small circuit of each SDK that it may mean."""
-    annotated: set[str] = set()
+    annotated = []
     with contextlib.suppress(NameError, TypeError, AttributeError):  # annotations need not be resolvable
         hints = typing.get_type_hints(function if inspect.isroutine(function) else function.__call__)
-        annotated = {_package(hint) for hint in hints.values()} & SDKS.keys()
-    asked = [package for package in SDKS if SDKS[package] == target]
-    loaded = [package for package in SDKS if package in sys.modules]
-    candidates = list(annotated) if len(annotated) == 1 else asked or loaded or list(SDKS)
-    for package in candidates if calls or len(candidates) > 1 else ():
+        annotated = [sdk for sdk in sdks if sdk.package in map(_package, hints.values())]
+    asked = [sdk for sdk in sdks if sdk.target == target]
+    loaded = [sdk for sdk in sdks if sdk.package in sys.modules]
+    candidates = annotated if len(annotated) == 1 else asked or loaded or sdks
+    for sdk in candidates if calls or len(candidates) > 1 else ():
         try:
-            result = function(_small_circuit(package))
+            made: dict[str, Any] = {}
+            exec(sdk.sample, made)
+            result = function(made["circuit"])
         except (Exception, SystemExit):  # with one candidate this may be a bug, which the campaign reports
             continue
-        if _is_a(result, package, _CIRCUITS[package]):
-            return package
+        if _is_a(result, sdk.package, sdk.circuit_class):
+            return sdk
         if len(candidates) == 1:
-            raise Unusable(f"{name} must return a {SDKS[package]} circuit, and its result is {_kind_of(result)}")
+            raise Unusable(f"{name} must return a {sdk.target} circuit, and its result is {_kind_of(result)}")
     if len(candidates) > 1:
-        raise Unusable(f"cannot tell whose circuits {name} takes; add --target qiskit, tket or cirq")
+        choices = ", ".join(sdk.target for sdk in sdks)
+        raise Unusable(f"cannot tell whose circuits {name} takes; add --target with one of {choices}")
     return candidates[0]
 
 
-def _small_circuit(package: str) -> Any:
-    sdk = importlib.import_module(package)
-    if package == "pytket":
-        return sdk.Circuit(2).H(0).CX(0, 1)
-    if package == "cirq":
-        return sdk.Circuit(sdk.H(sdk.LineQubit(0)), sdk.CNOT(*sdk.LineQubit.range(2)))
-    circuit = sdk.QuantumCircuit(2)
-    circuit.h(0)
-    circuit.cx(0, 1)
-    return circuit
-
-
-def _digest(name: str, folder: str) -> str:
+def _digest(name: str, folder: str, others: Sequence[str]) -> str:
     """Of the loaded source that is the user's: the module's package, and whatever else came from the folder."""
     digest, package = hashlib.sha256(), name.partition(":")[0].partition(".")[0]
     for module_name, module in sorted(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
         top = module_name.partition(".")[0]
-        if not isinstance(file, str) or top in (*SDKS, "qfuzz") or not os.path.isfile(file):
+        if not isinstance(file, str) or top in others or not os.path.isfile(file):
             continue
         if top == package or file.startswith(os.path.join(folder, top)):
             digest.update(Path(file).read_bytes())
@@ -174,6 +168,7 @@ def _digest(name: str, folder: str) -> str:
 if __name__ == "__main__":
     report = os.fdopen(os.dup(1), "w")
     os.dup2(2, 1)  # the user's module may print
-    json.dump(survey(sys.argv[1], sys.argv[2:], calls=False), report)
+    rows, folder, names = json.loads(sys.argv[1])
+    json.dump(survey(rows, folder, names, calls=False), report)
     report.flush()
     os._exit(0)  # nor may its threads keep us waiting

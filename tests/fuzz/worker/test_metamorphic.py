@@ -13,9 +13,7 @@ from qfuzz.program.form import Data
 from qfuzz.targets.compiler import Declined, Recipe, Refusal, Subject
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.devices import line
-from qfuzz.targets.extras import extended
 from qfuzz.targets.qiskit.compiler import Qiskit
-from qfuzz.targets.registry import extras_for
 from qfuzz.targets.relations.acceptance import Acceptance
 from qfuzz.targets.relations.variations import VARIATIONS, Variant
 from qfuzz.targets.settings import Case, Device, Settings, Step
@@ -39,6 +37,7 @@ FAULTS = {
 
 class Faulty(Qiskit):
     refusals = (*Qiskit.refusals, Refusal("LookupError", "No known decomposition"))
+    kind_refusals = "No known decomposition"
 
     def list_subjects(self):
         return [*super().list_subjects(), *(Subject(name, "pass") for name in FAULTS)]
@@ -69,7 +68,7 @@ ROUTED = Settings(
 
 @pytest.fixture(scope="module")
 def target():
-    with Target("qiskit", extended(Faulty, list(dict.fromkeys([*extras_for("qiskit"), Acceptance])))) as opened:
+    with Target("qiskit", Faulty, extras=[*Faulty.extras, Acceptance]) as opened:
         yield opened
 
 

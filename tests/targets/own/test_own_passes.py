@@ -7,6 +7,7 @@ from qfuzz.program.walk import count_ops
 from qfuzz.targets.client import TargetError
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.own.hosted.survey import survey
+from qfuzz.targets.own.target import known_sdks
 from qfuzz.targets.request import TargetRequest, requests_for
 from support.own_targets import FOLDER, confirmed, gates, judge, judge_generated, open_own, status_of_script
 
@@ -96,7 +97,7 @@ def test_built_in_passes_keep_their_own_request():
 )
 def test_an_unusable_name_is_explained(monkeypatch, name, target, message):
     monkeypatch.syspath_prepend(FOLDER)
-    assert message in survey(str(FOLDER), [name], target)[name]["error"]
+    assert message in survey(known_sdks(), str(FOLDER), [name], target)[name]["error"]
 
 
 def test_an_edit_changes_the_digest(monkeypatch, tmp_path):
@@ -104,7 +105,7 @@ def test_an_edit_changes_the_digest(monkeypatch, tmp_path):
     digests = set()
     for comment in ("# first", "# second"):
         (tmp_path / "edited_pass.py").write_text(f"def keep(circuit):\n    return circuit  {comment}\n")
-        digests.add(survey(str(tmp_path), ["edited_pass:keep"], "qiskit")["edited_pass:keep"]["digest"])
+        digests.add(survey(known_sdks(), str(tmp_path), ["edited_pass:keep"], "qiskit")["edited_pass:keep"]["digest"])
     assert len(digests) == 2
 
 

@@ -11,7 +11,6 @@ from qfuzz.program.form import Arith, Bits, Call, Data, Definition, Gate, If, Lo
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.cirq.simulators import CirqSimulators
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.extras import extended
 from qfuzz.targets.registry import compiler_class
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.settings import Case, Settings, Step
@@ -48,7 +47,7 @@ class WithFault(CirqSimulators):
 @pytest.fixture(scope="module")
 def planted():
     kind = spoiling(compiler_class("cirq"), "align_right", "compiled = compiled + cirq.X(qubits[0])")
-    with Target("cirq", extended(kind, [WithFault])) as target:
+    with Target("cirq", kind, extras=[WithFault]) as target:
         yield target
 
 

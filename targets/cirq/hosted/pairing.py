@@ -1,0 +1,46 @@
+"""Two Cirq circuits, for `assert_equivalent`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import cirq
+import sympy
+
+from qfuzz.targets.cirq.hosted.toolkit import leaves
+from qfuzz.targets.pairing import Pairing
+
+
+def pair(before: Any, after: Any) -> Pairing | None:
+    if not (isinstance(before, cirq.AbstractCircuit) and isinstance(after, cirq.AbstractCircuit)):
+        return None
+    if any(qubit.dimension != 2 for side in (before, after) for qubit in side.all_qubits()):
+        raise TypeError("the circuits hold qudits, and only qubits can be compared")
+    records: Counter[str] = Counter()
+    widths = {}
+    for op in leaves(before.all_operations()):
+        for key in cirq.measurement_key_names(op):
+            records[key] += 1
+            widths[key] = len(op.qubits) if isinstance(op.gate, cirq.MeasurementGate) else 1
+    bits = [
+        (key, record, digit)
+        for key, count in records.items()
+        for record in (range(count) if count > 1 else [-1])
+        for digit in range(widths[key])
+    ]
+    qubits = sorted(before.all_qubits())
+    symbols = {*cirq.parameter_names(before), *cirq.parameter_names(after)}
+    return Pairing(before, after, qubits, bits, qubits, qubits, bits, symbols, _formulas)
+
+
+def _formulas(value: Any) -> Iterator[str]:
+    if isinstance(value, sympy.Expr):
+        yield str(value)
+    elif isinstance(value, Mapping | list | tuple):
+        yield from (
+            text for item in (value.values() if isinstance(value, Mapping) else value) for text in _formulas(item)
+        )
+    elif hasattr(value, "_json_dict_"):
+        yield from _formulas(value._json_dict_())

@@ -1,0 +1,29 @@
+"""What `assert_equivalent` needs to know about two circuits of one SDK.
+
+The module that `Compiler.pairing` names has a function `pair(before, after)`, which gives a `Pairing`, or None where
+these are not two circuits of its SDK. It is imported only in a process that has loaded that SDK.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True)
+class Pairing:
+    """Two circuits, with where the first one's qubits start and end in the second, and where its bits are."""
+
+    before: Any
+    after: Any
+    qubits: list[Any]
+    bits: list[Any]
+    initial: list[Any]
+    final: list[Any]
+    final_bits: list[Any]
+    symbols: Collection[str] = ()
+    formulas: Callable[[Any], Iterable[str]] = lambda circuit: ()  # the text of each of its symbolic angles
+    symbol_unit: float = 1  # in radians
+    places: Collection[Any] | None = None  # the qubits of `after`, where the SDK lets a circuit act on no others
+    label: Callable[[Any], object] = str  # how a message names one of those
