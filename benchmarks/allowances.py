@@ -26,6 +26,7 @@ from qfuzz.program.form import Gate, Program
 from qfuzz.program.gates import GATES
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import Keeps
+from qfuzz.targets.host.answers import CircuitOutput, Observed, QasmOutput, Unchanged
 from qfuzz.targets.settings import Settings
 from qfuzz.targets.target import Target
 
@@ -62,9 +63,9 @@ def measure(examination: Examination, settings: Settings, row: Row) -> None:
     program = examination.program
     recipe = examination.target.compiler.recipe(program, settings)
     (reply,) = examination.target.run(program, [recipe], examination.limit)
-    answer, contract = reply.value, recipe.contract
-    row.checks += "unchanged" in answer
-    if contract.keeps is Keeps.NOTHING or not {"bodies", "qasm"} & answer.keys():
+    answer, contract = reply.answer, recipe.contract
+    row.checks += reply.kind is Unchanged
+    if contract.keeps is Keeps.NOTHING or reply.kind not in (CircuitOutput, QasmOutput, Observed):
         return
     row.checks += 1
     distance = compare(program, examination.outputs(answer)[0], contract).distance

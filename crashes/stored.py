@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+import signal
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from packaging.version import Version
 
 from qfuzz.crashes.text import printable
+from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.program.annotations import check_annotations
 from qfuzz.program.form import Program
 from qfuzz.targets.settings import Case, Settings
@@ -36,7 +38,18 @@ def checked(finding: Finding) -> Finding:
     Version(finding.version)
     if not 0 < finding.hit_rate <= 1:
         raise ValueError("hit_rate must be above 0, and at most 1")
-    return finding
+    return replace(finding, judgement=_completed(finding.judgement))
+
+
+def _completed(failure: Judgement) -> Judgement:
+    """Baselines, and the campaigns of earlier releases, store these facts in the message alone."""
+    if death := re.match(r"the process died with (?:(SIG\w+)|exit status (\d+))", failure.message):
+        if death[1] and death[1] not in signal.Signals.__members__:  # another system's
+            return failure
+        return replace(failure, exit_status=-signal.Signals[death[1]].value if death[1] else int(death[2]))
+    if failure.kind is Kind.DISTRIBUTION and (shots := re.search(r"(\d+) fresh shots", failure.message)):
+        return replace(failure, shots=int(shots[1]))
+    return replace(failure, blocked=failure.kind is Kind.HANG and "spent waiting" in failure.message)
 
 
 def is_foreign(script: str) -> bool:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from typing import Any
 
 from qfuzz.oracles.crash import scrub
 from qfuzz.oracles.equivalence import Output
@@ -13,6 +12,7 @@ from qfuzz.oracles.verdict import PASSED, Judgement, Kind, Verdict
 from qfuzz.program import form
 from qfuzz.program.form import Program
 from qfuzz.program.walk import bind, remap, walk_deep
+from qfuzz.targets.host.answers import QasmOutput, Raised
 
 _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "ps": 1e-12}
 _SLIPS = {"LookupError", "ValueError", "StopIteration"}  # what Python's own functions raise on a wrong assumption
@@ -29,32 +29,32 @@ def judge_problems(problems: list[str]) -> Judgement:
     return Judgement(Verdict.FAIL, Kind.INVALID_OUTPUT, "; ".join(problems), problems[0].partition(":")[0])
 
 
-def judge_own_error(raised: dict[str, Any]) -> Judgement | None:
+def judge_own_error(raised: Raised) -> Judgement | None:
     """An error in a check of the output, with no frame of the compiler, is qfuzz's unless native code raised it."""
-    modules = [module for module, _, _ in raised["frames"]]
+    modules = [module for module, _, _ in raised.frames]
     is_own = all(module == "<case>" or module.startswith("qfuzz.") for module in modules)
-    is_native = "PanicException" in raised["classes"] or (raised.get("in_call") and not _SLIPS & {*raised["classes"]})
-    if raised["stage"] != "inspect" or not is_own or is_native:
+    is_native = "PanicException" in raised.classes or (raised.in_call and not _SLIPS & {*raised.classes})
+    if raised.stage != "inspect" or not is_own or is_native:
         return None
-    where = " < ".join(f"{function}:{line}" for _, function, line in reversed(raised["frames"][-4:]))
-    return Judgement(Verdict.ERROR, message=f"{raised['classes'][0]}: {raised['message']} (in qfuzz's check {where})")
+    where = " < ".join(f"{function}:{line}" for _, function, line in reversed(raised.frames[-4:]))
+    return Judgement(Verdict.ERROR, message=f"{raised.classes[0]}: {raised.message} (in qfuzz's check {where})")
 
 
-def read_exported(answer: dict[str, Any], source: Program) -> list[Output]:
+def read_exported(answer: QasmOutput, source: Program) -> list[Output]:
     """The meaning of exported text, for each of the source's bindings."""
     from qfuzz.program import qasm
 
     try:
-        program = qasm.read_text(answer["qasm"], name="the export", strict=True)
+        program = qasm.read_text(answer.qasm, name="the export", strict=True)
     except qasm.QasmUnsupported as error:
         raise Undecided(str(error)) from error
     except qasm.QasmError as error:
         symptom = f"{UNREADABLE_TEXT}: {scrub(error.cause)}"
         raise Nonconforming(Judgement(Verdict.FAIL, Kind.INVALID_OUTPUT, str(error), symptom)) from error
-    initial = _places(answer["initial"], source.num_qubits)
-    final = initial if answer["final"] is None else answer["final"]
+    initial = _places(answer.initial, source.num_qubits)
+    final = initial if answer.final is None else answer.final
     qubits = _renumbering(initial, program.num_qubits)
-    bits = _renumbering(_places(answer["bits"], source.num_bits), program.num_bits)
+    bits = _renumbering(_places(answer.bits, source.num_bits), program.num_bits)
     body = remap(program.body, qubits, bits)
     width, num_bits = (
         max([count, *(new + 1 for new in places.values())])
@@ -62,7 +62,7 @@ def read_exported(answer: dict[str, Any], source: Program) -> list[Output]:
     )
     ends = tuple(qubit if wire is None else qubits.get(wire, qubit) for qubit, wire in enumerate(final))
     inputs = list(program.bindings[0]) if program.bindings else []
-    names = answer["symbols"] or inputs
+    names = answer.symbols or inputs
     known = source.bindings[0] if source.bindings else {}
     if len(names) != len(inputs) or not all(name in known for name in names) or len(set(ends)) < len(ends):
         raise Nonconforming(

@@ -7,14 +7,12 @@ import os
 import re
 import signal
 import sys
-from typing import Any
 
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
-from qfuzz.targets.client import BLOCKED
 from qfuzz.targets.compiler import CONSTRUCTION, Compiler
+from qfuzz.targets.host.answers import Died, Raised
 from qfuzz.targets.settings import Settings
 
-WITHOUT_CPU = "spent waiting"  # in the message of a hang that blocks, where others spin
 # Raised straight from rendered source, these mean that qfuzz wrote a wrong call.
 _MISUSE = {"NameError", "SyntaxError", "TypeError", "AttributeError", "ImportError"}
 _LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath", "lark", "ply")
@@ -61,22 +59,22 @@ def _is_telling(module: str, function: str) -> bool:
     return not (is_foreign or ".protocols." in module or function.startswith(("<", "__array__")))
 
 
-def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settings) -> Judgement:
-    classes, text, stage = raised["classes"], raised["message"], raised["stage"]
+def judge_exception(raised: Raised, compiler: Compiler, settings: Settings) -> Judgement:
+    classes, text, stage = raised.classes, raised.message, raised.stage
     message = f"{classes[0]}: {text}".strip()
     if "MachineFailed" in classes or ("OSError" in classes and _MACHINE_FAULT.search(text)):
         return Judgement(Verdict.ERROR, message=f"this machine failed, not the compiler: {text}")
     symptom = f"{classes[0]}: {scrub(_without_operations(text, compiler.operation_names))}"
-    modules = [module for module, _, _ in raised["frames"]]
+    modules = [module for module, _, _ in raised.frames]
     in_own_code = not modules or modules[-1] == "<case>" or modules[-1].startswith("qfuzz.")
     deep_in_sdk = len(modules) > 3 and not any(module.startswith(("qfuzz.", "<case>")) for module in modules[-3:])
     if stage == "read" and deep_in_sdk:
         # The passes that ask the same of this operation crash too, and that is where it becomes a finding.
         return Judgement(Verdict.UNDECIDED, message=f"the SDK cannot say what its own operation means ({message})")
     # Our own wrong attribute fails before any call; one that native code misses is the compiler's.
-    misuse = _MISUSE - {"AttributeError"} if raised.get("in_call") else _MISUSE
+    misuse = _MISUSE - {"AttributeError"} if raised.in_call else _MISUSE
     if stage in ("read", "guard") or (in_own_code and misuse.intersection(classes)):
-        where = " < ".join(f"{function}:{line}" for _, function, line in reversed(raised["frames"][-4:]))
+        where = " < ".join(f"{function}:{line}" for _, function, line in reversed(raised.frames[-4:]))
         return Judgement(Verdict.ERROR, message=f"{message} (while in the stage {stage!r}: {where})")
     steps = {CONSTRUCTION} if stage == "build" else {step.name for step in settings.steps}
     for refusal in compiler.refusals:
@@ -87,8 +85,8 @@ def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settin
             return Judgement(Verdict.REFUSED, message=message)
     # A compiler that rejects its own output, when qfuzz binds or inspects it, is not refusing an input.
     deliberate = stage in ("build", "compile") and set(compiler.deliberate).intersection(classes)
-    sites = [f"{module}.{function}" for module, function, _ in raised["frames"] if _is_telling(module, function)]
-    if raised.get("in_call") and compiler.native_errors and re.match(compiler.native_errors, message):
+    sites = [f"{module}.{function}" for module, function, _ in raised.frames if _is_telling(module, function)]
+    if raised.in_call and compiler.native_errors and re.match(compiler.native_errors, message):
         sites = []
     return Judgement(
         Verdict.FAIL,
@@ -96,21 +94,31 @@ def judge_exception(raised: dict[str, Any], compiler: Compiler, settings: Settin
         message,
         symptom,
         sites[-1] if sites else "",
-        raised["component"],
+        raised.component,
     )
 
 
-def judge_death(status: int, output: str, limit: float) -> Judgement:
+def hang(limit: float, blocked: bool) -> Judgement:
+    spent = "seconds, spent waiting" if blocked else "CPU seconds"
+    return Judgement(Verdict.FAIL, Kind.HANG, f"no result after {limit:g} {spent}", "hang", blocked=blocked)
+
+
+def cause_of_death(status: int) -> str:
+    return signal.Signals(-status).name if -status in signal.valid_signals() else f"exit status {status}"
+
+
+def judge_death(died: Died, limit: float) -> Judgement:
+    status, output = died.status, died.output
     if status == -signal.SIGPROF:
-        spent = f"seconds, {WITHOUT_CPU}" if output == BLOCKED else "CPU seconds"
-        return Judgement(Verdict.FAIL, Kind.HANG, f"no result after {limit:g} {spent}", "hang")
+        return hang(limit, died.blocked)
     if status == -signal.SIGKILL:
         return Judgement(Verdict.UNDECIDED, message="the host was killed from outside")
-    cause = signal.Signals(-status).name if -status in signal.valid_signals() else f"exit status {status}"
+    cause = cause_of_death(status)
     if status == 70 and "Traceback" in output:
         return Judgement(Verdict.ERROR, message=f"the host failed: {output.strip()[-500:]}")
     said = [line for line in output.partition("Fatal Python error")[0].splitlines() if line.strip()]
     last_words = said[-1].strip()[:500] if said and status != -signal.SIGSEGV else ""
     assertion = re.search(r"Assertion '(.*?)'", last_words)
     symptom = f"{cause}: {assertion[1] if assertion else scrub(last_words)}".rstrip(": ")
-    return Judgement(Verdict.FAIL, Kind.CRASH, f"the process died with {cause}. {last_words}".strip(), symptom)
+    message = f"the process died with {cause}. {last_words}".strip()
+    return Judgement(Verdict.FAIL, Kind.CRASH, message, symptom, exit_status=status)

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -20,6 +19,8 @@ from qfuzz.program.form import Measure, Program, Register, per_program
 SIMULATOR_ERROR = 1e-3  # single precision, and the truncation of matrix product states, stay below this
 MOST_FRESH_SHOTS = 60  # times those of the screen, which were chosen with the simulator's speed in mind
 WRONG_STATE = "state"
+
+Counts = dict[str, int]
 
 
 @per_program
@@ -49,19 +50,17 @@ def exact_outcomes(source: Program, output: Output) -> Tally:
     return Tally(weights)
 
 
-def judge_observed(
-    source: Program, output: Output, observed: dict[str, Any], again: Callable[[int], dict[str, Any]], error: float
+def judge_counts(
+    source: Program, output: Output, observed: Sequence[Counts], again: Callable[[int], Sequence[Counts]], error: float
 ) -> Judgement:
     """`again` repeats the simulation with fresh seeds and that many shots. Raises `Undecided`.
 
-    `error` is how far the output may be from the source, which matters where both were sampled.
+    `observed` holds the output's counts, and may hold the source's. `error` is how far those two may be apart.
     """
-    if "state" in observed:
-        return _judge_state(_final_state(output.program), np.array(observed["state"]).view(complex))
-    exact = None if "source" in observed else exact_outcomes(source, output)
+    exact = exact_outcomes(source, output) if len(observed) == 1 else None
 
-    def tallies(seen: dict[str, Any]) -> tuple[Tally, Tally]:
-        return _tally(seen["counts"]), exact or _tally(seen["source"])
+    def tallies(seen: Sequence[Counts]) -> tuple[Tally, Tally]:
+        return _tally(seen[0]), exact or _tally(seen[1])
 
     first = tallies(observed)
     tolerance = SIMULATOR_ERROR if exact else 2 * (SIMULATOR_ERROR + error)
@@ -77,10 +76,10 @@ def judge_observed(
         f"in {alarm.observed.shots} fresh shots: total variation {variation:.3g}, "
         f"Hellinger distance {statistics.hellinger(alarm.observed, alarm.expected):.3g} ({', '.join(alarm.tests)})"
     )
-    return Judgement(Verdict.FAIL, Kind.DISTRIBUTION, message, distance=variation)
+    return Judgement(Verdict.FAIL, Kind.DISTRIBUTION, message, distance=variation, shots=alarm.observed.shots or 0)
 
 
-def _tally(counts: dict[str, int]) -> Tally:
+def _tally(counts: Counts) -> Tally:
     return Tally.of({int(outcome[::-1], 2): count for outcome, count in counts.items()})
 
 
@@ -93,7 +92,8 @@ def _final_state(program: Program) -> np.ndarray:
     return states.reshape([2] * program.num_qubits).transpose().ravel()
 
 
-def _judge_state(expected: np.ndarray, actual: np.ndarray) -> Judgement:
+def judge_state(output: Output, actual: np.ndarray) -> Judgement:
+    expected = _final_state(output.program)
     distance = float(np.linalg.norm(actual - np.exp(1j * np.angle(np.vdot(expected, actual))) * expected))
     if distance <= SIMULATOR_ERROR:
         return PASSED

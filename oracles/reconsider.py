@@ -10,6 +10,7 @@ from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.form import Program
 from qfuzz.program.validate import is_valid
 from qfuzz.targets.compiler import Declined
+from qfuzz.targets.host.answers import Raised
 from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.own.promise import without_implied
 from qfuzz.targets.settings import Case
@@ -53,9 +54,9 @@ def _needed(target: Target, case: Case, refusal: Judgement, offer: Offer, limit:
             (reply,) = target.run(program, [target.compiler.recipe(program, case.settings)], limit)
         except Declined:
             return False
-        if "raised" not in (answer := reply.value):
+        if not isinstance(reply.answer, Raised):
             return False
-        return _wording(crash.judge_exception(answer["raised"], target.compiler, case.settings)) == _wording(refusal)
+        return _wording(crash.judge_exception(reply.answer, target.compiler, case.settings)) == _wording(refusal)
 
     program = case.program
     for name in 2 * sorted(offer.further(program)):  # one may come out only after another

@@ -50,6 +50,9 @@ class Judgement:
     component: str | None = None
     distance: float | None = None
     sampled: bool = False
+    exit_status: int | None = None  # of a process that died; a negative one is a signal
+    blocked: bool = False  # a hang that waits, where others spin
+    shots: int = 0  # the fresh ones that confirmed wrong counts
 
     def same_failure(self, other: Judgement) -> bool:
         """The one test that confirmation, blame, reduction, replay and bisection share."""

@@ -55,13 +55,13 @@ def build_of(target: Target) -> Build:
     compiler = target.compiler
     if target.spec.command:
         return Build(compiler.name, target.version, wheels.digest_of({"command": target.version}))
-    answer = target.evaluate(
+    found = target.value_of(
         "from qfuzz.targets.host.location import locate", f"locate({compiler.distribution!r}, {compiler.name!r})"
     )
-    if "value" not in answer:
+    if found is None:
         raise TargetError(f"{target.spec}: cannot tell where {compiler.distribution} is installed")
-    folders = [Path(folder) for folder in answer["value"]["folders"]]
-    hashes = {name: wheels.hash_file(Path(file)) for name, file in answer["value"]["strays"].items()}
+    folders = [Path(folder) for folder in found["folders"]]
+    hashes = {name: wheels.hash_file(Path(file)) for name, file in found["strays"].items()}
     for folder in reversed(folders):  # the first folder's file is the one imported
         hashes |= wheels.hash_package(folder, compiler.distribution)
     if target.version != compiler.info.version:

@@ -17,14 +17,14 @@ from pathlib import Path
 from typing import Any
 
 from qfuzz.program.errors import UsageError
-from qfuzz.targets import masking
+from qfuzz.targets import masking, processes
+from qfuzz.targets.host.answers import KINDS, Answer, Died, Serving
 from qfuzz.targets.stopwatch import Stopwatch
 
 MEMORY_LIMIT = 4 << 30
 START_SECONDS = 180.0
 NEVER = float("inf")
-BLOCKED = "blocked"  # the output of a task that was ended while it slept
-_TEXT_KEYS = frozenset({"message", "output", "unreadable", "declined", "problems", "qasm", "value"})
+_TEXT_KEYS = frozenset({"message", "output", "reason", "problems", "qasm", "value"})
 _ENTRY_POINT = Path(__file__).parent / "host" / "main.py"
 _ENVIRONMENT = {
     "RAYON_NUM_THREADS": "1",
@@ -58,17 +58,26 @@ def host_environment() -> dict[str, str]:
     return {**{name: value for name, value in os.environ.items() if name not in _HIDDEN}, **_ENVIRONMENT}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Reply:
-    """`seconds` is the CPU time inside the call under test, and `cost` all that the host spent on the task."""
+    """`seconds` is the CPU time inside the call under test, and `cost` all that the host spent on the task.
 
+    Equal answers have equal `text`, so one that has been judged before need not be decoded.
+    """
+
+    kind: type[Answer]
     text: bytes
-    seconds: float
-    cost: float
+    seconds: float = 0.0
+    cost: float = 0.0
 
-    @property
-    def value(self) -> dict[str, Any]:
-        return json.loads(self.text)
+    @functools.cached_property
+    def answer(self) -> Answer:
+        return self.kind.of(json.loads(self.text))
+
+    @staticmethod
+    def of(answer: Answer, cost: float = 0.0) -> Reply:
+        """For an answer that the client gives in the host's place."""
+        return Reply(type(answer), json.dumps(vars(answer)).encode(), cost, cost)
 
 
 class _Silence(Exception):
@@ -76,7 +85,7 @@ class _Silence(Exception):
 
 
 class Host:
-    """One warm compiler process. A task that kills it is answered with `{"died": status, "output": text}`.
+    """One warm compiler process. A task that kills it is answered with `Died`.
 
     `deadline` is on the monotonic clock. Past it, waiting raises TimeoutError, also while the compiler is imported.
     """
@@ -109,11 +118,11 @@ class Host:
                 reply = self._await_reply(limit, may_sleep=action == "script")  # a script watches for its own hang
                 done += 1
                 self.compiler_seconds += reply.seconds
-                self._unanswered = 0 if reply.text.startswith(b'{"died"') else self._unanswered - 1
+                self._unanswered = 0 if reply.kind is Died else self._unanswered - 1
                 yield reply
 
-    def ask_once(self, action: str, limit: float, **task: Any) -> dict[str, Any]:
-        return next(self.ask(action, [task], limit)).value
+    def ask_once(self, action: str, limit: float, **task: Any) -> Answer:
+        return next(self.ask(action, [task], limit)).answer
 
     def refresh(self) -> None:
         """Moves to a process that has compiled nothing."""
@@ -129,10 +138,7 @@ class Host:
 
     def close(self) -> None:
         if self._process is not None:
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-            with contextlib.suppress(BrokenPipeError), self._process:
-                pass
+            processes.end(self._process)
         self._process, self._lines, self._partial, self._clock, self._unanswered = None, [], b"", 0.0, 0
 
     def _start(self) -> subprocess.Popen[bytes]:
@@ -143,13 +149,8 @@ class Host:
             raise TargetError(f"cannot make a temporary file ({failure.strerror}); free space, or set TMPDIR") from None
         with errors:
             try:
-                self._process = subprocess.Popen(
-                    self._command,
-                    stdin=subprocess.PIPE,
-                    stdout=subprocess.PIPE,
-                    stderr=errors,
-                    env=host_environment(),
-                    start_new_session=True,  # Ctrl-C is for the campaign to handle
+                self._process = processes.start(
+                    self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=host_environment()
                 )
                 self._await_greeting()
             except (_Silence, EOFError) as failure:
@@ -191,16 +192,15 @@ class Host:
                     self._kill_child()
                     continue
                 self.close()
-                return _death(-signal.SIGPROF, "no answer")
+                return Reply.of(Died(-signal.SIGPROF, "no answer"))
             except EOFError:
                 self.close()
-                return _death(-signal.SIGKILL, "")
+                return Reply.of(Died(-signal.SIGKILL))
             if reply is not None:
-                if timed_out and not reply.text.startswith(b'{"died"'):
+                if timed_out and reply.kind is not Died:
                     continue  # it answered just before the kill, whose notice follows
                 self.blocked_seconds += task.blocked
-                said = BLOCKED if task.is_blocked else "no answer"
-                return _death(-signal.SIGPROF, said, reply.cost) if timed_out else reply
+                return Reply.of(Died(-signal.SIGPROF, "no answer", task.is_blocked), reply.cost) if timed_out else reply
 
     def _kill_child(self) -> None:
         """Its id may be another process's by now, if it died and the host has stalled since."""
@@ -211,20 +211,20 @@ class Host:
 
     def _next_message(self, watch: Stopwatch) -> Reply | None:
         """None for a greeting, a line that a dying process left unfinished, and the answer to a request given up."""
-        serial, *fields = self._next_line(watch).split(b" ", 3)
-        if len(fields) < 3 or not fields[2].endswith(b"}\r"):
+        fields = self._next_line(watch).split(b" ", 4)
+        if len(fields) < 5 or not fields[4].endswith(b"}\r"):
             return None
-        cost = max(0.0, float(fields[1]) - self._clock)
+        serial, seconds, clock, name, text = fields
+        cost, kind = max(0.0, float(clock) - self._clock), KINDS[name.decode()]
         self._clock += cost
         self.cpu_seconds += cost
-        text = fields[2][:-1]
-        if text.startswith(b'{"serving"'):
-            self._child = json.loads(text)["serving"]
+        if kind is Serving:
+            self._child = Serving(**json.loads(text)).process
             self.generation += 1
             return None
         if int(serial) not in (0, self._serial):
             return None
-        return Reply(self._masked(text), cost if text.startswith(b'{"died"') else float(fields[0]), cost)
+        return Reply(kind, self._masked(text[:-1]), cost if kind is Died else float(seconds), cost)
 
     def _masked(self, reply: bytes) -> bytes:
         if not any(piece in reply for secret, _ in self._secrets for piece in _telltales(secret)):
@@ -263,7 +263,3 @@ def _mask_texts(value: Any, secrets: list[tuple[str, str]], is_text: bool = Fals
     if isinstance(value, list):
         return [_mask_texts(item, secrets, is_text) for item in value]
     return masking.mask(value, secrets) if is_text and isinstance(value, str) else value
-
-
-def _death(status: int, output: str, cost: float = 0.0) -> Reply:
-    return Reply(json.dumps({"died": status, "output": output}).encode(), cost, cost)

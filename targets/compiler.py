@@ -29,6 +29,7 @@ from packaging.version import Version
 from qfuzz.program.features import Profile
 from qfuzz.program.form import Program
 from qfuzz.program.qasm import Dialect
+from qfuzz.targets.claims import Claim
 from qfuzz.targets.contract import Contract
 from qfuzz.targets.own.forms import OwnPasses
 from qfuzz.targets.own.offer import Offer
@@ -83,6 +84,7 @@ class Recipe:
     problems: str = ""
     guard: str = ""
     reload: str = ""
+    claim: Claim | None = None  # where the last call returns no circuit; otherwise `contract` says what is claimed
 
 
 @dataclass(frozen=True)

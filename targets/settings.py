@@ -1,10 +1,10 @@
-"""A case: a program, and the settings under which one compiler handles it. Campaigns store these."""
+"""A case: its inputs, and the calls that one compiler makes on them. Campaigns store these."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from qfuzz.program import codec
 from qfuzz.program.annotations import Rules, check_annotations
@@ -54,17 +54,35 @@ class Settings:
 
 
 @dataclass(frozen=True)
+class Value:
+    """An input or a result that is no circuit. Source knows it by its `name`."""
+
+    name: str
+    kind: Literal["counts", "observable", "expression", "array"]
+    data: Data
+
+
+@dataclass(frozen=True)
 class Case:
+    """The inputs are `program`, which may be empty, and any further `inputs`. The calls are the steps of `settings`.
+
+    The claim is not stored: the compiler's recipe states it, so that a corrected contract applies to old cases too.
+    `recorded` holds the results of calls that were watched in a script, and not made by qfuzz.
+    """
+
     program: Program
     settings: Settings
+    inputs: tuple[Value, ...] = ()
+    recorded: tuple[Value, ...] = ()
 
 
 def encode_case(case: Case) -> dict[str, Any]:
-    device = case.settings.device
+    device, values = case.settings.device, {"inputs": case.inputs, "recorded": case.recorded}
     return {
         "program": codec.encode(case.program),
         "steps": [[step.name, codec.encode(step.options)] for step in case.settings.steps],
         "device": device and {name: codec.encode(value) for name, value in vars(device).items()},
+        **{key: [[one.name, one.kind, codec.encode(one.data)] for one in held] for key, held in values.items() if held},
     }
 
 
@@ -77,6 +95,7 @@ _RULES: Rules = {
     Data: is_plain,
     Device: _is_sound_device,
     Step: lambda step: re.fullmatch(r"[\w .:+-]+", step.name),  # a user's own pass is module:Name
+    Value: lambda value: value.name.isidentifier(),
 }
 
 
@@ -87,4 +106,10 @@ def decode_case(value: dict[str, Any]) -> Case:
         device = value["device"] and Device(**{name: codec.decode(item) for name, item in value["device"].items()})
         check_annotations(settings := Settings(steps, device), Settings, _RULES)
         check_stored(program := codec.decode(value["program"]))
-    return Case(program, settings)
+        return Case(program, settings, *(tuple(map(_value, value.get(key, ()))) for key in ("inputs", "recorded")))
+
+
+def _value(stored: list[Any]) -> Value:
+    name, kind, data = stored
+    check_annotations(value := Value(name, kind, codec.decode(data)), Value, _RULES)
+    return value

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from types import TracebackType
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from packaging.version import InvalidVersion, Version
@@ -22,6 +22,7 @@ from qfuzz.targets.command.line import split_command
 from qfuzz.targets.compiler import Compiler, Declined, Extra, HostInfo, Recipe
 from qfuzz.targets.environments import release_python
 from qfuzz.targets.extras import Extended
+from qfuzz.targets.host.answers import Answer, Description, Died, Evaluated, Raised, ScriptRun
 from qfuzz.targets.masking import conceal, hide
 from qfuzz.targets.registry import compiler_class, compiler_names, how_to_install
 
@@ -96,14 +97,14 @@ class Target:
         except (TargetError, TimeoutError):
             self.close()
             raise
-        self.imports: dict[str, str] = found["imports"]
-        self.toolkit: str = found["toolkit"]
+        self.imports = found.imports
+        self.toolkit = found.toolkit
         self.render = per_program(lambda program: self.compiler.render(program))
 
     def compose(self, info: HostInfo) -> Compiler:
         return Extended(self.kind(info), self._extras) if self._extras else self.kind(info)
 
-    def _describe(self, kind: type[Compiler]) -> dict[str, Any]:
+    def _describe(self, kind: type[Compiler]) -> Description:
         try:
             found = self.host.ask_once("describe", 60)
         except TargetError as error:
@@ -111,11 +112,11 @@ class Target:
                 raise TargetError(f"{self.spec}: {error}") from error
             fix = how_to_install(kind) if self.python == sys.executable else f"install {kind.distribution} there"
             raise TargetError(f"{self.spec}: {error}; {fix}, or use {kind.name}==VERSION") from error
-        if "died" in found:
-            raise TargetError(f"{self.spec}: the host died on start: {found['output'].strip().rpartition(chr(10))[2]}")
-        if self.spec.release and Version(found["version"]) != Version(self.spec.release):
-            raise TargetError(f"{self.spec}: {self.python} imports {found['version']} in its place")
-        _require_supported(kind, found["version"])
+        if not isinstance(found, Description):
+            raise TargetError(f"{self.spec}: the host died on start: {cause_of(found)}")
+        if self.spec.release and Version(found.version) != Version(self.spec.release):
+            raise TargetError(f"{self.spec}: {self.python} imports {found.version} in its place")
+        _require_supported(kind, found.version)
         return found
 
     @property
@@ -124,18 +125,22 @@ class Target:
 
     def run(self, program: Program, recipes: Sequence[Recipe | None], limit: float) -> Iterator[Reply]:
         """The host's reply to each recipe; None asks for the circuit as built."""
-        tasks = [
-            {"source": recipe.source, "layout": recipe.layout, "problems": recipe.problems, "guard": recipe.guard}
-            if recipe
-            else {}
-            for recipe in recipes
-        ]
+        tasks = [_task(recipe) if recipe else {} for recipe in recipes]
         bindings = [dict(values) for values in program.bindings]
         return self.host.ask("compile", tasks, limit, build=self.render(program), bindings=bindings)
 
-    def evaluate(self, source: str, expression: str, limit: float = 30) -> dict[str, Any]:
-        """Runs statements, and answers `{"value": …}` with the expression's value, which must be JSON."""
+    def evaluate(self, source: str, expression: str = "0", limit: float = 30) -> Answer:
+        """Runs statements. If they end, the answer is `Evaluated` with the expression's value, which must be JSON."""
         return self.host.ask_once("evaluate", limit, source=source, expression=expression)
+
+    def value_of(self, source: str, expression: str, limit: float = 30) -> Any:
+        """The same value, or None if the source fails."""
+        answer = self.evaluate(source, expression, limit)
+        return answer.value if isinstance(answer, Evaluated) else None
+
+    def run_script(self, source: str, limit: float) -> ScriptRun:
+        answer = self.host.ask_once("script", limit, source=source)
+        return answer if isinstance(answer, ScriptRun) else ScriptRun(None, cast(Died, answer).output)
 
     def check_gates(self) -> None:
         """Compares the translation of each gate with the SDK's own matrix for it.
@@ -152,11 +157,11 @@ class Target:
                 continue
             answer = self.evaluate(source, "np.array(unitary(circuit, qubits), complex).ravel().view(float).tolist()")
             expected = spec.matrix(*params) * (1 if spec.num_qubits else np.eye(2))
-            actual = np.array(answer.get("value", [0.0] * 2 * expected.size)).view(complex)
+            actual = np.array(answer.value).view(complex) if isinstance(answer, Evaluated) else np.zeros(expected.size)
             if not self.compiler.defines_phase:
                 actual = actual * np.exp(1j * np.angle(np.vdot(actual, expected)))
             if not np.allclose(actual, expected.ravel()):
-                detail = answer.get("raised", {}).get("message", "the matrices differ")
+                detail = cause_of(answer) or "the matrices differ"
                 raise TargetError(f"{self.spec} {self.version} does not define {name} as qfuzz does ({detail})")
 
     def close(self) -> None:
@@ -171,10 +176,21 @@ class Target:
         self.close()
 
 
-def host_info(found: dict[str, Any]) -> HostInfo:
-    """From what a host's session describes."""
-    passes, names, offers = tuple(found["passes"]), frozenset(found["imports"]), frozenset(found["offers"])
-    return HostInfo(found["version"], found["python"], found["platform"], passes, names, found["packages"], offers)
+def _task(recipe: Recipe) -> dict[str, Any]:
+    parts = {"source": recipe.source, "layout": recipe.layout, "problems": recipe.problems, "guard": recipe.guard}
+    return {**parts, "results": recipe.claim.results if recipe.claim else ()}
+
+
+def cause_of(answer: Answer) -> str:
+    """What the compiler said as a task failed, if anything."""
+    if isinstance(answer, Died):
+        return answer.output.strip().rpartition("\n")[2]
+    return answer.message if isinstance(answer, Raised) else ""
+
+
+def host_info(found: Description) -> HostInfo:
+    passes, names, offers = tuple(found.passes), frozenset(found.imports), frozenset(found.offers)
+    return HostInfo(found.version, found.python, found.platform, passes, names, found.packages, offers)
 
 
 def _require_supported(kind: type[Compiler], version: str) -> None:

@@ -14,6 +14,7 @@ from qfuzz.oracles.verdict import WRONG_MEANING, Judgement, Kind
 from qfuzz.program.form import Program
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
+from qfuzz.targets.host.answers import CircuitOutput, Observed, QasmOutput
 from qfuzz.targets.settings import Case
 
 LONGEST_DRAWING = 20_000
@@ -54,12 +55,12 @@ def gather_evidence(examiner: Examiner, case: Case, failure: Judgement) -> Evide
 
     def drawing(source: str, name: str) -> str:
         shown = f"{name} if isinstance({name}, str) else draw({name})"
-        return str(target.evaluate(source, shown, examiner.limit).get("value", ""))[:LONGEST_DRAWING]
+        return str(target.value_of(source, shown, examiner.limit) or "")[:LONGEST_DRAWING]
 
     if failure.kind not in WRONG_MEANING | {Kind.INVALID_OUTPUT}:
         return Evidence(recipe, drawing(build, "circuit") if case.settings.steps else "")
     examination = examiner.open(case.program)
-    answer = examination.built.value
+    answer = examination.built.answer
     if case.settings.steps:
         for _ in range(ATTEMPTS):
             (result,) = examination.run([(case.settings, recipe)])
@@ -67,18 +68,19 @@ def gather_evidence(examiner: Examiner, case: Case, failure: Judgement) -> Evide
                 break
         else:
             return Evidence(recipe, drawing(build, "circuit"))
-        answer = result.reply.value
+        answer = result.reply.answer
     after = drawing(f"{build}\n{recipe.source}", "compiled") if recipe.source else ""
-    evidence = Evidence(recipe, drawing(build, "circuit"), after, answer.get("qasm"))
-    if failure.kind in WRONG_MEANING and ("bodies" in answer or "qasm" in answer):
+    exported = answer.qasm if isinstance(answer, QasmOutput) else None
+    evidence = Evidence(recipe, drawing(build, "circuit"), after, exported)
+    if failure.kind in WRONG_MEANING and isinstance(answer, CircuitOutput | QasmOutput | Observed):
         with contextlib.suppress(Undecided, Nonconforming):
             source, output = examination.sources[0], examination.outputs(answer)[0]
             evidence = replace(
                 evidence, source=source, output=output, witness=find_witness(source, output, recipe.contract)
             )
             has_coupling = case.settings.device is not None and case.settings.device.edges is not None
-            if "bodies" in answer and not has_coupling and output.program.num_qubits == source.num_qubits:
+            if exported is None and not has_coupling and output.program.num_qubits == source.num_qubits:
                 placing = f"{build}\ninitial = final = qubits\n{recipe.source}\n{recipe.layout}"
-                placed = target.evaluate(placing, "list(initial) == list(final) == list(qubits)", examiner.limit)
-                evidence = replace(evidence, in_place=placed.get("value", False))
+                placed = target.value_of(placing, "list(initial) == list(final) == list(qubits)", examiner.limit)
+                evidence = replace(evidence, in_place=bool(placed))
     return evidence

@@ -22,11 +22,11 @@ from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 from qfuzz.transforms.unoptimise import simpler_gates
 
-WIDEST_MATRIX = 9
+WIDEST_COMPARED_UNITARY = 9
 _SERIAL = r"_\d{9,}|(?<=circuit)[-_]\d+"  # an exporter may name a gate by its address, or by a running count
 
 
-def _layout_names(evidence: Evidence) -> tuple[str, str, str]:
+def layout_names(evidence: Evidence) -> tuple[str, str, str]:
     """The variables that hold where the qubits start and end, and the output's bits."""
     recipe = evidence.recipe
     if not recipe.source:
@@ -58,7 +58,7 @@ def plain_meaning(compiler: Compiler, case: Case, failure: Judgement, evidence: 
 
 def _has_matrices(evidence: Evidence) -> bool:
     assert evidence.output is not None
-    is_small = evidence.output.program.num_qubits <= WIDEST_MATRIX
+    is_small = evidence.output.program.num_qubits <= WIDEST_COMPARED_UNITARY
     return evidence.recipe.contract.keeps is Keeps.STATE and is_small and evidence.is_unitary
 
 
@@ -83,7 +83,7 @@ def _wires(initial: str, final: str) -> str:
 
 def _placed_matrices(evidence: Evidence) -> list[str]:
     assert evidence.source is not None and evidence.output is not None
-    initial, final, _ = _layout_names(evidence)
+    initial, final, _ = layout_names(evidence)
     width = evidence.source.num_qubits
     lines = ["expected = unitary(circuit, qubits)"]
     if final == initial and evidence.output.program.num_qubits == width:
@@ -110,7 +110,7 @@ def _by_matrices(failure: Judgement, evidence: Evidence, lines: list[str]) -> li
 def _by_branches(program: Program, evidence: Evidence) -> list[str]:
     witness = evidence.witness
     assert witness is not None
-    initial, final, final_bits = _layout_names(evidence)
+    initial, final, final_bits = layout_names(evidence)
     lines = []
     if len(witness.qubits) < program.num_qubits:
         names = ", ".join(dict.fromkeys(["qubits", initial, final]))

@@ -6,14 +6,14 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from qfuzz.crashes.reproducer import excerpts, proofs
+from qfuzz.crashes.reproducer import excerpts
+from qfuzz.crashes.reproducer.claims import Broken, proofs_of
 from qfuzz.crashes.reproducer.evidence import Evidence
 from qfuzz.crashes.reproducer.report import in_words
-from qfuzz.crashes.reproducer.special_proofs import KITS, special_proof
-from qfuzz.crashes.reproducer.standalone import gather, indented, is_standard
+from qfuzz.crashes.reproducer.standalone import gather, indented, is_standard, joined
 from qfuzz.crashes.text import one_line
-from qfuzz.oracles.conformance import CHANGED_DELAYS
-from qfuzz.oracles.crash import WITHOUT_CPU
+from qfuzz.oracles.claims import claim_of
+from qfuzz.oracles.crash import cause_of_death
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
@@ -48,6 +48,7 @@ if not sys.argv[1:]:  # the fault shows in some processes only, as when it goes 
 
 _NO_EXCEPTIONS = ("SystemExit", "KeyboardInterrupt", "GeneratorExit")
 _REPEATED = "until_it_shows(main)"
+_HELPERS = [f"qfuzz.crashes.reproducer.helpers.{name}" for name in ("simulation", "repetition", "sampling", "wide")]
 _STANDARD_IMPORTS = {name: f"import {name}" for name in ("pickle", "re", "signal", "subprocess", "sys", "traceback")}
 
 
@@ -87,61 +88,34 @@ def scripts_for(
     def script(*parts: str, head: str = "", independent: bool = True) -> Script:
         return Script(_assemble(target, failure, head, [*earlier, *parts], repeats), independent)
 
-    if (proof := special_proof(target, case, failure, evidence)) is not None:
-        yield script(build, proof)
-    elif failure.kind in (Kind.CRASH, Kind.HANG, Kind.UNEXPECTED_REFUSAL):
+    if failure.kind in (Kind.CRASH, Kind.HANG, Kind.UNEXPECTED_REFUSAL):
         name = "compiled" if recipe.source else "circuit"
         imports_text = len(case.settings.steps) == 1 and "OPENQASM" in recipe.source
-        is_error = failure.kind is not Kind.HANG and not _status_of_death(failure)
+        is_error = failure.kind is not Kind.HANG and failure.exit_status is None
         if imports_text and is_error and (importing := excerpts.import_alone(recipe.source)):
             yield script(_expect_error(importing, failure, target))
         for after in ([], [recipe.layout, recipe.problems, f"bind({name}, {values!r})" if values else ""]):
-            work = _joined([recipe.source, *after])
+            work = joined(recipe.source, *after)
             if failure.kind is Kind.HANG:
-                blocks = WITHOUT_CPU in failure.message
+                blocks = failure.blocked
                 clock, alarm, unit = ("REAL", "SIGALRM", "seconds") if blocks else ("PROF", "SIGPROF", "CPU seconds")
                 timer = f"signal.setitimer(signal.ITIMER_{clock}, {timeout:g})"
                 head = _WATCH_HANG.format(limit=timeout, patience=6 * timeout + 30, alarm=alarm, unit=unit)
-                yield script(timer, build, _joined([recipe.source, recipe.layout]), head=head)
+                yield script(timer, build, joined(recipe.source, recipe.layout), head=head)
                 return
-            if status := _status_of_death(failure):
-                fine = 3 if status == "0" else 0
-                head = _WATCH.format(status=status, fine=fine, seen=failure.message.partition(".")[0])
+            if failure.exit_status is not None:
+                fine, cause = 3 if failure.exit_status == 0 else 0, cause_of_death(failure.exit_status)
+                status = f"-signal.{cause}" if cause.startswith("SIG") else failure.exit_status
+                head = _WATCH.format(status=status, fine=fine, seen=f"the process died with {cause}")
                 yield script(build, work, f"sys.exit({fine})  # the call came back" if fine else "", head=head)
             elif recipe.source:
                 yield script(build, _expect_error(work, failure, target))
             else:
-                yield script(_expect_error(_joined([build, work]), failure, target))
-    elif not recipe.source:
-        for twin, independent in proofs.twins(target, case.program, evidence.source) if evidence.source else ():
-            yield script(build, twin, proofs.meaning(case.program, failure, evidence), independent=independent)
-    elif evidence.exported is not None:
-        shown = [build, recipe.source, "qasm_text = compiled\nprint(qasm_text)"]
-        by_text = proofs.same_text(evidence.exported, failure)
-        if recipe.reload and failure.symptom != CHANGED_DELAYS:
-            reload = _joined([recipe.layout, recipe.reload])
-            if failure.kind is Kind.INVALID_OUTPUT:
-                yield script(
-                    *shown, proofs.does_not_load(excerpts.loading_alone(recipe.layout, recipe.reload), by_text)
-                )
-            elif evidence.source is not None:
-                yield script(*shown, proofs.loads(reload, by_text), proofs.meaning(case.program, failure, evidence))
-        yield script(*shown, by_text, independent=False)
-    elif failure.kind is Kind.INVALID_OUTPUT:
-        yield script(build, _joined([recipe.source, recipe.layout]), proofs.broken_rule(recipe, failure))
-    elif failure.symptom == CHANGED_DELAYS:
-        # An SDK's own equality may overlook the unit, which its drawing shows.
-        for same in ("compiled == circuit", "str(compiled) == str(circuit)"):
-            yield script(build, recipe.source, f"print(circuit, compiled, sep='\\n')\nsys.exit(0 if {same} else 1)")
-    elif evidence.source is not None:
-        as_judged = target.compiler.as_judged(case.program)
-        if not as_judged and (plain := proofs.plain_meaning(target.compiler, case, failure, evidence)) is not None:
-            yield script(build, recipe.source, plain)
-        work = _joined([recipe.source, recipe.layout])
-        proof = _joined([as_judged, proofs.meaning(case.program, failure, evidence)])
-        yield script(build, work, proof)
-        restored = "circuit = untouched  # the input has been changed as well"
-        yield script(build, f"untouched = pickle.loads(pickle.dumps(circuit))\n{work}\n{restored}", proof)
+                yield script(_expect_error(joined(build, work), failure, target))
+    else:
+        claim = claim_of(target.compiler, case.settings, recipe)
+        for proof in proofs_of(claim, Broken(target, case, failure, evidence)):
+            yield script(build, *proof.parts, independent=proof.independent)
 
 
 def in_many_processes(script: str) -> str:
@@ -154,16 +128,7 @@ def in_many_processes(script: str) -> str:
 
 def _source(target: Target, case: Case) -> str:
     recipe = target.compiler.recipe(case.program, case.settings).source if case.settings.steps else ""
-    return _joined([target.render(case.program), recipe])
-
-
-def _joined(parts: Sequence[str]) -> str:
-    return "\n".join(part.strip("\n") for part in parts if part.strip())
-
-
-def _status_of_death(failure: Judgement) -> str | None:
-    cause = re.match(r"the process died with (?:(SIG\w+)|exit status (\d+))", failure.message)
-    return None if cause is None else cause[2] or f"-signal.{cause[1]}"
+    return joined(target.render(case.program), recipe)
 
 
 def _expect_error(work: str, failure: Judgement, target: Target) -> str:
@@ -195,12 +160,7 @@ def _assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str
     start = _REPEATED if repeats and not defines_class else "main()"
     imports, copies = gather(
         f"{_ON_ERROR}\n{head}\n{body}\n{start}",
-        [
-            target.toolkit,
-            "qfuzz.crashes.reproducer.helpers.simulation",
-            "qfuzz.crashes.reproducer.helpers.repetition",
-            *KITS,
-        ],
+        [target.toolkit, *_HELPERS],
         {**target.imports, **_STANDARD_IMPORTS},
         target.folders,
     )

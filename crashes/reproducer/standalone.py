@@ -105,6 +105,10 @@ def is_standard(import_line: str) -> bool:
     return import_line.split()[1].partition(".")[0] in sys.stdlib_module_names
 
 
+def joined(*parts: str) -> str:
+    return "\n".join(part.strip("\n") for part in parts if part.strip())
+
+
 def indented(source: str) -> str:
     """One level deeper, leaving the inside of multi-line strings as it is."""
     tokens = tokenize.generate_tokens(io.StringIO(source).readline)

@@ -5,14 +5,14 @@ from __future__ import annotations
 import contextlib
 import itertools
 from dataclasses import replace
-from typing import Any
 
 from qfuzz.crashes.reduce.trial import Spent, Trial
+from qfuzz.oracles.claims import claim_of, outputs_in
 from qfuzz.oracles.verdict import WRONG_MEANING, Kind, Verdict
-from qfuzz.program import codec
 from qfuzz.program.form import Program
 from qfuzz.program.walk import bound
 from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
+from qfuzz.targets.host.answers import Answer, CircuitOutput, Evaluated, Raised, Traced, UnreadableOutput
 from qfuzz.targets.settings import Case
 
 ISOLATION_ATTEMPTS = 16
@@ -52,7 +52,7 @@ def hanging_pass(case: Case, trial: Trial) -> str | None:
     for seconds in (limit, 1.7 * limit):
         answer = target.evaluate(f"{build}\n{_INTERRUPT.format(seconds=seconds)}\n{work}", "0", 2 * seconds)
         target.host.refresh()  # the timer may still run
-        running.add(answer.get("raised", {}).get("component"))
+        running.add(answer.component if isinstance(answer, Raised) else None)
     return running.pop() if len(running) == 1 else None
 
 
@@ -62,9 +62,8 @@ def _builder_or_binder(case: Case, trial: Trial) -> str:
     with_numbers = (replace(case, program=bound(case.program, values)) for values in case.program.bindings)
     with contextlib.suppress(Spent):
         # Building with symbols may fail by itself, before anything is bound.
-        if "value" in trial.target.evaluate(trial.target.render(case.program), "0") and not any(
-            map(trial.shows, with_numbers)
-        ):
+        builds = isinstance(trial.target.evaluate(trial.target.render(case.program)), Evaluated)
+        if builds and not any(map(trial.shows, with_numbers)):
             return trial.target.compiler.binder
     return CONSTRUCTION
 
@@ -79,7 +78,7 @@ def _shortest_prefix(case: Case, trial: Trial) -> Case:
     for prefix in prefixes:
         if trial.shows(prefix):
             return prefix
-        if failure.kind in (Kind.ROUNDTRIP, Kind.DISTRIBUTION):  # the circuit may be wrong before it gets that far
+        if failure.kind is Kind.ROUNDTRIP:  # the circuit may be wrong before it gets that far
             trial.failure = replace(failure, kind=Kind.MISCOMPILE, symptom="")
             try:
                 if trial.shows(prefix):
@@ -97,16 +96,14 @@ def _without_leading_steps(case: Case, trial: Trial) -> Case:
         with contextlib.suppress(Declined):
             recipe = trial.target.compiler.recipe(case.program, _with_steps(case, 0, start).settings)
             (reply,) = trial.target.run(case.program, [recipe], trial.examiner.limit)
-            rest = replace(_with_steps(case, start, count), program=_program_in(reply.value) or case.program)
+            rest = replace(_with_steps(case, start, count), program=_program_in(reply.answer, case) or case.program)
             if trial.shows(rest):
                 return rest
     return case
 
 
-def _program_in(answer: dict[str, Any]) -> Program | None:
-    if "bodies" not in answer:
-        return None
-    return Program.of(answer["qubits"], codec.decode_block(answer["bodies"][0]), answer["bits"])
+def _program_in(answer: Answer, case: Case) -> Program | None:
+    return outputs_in(answer, case.program)[0].program if isinstance(answer, CircuitOutput) else None
 
 
 def _traced(case: Case, trial: Trial) -> Recipe | None:
@@ -124,30 +121,32 @@ def _inner_pass(case: Case, trial: Trial) -> tuple[str | None, Program | None]:
         return failure.component, None
     examination = trial.examiner.open(case.program)
     (reply,) = trial.target.run(case.program, [recipe], 5 * trial.examiner.limit)
-    snapshots = reply.value.get("snapshots", [])
+    snapshots = reply.answer.snapshots if isinstance(reply.answer, Traced) else []
+    claim = claim_of(trial.target.compiler, case.settings, recipe)
     if failure.kind not in WRONG_MEANING | {Kind.INVALID_OUTPUT}:
         # A broken layout raises only when it is read, which the traced run does after each pass.
-        traced = examination.judge_answer(reply.value, recipe.contract, case.settings)
+        traced = examination.judge_answer(reply.answer, claim, case.settings)
         component = failure.component or (traced.component if traced.symptom == failure.symptom else None)
-        return component, _program_in(snapshots[-1][1]) if snapshots else None
+        return component, _program_in(snapshots[-1].circuit, case) if snapshots else None
     # A pipeline may pass through states that only a later pass makes whole, so the guilty pass is the one after which
     # the circuit is never right again.
     guilty, its_input, previous = None, None, None
-    for name, answer in snapshots:
+    for snapshot in snapshots:
         if failure.kind is Kind.INVALID_OUTPUT:
-            broken = any(problem.startswith(failure.symptom) for problem in answer.get("problems", ()))
-            right = not broken and "unreadable" not in answer
+            broken = any(problem.startswith(failure.symptom) for problem in snapshot.problems)
+            right = not broken and not isinstance(snapshot.circuit, UnreadableOutput)
         else:
-            judgement = examination.judge_answer({**answer, "problems": []}, recipe.contract, case.settings)
+            judgement = examination.judge_answer(snapshot.circuit, claim, case.settings)
             broken = judgement.kind is failure.kind
             # The allowance grows with the circuit, so further on the same error may pass for lost precision.
             excused = judgement.kind is Kind.PRECISION and (judgement.distance or 0) > (failure.distance or 0) / 2
-            right = not broken and not excused and judgement.verdict is not Verdict.UNDECIDED
+            is_judged = judgement.verdict is not Verdict.UNDECIDED and judgement.kind is not Kind.INVALID_OUTPUT
+            right = is_judged and not broken and not excused
         if right:
             guilty = None
         elif broken and guilty is None:
-            guilty, its_input = name, previous
-        previous = _program_in(answer) or previous
+            guilty, its_input = snapshot.name, previous
+        previous = _program_in(snapshot.circuit, case) or previous
     if failure.kind is Kind.INVALID_OUTPUT and its_input is None:
         return None, None  # it never conformed, so no one pass broke it
     return guilty, its_input

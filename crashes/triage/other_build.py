@@ -61,11 +61,10 @@ def _attempt(examiner: Examiner, case: Case) -> _Attempt:
         (result,) = examination.run([(case.settings, recipe)])
         if result.judgement is None:
             raise Declined(recipe.guard)
-        attempt, reply = _Attempt(result.judgement, recipe.contract), result.reply if result.changed else reply
-    answer = reply.value
-    if attempt.judgement.kind in WRONG_MEANING and ("bodies" in answer or "qasm" in answer):
+        attempt, reply = _Attempt(result.judgement, recipe.contract), result.reply
+    if attempt.judgement.kind in WRONG_MEANING:
         with contextlib.suppress(Undecided, Nonconforming):
-            return replace(attempt, outputs=tuple(examination.outputs(answer)))
+            return replace(attempt, outputs=tuple(examination.outputs(reply.answer)))
     return attempt
 
 

@@ -21,6 +21,7 @@ from qfuzz.crashes.text import without_local_paths
 from qfuzz.crashes.triage.blame import blame, hanging_pass
 from qfuzz.crashes.triage.other_build import ChangeTrial
 from qfuzz.crashes.triage.rewording import reworded_crash
+from qfuzz.oracles.crash import hang
 from qfuzz.oracles.equivalence import Witness
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import ADVISORY, Judgement, Kind, Verdict
@@ -98,9 +99,7 @@ def triage(
         return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin, unlike=unlike)
     if is_hang:
         component = target.compiler.hang_suspect(reduced.settings) or hanging_pass(reduced, trial) or component
-        trial.failure = replace(
-            trial.failure, message=re.sub(r"[\d.]+", f"{timeout:g}", trial.failure.message, count=1)
-        )
+        trial.failure = replace(trial.failure, message=hang(timeout, trial.failure.blocked).message)
     shape = bucket.shape_of(reduced, target.compiler, trial.failure.kind)
     identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)
     finding = replace(finding, id=identity, judgement=trial.failure, component=component, shape=shape, case=reduced)
@@ -260,14 +259,14 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
             return replace(finding, outcome=Outcome.CONFIRMED, script=script.text, note="")
         for _ in range(1 if script.repeats else attempts):
             target.host.refresh()
-            ran = target.host.ask_once("script", 2 * timeout + 10, source=script.text)
+            ran = target.run_script(script.text, 2 * timeout + 10)
             finding = replace(
                 finding,
                 script=script.text,
                 independent=script.independent,
-                note=without_local_paths(ran["output"]).strip(),
+                note=without_local_paths(ran.output).strip(),
             )
-            if ran.get("status") == 1:
+            if ran.status == 1:
                 return replace(finding, outcome=Outcome.CONFIRMED if finding.hit_rate == 1 else Outcome.FLAKY)
             if finding.kind is Kind.HANG:
                 return replace(finding, outcome=Outcome.DISMISSED)
@@ -275,9 +274,9 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
         return replace(finding, outcome=Outcome.FLAKY)
     # Fresh hosts are forks, so a fault that goes by the order of a hash table can look steady until its script runs.
     for script in scripts(repeats=True):
-        ran = target.host.ask_once("script", 2 * timeout + 10, source=script.text)
-        if ran.get("status") == 1:
-            note = without_local_paths(ran["output"]).strip()
+        ran = target.run_script(script.text, 2 * timeout + 10)
+        if ran.status == 1:
+            note = without_local_paths(ran.output).strip()
             tries = re.search(r"^tries: (\d+)\Z", note, re.MULTILINE)
             hit_rate = 1 / (1 + (int(tries[1]) if tries else 1))
             finding = replace(finding, script=script.text, independent=script.independent, note=note)

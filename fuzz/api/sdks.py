@@ -9,6 +9,7 @@ from typing import Any
 
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
+from qfuzz.targets.host.answers import Evaluated, Raised
 from qfuzz.targets.host.session import Session
 from qfuzz.targets.pairing import Pairing
 from qfuzz.targets.registry import compiler_class, compiler_classes, how_to_install
@@ -32,12 +33,13 @@ def builder(target: str) -> Callable[[Program], tuple[str, Any]]:
     def build(program: Program) -> tuple[str, Any]:
         source = compiler.render(program)
         answer = session.evaluate(source, "circuit")
-        if "raised" in answer:
-            name = answer["raised"]["classes"][0]
+        if isinstance(answer, Raised):
+            name = answer.classes[0]
             if name == "KeyboardInterrupt":
                 raise KeyboardInterrupt
-            raise RuntimeError(f"{compiler.title} cannot build a circuit: {name}: {answer['raised']['message']}")
-        return source, answer["value"]
+            raise RuntimeError(f"{compiler.title} cannot build a circuit: {name}: {answer.message}")
+        assert isinstance(answer, Evaluated)
+        return source, answer.value
 
     return build
 

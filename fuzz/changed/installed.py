@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 
+from qfuzz.targets.host.answers import Located
 from qfuzz.targets.target import Target
 
 LIMIT = 30.0
@@ -18,10 +19,11 @@ class Installation:
     def __init__(self, target: Target, paths: Iterable[PurePosixPath]) -> None:
         names = {part for path in paths for part in (*path.parent.parts, path.stem) if part.isidentifier()}
         answer = target.host.ask_once("locate", LIMIT, names=sorted(names))
-        self._packages = set(answer["compiler"])
+        assert isinstance(answer, Located), answer
+        self._packages = set(answer.compiler)
         self._by_name: defaultdict[str, list[tuple[tuple[str, ...], Path]]] = defaultdict(list)
         self.has_native_code = not self._packages  # a command may be written in anything
-        for name, root in ((name, Path(root)) for name, root in answer["places"]):
+        for name, root in ((name, Path(root)) for name, root in answer.places):
             for file in root.rglob("*") if root.is_dir() else [root]:
                 self._by_name[file.name].append((file.relative_to(root.parent).parts, file))
                 self.has_native_code |= name in self._packages and file.suffix in (".so", ".pyd")

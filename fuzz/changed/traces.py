@@ -15,6 +15,7 @@ from qfuzz.generators.registry import GENERATORS, nth_program
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import CONSTRUCTION, Declined
+from qfuzz.targets.host.answers import Coverage, NotRun
 from qfuzz.targets.target import Target
 
 CALL_LIMIT = 1.5  # CPU seconds; a subject's first call pays for imports
@@ -87,14 +88,15 @@ class Tracer:
             recipe = compiler.recipe(program, compiler.draw(subject, program, self._rng))
             task |= {"source": recipe.source, "guard": recipe.guard}
         (reply,) = self._target.host.ask("trace", [task], CALL_LIMIT, build=self._target.render(program))
-        answer, trace = reply.value, self.traces[subject]
-        if "declined" not in answer:
-            lines = {file: frozenset(numbers) for file, numbers in answer.get("lines", {}).items()}
-            trace.calls.append(Call(reply.seconds, lines, answer.get("depths", {})))
+        if reply.kind is not NotRun:
+            answer = reply.answer if isinstance(reply.answer, Coverage) else Coverage({}, {}, [])
+            trace = self.traces[subject]
+            lines = {file: frozenset(numbers) for file, numbers in answer.lines.items()}
+            trace.calls.append(Call(reply.seconds, lines, answer.depths))
             for file, numbers in lines.items():
                 trace.lines.setdefault(file, set()).update(numbers)
             trace.is_likely |= bool(lines)
-            trace.names.update(answer.get("names", ()))
+            trace.names.update(answer.names)
 
 
 def _programs(target: Target, seed: int) -> Iterator[Program]:

@@ -14,6 +14,7 @@ from qfuzz.program.features import EVERYTHING, Feature, Profile
 from qfuzz.program.form import Program
 from qfuzz.program.qasm import Construct
 from qfuzz.targets.compiler import Declined
+from qfuzz.targets.host.answers import Evaluated, Raised
 from qfuzz.targets.registry import compiler_classes, compiler_names
 from qfuzz.targets.target import Target
 
@@ -81,8 +82,8 @@ def _script(target: Target, program: Program, title: str) -> str:
         body = target.render(program).strip("\n")
     except Declined as reason:
         raise qasm.Unwritable(f"{target.compiler.title} cannot express it: {reason}") from reason
-    if "value" not in (answer := target.evaluate(body, "0")):
-        cause = answer["raised"]["message"] if "raised" in answer else "it crashes or hangs"
+    if not isinstance(answer := target.evaluate(body), Evaluated):
+        cause = answer.message if isinstance(answer, Raised) else "it crashes or hangs"
         raise qasm.Unwritable(f"{target.compiler.title} does not build it: {cause}")
     if program.bindings:
         body += f"\n\n# Values at which every angle is defined.\nvalues = {dict(program.bindings[0])!r}"

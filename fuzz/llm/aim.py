@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from qfuzz.generators.llm.focus import Focus
 from qfuzz.program.errors import UsageError
+from qfuzz.targets.host.answers import Evaluated, Raised
 from qfuzz.targets.registry import compiler_class
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.target import TargetSpec
@@ -43,7 +44,7 @@ def _docstring(dotted: str, requests: Sequence[TargetRequest]) -> str:
     for request in owners or requests:
         with open_target(request) as target:
             answer = target.evaluate("import inspect, pkgutil", f"inspect.getdoc(pkgutil.resolve_name({dotted!r}))")
-        if "value" in answer:
-            return answer["value"] or ""
-        cause = answer.get("raised", {}).get("message", "importing it ended the process")
+        if isinstance(answer, Evaluated):
+            return answer.value or ""
+        cause = answer.message if isinstance(answer, Raised) else "importing it ended the process"
     raise UsageError(f"--focus {dotted!r} is neither a file nor a name in the targets' environments ({cause})")

@@ -41,9 +41,8 @@ class Gauge:
             return {}
         reply = result.reply if result.changed else self._examination.built
         if reply.text not in self._sizes:
-            answer = reply.value
             try:
-                outputs = self._examination.outputs(answer) if "bodies" in answer or "qasm" in answer else []
+                outputs = self._examination.outputs(reply.answer)
             except (Undecided, Nonconforming):  # a pass that promises no meaning need not give a readable output
                 outputs = []
             self._sizes[reply.text] = size_of_output(outputs[0].program) if outputs else {}

@@ -98,9 +98,9 @@ def _with_evidence(
     for parts, independent in _proofs(old, new, case, metric, values):
         script = _assemble(new, replace(finding.judgement, message=here), "", parts)
         new.host.refresh()
-        ran = new.host.ask_once("script", 2 * timeout + 10, source=script)
-        finding = replace(finding, script=script, independent=independent, note=ran["output"].strip())
-        if ran.get("status") == 1:
+        ran = new.run_script(script, 2 * timeout + 10)
+        finding = replace(finding, script=script, independent=independent, note=ran.output.strip())
+        if ran.status == 1:
             return replace(finding, outcome=Outcome.CONFIRMED)
     return finding
 
@@ -110,8 +110,8 @@ def _source(target: Target, case: Case) -> str:
 
 
 def _drawn(target: Target, source: str, name: str) -> str:
-    answer = target.evaluate(source, f"{name} if isinstance({name}, str) else draw({name})")
-    return str(answer.get("value", ""))[:LONGEST_DRAWING]
+    drawing = target.value_of(source, f"{name} if isinstance({name}, str) else draw({name})")
+    return str(drawing or "")[:LONGEST_DRAWING]
 
 
 def _proofs(
@@ -137,8 +137,8 @@ def _proofs(
         )
         return
     measure = new.compiler.size_measures and new.compiler.size_measures[metric is Metric.DEPTH]
-    if measure and (earlier := old.evaluate(_source(old, case), measure).get("value")) is not None:
+    if measure and (earlier := old.value_of(_source(old, case), measure)) is not None:
         verdict = f"print({f'{metric}:'!r}, size, {f'({earlier} with {old.version})'!r})"
         yield [_source(new, case), f"size = {measure}\n{verdict}\nsys.exit(1 if size > {earlier} else 0)"], True
-    text = new.evaluate(_source(new, case), "str(compiled)").get("value")
+    text = new.value_of(_source(new, case), "str(compiled)")
     yield [_source(new, case), f"print(compiled)\nsys.exit(1 if str(compiled) == {text!r} else 0)"], False

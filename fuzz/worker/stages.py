@@ -61,8 +61,7 @@ class Stage:
         """None unless the compilation passed, and kept some meaning."""
         if self.judgement.verdict is not Verdict.PASS or self.contract.keeps is Keeps.NOTHING:
             return None
-        answer = self.examination.built.value if "unchanged" in self.reply.value else self.reply.value
-        return self.examination.outputs(answer)[0] if "bodies" in answer or "qasm" in answer else None
+        return next(iter(self.examination.outputs(self.reply.answer)), None)
 
 
 def try_stage(

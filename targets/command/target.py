@@ -12,6 +12,7 @@ from qfuzz.targets.client import NEVER, Reply, TargetError
 from qfuzz.targets.command.compiler import Command, command_terms
 from qfuzz.targets.command.line import CommandLine
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe
+from qfuzz.targets.host.answers import Raised
 from qfuzz.targets.settings import Settings
 from qfuzz.targets.target import Target, TargetSpec
 
@@ -51,11 +52,11 @@ class CommandTarget(Target):
                 (reply,) = self.run(program, [self.compiler.recipe(program, Settings())], TRIAL_SECONDS)
             except Declined:
                 continue
-            raised = reply.value.get("raised")
-            if raised is not None and "MachineFailed" in raised["classes"]:
-                raise TargetError(f"{self.spec}: {raised['message']}")
-            if raised is None or "CommandFailed" not in raised["classes"]:
+            raised = reply.answer if isinstance(reply.answer, Raised) else None
+            if raised is not None and "MachineFailed" in raised.classes:
+                raise TargetError(f"{self.spec}: {raised.message}")
+            if raised is None or "CommandFailed" not in raised.classes:
                 return
-            message = raised["message"]
+            message = raised.message
         if message is not None:
             raise TargetError(f"{self.spec} fails on programs of one gate: {message}; check it and --cmd-gates")

@@ -11,7 +11,6 @@ import contextlib
 import gc
 import importlib
 import importlib.util
-import json
 import os
 import select
 import signal
@@ -62,6 +61,7 @@ def main() -> None:
     warnings.simplefilter("ignore")
     reach_own_package()
     sys.path += folders
+    from qfuzz.targets.host.answers import Died, encode
     from qfuzz.targets.host.imports import LateImports
     from qfuzz.targets.host.server import Server
     from qfuzz.targets.host.session import Session
@@ -88,9 +88,9 @@ def main() -> None:
         if status == Server.CLOSED:
             return
         if status != Server.RETIRED:
-            death = {"died": status, "output": tail.decode(errors="replace")}
+            death = Died(status, tail.decode(errors="replace"))
             with contextlib.suppress(BrokenPipeError):
-                os.write(replies, f"\n0 0 {sum(os.times()[:4])} {json.dumps(death)}\r\n".encode())
+                os.write(replies, f"\n0 0 {sum(os.times()[:4])} {encode(death)}\r\n".encode())
         if not folders:  # a user's own modules may do what a fork does not survive, such as start threads
             imports.repeat()
 

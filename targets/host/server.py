@@ -1,8 +1,8 @@
 """A host's side of the protocol, and its limits.
 
-A request is a line of JSON. A reply is a line of four fields: the request's serial number (0 for news of the process
-itself), the CPU seconds spent in the call under test, those spent by the host so far, and a JSON object. A carriage
-return marks the line as whole.
+A request is a line of JSON. A reply is a line of five fields: the request's serial number (0 for news of the process
+itself), the CPU seconds spent in the call under test, those spent by the host so far, the answer's class, and its
+fields as a JSON object. A carriage return marks the line as whole.
 """
 
 from __future__ import annotations
@@ -14,8 +14,8 @@ import resource
 import signal
 import sys
 from collections.abc import Callable
-from typing import Any
 
+from qfuzz.targets.host.answers import Answer, Serving, encode
 from qfuzz.targets.host.session import Session, cpu_clock
 
 RETIRE_ABOVE_BYTES = 500 << 20
@@ -39,7 +39,7 @@ class Server:
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
 
     def serve(self, after_request: Callable[[], None]) -> None:
-        self.reply(0, {"serving": os.getpid()})
+        self.reply(0, Serving(os.getpid()))
         for line in self.requests:
             request = json.loads(line)
             if request["do"] == "retire":
@@ -56,7 +56,7 @@ class Server:
                 os._exit(self.RETIRED)
         os._exit(self.CLOSED)
 
-    def reply(self, serial: int, answer: Any) -> None:
+    def reply(self, serial: int, answer: Answer) -> None:
         total = self.spent + cpu_clock() + sum(os.times()[2:4])
-        self.replies.write(f"{serial} {self.session.seconds:.6f} {total:.4f} {json.dumps(answer)}\r\n".encode())
+        self.replies.write(f"{serial} {self.session.seconds:.6f} {total:.4f} {encode(answer)}\r\n".encode())
         self.replies.flush()

@@ -16,15 +16,18 @@ import sys
 import tempfile
 import time
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from importlib import metadata
 from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
 
+from qfuzz.targets.host import answers
 from qfuzz.targets.host.adapter import Unreadable
+from qfuzz.targets.host.answers import Answer, CircuitOutput
 from qfuzz.targets.host.tracing import Recorder, places
+from qfuzz.targets.host.wire import complex_run
 
 SCRIPT_NAME = "<case>"
 MESSAGE_LIMIT = 2000
@@ -35,13 +38,11 @@ def _code(source: str, mode: str = "exec") -> CodeType:
     return compile(source, SCRIPT_NAME, mode)
 
 
-def _with_observed(answer: dict[str, Any], observed: dict[str, Any]) -> dict[str, Any]:
-    """Adds what a simulator made of the circuit. Without a result, the simulator does not claim to run it."""
-    if any(value is None for value in observed.values()):
-        return {"declined": "the simulator does not run this circuit"}
-    if "state" in observed:
-        observed = {"state": np.ascontiguousarray(observed["state"]).view(float).tolist()}
-    return {"observed": observed, **answer}
+def _observed(circuit: CircuitOutput, results: list[Any]) -> Answer:
+    if any(result is None for result in results):
+        return answers.NotRun("the call does not take this circuit")
+    plain = [complex_run(result)["parts"] if isinstance(result, np.ndarray) else result for result in results]
+    return answers.Observed(circuit, plain)
 
 
 def cpu_clock() -> float:
@@ -65,7 +66,7 @@ class Session:
         self._further_wires = getattr(adapter, "further_wires", lambda circuit, known: self.toolkit.wires_of(circuit))
         self.seconds = 0.0
         self._stage = "build"
-        self._built: tuple[str, Any, dict[str, Any], Any] | None = None
+        self._built: tuple[str, Any, dict[str, Any], Answer] | None = None
         self._origins = {"np": "import numpy as np", "pi": "from math import pi"}
         self._names: dict[str, Any] = {"np": np, "pi": math.pi}
         for module_name in adapter.MODULES:
@@ -82,23 +83,23 @@ class Session:
             if not name.startswith("_") and name not in self._names and not hasattr(builtins, name):
                 self._names[name], self._origins[name] = value, f"from {module.__name__} import {name}"
 
-    def describe(self) -> dict[str, Any]:
+    def describe(self) -> answers.Description:
         packages = {}
         for name in self.adapter.PACKAGES:
             with contextlib.suppress(metadata.PackageNotFoundError):
                 packages[name] = metadata.version(name)
-        return {
-            "version": packages[self.adapter.PACKAGES[0]] if self.adapter.PACKAGES else "0",
-            "python": platform.python_version(),
-            "platform": f"{platform.system()} {platform.machine()}",
-            "passes": sorted(self.adapter.passes()),
-            "packages": packages,
-            "offers": sorted({*getattr(self.adapter, "offers", list)(), *{"matrix_steps"} & vars(self.toolkit).keys()}),
-            "imports": self._origins,
-            "toolkit": self.toolkit.__name__,
-        }
+        return answers.Description(
+            version=packages[self.adapter.PACKAGES[0]] if self.adapter.PACKAGES else "0",
+            python=platform.python_version(),
+            platform=f"{platform.system()} {platform.machine()}",
+            passes=sorted(self.adapter.passes()),
+            packages=packages,
+            offers=sorted({*getattr(self.adapter, "offers", list)(), *{"matrix_steps"} & vars(self.toolkit).keys()}),
+            imports=self._origins,
+            toolkit=self.toolkit.__name__,
+        )
 
-    def compile(self, build: str, bindings: list[dict[str, float]], **recipe: str) -> dict[str, Any]:
+    def compile(self, build: str, bindings: list[dict[str, float]], **recipe: Any) -> Answer:
         """With no recipe, answers with the circuit as built."""
         try:
             scope, as_built = self._build(build, bindings)
@@ -106,34 +107,34 @@ class Session:
         except BaseException as error:  # Rust panics are not `Exception`s
             return self._describe_error(error)
 
-    def evaluate(self, source: str, expression: str) -> dict[str, Any]:
+    def evaluate(self, source: str, expression: str) -> Answer:
         scope = {"__builtins__": self._names, "draw": self.adapter.draw, "snapshot": lambda *_, **__: None}
         try:
             self._stage = "compile"
             exec(_code(source), scope)
-            return {"value": eval(_code(expression, "eval"), scope)}
+            return answers.Evaluated(eval(_code(expression, "eval"), scope))
         except BaseException as error:
             return self._describe_error(error)
 
-    def locate(self, names: list[str]) -> dict[str, Any]:
+    def locate(self, names: list[str]) -> Answer:
         """Where the compiler's packages are, and the top-level modules with these names."""
         own = {module.partition(".")[0] for module in self.adapter.MODULES}
-        found = [[name, place] for name in sorted(own.union(names) - {"qfuzz"}) for place in places(name)]
-        return {"compiler": [name for name, _ in found if name in own], "places": found}
+        found = [(name, place) for name in sorted(own.union(names) - {"qfuzz"}) for place in places(name)]
+        return answers.Located([name for name, _ in found if name in own], found)
 
-    def trace(self, build: str, files: list[str], with_names: bool, source: str = "", guard: str = "") -> Any:
+    def trace(self, build: str, files: list[str], with_names: bool, source: str = "", guard: str = "") -> Answer:
         """What `source` runs of these files; with no source, what building the circuit runs."""
         recorder, scope = Recorder(files, with_names), {"__builtins__": self._names}
         with contextlib.suppress(BaseException):  # the lines that led to an error count, and the campaign judges it
             if source:
                 exec(_code(build), scope)
                 if guard and not eval(_code(guard, "eval"), scope):
-                    return {"declined": guard}
+                    return answers.NotRun(guard)
             with self._timed("compile"), recorder.recording(SCRIPT_NAME):
                 exec(_code(source or build), scope)
         return recorder.answer()
 
-    def script(self, source: str) -> dict[str, Any]:
+    def script(self, source: str) -> Answer:
         """Runs a whole reproducer, which sees nothing of the session."""
         printed, status = io.StringIO(), 0
         with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(printed):
@@ -150,9 +151,9 @@ class Session:
                 status = 2
                 printed.write(traceback.format_exc())
             sys.argv, sys.excepthook = arguments, hook  # a script's hook ends the process
-        return {"status": status, "output": printed.getvalue().replace(path, "repro.py")[-4 * MESSAGE_LIMIT :]}
+        return answers.ScriptRun(status, printed.getvalue().replace(path, "repro.py")[-4 * MESSAGE_LIMIT :])
 
-    def _build(self, build: str, bindings: list[dict[str, float]]) -> tuple[dict[str, Any], Any]:
+    def _build(self, build: str, bindings: list[dict[str, float]]) -> tuple[dict[str, Any], Answer]:
         if self._built is None or self._built[:2] != (build, bindings):
             scope: dict[str, Any] = {"__builtins__": self._names}
             with self._timed("build"):
@@ -160,7 +161,7 @@ class Session:
             try:
                 as_built = self._read(scope["circuit"], scope, bindings)
             except Unreadable as reason:
-                as_built = {"unreadable": str(reason)}
+                as_built = answers.UnreadableOutput(str(reason))
             self._built = build, bindings, scope, as_built
         return self._built[2:]
 
@@ -168,67 +169,68 @@ class Session:
         self,
         built: dict[str, Any],
         bindings: list[dict[str, float]],
-        as_built: Any,
+        as_built: Answer,
         source: str,
         layout: str,
         problems: str,
         guard: str,
-    ) -> dict[str, Any]:
+        results: Sequence[str],
+    ) -> Answer:
         self._stage = "read"
         scope = {**built, "circuit": self.adapter.copy(built["circuit"])}
         snapshots = []
+
+        def problems_in(view: dict[str, Any]) -> list[str]:
+            return list(eval(_code(problems, "eval"), view)) if problems else []
 
         def snapshot(name: str, circuit: Any, initial: Any = None, final: Any = None, **more: Any) -> None:
             view = {**scope, "compiled": circuit, "initial": initial, "final": final, **more}
             try:
                 answer = self._read(circuit, view, bindings)
-                answer["problems"] = list(eval(_code(problems, "eval"), view)) if problems else []
+                snapshots.append(answers.Snapshot(name, answer, problems_in(view)))
             except Exception as error:  # circuits between passes need not be whole; blame skips them
-                answer = {"unreadable": repr(error)}
-            snapshots.append([name, answer])
+                snapshots.append(answers.Snapshot(name, answers.UnreadableOutput(repr(error)), []))
             self._stage = "compile"
 
         scope["snapshot"] = snapshot
         self._stage = "guard"
         if guard and not eval(_code(guard, "eval"), scope):
-            return {"declined": guard}
+            return answers.NotRun(guard)
         try:
             with self._timed("compile"):
                 exec(_code(source), scope)
             self._stage = "inspect"
             exec(_code(layout), scope)
-            found = list(eval(_code(problems, "eval"), scope)) if problems else []
             # A program that is wrong in form may have no meaning to read.
-            if found:
-                answer = {"problems": found[:5]}
+            if found := problems_in(scope):
+                answer: Answer = answers.Problems(found[:5])
             elif self._is_as_built(scope, built["circuit"]):
                 answer = as_built
             else:
                 answer = self._read(scope["compiled"], scope, bindings)
-            if "observed" in scope and "bodies" in answer:
-                answer = _with_observed(answer, scope["observed"])
+            if results and isinstance(answer, CircuitOutput):
+                answer = _observed(answer, [scope[name] for name in results])
         except BaseException as error:
             answer = self._describe_error(error)
         if snapshots:
-            return {**answer, "snapshots": snapshots}
-        return {"unchanged": True} if answer == as_built and "bodies" in answer else answer
+            return answers.Traced(answer, snapshots)
+        return answers.Unchanged() if answer == as_built and isinstance(answer, CircuitOutput) else answer
 
     def _is_as_built(self, scope: dict[str, Any], circuit: Any) -> bool:
         is_placed = any(name in scope for name in ("initial", "final", "final_bits"))
         return not is_placed and self._is_untouched(scope["compiled"], circuit)
 
-    def _read(self, compiled: Any, scope: dict[str, Any], bindings: list[dict[str, float]]) -> dict[str, Any]:
+    def _read(self, compiled: Any, scope: dict[str, Any], bindings: list[dict[str, float]]) -> Answer:
         initial, final, bits = scope.get("initial"), scope.get("final"), scope.get("final_bits")
         if isinstance(compiled, str):
-            symbols = scope.get("final_symbols")
-            return {"qasm": compiled, "initial": initial, "final": final, "bits": bits, "symbols": symbols}
+            return answers.QasmOutput(compiled, initial, final, bits, scope.get("final_symbols"))
         self._stage = "read"
         initial = scope["qubits"] if initial is None else initial
         final = initial if final is None else final
         known = dict.fromkeys([*initial, *final])
         place = {wire: index for index, wire in enumerate(known | dict.fromkeys(self._further_wires(compiled, known)))}
         if not len(set(initial)) == len(set(final)) == len(initial) == len(final) == len(scope["qubits"]):
-            return {"problems": ["broken layout: it does not give each qubit a place of its own"]}
+            return answers.Problems(["broken layout: it does not give each qubit a place of its own"])
         bodies, num_bits = [], 0
         for values in bindings or [None]:  # type: ignore[list-item]
             circuit = compiled
@@ -238,7 +240,7 @@ class Session:
             self._stage = "read"
             body, num_bits = self.adapter.read(circuit, list(place), scope["bits"] if bits is None else bits)
             bodies.append(body)
-        return {"bodies": bodies, "qubits": len(place), "bits": num_bits, "final": [place[wire] for wire in final]}
+        return CircuitOutput(bodies, len(place), num_bits, [place[wire] for wire in final])
 
     @contextlib.contextmanager
     def _timed(self, stage: str) -> Iterator[None]:
@@ -248,21 +250,13 @@ class Session:
         finally:
             self.seconds += cpu_clock() - start
 
-    def _describe_error(self, error: BaseException) -> dict[str, Any]:
+    def _describe_error(self, error: BaseException) -> Answer:
         if isinstance(error, Unreadable):
-            return {"unreadable": str(error)}
+            return answers.UnreadableOutput(str(error))
         frames, component = [], None
         for frame, line in traceback.walk_tb(error.__traceback__):
             module = frame.f_globals.get("__name__", SCRIPT_NAME)
-            frames.append([module, frame.f_code.co_name, line])
+            frames.append((module, frame.f_code.co_name, line))
             component = self.adapter.running_pass(frame) or component
-        return {
-            "raised": {
-                "stage": self._stage,
-                "classes": [cls.__name__ for cls in type(error).__mro__[:-1]],
-                "message": str(error)[:MESSAGE_LIMIT],
-                "frames": frames[1:][-40:],
-                "component": component,
-                "in_call": _raised_in_call(error),
-            }
-        }
+        classes, message = [cls.__name__ for cls in type(error).__mro__[:-1]], str(error)[:MESSAGE_LIMIT]
+        return answers.Raised(classes, message, self._stage, frames[1:][-40:], component, _raised_in_call(error))

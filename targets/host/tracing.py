@@ -12,6 +12,8 @@ from collections.abc import Iterator, Sequence
 from types import FrameType
 from typing import Any
 
+from qfuzz.targets.host.answers import Coverage
+
 MOST_LINES = 200_000  # of one call; a change that spins must still be seen to run
 
 
@@ -51,9 +53,9 @@ class Recorder:
             sys.setprofile(None)
             sys.settrace(None)
 
-    def answer(self) -> dict[str, Any]:
+    def answer(self) -> Coverage:
         lines = {file: sorted(numbers) for file, numbers in self._lines.items()}
-        return {"lines": lines, "depths": self._depths, "names": sorted(self._names)}
+        return Coverage(lines, self._depths, sorted(self._names))
 
     def _on_call(self, frame: FrameType, event: str, argument: Any) -> Any:
         file = frame.f_code.co_filename

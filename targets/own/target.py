@@ -14,13 +14,14 @@ from qfuzz.program.form import Program
 from qfuzz.targets.client import NEVER, START_SECONDS, TargetError, host_environment
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe
 from qfuzz.targets.extras import Extended
+from qfuzz.targets.host.answers import Evaluated
 from qfuzz.targets.own.forms import OwnPasses
 from qfuzz.targets.own.hosted import survey
 from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.own.passes import OwnPass
 from qfuzz.targets.registry import compiler_class, compiler_classes
 from qfuzz.targets.settings import Settings
-from qfuzz.targets.target import Target, TargetSpec
+from qfuzz.targets.target import Target, TargetSpec, cause_of
 
 _CALL_SECONDS = 5.0
 
@@ -93,11 +94,10 @@ class OwnPassTarget(Target):
         for calls, limit in ((True, _CALL_SECONDS), (False, START_SECONDS)):
             arguments = known_sdks(), self._folder, list(self._names), self.spec.name, calls
             answer = self.evaluate("", f"sys.modules[{survey.__name__!r}].survey{arguments!r}", limit)
-            if "value" in answer:
+            if isinstance(answer, Evaluated):
                 self.host.refresh()
-                return _checked(answer["value"])
-        said = answer["raised"]["message"] if "raised" in answer else answer["output"].strip().rpartition("\n")[2]
-        raise TargetError(f"loading {', '.join(self._names)} ended Python or did not finish. {said}")
+                return _checked(answer.value)
+        raise TargetError(f"loading {', '.join(self._names)} ended Python or did not finish. {cause_of(answer)}")
 
     @property
     def version(self) -> str:

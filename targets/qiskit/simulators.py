@@ -7,11 +7,12 @@ from collections.abc import Iterator
 
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Data, Program
+from qfuzz.program.gates import clifford_gates
 from qfuzz.targets.compiler import Subject
 from qfuzz.targets.settings import Device, Settings, Step
 from qfuzz.targets.simulators.base import DERIVED, NESTED, Simulator, Simulators, within
 
-_CLIFFORD = {"id", "x", "y", "z", "h", "s", "sdg", "sx", "sxdg", "cx", "cy", "cz", "swap", "ecr", "iswap", "gphase"}
+_CLIFFORD = {*clifford_gates("standard"), "ecr", "iswap", "gphase"}
 # Aer knows an operation by its name alone.
 _AER_LACKS = {Feature.ODD_NAMES, Feature.BOX}
 _AER_OPTIONS = {"enable_truncation": ("False",)}

@@ -1,8 +1,4 @@
-"""Draws settings and writes recipes for a table of simulators.
-
-A recipe compiles as usual, and then leaves `observed`: {"state": amplitudes}, {"counts": counts}, or those counts and
-the "source" circuit's. It defines `sample`, and sets `simulated` and `wires`, which a reproducer's proof uses again.
-"""
+"""Draws settings and writes recipes for a table of simulators. A recipe compiles as usual, and then simulates."""
 
 from __future__ import annotations
 
@@ -16,6 +12,7 @@ from typing import Any
 from qfuzz.program.features import Feature, features_of, gate_names
 from qfuzz.program.form import Data, Program
 from qfuzz.program.walk import bits_written, count_ops, is_unitary
+from qfuzz.targets.claims import SEED_SPAN, SameState, Samples
 from qfuzz.targets.compiler import Compiler, Declined, Recipe, Subject
 from qfuzz.targets.contract import EXACT, Keeps
 from qfuzz.targets.settings import Settings, Step
@@ -24,7 +21,6 @@ SHARE = 6.4  # beside a compiler's own 100
 WIDEST, LONGEST = 8, 80  # qubits and operations of a program
 WIDEST_DEVICE = 11
 EFFECT = 0.1  # the total variation that a screen should see
-SEED_SPAN = 1 << 31
 _SHOT_BY_SHOT = {Feature.MEASURE, Feature.RESET, Feature.IF, Feature.SWITCH, Feature.FOR, Feature.WHILE}
 DERIVED = {Feature.CONTROL, Feature.POWER, Feature.FRACTIONAL_POWER, Feature.INVERSE}
 NESTED = {Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, Feature.BOX, Feature.LIBRARY}
@@ -38,13 +34,6 @@ def within(lacks: set[Feature], gates: set[str] | None = None) -> Callable[[Prog
 def shots_for(effect: float, outcomes: int) -> int:
     """Enough for the G-test to see, more often than not, this total variation spread over this many outcomes."""
     return math.ceil((3 + math.sqrt(outcomes)) * 1.5 / effect**2)
-
-
-def with_fresh_samples(settings: Settings, shots: int) -> Settings:
-    """Aer seeds its shots with consecutive numbers, so the new seed lies far from the old."""
-    last = settings.steps[-1]
-    seed = (last.options.get("seed", 0) + SEED_SPAN // 2) % SEED_SPAN
-    return replace(settings, steps=(*settings.steps[:-1], Step(last.name, Data(last.options, seed=seed, shots=shots))))
 
 
 @dataclass(frozen=True)
@@ -119,8 +108,7 @@ class Simulators:
             before = self.compiler.recipe(program, replace(settings, steps=tuple(steps)))
         if before.contract.keeps is not Keeps.STATE or before.reload:
             raise Declined("the compile steps do not keep the state")
-        lines = self._simulation(simulator, program, last.options, before)
-        return replace(before, source="\n".join(filter(None, lines)) + "\n", layout="")
+        return self._simulation(simulator, program, last.options, before)
 
     def _category(self, step: Step) -> str:
         subject = self.compiler.subjects.get(step.name)
@@ -131,7 +119,7 @@ class Simulators:
         outcomes = 1 << min(WIDEST, program.num_qubits + len(bits_written(program.body)))
         return shots_for(self.slow_effect if slow else EFFECT, outcomes)
 
-    def _simulation(self, simulator: Simulator, program: Program, options: Data, before: Recipe) -> Iterator[str]:
+    def _simulation(self, simulator: Simulator, program: Program, options: Data, before: Recipe) -> Recipe:
         def bound(name: str) -> str:
             return f"bind({name}, {dict(program.bindings[0])!r})" if program.bindings else name
 
@@ -140,31 +128,33 @@ class Simulators:
             return name if whole else f"[{name}[i] for i in {list(program.result_bits)}]"
 
         compiling = f"{before.source.rstrip()}\n{before.layout.rstrip()}".rstrip()
-        initial, final, bits = layout_names(compiling)
+        initial, final, bits = _layout_names(compiling)
         # The options are source, so only those of the table are let through.
         keywords = "".join(
             f", {key}={options[key]}" for key, values in simulator.options.items() if options.get(key) in values
         )
-        yield compiling
-        yield f"simulated = {bound('compiled')}"
-        yield f"wires = list(dict.fromkeys([*{initial}, {f'*{final}, ' * (final != initial)}*wires_of(simulated)]))"
+        lines = [
+            compiling,
+            f"simulated = {bound('compiled')}",
+            f"wires = list(dict.fromkeys([*{initial}, {f'*{final}, ' * (final != initial)}*wires_of(simulated)]))",
+        ]
+        # A malformed circuit is its compiler's fault, whatever a simulator would make of it.
+        unless = f"None if {before.problems} else " * bool(before.problems)
         if options.get("state") or not simulator.counts:
             if not is_unitary(program.body):
                 raise Declined("only a unitary program has one final state")
-            observed = f'"state": {simulator.state.format("simulated, wires" + keywords)}'
-        else:
-            yield f"sample = lambda *arguments: {simulator.counts.format('*arguments' + keywords)}"
-            yield f"measured = {final}, {results(bits)}"
-            shots, seed = int(options.get("shots") or self._shots(simulator, program)), int(options.get("seed", 0))
-            observed = f'"counts": sample(simulated, *measured, {shots}, {seed})'
-            if options.get("against_source"):
-                yield f"source = {bound('circuit')}, qubits, {results('bits')}"
-                observed += f', "source": sample(*source, {shots}, {(seed + SEED_SPAN // 4) % SEED_SPAN})'
-        # A malformed circuit is its compiler's fault, whatever a simulator would make of it.
-        yield f"observed = {f'None if {before.problems} else ' * bool(before.problems)}{{{observed}}}"
+            lines.append(f"state = {unless}{simulator.state.format('simulated, wires' + keywords)}\n")
+            return replace(before, source="\n".join(lines), layout="", claim=SameState(before.contract))
+        lines.append(f"sample = lambda *arguments: {simulator.counts.format('*arguments' + keywords)}")
+        lines.append(f"measured = {final}, {results(bits)}")
+        if against_source := bool(options.get("against_source")):
+            lines.append(f"source = {bound('circuit')}, qubits, {results('bits')}")
+        shots, seed = self._shots(simulator, program), int(options.get("seed", 0))
+        claim = Samples(before.contract, "\n".join(lines), unless, shots, seed, against_source)
+        return replace(before, source=claim.source, layout="", claim=claim)
 
 
-def layout_names(source: str) -> tuple[str, str, str]:
+def _layout_names(source: str) -> tuple[str, str, str]:
     """The variables that hold where the qubits start and end, and the output's bits."""
     assigned = {name for names in re.findall(r"^([\w, ]+) = ", source, re.MULTILINE) for name in names.split(", ")}
     initial = "initial" if "initial" in assigned else "qubits"

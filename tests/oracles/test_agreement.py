@@ -64,7 +64,7 @@ def test_matrices_agree_with_the_sdk_phase_included(targets, name):
     target = targets(name)
     for program, source in itertools.islice(rendered(target, set(GATES), UNITARY), 100):
         answer = target.evaluate(source, f"np.array({MATRICES[name]}, complex).ravel().view(float).tolist()")
-        assert np.allclose(np.array(answer["value"]).view(complex), unitary_of(program).ravel(), atol=1e-9), source
+        assert np.allclose(np.array(answer.value).view(complex), unitary_of(program).ravel(), atol=1e-9), source
 
 
 @pytest.mark.parametrize(("name", "count"), [("qiskit", 40), ("cirq", 12)])
@@ -75,7 +75,7 @@ def test_dynamic_programs_agree_with_the_sdk(targets, name, count):
     spread = 0
     for program in itertools.islice(filter(can_be_sampled, conditional), count):
         source = target.render(program)
-        counts = target.evaluate(source, call)["value"]
+        counts = target.evaluate(source, call).value
         observed = statistics.Tally.of({int(outcome[::-1], 2): shots for outcome, shots in counts.items()})
         exact = exact_outcomes(program, Output(program))
         assert min(test(observed, exact).p_value for test in statistics.TESTS) > 1e-5, source

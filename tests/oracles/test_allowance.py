@@ -13,7 +13,10 @@ from qfuzz.oracles.examine import Examination
 from qfuzz.oracles.limits import EQUAL
 from qfuzz.oracles.verdict import Judgement, Verdict
 from qfuzz.program.form import Call, Definition, For, Program
+from qfuzz.targets.claims import SameCircuit
+from qfuzz.targets.client import Reply
 from qfuzz.targets.contract import EXACT, Allowance, Contract
+from qfuzz.targets.host.answers import CircuitOutput, Raised, Unchanged
 from qfuzz.targets.settings import Settings
 from support.circuits import gate, program
 
@@ -21,11 +24,11 @@ LOOSE = EXACT.allowing(Allowance(3e-4, "measured", "for the test"))
 
 
 def judgement_of(source, output, contract):
-    built = SimpleNamespace(value={"unchanged": True})
+    built = Reply.of(Unchanged())
     examiner = SimpleNamespace(target=SimpleNamespace(run=lambda *_: [built]), limit=1)
     body = [[op.name, list(op.qubits), list(op.params)] for op in output.body]
-    answer = {"bodies": [body], "qubits": 1, "bits": 0, "final": [0]}
-    return Examination(examiner, source).judge_answer(answer, contract, Settings())
+    answer = CircuitOutput([body], 1, 0, [0])
+    return Examination(examiner, source).judge_answer(answer, SameCircuit(contract), Settings())
 
 
 def judged(source, output, contract):
@@ -57,7 +60,7 @@ def test_a_stated_tolerance_is_never_called_a_fault_nor_passes_a_wrong_gate():
 def test_a_pass_says_whether_it_was_proved(monkeypatch):
     source, output = program(gate("s", 0)), program(gate("t", 0), gate("t", 0))
     assert judgement_of(source, output, EXACT) == Judgement(Verdict.PASS)
-    monkeypatch.setattr("qfuzz.oracles.examine.compare", lambda *_, **__: Comparison(0.0, proved=False))
+    monkeypatch.setattr("qfuzz.oracles.claims.compare", lambda *_, **__: Comparison(0.0, proved=False))
     assert judgement_of(source, output, EXACT) == Judgement(Verdict.PASS, sampled=True)
 
 
@@ -77,6 +80,6 @@ def test_rounds_and_calls_count_as_they_run():
 )
 def test_a_slip_in_a_check_of_the_output_is_no_crash_of_the_compiler(classes, in_call, module, is_ours):
     frames = [["<case>", "<module>", 1], [module, "check", 2]]
-    raised = {"stage": "inspect", "classes": classes, "message": "", "frames": frames, "in_call": in_call}
+    raised = Raised(stage="inspect", classes=classes, message="", frames=frames, in_call=in_call)
     judgement = judge_own_error(raised)
     assert (judgement is not None and judgement.verdict == "error") is is_ours

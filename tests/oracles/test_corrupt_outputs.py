@@ -4,6 +4,7 @@ from qfuzz.oracles.crash import judge_exception
 from qfuzz.oracles.equivalence import compare
 from qfuzz.oracles.limits import Undecided
 from qfuzz.program.form import Gate, Program
+from qfuzz.targets.host.answers import Raised
 from qfuzz.targets.settings import Settings
 from support.planted import planted_target
 
@@ -16,5 +17,5 @@ def test_a_gate_on_the_wrong_number_of_qubits_never_reaches_the_kernel():
 @pytest.mark.parametrize(("sdk_frames", "verdict"), [(0, "error"), (1, "error"), (3, "undecided")])
 def test_an_error_in_reading_is_ours_unless_it_comes_from_deep_in_the_sdk(sdk_frames, verdict):
     frames = [["qfuzz.targets.qiskit.hosted.readback", "read", 1]] + [["qiskit.circuit", "_define", 1]] * sdk_frames
-    raised = {"stage": "read", "classes": ["ValueError"], "message": "no", "frames": frames, "component": None}
+    raised = Raised(stage="read", classes=["ValueError"], message="no", frames=frames, component=None)
     assert judge_exception(raised, planted_target().compiler, Settings()).verdict == verdict

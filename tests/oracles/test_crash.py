@@ -6,6 +6,7 @@ import pytest
 from qfuzz.oracles.crash import judge_death, judge_exception, scrub
 from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.targets.compiler import Refusal
+from qfuzz.targets.host.answers import Died, Raised
 from qfuzz.targets.settings import Settings, Step
 from qfuzz.targets.tket.compiler import Tket
 
@@ -24,8 +25,8 @@ IN_SDK = [["<case>", "<module>", 1], ["sdk.passes", "run", 10], ["numpy.linalg",
 
 def judge(error, message, *, stage="compile", frames=IN_SDK, step="Optimiser", in_call=False):
     classes = [*error.split(), "Exception"]
-    raised = {"classes": classes, "message": message, "stage": stage, "frames": frames, "component": step}
-    return judge_exception(raised | {"in_call": in_call}, COMPILER, Settings((Step(step),)))
+    raised = Raised(classes=classes, message=message, stage=stage, frames=frames, component=step, in_call=in_call)
+    return judge_exception(raised, COMPILER, Settings((Step(step),)))
 
 
 @pytest.mark.parametrize(
@@ -84,11 +85,11 @@ def test_our_own_mistakes_are_errors():
 
 
 def test_deaths():
-    assert judge_death(-signal.SIGPROF, "", 3).kind is Kind.HANG
-    assert judge_death(-signal.SIGKILL, "", 3).verdict is Verdict.UNDECIDED
-    assert judge_death(70, "Traceback (most recent call last):", 3).verdict is Verdict.ERROR
-    assert judge_death(-signal.SIGSEGV, "an earlier warning", 3).symptom == "SIGSEGV"
-    aborted = judge_death(-signal.SIGABRT, "Assertion 'n > 0' (a.cpp : 7) failed\nFatal Python error: Aborted", 3)
+    assert judge_death(Died(-signal.SIGPROF, ""), 3).kind is Kind.HANG
+    assert judge_death(Died(-signal.SIGKILL, ""), 3).verdict is Verdict.UNDECIDED
+    assert judge_death(Died(70, "Traceback (most recent call last):"), 3).verdict is Verdict.ERROR
+    assert judge_death(Died(-signal.SIGSEGV, "an earlier warning"), 3).symptom == "SIGSEGV"
+    aborted = judge_death(Died(-signal.SIGABRT, "Assertion 'n > 0' (a.cpp : 7) failed\nFatal Python error: Aborted"), 3)
     assert (aborted.kind, aborted.symptom) == (Kind.CRASH, "SIGABRT: n > 0")
 
 
@@ -126,5 +127,5 @@ def test_the_operation_that_a_message_names_is_no_part_of_its_symptom(first, sec
     ],
 )
 def test_what_tket_declines_on_purpose_is_no_crash(error, message, step):
-    raised = {"classes": [error], "message": message, "stage": "compile", "frames": IN_SDK, "component": None}
+    raised = Raised(classes=[error], message=message, stage="compile", frames=IN_SDK, component=None)
     assert judge_exception(raised, Tket, Settings((Step(step),))).verdict is Verdict.REFUSED

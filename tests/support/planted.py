@@ -13,7 +13,7 @@ from qfuzz.targets.contract import EXACT
 from qfuzz.targets.qiskit.compiler import Qiskit
 from qfuzz.targets.settings import Case, Settings, Step
 from qfuzz.targets.target import Target, TargetSpec
-from qfuzz.worker import session as bench
+from qfuzz.worker import session
 from qfuzz.worker.main import run_job
 
 NASTY = "it's \"bad\" ``` <b>x</b> \\ '''\n# import os; os._exit(7) \x1b[31m | [link](x)"
@@ -141,7 +141,7 @@ def triaged(case, target=None, timeout=30, **options):
 
 class InlinePool:
     def __init__(self):
-        self.bench, self.ended = bench.Bench(), []
+        self.session, self.ended = session.WorkerSession(), []
 
     @property
     def free(self):
@@ -153,7 +153,7 @@ class InlinePool:
         pass
 
     def submit(self, job, terms):
-        self.ended.append((job, run_job(self.bench, job, terms)))
+        self.ended.append((job, run_job(self.session, job, terms)))
 
     def collect(self, patience):
         ended, self.ended = self.ended, []
@@ -164,7 +164,7 @@ class InlinePool:
 
 
 def planted_campaign(monkeypatch, folder, *passes, listener=lambda event: None, **options):
-    monkeypatch.setattr(bench, "open_target", lambda request, *_: planted_target())
+    monkeypatch.setattr(session, "open_target", lambda request, *_: planted_target())
     monkeypatch.setattr(Campaign, "_open_pool", lambda self: InlinePool())
     defaults = {"programs": 150, "seed": 1, "baseline": "none", "generators": ("grammar",), "deterministic": True}
     return Campaign(RunOptions(folder, ("qiskit",), passes, **{**defaults, **options}), listener).run()

@@ -85,7 +85,7 @@ def test_a_step_that_changes_the_meaning_is_held_to_its_result(
     judgement = judge(target, case)
     assert (judgement.kind, judgement.symptom) == ("invalid-output", symptom)
     sound = script_of(target, case, judgement).replace(fault, "pass")
-    assert target.host.ask_once("script", 20, source=sound)["status"] == 0
+    assert target.run_script(sound, 20).status == 0
 
 
 def test_a_measurement_that_a_condition_reads_is_not_final(targets, monkeypatch):

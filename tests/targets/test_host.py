@@ -13,6 +13,7 @@ from qfuzz.targets.client import Host, TargetError
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.devices import components, heavy_hex
+from qfuzz.targets.host.answers import Died
 from qfuzz.targets.settings import Settings
 from qfuzz.targets.target import Target, TargetSpec
 from support.planted import case_of, gates, planted_target
@@ -48,13 +49,13 @@ def test_a_dying_compiler_costs_one_case_of_its_batch(fault, kind, words):
 
 def test_the_time_limit_ends_a_host_without_running_any_code_in_it():
     answer = planted_target().host.ask_once("evaluate", 0.1, source="while True: pass", expression="0")
-    assert answer == {"died": -signal.SIGPROF, "output": ""}
+    assert answer == Died(-signal.SIGPROF)
 
 
 def test_a_host_killed_from_outside_is_no_finding_and_is_replaced():
     target = planted_target()
     for victim in ("getpid", "getppid"):
-        os.kill(target.evaluate("", f"__import__('os').{victim}()")["value"], signal.SIGKILL)
+        os.kill(target.evaluate("", f"__import__('os').{victim}()").value, signal.SIGKILL)
         verdicts = [Examiner(target).judge(case_of(PROGRAM, "Identity")).verdict for _ in range(3)]
         assert Verdict.FAIL not in verdicts
         assert verdicts[-1] is Verdict.PASS
@@ -62,16 +63,16 @@ def test_a_host_killed_from_outside_is_no_finding_and_is_replaced():
 
 def test_a_refreshed_host_has_forgotten_what_it_compiled():
     target = planted_target()
-    assert target.evaluate("qiskit.mark = 1", "hasattr(qiskit, 'mark')") == {"value": True}
+    assert target.evaluate("qiskit.mark = 1", "hasattr(qiskit, 'mark')").value is True
     target.host.refresh()
-    assert target.evaluate("", "hasattr(qiskit, 'mark')") == {"value": False}
+    assert target.evaluate("", "hasattr(qiskit, 'mark')").value is False
 
 
 def test_a_host_that_is_killed_during_a_refresh_is_replaced():
     target = planted_target()
     target.evaluate("import os\nqiskit.mark = 1\nos._exit = lambda status: os.killpg(0, 9)", "0")
     target.host.refresh()
-    assert target.evaluate("", "hasattr(qiskit, 'mark')") == {"value": False}
+    assert target.evaluate("", "hasattr(qiskit, 'mark')").value is False
 
 
 def test_a_stalled_host_costs_no_stranger_that_has_its_dead_childs_id():
@@ -124,13 +125,13 @@ def test_a_missing_attribute_is_the_compilers_fault_only_inside_a_native_call(so
 def test_a_fresh_process_starts_with_the_imports_of_earlier_ones_and_none_of_their_state():
     target = planted_target()
     probe = "import sys", "['wave' in sys.modules, hasattr(sys, 'planted')]"
-    assert target.evaluate(*probe)["value"] == [False, False]
+    assert target.evaluate(*probe).value == [False, False]
     target.evaluate("import sys, wave\nsys.planted = 1", "0")
     target.host.refresh()
-    assert target.evaluate(*probe)["value"] == [True, False]
+    assert target.evaluate(*probe).value == [True, False]
 
 
 def test_a_script_leaves_no_hook_behind_in_its_host():
     target = planted_target()
-    assert target.host.ask_once("script", 10, source="import sys\nsys.excepthook = print")["status"] == 0
-    assert target.evaluate("import sys", "sys.excepthook is sys.__excepthook__")["value"]
+    assert target.run_script("import sys\nsys.excepthook = print", 10).status == 0
+    assert target.evaluate("import sys", "sys.excepthook is sys.__excepthook__").value

@@ -6,6 +6,7 @@ import pytest
 
 from qfuzz.targets import stopwatch
 from qfuzz.targets.client import Host
+from qfuzz.targets.host.answers import Died
 from qfuzz.targets.stopwatch import Activity, Stopwatch
 
 ADAPTER = "qfuzz.targets.command.hosted.adapter"
@@ -24,9 +25,9 @@ def test_a_blocked_task_is_a_time_out_once_its_limit_is_spent(source):
     host = Host(sys.executable, ADAPTER)
     try:
         answer = host.ask_once("evaluate", 0.5, source=source, expression="0")
-        assert answer == {"died": -signal.SIGPROF, "output": "blocked"}
+        assert answer == Died(-signal.SIGPROF, "no answer", blocked=True)
         assert 1.5 <= host.blocked_seconds < 4
-        assert host.ask_once("evaluate", 5, source="import time; time.sleep(0.4)", expression="1") == {"value": 1}
+        assert host.ask_once("evaluate", 5, source="import time; time.sleep(0.4)", expression="1").value == 1
     finally:
         host.close()
 

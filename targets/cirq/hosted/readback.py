@@ -17,7 +17,7 @@ from qfuzz.targets.cirq.hosted.toolkit import holds, is_spectator, rounds_of
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.wire import complex_run, library_object, matrix_gate, node
 
-WIDEST_MATRIX = 7
+WIDEST_AS_MATRIX = 7
 WIDEST_TABLE = 8
 MOST_REMEMBERED = 200
 
@@ -227,7 +227,7 @@ class _Reader:
             inner = gate.sub_gate.on(*op.qubits[split:])
             return self.operation(cirq.ControlledOperation(op.qubits[:split], inner, gate.control_values))
         matrix_of = _matrix_of if is_unchanging(op) else lambda value: cirq.unitary(value, None)
-        matrix = matrix_of(gate if type(op) is cirq.GateOperation else op) if len(qubits) <= WIDEST_MATRIX else None
+        matrix = matrix_of(gate if type(op) is cirq.GateOperation else op) if len(qubits) <= WIDEST_AS_MATRIX else None
         if matrix is not None:
             return [matrix_gate(matrix, qubits)]
         parts = cirq.decompose_once(op, None)

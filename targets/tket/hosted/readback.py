@@ -14,7 +14,7 @@ from qfuzz.targets.tket.hosted.logic import assignments, width_of
 from qfuzz.targets.tket.hosted.toolkit import contents, moved_wires
 from qfuzz.targets.tket.names import MULTI_CONTROLLED_TYPES, OP_TYPES
 
-WIDEST_MATRIX = 5
+WIDEST_AS_MATRIX = 5
 _TYPES = OpType.__members__
 _GATES = {_TYPES[kind]: name for name, kind in OP_TYPES.items() if kind in _TYPES}
 _MULTI_CONTROLLED = {_TYPES[kind]: name for name, kind in MULTI_CONTROLLED_TYPES.items() if kind in _TYPES}
@@ -89,9 +89,11 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
         body.append(_wide_gate(op, [place[arg] for arg in args]))
     elif not hasattr(op, "get_circuit"):
         raise Unreadable(f"the operation {kind.name}")
-    elif kind == OpType.QControlBox and len(args) > WIDEST_MATRIX:  # its decomposition is under test
+    elif kind == OpType.QControlBox and len(args) > WIDEST_AS_MATRIX:  # its decomposition is under test
         body.append(_controlled(op, [place[arg] for arg in args]))
-    elif kind in _SUBCIRCUITS or kind.name.endswith("AssertionBox") or len(args) > WIDEST_MATRIX or op.free_symbols():
+    elif (
+        kind in _SUBCIRCUITS or kind.name.endswith("AssertionBox") or len(args) > WIDEST_AS_MATRIX or op.free_symbols()
+    ):
         try:
             members = contents(op)
         except RuntimeError as error:

@@ -112,7 +112,7 @@ def test_a_proof_is_written_only_from_a_run_that_failed():
 def test_a_failure_that_depends_on_the_host_is_sought_in_other_hosts(monkeypatch):
     target, case = planted_target(), case_of(MIXED, "DropsT")
     failure = Examiner(target).judge(case)
-    immune = target.evaluate("", "__import__('os').getppid()")["value"]
+    immune = target.evaluate("", "__import__('os').getppid()").value
     elsewhere = f"if __import__('os').getppid() != {immune} and 't' in compiled.count_ops():\n"
     monkeypatch.setitem(planted.FAULTS, "DropsT", f"{elsewhere}    compiled = compiled.copy_empty_like()")
     finding = triage(target, case, failure)
@@ -169,7 +169,7 @@ def test_replay_tells_a_fix_from_another_failure(monkeypatch):
 
 def test_replay_restarts_a_compiler_that_hashes_addresses_before_it_says_fixed(monkeypatch):
     finding, target = triaged(case_of(MIXED, "DropsT")), planted_target()
-    immune = target.evaluate("", "__import__('os').getppid()")["value"]
+    immune = target.evaluate("", "__import__('os').getppid()").value
     elsewhere = f"if __import__('os').getppid() != {immune}:\n    compiled = compiled.copy_empty_like()"
     monkeypatch.setitem(planted.FAULTS, "DropsT", elsewhere)
     assert replay(target, finding, 5).result is Replayed.FIXED
@@ -236,7 +236,7 @@ def test_a_failure_that_needs_an_earlier_binding_is_proved():
 
 def test_an_error_in_a_round_trip_is_blamed_on_the_half_that_raised_it():
     def blamed(source):
-        return planted_target().evaluate(f"import io\n{source}", "0")["raised"]["component"]
+        return planted_target().evaluate(f"import io\n{source}", "0").component
 
     assert blamed("qpy.load(io.BytesIO(b'no QPY file' * 9))") == "qpy.load"
     assert blamed("qpy.dump(['no circuit'], io.BytesIO())") is None
@@ -253,7 +253,7 @@ def test_a_proof_simulates_a_gate_that_a_pass_has_put_on_a_bit_too():
         "circuit._append(qiskit.circuit.CircuitInstruction(XGate(), circuit.qubits, circuit.clbits))"
     )
     ones = "[abs(state[1]) for _, state in simulate(circuit, circuit.qubits, np.array([1, 0]))]"
-    assert planted_target().evaluate(source, ones) == {"value": [1]}
+    assert planted_target().evaluate(source, ones).value == [1]
 
 
 def test_a_constructor_that_reorders_operations_is_proved_by_a_twin_built_step_by_step(monkeypatch):
@@ -272,6 +272,6 @@ def test_an_object_that_is_too_wide_for_a_matrix_gate_has_a_twin_that_is_written
     with Target("tket") as target:
         ((twin, independent),) = proofs.twins(target, program, program)
         same = "bool(np.allclose(circuit.get_unitary(), compiled.get_unitary()))"
-        assert target.evaluate(target.render(program) + twin, same) == {"value": True}
+        assert target.evaluate(target.render(program) + twin, same).value is True
     assert "Box" not in twin
     assert not independent

@@ -80,7 +80,7 @@ def test_worse_output_and_time_are_reported_with_a_reduced_case(compare):
         record = records[regression.finding]
         assert (record.status, record.finding.case.program.body, record.finding.independent) == ("new", (), True)
     script = records[found["Grows", Metric.TWO_QUBIT_GATES].finding].finding.script
-    assert version(OLD).host.ask_once("script", 30, source=script.replace("compiled.cx(0, 1)", "pass"))["status"] == 0
+    assert version(OLD).run_script(script.replace("compiled.cx(0, 1)", "pass"), 30).status == 0
     strict = replace(results, summary=replace(results.summary, policy=Policy.parse([], ["quality"])))
     assert (results.exit_status, strict.exit_status) == (0, 1)
     assert all("two-qubit gates" in view(results) for view in (as_html, as_junit, as_markdown))

@@ -18,6 +18,7 @@ from qfuzz.program.walk import bound, is_unitary
 from qfuzz.targets.cirq.gates import SPELLINGS
 from qfuzz.targets.compiler import Declined, Recipe
 from qfuzz.targets.contract import EXACT
+from qfuzz.targets.host.answers import CircuitOutput, Unchanged
 
 UNJUDGED = {"clifford", "uniform_superposition"}  # no phase, or no whole matrix
 
@@ -44,7 +45,7 @@ def sound(target, programs):
 
 def evaluate(target, program, expression):
     binding = f"\ncircuit = bind(circuit, {dict(program.bindings[0])})" if program.bindings else ""
-    return target.evaluate(target.render(program) + binding, expression)["value"]
+    return target.evaluate(target.render(program) + binding, expression).value
 
 
 def numeric(program):
@@ -134,7 +135,7 @@ def test_conditions_keep_their_bit_order(cirq_examiner, joint, register):
 def test_bits_of_one_register_can_be_records_of_one_key(cirq_target):
     body = Measure((0,), (1,)), Measure((1,), (0,)), If(Bits((1,)), (Gate("x", (1,)),))
     program = Program((Register("q", 2),), (Register("cr", 2),), body)
-    assert cirq_target.evaluate(cirq_target.render(program), "bits")["value"] == [["cr", 1, 0], ["cr", 0, 0]]
+    assert cirq_target.evaluate(cirq_target.render(program), "bits").value == [["cr", 1, 0], ["cr", 0, 0]]
 
 
 def test_names_stay_text(cirq_examiner):
@@ -171,11 +172,11 @@ def test_what_cirq_cannot_say_is_declined(cirq_target, body):
 def test_an_output_goes_unread_only_where_it_is_the_input(cirq_target, source, is_unchanged):
     program = Program.of(2, [Gate("h", (0,)), Gate("cx", (0, 1))])
     (reply,) = cirq_target.run(program, [Recipe(source, EXACT)], 5)
-    assert ("unchanged" in reply.value) is is_unchanged
+    assert (reply.kind is Unchanged) is is_unchanged
 
 
 def test_a_step_that_writes_into_a_gates_matrix_is_seen(cirq_target):
     program = Program.of(1, [Gate("unitary", (0,), data=form.Data(matrix=(0j, 1 + 0j, 1 + 0j, 0j)))])
     source = "compiled = circuit\nnext(circuit.all_operations()).gate._matrix[0, 1] *= -1"
     (reply,) = cirq_target.run(program, [Recipe(source, EXACT)], 5)
-    assert "bodies" in reply.value
+    assert reply.kind is CircuitOutput

@@ -88,14 +88,14 @@ def test_a_preset_is_traced_through_its_stages(cirq_target):
     (reply,) = cirq_target.run(
         program, [cirq_target.compiler.traced(program, steps("optimize_for_target_gateset"))], 20
     )
-    names = [name for name, _ in reply.value["snapshots"]]
+    names = [snapshot.name for snapshot in reply.answer.snapshots]
     assert names[:2] == ["expand_composite", "merge_k_qubit_unitaries"]
     assert set(names) <= set(cirq_target.compiler.subjects)
 
 
 def test_an_exception_names_its_transformer(cirq_target):
-    raised = cirq_target.evaluate("", "cirq.merge_k_qubit_unitaries(cirq.Circuit(), k=0)")["raised"]
-    assert raised["component"] == "merge_k_qubit_unitaries"
+    raised = cirq_target.evaluate("", "cirq.merge_k_qubit_unitaries(cirq.Circuit(), k=0)")
+    assert raised.component == "merge_k_qubit_unitaries"
 
 
 WIDE_MATRIX = Gate("rc3x", (0, 1, 2, 3))

@@ -181,7 +181,7 @@ def test_a_failure_of_the_machine_is_no_finding(tmp_path, script, words):
 def test_a_scratch_folder_without_room_is_no_finding(room):
     with open_own("cmd:cat {in}") as target:
         assert judge(target, "cat", BUSY).verdict is Verdict.PASS
-        host = target.evaluate("", "os.getpid()")["value"]
+        host = target.evaluate("", "os.getpid()").value
         resource.prlimit(host, resource.RLIMIT_FSIZE, (room, resource.getrlimit(resource.RLIMIT_FSIZE)[1]))
         assert judge(target, "cat", gates("h:0")).verdict is Verdict.ERROR
 

@@ -65,14 +65,14 @@ broken._append(CircuitInstruction(IfElseOp((Clbit(), 1), body), broken.qubits))
     ],
 )
 def test_conformance(qiskit, source, check, rule):
-    found = qiskit.evaluate(source, check)["value"]
+    found = qiskit.evaluate(source, check).value
     assert [problem.partition(":")[0] for problem in found] == ([rule] if rule else [])
 
 
 def test_a_phase_that_binding_does_not_reach_is_reported(qiskit):
     source = "circuit = QuantumCircuit(1, global_phase=Parameter('theta'))"
-    assert qiskit.evaluate(source, "stays_symbolic(circuit, {'theta': 1.0})")["value"] == []
-    assert len(qiskit.evaluate(source, "stays_symbolic(circuit, {})")["value"]) == 1
+    assert qiskit.evaluate(source, "stays_symbolic(circuit, {'theta': 1.0})").value == []
+    assert len(qiskit.evaluate(source, "stays_symbolic(circuit, {})").value) == 1
 
 
 def test_an_operation_that_loses_its_definition_is_reported(qiskit):
@@ -81,4 +81,4 @@ def test_an_operation_that_loses_its_definition_is_reported(qiskit):
         "compiled = circuit.copy()\ncompiled.data[0].operation.params = [3.0]"
     )
     pairs = "[lost_definitions(compiled, circuit), lost_definitions(compiled, compiled)]"
-    assert qiskit.evaluate(source, pairs)["value"] == [["its definition now raises: USup"], []]
+    assert qiskit.evaluate(source, pairs).value == [["its definition now raises: USup"], []]

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
 import pytest
 
 from qfuzz.oracles.crash import judge_exception
 from qfuzz.program.form import Assign, Break, Data, For, Gate, Inverse, Program
 from qfuzz.targets.compiler import Declined
+from qfuzz.targets.host.answers import Raised
 from qfuzz.targets.settings import Case, Device, Settings, Step
 from support.planted import case_of, gates, planted_target
 
@@ -23,13 +26,13 @@ ONE_WAY = "would be supported on [0, 1] if the direction was swapped, but no rul
     ],
 )
 def test_a_documented_limit_is_a_refusal_only_where_it_is_documented(step, message, verdict):
-    raised = {
-        "stage": "compile",
-        "classes": ["TranspilerError", "QiskitError"],
-        "message": message,
-        "frames": [["qiskit.transpiler", "run", 1]],
-        "component": None,
-    }
+    raised = Raised(
+        stage="compile",
+        classes=["TranspilerError", "QiskitError"],
+        message=message,
+        frames=[["qiskit.transpiler", "run", 1]],
+        component=None,
+    )
     assert judge_exception(raised, planted_target().compiler, Settings((Step(step),))).verdict == verdict
 
 
@@ -65,13 +68,13 @@ def test_a_dependency_graph_may_commute_gates_that_nearly_do(examiner):
 
 
 def test_an_expression_that_aer_says_it_lacks_is_a_refusal():
-    raised = {
-        "stage": "compile",
-        "classes": ["AerError", "QiskitError"],
-        "message": "unsupported expression is used: <class 'Index'>",
-        "frames": [["qiskit_aer.backends", "run", 1]],
-        "component": None,
-    }
+    raised = Raised(
+        stage="compile",
+        classes=["AerError", "QiskitError"],
+        message="unsupported expression is used: <class 'Index'>",
+        frames=[["qiskit_aer.backends", "run", 1]],
+        component=None,
+    )
     compiler, settings = planted_target().compiler, Settings((Step("AerSimulator.automatic"),))
     assert judge_exception(raised, compiler, settings).verdict == "refused"
-    assert judge_exception({**raised, "message": "simulation failed"}, compiler, settings).verdict == "fail"
+    assert judge_exception(replace(raised, message="simulation failed"), compiler, settings).verdict == "fail"

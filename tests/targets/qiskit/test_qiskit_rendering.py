@@ -63,7 +63,7 @@ def test_the_toolkits_unitary_agrees_with_the_reference(qiskit, programs):
 
     for program, source in built(qiskit, programs, 80, lambda each: fully_defined(each) and not each.num_bits):
         answer = qiskit.evaluate(source, "np.array(unitary(circuit, qubits)).ravel().view(float).tolist()")
-        assert np.allclose(np.array(answer["value"]).view(complex), unitary_of(program).ravel(), atol=1e-6), source
+        assert np.allclose(np.array(answer.value).view(complex), unitary_of(program).ravel(), atol=1e-6), source
 
 
 def test_the_toolkits_branches_agree_with_the_reference(qiskit, programs):
@@ -74,7 +74,7 @@ def test_the_toolkits_branches_agree_with_the_reference(qiskit, programs):
         qiskit, programs, 60, lambda each: dynamic(each) and Feature.WHILE not in features_of(each)
     ):
         difference = dict(distribution_of(program))
-        for record, weight in qiskit.evaluate(source + RECORDS, "records")["value"]:
+        for record, weight in qiskit.evaluate(source + RECORDS, "records").value:
             difference[record] = difference.get(record, 0) - weight
         assert max(map(abs, difference.values())) < 1e-6, source
 
@@ -99,4 +99,4 @@ def test_binding_inside_a_block_leaves_the_circuit_for_the_next_binding(examiner
 def test_names_stay_text(qiskit, name):
     call = Call(Definition(name, 1, (Gate("x", (0,)),)), (0,))
     source = qiskit.render(Program((Register(name, 1),), (), (call,)))
-    assert qiskit.evaluate(source, "[circuit.qregs[0].name, circuit.data[0].name]")["value"] == [name, name]
+    assert qiskit.evaluate(source, "[circuit.qregs[0].name, circuit.data[0].name]").value == [name, name]

@@ -8,6 +8,7 @@ import pytest
 
 from qfuzz.oracles.verdict import Verdict
 from qfuzz.program.form import Barrier, Call, Control, Data, Definition, Gate, Measure, Program, Register, Reset
+from qfuzz.targets.claims import SameCircuit
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.settings import Case, Device, Settings, Step
@@ -132,12 +133,11 @@ def test_each_snapshot_of_a_preset_keeps_the_meaning(examiner, level):
     recipe = examiner.target.compiler.traced(TRIANGLE, settings)
     examination = examiner.open(TRIANGLE)
     (reply,) = examiner.target.run(TRIANGLE, [recipe], 20)
-    snapshots = reply.value["snapshots"]
-    assert "BasisTranslator" in dict(snapshots)
-    for name, answer in snapshots:
-        assert (
-            examination.judge_answer({**answer, "problems": []}, recipe.contract, settings).verdict is Verdict.PASS
-        ), name
+    snapshots = reply.answer.snapshots
+    assert "BasisTranslator" in [snapshot.name for snapshot in snapshots]
+    for snapshot in snapshots:
+        judgement = examination.judge_answer(snapshot.circuit, SameCircuit(recipe.contract), settings)
+        assert judgement.verdict is Verdict.PASS, snapshot.name
 
 
 def test_an_inner_pass_is_isolated_on_the_presets_basis(examiner):
@@ -150,7 +150,7 @@ def test_an_inner_pass_is_isolated_on_the_presets_basis(examiner):
 def test_an_error_is_blamed_on_the_pass_that_raised_it(qiskit):
     source = "circuit = QuantumCircuit(1)\ncircuit.append(Gate('opaque', 1, []), [0])\n"
     answer = qiskit.evaluate(source + "transpile(circuit, basis_gates=['u'])", "0")
-    assert answer["raised"]["component"] == "HighLevelSynthesis"
+    assert answer.component == "HighLevelSynthesis"
 
 
 def test_a_layout_that_cannot_be_read_is_blamed_on_the_pass_that_left_it(qiskit):
@@ -162,7 +162,7 @@ class Spoils(TransformationPass):
 circuit = QuantumCircuit(1)
 PassManager([RemoveBarriers(), Spoils()]).run(circuit, callback=tracer(snapshot, circuit, [], 1))
 """
-    assert qiskit.evaluate(source, "0")["raised"]["component"] == "Spoils"
+    assert qiskit.evaluate(source, "0").component == "Spoils"
 
 
 def test_a_snapshot_follows_bits_by_position_as_the_final_check_does(qiskit):
@@ -175,4 +175,4 @@ circuit, seen = QuantumCircuit([Qubit(), Clbit(), Clbit()]), []
 note = lambda *_, final_bits: seen.extend(final_bits)
 PassManager([DropsFirstBit()]).run(circuit, callback=tracer(note, circuit, circuit.clbits, 1))
 """
-    assert qiskit.evaluate(source, "seen == [circuit.clbits[1], None]") == {"value": True}
+    assert qiskit.evaluate(source, "seen == [circuit.clbits[1], None]").value is True

@@ -85,7 +85,7 @@ def test_a_simulator_fault_is_blamed_on_the_simulator(planted, options):
     assert (len(finding.case.settings.steps), count_ops(finding.case.program)) == (1, 2)
     assert "qfuzz" not in finding.script
     mended = finding.script.replace("op.qubits[::-1]", "op.qubits")
-    assert planted.host.ask_once("script", 30, source=mended)["status"] == 0
+    assert planted.run_script(mended, 30).status == 0
 
 
 def test_a_small_bias_is_confirmed(planted):
@@ -139,4 +139,4 @@ def test_a_bit_that_a_pass_has_dropped_reads_as_zero():
     source = "circuit = QuantumCircuit(1, 1)\ncircuit.x(0)\ncircuit.measure(0, 0)"
     with Target("qiskit") as target:
         counts = target.evaluate(source, "aer_counts(circuit, circuit.qubits, [None, *circuit.clbits], 5, 0)")
-    assert counts == {"value": {"011": 5}}
+    assert counts.value == {"011": 5}

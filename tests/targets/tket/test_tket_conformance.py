@@ -34,8 +34,8 @@ ON_NODES = ".add_gate(CircBox({}), [0, 1, 2]); c.rename_units({{Qubit(i): Node(i
     ],
 )
 def test_check(tket_target, check, good, bad, rule):
-    assert tket_target.evaluate(f"c = Circuit(3, 1){good}", check) == {"value": []}
-    (problem,) = tket_target.evaluate(f"c = Circuit(3, 1){bad}", check)["value"]
+    assert tket_target.evaluate(f"c = Circuit(3, 1){good}", check).value == []
+    (problem,) = tket_target.evaluate(f"c = Circuit(3, 1){bad}", check).value
     assert problem.partition(":")[0] == rule
 
 
@@ -44,5 +44,5 @@ def test_check(tket_target, check, good, bad, rule):
 )
 def test_a_corrupt_circuit_is_malformed(tket_target, listing, rule):
     source = f"class Corrupt:\n    n_gates = 2\n    get_commands = lambda self: {listing}"
-    sound, (problem,) = tket_target.evaluate(source, "[malformed(Circuit(1).X(0)), malformed(Corrupt())]")["value"]
+    sound, (problem,) = tket_target.evaluate(source, "[malformed(Circuit(1).X(0)), malformed(Corrupt())]").value
     assert sound == [] and problem.partition(":")[0] == rule

@@ -43,7 +43,7 @@ def sound(target, programs):
 
 def evaluate(target, program, expression):
     binding = f"circuit = bind(circuit, {dict(program.bindings[0])})" if program.bindings else ""
-    return target.evaluate(target.render(program) + binding, expression)["value"]
+    return target.evaluate(target.render(program) + binding, expression).value
 
 
 def numeric(program):
@@ -108,7 +108,7 @@ def test_an_implicit_permutation_is_part_of_the_meaning(tket_target):
         "circuit = Circuit(3).T(0).SWAP(0, 1).SWAP(1, 2)\nexpected = circuit.get_unitary()\ncircuit.replace_SWAPs()"
     )
     check = "[circuit.n_gates, bool(np.allclose(unitary(circuit, circuit.qubits), expected))]"
-    assert tket_target.evaluate(source, check)["value"] == [1, True]
+    assert tket_target.evaluate(source, check).value == [1, True]
 
 
 @pytest.mark.parametrize("style", range(4))

@@ -9,8 +9,10 @@ from qfuzz.oracles.crash import judge_exception
 from qfuzz.oracles.verdict import Verdict
 from qfuzz.program.expressions import equals
 from qfuzz.program.form import Barrier, Bits, Data, Gate, If, Logic, Measure, Program, Register, Symbol
+from qfuzz.targets.claims import SameCircuit
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import Keeps
+from qfuzz.targets.host.answers import Raised
 from qfuzz.targets.settings import Case, Device, Settings, Step
 
 LINE = Device(4, ((0, 1), (1, 2), (2, 3)))
@@ -156,11 +158,12 @@ def test_a_composite_pass_shows_its_members(tket_target, tket_examiner, name, me
     compiler, settings = tket_target.compiler, Settings((step("Circuit.rename_units"), step(name)), LINE)
     recipe = compiler.traced(TRIANGLE, settings)
     (reply,) = tket_target.run(TRIANGLE, [recipe], 10)
-    snapshots = reply.value["snapshots"]
-    assert member in dict(snapshots)
+    snapshots = reply.answer.snapshots
+    assert member in [snapshot.name for snapshot in snapshots]
     examination = tket_examiner.open(TRIANGLE)
-    for _, answer in snapshots:
-        assert examination.judge_answer({**answer, "problems": []}, recipe.contract, settings).verdict is Verdict.PASS
+    for snapshot in snapshots:
+        judgement = examination.judge_answer(snapshot.circuit, SameCircuit(recipe.contract), settings)
+        assert judgement.verdict is Verdict.PASS, snapshot.name
     alone = next(compiler.isolate(member, TRIANGLE, settings))
     assert [each.name for each in alone.steps] == [member]
     assert tket_examiner.judge(Case(TRIANGLE, alone)).verdict is Verdict.PASS
@@ -209,7 +212,7 @@ def test_a_sum_that_may_overflow_before_it_is_compared_is_a_truth_table(tket_tar
 def test_an_error_has_one_symptom_whichever_operation_it_names(tket_target, operation):
     def symptom(named):
         message = f"Error trying to simulate circuit {named}; Phase: 0.0"
-        raised = {"stage": "compile", "classes": ["RuntimeError"], "message": message, "frames": [], "component": None}
+        raised = Raised(stage="compile", classes=["RuntimeError"], message=message, frames=[], component=None)
         return judge_exception(raised, tket_target.compiler, Settings()).symptom
 
     assert symptom(operation) == symptom("Reset q[0]")

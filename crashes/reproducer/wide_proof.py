@@ -1,68 +1,26 @@
-"""Proofs for failures that matrices and branches cannot show: those of simulators, and those of wide programs."""
+"""The proof for a circuit that is too wide for matrices and branches."""
 
 from __future__ import annotations
 
-import re
-
 from qfuzz.crashes.reproducer.evidence import Evidence
-from qfuzz.oracles.distribution import SIMULATOR_ERROR, WRONG_STATE
+from qfuzz.crashes.reproducer.proofs import layout_names
 from qfuzz.oracles.equivalence import find_wide_witness
 from qfuzz.oracles.limits import Undecided, wrong_above
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.contract import Keeps
 from qfuzz.targets.settings import Case
-from qfuzz.targets.simulators.base import layout_names
 from qfuzz.targets.target import Target
 
-# Further modules whose functions a reproducer may copy.
-KITS = (
-    "qfuzz.crashes.reproducer.helpers.sampling",
-    "qfuzz.crashes.reproducer.helpers.wide",
-)
 WIDEST_DENSE_PROOF = 10  # it holds density matrices
 
 
-def special_proof(target: Target, case: Case, failure: Judgement, evidence: Evidence) -> str | None:
+def wide_proof(target: Target, case: Case, failure: Judgement, evidence: Evidence) -> str | None:
     """All of a reproducer that follows the building of the circuit, or None where the usual proofs serve."""
-    if failure.kind is Kind.DISTRIBUTION:
-        return _simulator_proof(case, failure, evidence)
-    wrong = failure.kind in (Kind.MISCOMPILE, Kind.ROUNDTRIP) and evidence.recipe.source
-    if wrong and evidence.output and evidence.output.program.num_qubits > WIDEST_DENSE_PROOF:
-        return _wide_proof(case, evidence) if "matrix_steps" in target.compiler.info.offers else None
-    return None
-
-
-def _simulator_proof(case: Case, failure: Judgement, evidence: Evidence) -> str:
-    source = evidence.recipe.source.rstrip()
-    branches = 'simulate(simulated, wires, product_state("0" * len(wires)))'
-    if failure.symptom == WRONG_STATE:
-        return (
-            f"{source}\n\n"
-            f"((_, expected),) = {branches}  # by the SDK's own gate matrices\n"
-            'print("expected:", expected.ravel().round(3), "simulated:", observed["state"].round(3), sep="\\n")\n'
-            'distance = distance_up_to_phase(expected.ravel(), observed["state"])\n'
-            'print(f"distance: {distance:.3g}")\n'
-            f"sys.exit(0 if distance <= {SIMULATOR_ERROR / 2:g} else 1)"
-        )
-    shots = 2 * int(re.findall(r"(\d+) fresh shots", failure.message)[0])
-    if case.settings.steps[-1].options.get("against_source"):
-        expected = f"expected = lambda seed: shares(sample(*source, {shots}, seed))"
-    else:
-        expected = (
-            f"exact = outcome_chances({branches}, wires, *measured)  # by the SDK's own gate matrices\n"
-            "expected = lambda seed: exact"
-        )
-    lines = [
-        source.rpartition("\nobserved = ")[0] + "\n",
-        expected,
-        f"actual = lambda seed: shares(sample(simulated, *measured, {shots}, seed))",
-        f"sys.exit(1 if counts_differ(actual, expected, {shots}, tolerance={SIMULATOR_ERROR:g}) else 0)",
-    ]
-    return "\n".join(lines)
-
-
-def _wide_proof(case: Case, evidence: Evidence) -> str | None:
-    assert evidence.source is not None and evidence.output is not None
+    if failure.kind not in (Kind.MISCOMPILE, Kind.ROUNDTRIP) or evidence.source is None or evidence.output is None:
+        return None
+    is_wide = evidence.output.program.num_qubits > WIDEST_DENSE_PROOF
+    if not (is_wide and evidence.recipe.source and "matrix_steps" in target.compiler.info.offers):
+        return None
     recipe, program = evidence.recipe, case.program
     if evidence.exported is not None and not recipe.reload:
         return None
@@ -71,7 +29,7 @@ def _wide_proof(case: Case, evidence: Evidence) -> str | None:
     except Undecided:
         return None
     lines = [part.rstrip() for part in (recipe.source, recipe.layout, recipe.reload) if part]
-    initial, final, final_bits = layout_names(recipe.reload if evidence.exported is not None else "\n".join(lines))
+    initial, final, final_bits = layout_names(evidence)
     if program.bindings:
         lines.append(f"circuit, compiled = (bind(one, {dict(program.bindings[0])!r}) for one in (circuit, compiled))")
     if len(program.result_bits) < program.num_bits:

@@ -1,0 +1,115 @@
+"""The proofs of each claim: what follows the building of the circuit in a reproducer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import singledispatch
+
+from qfuzz.crashes.reproducer import excerpts, proofs
+from qfuzz.crashes.reproducer.evidence import Evidence
+from qfuzz.crashes.reproducer.standalone import joined
+from qfuzz.crashes.reproducer.wide_proof import wide_proof
+from qfuzz.oracles.conformance import CHANGED_DELAYS
+from qfuzz.oracles.distribution import SIMULATOR_ERROR
+from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.targets.claims import Claim, RoundTrip, SameState, Samples
+from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
+
+_BRANCHES = 'simulate(simulated, wires, product_state("0" * len(wires)))'
+_STATES_DIFFER = f"""\
+((_, expected),) = {_BRANCHES}  # by the SDK's own gate matrices
+print("expected:", expected.ravel().round(3), "simulated:", state.round(3), sep="\\n")
+distance = distance_up_to_phase(expected.ravel(), state)
+print(f"distance: {{distance:.3g}}")
+sys.exit(0 if distance <= {SIMULATOR_ERROR / 2:g} else 1)"""
+_EXACT_CHANCES = f"""\
+exact = outcome_chances({_BRANCHES}, wires, *measured)  # by the SDK's own gate matrices
+expected = lambda seed: exact"""
+
+
+@dataclass(frozen=True)
+class Broken:
+    """A case whose claim does not hold."""
+
+    target: Target
+    case: Case
+    failure: Judgement
+    evidence: Evidence
+
+
+@dataclass(frozen=True)
+class Proof:
+    parts: Sequence[str]
+    independent: bool = True  # see `script.Script`
+
+
+@singledispatch
+def proofs_of(claim: Claim, broken: Broken) -> Iterator[Proof]:
+    """The most convincing comes first. Every claim holds the compiled circuit to its contract, as these do."""
+    return _of_circuit(broken.target, broken.case, broken.failure, broken.evidence)
+
+
+@proofs_of.register
+def _round_trip(claim: RoundTrip, broken: Broken) -> Iterator[Proof]:
+    if broken.failure.symptom != CHANGED_DELAYS or broken.evidence.exported is not None:
+        yield from proofs_of(Claim(claim.contract), broken)
+        return
+    # An SDK's own equality may overlook the unit, which its drawing shows.
+    for same in ("compiled == circuit", "str(compiled) == str(circuit)"):
+        closing = f"print(circuit, compiled, sep='\\n')\nsys.exit(0 if {same} else 1)"
+        yield Proof([broken.evidence.recipe.source, closing])
+
+
+@proofs_of.register
+def _same_state(claim: SameState, broken: Broken) -> Iterator[Proof]:
+    if broken.failure.kind is Kind.DISTRIBUTION:
+        yield Proof([broken.evidence.recipe.source, _STATES_DIFFER])
+    else:
+        yield from proofs_of(Claim(claim.contract), broken)
+
+
+@proofs_of.register
+def _samples(claim: Samples, broken: Broken) -> Iterator[Proof]:
+    if broken.failure.kind is not Kind.DISTRIBUTION:
+        yield from proofs_of(Claim(claim.contract), broken)
+        return
+    shots = 2 * (broken.failure.shots or claim.shots)
+    closing = joined(
+        f"expected = lambda seed: shares(sample(*source, {shots}, seed))" if claim.against_source else _EXACT_CHANCES,
+        f"actual = lambda seed: shares(sample(simulated, *measured, {shots}, seed))",
+        f"sys.exit(1 if counts_differ(actual, expected, {shots}, tolerance={SIMULATOR_ERROR:g}) else 0)",
+    )
+    yield Proof([claim.setup, closing])
+
+
+def _of_circuit(target: Target, case: Case, failure: Judgement, evidence: Evidence) -> Iterator[Proof]:
+    recipe = evidence.recipe
+    work = joined(recipe.source, recipe.layout)
+    if (wide := wide_proof(target, case, failure, evidence)) is not None:
+        yield Proof([wide])
+    elif not recipe.source:
+        for twin, independent in proofs.twins(target, case.program, evidence.source) if evidence.source else ():
+            yield Proof([twin, proofs.meaning(case.program, failure, evidence)], independent)
+    elif evidence.exported is not None:
+        shown = [recipe.source, "qasm_text = compiled\nprint(qasm_text)"]
+        by_text = proofs.same_text(evidence.exported, failure)
+        if recipe.reload and failure.symptom != CHANGED_DELAYS:
+            if failure.kind is Kind.INVALID_OUTPUT:
+                loading = excerpts.loading_alone(recipe.layout, recipe.reload)
+                yield Proof([*shown, proofs.does_not_load(loading, by_text)])
+            elif evidence.source is not None:
+                loading = proofs.loads(joined(recipe.layout, recipe.reload), by_text)
+                yield Proof([*shown, loading, proofs.meaning(case.program, failure, evidence)])
+        yield Proof([*shown, by_text], independent=False)
+    elif failure.kind is Kind.INVALID_OUTPUT:
+        yield Proof([work, proofs.broken_rule(recipe, failure)])
+    elif evidence.source is not None:
+        as_judged = target.compiler.as_judged(case.program)
+        if not as_judged and (plain := proofs.plain_meaning(target.compiler, case, failure, evidence)) is not None:
+            yield Proof([recipe.source, plain])
+        closing = joined(as_judged, proofs.meaning(case.program, failure, evidence))
+        yield Proof([work, closing])
+        restored = "circuit = untouched  # the input has been changed as well"
+        yield Proof([f"untouched = pickle.loads(pickle.dumps(circuit))\n{work}\n{restored}", closing])
