@@ -163,6 +163,7 @@ class Compiler(ABC):
     dialect: ClassVar[Dialect | None] = None  # the OpenQASM that it reads
     kind_refusals: ClassVar[str] = ""  # a pattern for the refusals that depend only on the kinds of operation
     size_measures: ClassVar[tuple[str, str] | None] = None  # expressions for `compiled`'s two-qubit gates and depth
+    wide_proofs: ClassVar[bool] = False  # its toolkit has `matrix_steps`
     own_passes: ClassVar[OwnPasses | None] = None
     pairing: ClassVar[str] = ""  # the module that `assert_equivalent` loads; see `targets.pairing`
 
@@ -175,6 +176,7 @@ class Compiler(ABC):
             "--dialect": cls.dialect,
             "refusal checks": cls.kind_refusals,
             "size proofs": cls.size_measures,
+            "wide proofs": cls.wide_proofs,
             "own passes": cls.own_passes,
             "assert_equivalent": cls.pairing,
         }

@@ -19,7 +19,7 @@ def wide_proof(target: Target, case: Case, failure: Judgement, evidence: Evidenc
     if failure.kind not in (Kind.MISCOMPILE, Kind.ROUNDTRIP) or evidence.source is None or evidence.output is None:
         return None
     is_wide = evidence.output.program.num_qubits > WIDEST_DENSE_PROOF
-    if not (is_wide and evidence.recipe.source and "matrix_steps" in target.compiler.info.offers):
+    if not (is_wide and evidence.recipe.source and target.compiler.wide_proofs):
         return None
     recipe, program = evidence.recipe, case.program
     if evidence.exported is not None and not recipe.reload:

@@ -85,6 +85,7 @@ class Cirq(Compiler):
         "len(cirq.Circuit(compiled.all_operations()))",
     )
     own_passes = OWN_PASSES
+    wide_proofs = True
     pairing = "qfuzz.targets.cirq.hosted.pairing"
     profile = Profile(
         "cirq", PROFILE_GATES, frozenset(Feature) - _ABSENT, measure_before_read=True, unconditional=(form.Measure,)

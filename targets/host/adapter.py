@@ -16,7 +16,7 @@ class Toolkit(Protocol):
     A reproducer gets a copy of each top-level function or constant that it needs, with their imports, so they are
     short, plain and free of qfuzz. They may import by name from other toolkits, such as `host.branches`.
 
-    With an optional `matrix_steps(circuit)`, findings on wide circuits can be proved. It yields each operation as its
+    A compiler that sets `wide_proofs` also needs `matrix_steps(circuit)`. It yields each operation as its
     matrix, "measure" or "reset", with its wires; the first wire is the most significant.
     """
 

@@ -94,7 +94,7 @@ class Session:
             platform=f"{platform.system()} {platform.machine()}",
             passes=sorted(self.adapter.passes()),
             packages=packages,
-            offers=sorted({*getattr(self.adapter, "offers", list)(), *{"matrix_steps"} & vars(self.toolkit).keys()}),
+            offers=sorted(getattr(self.adapter, "offers", list)()),
             imports=self._origins,
             toolkit=self.toolkit.__name__,
         )

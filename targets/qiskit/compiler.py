@@ -68,6 +68,7 @@ class Qiskit(Compiler):
     kind_refusals = r"not supported by the pass|no rule found to expand|Unable to convert"
     size_measures = ("compiled.size(lambda item: len(item.qubits) == 2 and item.name != 'barrier')", "compiled.depth()")
     own_passes = OWN_PASSES
+    wide_proofs = True
     pairing = "qfuzz.targets.qiskit.hosted.pairing"
     profile = Profile("qiskit", frozenset({*CLASSES, *SPELLINGS, "clifford"}), frozenset(Feature) - _LACKS)
     refusals = REFUSALS

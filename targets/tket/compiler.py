@@ -76,6 +76,7 @@ class Tket(Compiler):
     )
     size_measures = ("compiled.n_2qb_gates()", "compiled.depth()")
     own_passes = OWN_PASSES
+    wide_proofs = True
     pairing = "qfuzz.targets.tket.hosted.pairing"
     profile = PROFILE
     plain_matrices = ("circuit.get_unitary()", "compiled.get_unitary()")
