@@ -20,7 +20,7 @@ def main(folder: Path, target: str, minutes: float, seeds: list[int]) -> None:
         for mode, found in counts.items():
             summary = run_for(folder / f"{target}-{mode}-{seed}", target, minutes, seed=seed, guided=mode == "guided")
             found.append(sum(one.status == "new" and one.finding.kind not in ADVISORY for one in summary.records))
-            totals, changed = summary.as_json(), summary.tally.total("subject", "changed")
+            totals, changed = summary.as_json(), sum(row.changed for row in summary.tally.combined().subject.values())
             cpu = totals["cpu_seconds"]
             print(
                 f"seed {seed} {mode:9} {found[-1]} findings; {totals['checks']:,} checks, {changed:,.0f} of which"

@@ -130,25 +130,25 @@ def run_campaign(url: str, out: Path, flags: list[str]) -> None:
 
 
 def figures(out: Path) -> dict[str, object]:
-    from qfuzz.campaign.summary import summarise, versions_in
+    from qfuzz.campaign.summary import summarise
     from qfuzz.oracles.verdict import Verdict
     from qfuzz.store.database import Store
 
     with Store(out) as store:
         summary = summarise(store)
-    status, tally = summary.feeds["llm"], summary.tally
+    status, tally = summary.feeds["llm"].details, summary.tally
     checks = {
-        (version.compiler, source): sum(tally.of[version]["generator", source, verdict.value] for verdict in Verdict)
-        for version in versions_in(tally)
+        (version.compiler, source): sum(tally.of[version].generator[source][verdict.value] for verdict in Verdict)
+        for version in tally.versions
         for source in ("llm", "mutation")
     }
     programs = status["programs"] or float("nan")
     return {
-        **{name: value for name, value in status.items() if value is not None and name != "summary"},
+        **{name: value for name, value in status.items() if value is not None},
         "tokens per new program": status["tokens"] / programs,
         "checks per new program": sum(count for (_, source), count in checks.items() if source == "llm") / programs,
         **{f"checks of {source} programs on {compiler}": count for (compiler, source), count in checks.items()},
-        "campaign CPU seconds": tally.total("cpu", "seconds"),
+        "campaign CPU seconds": tally.cpu_seconds,
     }
 
 
@@ -166,8 +166,8 @@ def measure_outage(out: Path, with_model: bool) -> None:
 
     def watch(event: Event) -> None:
         if isinstance(event, Progress):
-            counts = event.tally.of.values()
-            checks, seconds = (sum(of["generator", "grammar", name] for of in counts) for name in ("pass", "seconds"))
+            row = event.tally.combined().generator["grammar"]
+            checks, seconds = row["pass"], row.seconds
             if seconds >= OUTAGE_PERIOD * (len(marks) + 0.5):
                 marks.append((checks, seconds + time.process_time()))  # this process runs the model's loop
                 if len(marks) == 2:
@@ -181,9 +181,7 @@ def measure_outage(out: Path, with_model: bool) -> None:
         campaign = Campaign(options, watch, [LlmFeed(LlmOptions(server.url), options)] if with_model else [])
         feeds = campaign.run().feeds
     rates = [(after[0] - before[0]) / (after[1] - before[1]) for before, after in itertools.pairwise(marks)]
-    print(
-        f"{rates[0]:.0f}, then {rates[1]:.0f} checks per CPU second;", feeds["llm"]["summary"] if feeds else "no model"
-    )
+    print(f"{rates[0]:.0f}, then {rates[1]:.0f} checks per CPU second;", feeds["llm"].summary if feeds else "no model")
 
 
 def main() -> None:

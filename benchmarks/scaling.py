@@ -20,7 +20,6 @@ from campaigns import command
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.events import Event, Progress
 from qfuzz.campaign.options import RunOptions
-from qfuzz.campaign.summary import verdicts_in
 from qfuzz.store.database import Store
 
 WARM_UP = 15
@@ -36,7 +35,7 @@ def steady_state(workers: int, seconds: float) -> tuple[float, float, float]:
             and WARM_UP < event.elapsed < WARM_UP + seconds
             and event.elapsed > len(samples) + WARM_UP
         ):
-            samples.append((event.elapsed, sum(verdicts_in(event.tally).values()), time.process_time()))
+            samples.append((event.elapsed, sum(event.tally.verdicts().values()), time.process_time()))
 
     with tempfile.TemporaryDirectory() as folder:
         # Presets and one generator keep the mix of work the same in both runs.

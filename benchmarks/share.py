@@ -12,7 +12,7 @@ from campaigns import describe, run_for
 
 from qfuzz.oracles.verdict import Verdict
 from qfuzz.store.database import Store
-from qfuzz.store.tally import NO_TARGET, Tally, Version
+from qfuzz.store.tally import NO_TARGET, Counts, Tally, Version
 from qfuzz.targets.request import TargetRequest, open_target
 
 CHEAP = 0.003  # CPU seconds inside the compiler for each check
@@ -25,8 +25,8 @@ def main(folder: Path, minutes: float, targets: list[str]) -> None:
             tally, subjects = Tally.load(store), target.compiler.subjects
             counts, cpu = tally.of[Version(target.compiler.name, target.version)], tally.of[NO_TARGET]
 
-        def total(metric: str, names: set[str], counts: dict = counts) -> float:
-            return sum(counts["subject", subject, metric] for subject in names)
+        def total(metric: str, names: set[str], counts: Counts = counts) -> float:
+            return sum(counts.subject[subject][metric] for subject in names)
 
         checks = {subject: sum(total(verdict, {subject}) for verdict in Verdict) for subject in subjects}
         cheap = {subject for subject in subjects if total("compiler_seconds", {subject}) <= CHEAP * checks[subject]}
@@ -39,7 +39,7 @@ def main(folder: Path, minutes: float, targets: list[str]) -> None:
                 f" {total('compiler_seconds', names) / total('seconds', names):.0%} of their time inside the compiler"
             )
         for purpose in ("fuzz", "triage"):
-            spent, inside = (cpu[axis, purpose, "seconds"] for axis in ("cpu", "compilers"))
+            spent, inside = cpu.cpu[purpose], cpu.compilers[purpose]
             print(f"  {purpose}: {spent:.0f} CPU seconds, {inside:.0f} inside the compiler", flush=True)
 
 

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.options import RunOptions
-from qfuzz.campaign.summary import Summary, verdicts_in
+from qfuzz.campaign.summary import Summary
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Data
 
@@ -152,5 +152,5 @@ def _result(summary: Summary, folder: Path | None) -> CampaignResult:
         for found, record in ((record.finding, record) for record in summary.records)
     )
     return CampaignResult(
-        summary.seed or 0, summary.exit_status, verdicts_in(summary.this_run), findings, folder, tuple(summary.gaps)
+        summary.seed or 0, summary.exit_status, summary.this_run.verdicts(), findings, folder, tuple(summary.gaps)
     )

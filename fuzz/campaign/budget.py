@@ -7,7 +7,7 @@ from math import inf
 
 WIND_DOWN = 2.0  # seconds kept back for stopping, saving and writing reports
 CLOSING_SHARE = 0.15  # of the run: kept for settling the last failures
-LONGEST_CLOSING = 20.0
+SHORTEST_CLOSING, LONGEST_CLOSING = 2.5, 20.0  # one triage must fit, unless that takes over a third of the run
 
 
 class Budget:
@@ -15,7 +15,8 @@ class Budget:
         self.started, self.is_limited = started, seconds is not None or cpu_seconds is not None
         self._deadline = started + (inf if seconds is None else max(seconds / 2, seconds - WIND_DOWN))
         self._cpu_limit = inf if cpu_seconds is None else cpu_seconds
-        self.cpu_spent = 0.0
+        self.cpu_spent, self.is_stopped = 0.0, False
+        self.running_seconds = 0.0  # on the wall clock, of the jobs that have not ended
         self.workers = 1
         self._jobs_wall = self._jobs_cpu = 1.0
 
@@ -29,12 +30,13 @@ class Budget:
 
     @property
     def is_spent(self) -> bool:
-        return min(self.wall_left, self.cpu_left) <= 0
+        return self.is_stopped or min(self.wall_left, self.cpu_left) <= 0
 
     @property
     def left(self) -> float:
         """The CPU seconds that each worker can still expect, which on a loaded machine are fewer than the clock's."""
-        return min(self.wall_left / self._slowness, self.cpu_left / self.workers)
+        cpu_left = self.cpu_left - self.running_seconds / self._slowness
+        return min(self.wall_left / self._slowness, cpu_left / self.workers)
 
     @property
     def length(self) -> float:
@@ -42,8 +44,13 @@ class Budget:
         return min((self._deadline - self.started) / self._slowness, self._cpu_limit / self.workers)
 
     @property
+    def until_closing(self) -> float:
+        """What is left before the last part of the run, in which no programs are generated."""
+        return self.left - min(LONGEST_CLOSING, max(CLOSING_SHARE * self.length, SHORTEST_CLOSING), self.length / 3)
+
+    @property
     def is_closing(self) -> bool:
-        return self.left < min(LONGEST_CLOSING, CLOSING_SHARE * self.length)
+        return self.until_closing <= 0
 
     @property
     def _slowness(self) -> float:

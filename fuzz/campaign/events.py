@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeAlias
+from typing import Protocol, TypeAlias
 
 from qfuzz.program.form import Program
 from qfuzz.store.corpus import Seeds
 from qfuzz.store.database import Store
+from qfuzz.store.facts import FeedStatus
 from qfuzz.store.policy import Policy
 from qfuzz.store.records import Record
 from qfuzz.store.tally import Tally, Version
@@ -69,8 +70,7 @@ class Feed(Protocol):
     def exhausted(self) -> bool:
         """No more will come."""
 
-    def status(self) -> dict[str, Any]:
-        """Plain values for the campaign's totals, with a line for people under "summary"."""
+    def status(self) -> FeedStatus: ...
 
     def gaps(self, tally: Tally, targets: int, policy: Policy) -> list[str]:
         """What the run that counted `tally` left undone of this feed's work."""

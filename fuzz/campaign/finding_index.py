@@ -2,50 +2,23 @@
 
 from __future__ import annotations
 
-import json
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.crashes import bucket
-from qfuzz.crashes.finding import Change, Finding, Outcome, decode_finding, encode_finding
-from qfuzz.crashes.reduce.size import size_of
-from qfuzz.oracles.crash import scrub
+from qfuzz.crashes.finding import Change, Finding, Outcome
 from qfuzz.oracles.verdict import Kind
+from qfuzz.store import findings
 from qfuzz.store.database import Store
-from qfuzz.store.requests import decode_request, encode_request
-from qfuzz.targets.masking import mask
+from qfuzz.store.errors import InternalErrorRecord, save_error
+from qfuzz.store.groups import FailureGroup, load_groups, save_group
+from qfuzz.store.records import stored_findings
 from qfuzz.targets.request import TargetRequest
-from qfuzz.targets.settings import encode_case
 from qfuzz.worker.grouping import Knowledge
-from qfuzz.worker.messages import InternalErrorRecord, Sighting
+from qfuzz.worker.messages import Sighting
 
-MOST_ERRORS_KEPT = 200
 MOST_GROUPS_WAITING = 2000
-
-
-@dataclass
-class FailureGroup:
-    id: str
-    family: str
-    request: TargetRequest
-    hits: int = 0
-    unassigned: int = 0  # hits that no finding has yet
-    triages: int = 0
-    next_at: int = 0  # the hits at which another example is wanted
-    finding: str | None = None  # before its first triage, this may be an entry of the baseline
-    example: Finding | None = None
-    change: Change | None = None
-
-    @property
-    def is_unexplained(self) -> bool:
-        """Whether nothing says yet what it is. The run owes it a triage, and fails without one."""
-        return self.triages == 0 and self.finding is None and self.change is not Change.UNCHANGED
-
-
-def _dump(finding: Finding) -> str:
-    return json.dumps(encode_finding(finding))
 
 
 class FindingIndex:
@@ -63,25 +36,17 @@ class FindingIndex:
         self.knowledge = Knowledge()
         self.changes = self.knowledge.changes
         with store.transaction():
-            for row in store.execute("SELECT * FROM findings"):
-                finding = self.findings[row["id"]] = decode_finding(json.loads(row["data"]))
-                self.requests[finding.id] = decode_request(row["request"], named)
-                self.fixed.update([finding.id] if row["fixed_in"] else [])
-                self.changes.update({finding.id: Change(row["change"])} if row["change"] else {})
+            for record, _ in stored_findings(store, named):
+                finding = self.findings[record.finding.id] = record.finding
+                self.requests[finding.id] = record.request
+                self.fixed.update([finding.id] if record.fixed_in else [])
+                self.changes.update({finding.id: record.change} if record.change else {})
                 if reconsider:
                     self._note_baseline(finding)
-            for row in store.execute("SELECT * FROM clusters"):
-                example = row["example"] and decode_finding(json.loads(row["example"]))
-                request, change = decode_request(row["request"], named), row["change"] and Change(row["change"])
-                group = FailureGroup(**{**dict(row), "request": request, "example": example, "change": change})
+            for group in load_groups(store, named):
                 self.groups[group.id] = group
-                is_presumed = group.finding is not None and group.finding not in self.findings
-                if (
-                    reconsider
-                    and is_presumed
-                    and example
-                    and not self.baseline.covering(group.finding or "", example.version)
-                ):
+                presumed, example = None if group.finding in self.findings else group.finding, group.example
+                if reconsider and presumed and example and not self.baseline.covering(presumed, example.version):
                     group.finding = None  # this run has another baseline
                     self._save(group)
                 self._learn(group)
@@ -164,14 +129,15 @@ class FindingIndex:
             finding = replace(finding, id=self._identity_of(finding, change))
             is_new = self.file(finding, group.request, cpu_so_far, change)
             if group.change is Change.UNCHANGED and change is not Change.UNCHANGED:  # its other hits are still old
-                self.store.execute("UPDATE findings SET hits = hits + 1 WHERE id = ?", finding.id)
+                findings.add_hits(self.store, finding.id, 1)
             else:
                 if is_new and not group.unassigned:  # its example was counted for the finding it was taken to be
-                    self._take_back_hit(group)
+                    findings.add_hits(self.store, group.finding or "", -1)
+                    group.unassigned = 1
                 group.finding = finding.id
         elif finding is not None and finding.outcome is Outcome.UNCONFIRMED:
             message = f"a {finding.kind} in {finding.component} that its script does not confirm: {finding.note[-300:]}"
-            self.note_error(InternalErrorRecord(finding.compiler, message, finding.case, script=finding.script))
+            save_error(self.store, InternalErrorRecord(finding.compiler, message, finding.case, script=finding.script))
         group.example, group.triages = None, group.triages + 1
         # While a group yields nothing new, it is looked at ever more rarely. An error names its bug at once.
         told = finding is not None and (
@@ -192,24 +158,17 @@ class FindingIndex:
         is_old_bug = change is Change.INTRODUCED and self.acceptance.reference_has(finding)
         return variant if is_taken or is_old_bug or variant in self.findings else finding.id
 
-    def _take_back_hit(self, group: FailureGroup) -> None:
-        self.store.execute("UPDATE findings SET hits = hits - 1 WHERE id = ?", group.finding)
-        group.unassigned = 1
-
     def file(self, finding: Finding, request: TargetRequest, cpu_so_far: float, change: Change | None = None) -> bool:
         """Keeps the better of two examples of one bug. Says whether the bug is new to the campaign, or back."""
         held = self.findings.get(finding.id)
         is_new = held is None or finding.id in self.fixed
         if held is None:
-            self.store.execute(
-                "INSERT INTO findings (id, request, data, hits, found_at, found_after) VALUES (?, '', '', 0, ?, ?)",
-                *(finding.id, time.time(), cpu_so_far),
-            )
+            findings.insert(self.store, finding.id, cpu_so_far)
         if change is not None:
             self.changes[finding.id] = change
-            self.store.execute("UPDATE findings SET change = ? WHERE id = ?", change.value, finding.id)
+            findings.set_change(self.store, finding.id, change)
             self._note_baseline(finding)
-        if held is None or is_new or rank(finding) < rank(held):
+        if held is None or is_new or findings.rank(finding) < findings.rank(held):
             self.update(finding, request)
         return is_new and not (held is None and self._merge_as_the_baseline_does(finding))
 
@@ -219,45 +178,19 @@ class FindingIndex:
         forms = {name for name in forms - self.fixed if self.changes.get(name) is self.changes.get(finding.id)}
         first = next((name for name in self.findings if name in forms), finding.id)
         if first != finding.id:
-            self.store.execute(
-                "UPDATE findings SET merged_into = (SELECT coalesce(merged_into, id) FROM findings WHERE id = ?)"
-                " WHERE id = ?",
-                *(first, finding.id),
-            )
+            findings.merge(self.store, finding.id, first)
         return first != finding.id
 
     def update(self, finding: Finding, request: TargetRequest) -> None:
         self.findings[finding.id], self.requests[finding.id] = finding, request
         self.fixed.discard(finding.id)
-        self.store.execute(
-            "UPDATE findings SET request = ?, data = ?, fixed_in = NULL, fixed_at = NULL, failed_at = ? WHERE id = ?",
-            *(encode_request(request), _dump(finding), time.time(), finding.id),
-        )
+        findings.set_failing(self.store, finding, request)
         self._note_baseline(finding)
 
     def mark_fixed(self, identity: str, version: str) -> None:
         self.fixed.add(identity)
         self.knowledge.quiet -= {one.id for one in self.groups.values() if one.finding == identity and not one.example}
-        self.store.execute(
-            "UPDATE findings SET fixed_in = ?, fixed_at = ? WHERE id = ?", version, time.time(), identity
-        )
-
-    def note_error(self, error: InternalErrorRecord) -> None:
-        """A fault of qfuzz's own. One example of each is kept."""
-        identity = bucket.short_hash(error.compiler, scrub(error.message))
-        example = {"case": error.case and encode_case(error.case), "script": error.script}
-        self.store.execute(
-            "INSERT INTO errors SELECT ?1, ?2, ?3, ?4, ?5 WHERE (SELECT count(*) FROM errors WHERE id != ?1) < ?6"
-            " ON CONFLICT DO UPDATE SET hits = hits + excluded.hits",
-            *(
-                identity,
-                error.compiler,
-                ascii(mask(error.message))[1:-1],
-                error.hits,
-                json.dumps(example),
-                MOST_ERRORS_KEPT,
-            ),
-        )
+        findings.set_fixed(self.store, identity, version)
 
     def stale(self, request: TargetRequest, version: str) -> Iterable[Finding]:
         """The findings of this target that were last seen in another version, or in a build that may have changed."""
@@ -271,24 +204,14 @@ class FindingIndex:
 
     def _note_baseline(self, finding: Finding) -> None:
         entry = self.baseline.covering(finding.id, finding.version)
-        self.store.execute(
-            "UPDATE findings SET in_baseline = ?, link = CASE link WHEN '' THEN ? ELSE link END WHERE id = ?",
-            *(self.acceptance.accepts(finding, self.changes.get(finding.id)), entry.link if entry else "", finding.id),
-        )
+        is_accepted = self.acceptance.accepts(finding, self.changes.get(finding.id))
+        findings.set_accepted(self.store, finding.id, is_accepted, entry.link if entry else "")
 
     def _save(self, group: FailureGroup, *, hits_only: bool = False) -> None:
         if group.finding in self.findings and group.finding not in self.fixed:
-            statement = "UPDATE findings SET hits = hits + ?, failed_at = ? WHERE id = ?"
-            self.store.execute(statement, group.unassigned, time.time(), group.finding)
+            findings.add_hits(self.store, group.finding, group.unassigned)
             group.unassigned = 0
-        if hits_only:  # an example with its history takes milliseconds to encode
-            statement = "UPDATE clusters SET hits = ?, unassigned = ? WHERE id = ?"
-            self.store.execute(statement, group.hits, group.unassigned, group.id)
-        else:
-            row = {**vars(group), "request": encode_request(group.request)}
-            row["example"] = group.example and _dump(group.example)
-            statement = f"INSERT OR REPLACE INTO clusters ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-            self.store.execute(statement, *row.values())
+        save_group(self.store, group, hits_only=hits_only)
         self._learn(group)
 
     def _learn(self, group: FailureGroup) -> None:
@@ -300,8 +223,3 @@ class FindingIndex:
         finding = self.findings.get(group.finding or "")
         if finding is not None and group.triages and finding.id not in self.fixed:
             self.knowledge.learn(finding, finding.version, group.family)
-
-
-def rank(finding: Finding) -> tuple[object, ...]:
-    """Lower is the better example of a bug."""
-    return finding.outcome is not Outcome.CONFIRMED, not finding.script, not finding.independent, size_of(finding.case)

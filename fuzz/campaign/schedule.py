@@ -12,13 +12,15 @@ from qfuzz.campaign.yields import GENERATOR_PRIOR, SUBJECT_PRIOR, by_yield, cred
 from qfuzz.names import unknown_name
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
+from qfuzz.store import facts
 from qfuzz.store.corpus import Seeds
 from qfuzz.store.database import Store
 from qfuzz.store.tally import Tally, Version
 from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.activities import activities
-from qfuzz.worker.messages import Description, Fuzz, JobResult, Pace
+from qfuzz.worker.jobs import Description, Fuzz
+from qfuzz.worker.messages import Fuzzed, JobResult, Pace
 
 JOB_SECONDS = 1.0
 MOST_JOBS_A_SECOND = 15  # on a large cluster jobs grow longer, so that the coordinator keeps up
@@ -72,8 +74,8 @@ class Schedule:
         self.subjects = choose_subjects(options.passes, found)
         self.versions = {request: Version(found[request].compiler, found[request].version) for request in self.subjects}
         self.programs_left = options.programs
-        self._cursors_key = f"cursors {store.get('seed')}"  # each seed has its own programs
-        self._cursors: dict[str, int] = store.get(self._cursors_key, {})
+        self._stored_cursors = facts.cursors(facts.SEED.load(store))
+        self._cursors = self._stored_cursors.load(store)
         # Of this run. A job is charged its expected time when it starts, and its real time when it ends.
         self._spent: defaultdict[tuple[TargetRequest, str], float] = defaultdict(float)
         self._cost: dict[tuple[TargetRequest, str], tuple[float, int]] = {}
@@ -82,7 +84,7 @@ class Schedule:
         if self.programs_left == 0 or not self.shares:
             return None
         request = min(self.subjects, key=lambda request: sum(self._spent[request, name] for name in self.shares))
-        shares = self._steered(request, "generator", self.shares)
+        shares = self._steered(request, self.shares, of_subjects=False)
         activity = min(shares, key=lambda name: (self._spent[request, name] + JOB_SECONDS / 2) / shares[name])
         self._spent[request, activity] += JOB_SECONDS
         count = self._size(request, activity, max(JOB_SECONDS, workers / MOST_JOBS_A_SECOND))
@@ -111,29 +113,31 @@ class Schedule:
     def _paces(self) -> dict[TargetRequest, dict[str, Pace]]:
         paces = {}
         for request, shares in self.subjects.items():
-            counts = self.tally.of[self.versions[request]]
+            rows = self.tally.of[self.versions[request]].subject
             paces[request] = {
-                name: Pace(share, *(counts["subject", name, metric] for metric in ("attempts", "charged", "forgiven")))
-                for name, share in self._steered(request, "subject", shares).items()
+                name: Pace(share, rows[name].attempts, rows[name].charged, rows[name].forgiven)
+                for name, share in self._steered(request, shares, of_subjects=True).items()
             }
         return paces
 
-    def _steered(self, request: TargetRequest, axis: str, shares: Mapping[str, float]) -> Mapping[str, float]:
+    def _steered(
+        self, request: TargetRequest, shares: Mapping[str, float], *, of_subjects: bool
+    ) -> Mapping[str, float]:
         if not self.options.is_guided:
             return shares
         version = self.versions[request]
         subjects, generators = credit(one for one in self.index.findings.values() if one.compiler == version.compiler)
-        seconds = {name: self.tally.of[version][axis, name, "seconds"] for name in shares}
-        if axis == "subject":
-            return by_yield(shares, subjects, seconds, SUBJECT_PRIOR)
-        return by_yield(shares, generators, seconds, GENERATOR_PRIOR)
+        counts = self.tally.of[version]
+        if of_subjects:
+            return by_yield(shares, subjects, {name: counts.subject[name].seconds for name in shares}, SUBJECT_PRIOR)
+        return by_yield(shares, generators, {name: counts.generator[name].seconds for name in shares}, GENERATOR_PRIOR)
 
-    def account(self, job: Fuzz, result: JobResult) -> None:
-        self.store.put(self._cursors_key, self._cursors)
+    def account(self, job: Fuzz, result: JobResult[Fuzzed]) -> None:
+        self._stored_cursors.save(self.store, self._cursors)
         if result.lost and self.programs_left is not None:
             self.programs_left += len(job.numbers)
         if job.numbers and not self.options.deterministic:
             self._spent[job.request, job.activity] += result.seconds - JOB_SECONDS
             seconds, programs = self._cost.get((job.request, job.activity), (0.0, 0))
-            if result.programs:
-                self._cost[job.request, job.activity] = seconds + result.seconds, programs + result.programs
+            if result.value and result.value.programs:
+                self._cost[job.request, job.activity] = seconds + result.seconds, programs + result.value.programs

@@ -7,23 +7,18 @@ from pathlib import Path
 from typing import Any
 
 from qfuzz.oracles.reconsider import NOT_OFFERED_AGAIN
+from qfuzz.store import facts
 from qfuzz.store.database import Store
+from qfuzz.store.errors import InternalErrorRecord, load_errors
+from qfuzz.store.facts import FeedStatus
 from qfuzz.store.policy import CLEAN, FAILED, INCONCLUSIVE, Policy
 from qfuzz.store.records import Record, load_records
-from qfuzz.store.tally import NO_TARGET, VERDICTS, Tally, Version
-
-
-def verdicts_in(tally: Tally, version: Version | None = None) -> dict[str, int]:
-    return {verdict: round(tally.total("subject", verdict, version)) for verdict in VERDICTS}
-
-
-def versions_in(tally: Tally) -> list[Version]:
-    return sorted(version for version in tally.of if version != NO_TARGET)
+from qfuzz.store.tally import NO_TARGET, Tally
 
 
 @dataclass(frozen=True)
 class Summary:
-    """`errors` holds qfuzz's own faults, each as its hits, target and message. `now_fixed` holds ids of findings.
+    """`errors` holds qfuzz's own faults. `now_fixed` holds ids of findings.
 
     `left_undone` says what the latest run did not do of what it was asked.
     """
@@ -32,8 +27,8 @@ class Summary:
     seed: int | None
     tally: Tally
     records: list[Record]
-    errors: list[tuple[int, str, str]]
-    feeds: dict[str, dict[str, Any]]
+    errors: list[InternalErrorRecord]
+    feeds: dict[str, FeedStatus]
     this_run: Tally = field(default_factory=Tally)
     now_fixed: tuple[str, ...] = ()
     policy: Policy = field(default_factory=Policy)
@@ -51,8 +46,8 @@ class Summary:
         dropped = {
             f"{version.compiler}: {reason}"
             for version, counts in self.tally.of.items()
-            for axis, reason, _ in counts
-            if axis == "refused" and NOT_OFFERED_AGAIN in reason
+            for reason in counts.refused
+            if NOT_OFFERED_AGAIN in reason
         }
         return [*self.remarks, *sorted(dropped)]
 
@@ -64,7 +59,7 @@ class Summary:
             f"a suspected hang in {one.component} is not settled; allow more time, or run `qfuzz reduce {one.id}`"
             for one in suspects
         ]
-        verdicts = verdicts_in(self.this_run)
+        verdicts = self.this_run.verdicts()
         is_idle = not (verdicts["pass"] or verdicts["sampled"] or verdicts["fail"] or hangs or self.left_undone)
         is_idle &= not self.had_nothing_to_test
         return [*self.left_undone, *hangs, *["nothing was checked"] * is_idle]
@@ -76,15 +71,15 @@ class Summary:
         return INCONCLUSIVE if self.gaps and not self.policy.excuses("inconclusive") else CLEAN
 
     def as_json(self) -> dict[str, Any]:
-        tally, verdicts = self.tally, verdicts_in(self.tally)
-        targets = {version: verdicts_in(tally, version) for version in versions_in(tally)}
-        purposes = {name: round(value, 2) for (axis, name, _), value in tally.of[NO_TARGET].items() if axis == "cpu"}
+        tally, verdicts = self.tally, self.tally.verdicts()
+        targets = {version: tally.verdicts(version) for version in tally.versions}
+        purposes = {name: round(value, 2) for name, value in tally.of[NO_TARGET].cpu.items()}
         return {
             "exit_status": self.exit_status,
             "inconclusive": self.gaps,
             "remarks": self.notes,
             "seed": self.seed,
-            "programs": round(tally.total("generator", "programs")),
+            "programs": tally.programs,
             "checks": sum(verdicts.values()),
             "verdicts": verdicts,
             "targets": [
@@ -92,30 +87,27 @@ class Summary:
                 for (name, version), counts in targets.items()
             ],
             "cpu_seconds": {
-                "compilers": round(tally.total("compilers", "seconds"), 2),
-                "total": round(tally.total("cpu", "seconds"), 2),
+                "compilers": round(tally.compiler_seconds, 2),
+                "total": round(tally.cpu_seconds, 2),
                 "start": round(purposes.get("start", 0) + purposes.get("describe", 0) + purposes.get("trace", 0), 2),
                 "triage": round(purposes.get("triage", 0) + purposes.get("recheck", 0), 2),
                 "coordinator": purposes.get("coordinator", 0.0),
             },
             "findings": [record.as_json() for record in self.records],
             "now_fixed": list(self.now_fixed),
-            "errors": [{"hits": hits, "target": target, "message": message} for hits, target, message in self.errors],
-            **self.feeds,
+            "errors": [{"hits": one.hits, "target": one.target, "message": one.message} for one in self.errors],
+            **{name: status.as_json() for name, status in self.feeds.items()},
         }
 
 
 def summarise(store: Store, *, meetings: bool = False) -> Summary:
-    errors = [
-        (row[0], row[1], row[2]) for row in store.execute("SELECT hits, compiler, message FROM errors ORDER BY 1 DESC")
-    ]
     tally = Tally.load(store, meetings=meetings)
-    totals = store.get("seed"), tally, load_records(store), errors, store.get("feeds", {}), tally
+    totals = facts.SEED.load(store), tally, load_records(store), load_errors(store), facts.feed_statuses(store), tally
     return Summary(
         store.folder,
         *totals,
         policy=Policy.load(store),
-        left_undone=tuple(store.get("gaps", ())),
-        remarks=tuple(store.get("remarks", ())),
-        had_nothing_to_test=store.get("nothing_to_test", False),
+        left_undone=tuple(facts.GAPS.load(store)),
+        remarks=tuple(facts.REMARKS.load(store)),
+        had_nothing_to_test=facts.NOTHING_TO_TEST.load(store),
     )

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Mapping
+from typing import Any
 
 from qfuzz.campaign.budget import Budget
-from qfuzz.campaign.finding_index import FailureGroup, FindingIndex
+from qfuzz.campaign.finding_index import FindingIndex
 from qfuzz.oracles.verdict import Kind
-from qfuzz.store.tally import VERDICTS, Tally, Version
+from qfuzz.store.groups import FailureGroup
+from qfuzz.store.tally import Tally, Version
 from qfuzz.targets.request import TargetRequest
-from qfuzz.worker.messages import Job, JobResult, JobSettings, Triage
+from qfuzz.worker.messages import Job, JobResult, JobSettings
+from qfuzz.worker.runner import USUAL_TRIAGE_SECONDS
+from qfuzz.worker.sorting import Triage
 
 SHARE_FOR_UNEXPLAINED = 0.5  # of the run's CPU: failures unlike any finding so far
 SHARE_FOR_FIRST_LOOKS = 0.35  # failures that pass for old ones, of which there is no finding yet
 SHARE_FOR_REPEATS = 0.15  # further examples, which may hide another bug
 SHARE_FOR_HANGS = 0.15  # each takes the whole time limit to confirm
-REDUCTION_SECONDS = 8.0
-USUAL_SECONDS = 1.5
+SHORTEST_REDUCTION, REDUCTION_SECONDS = 0.15, 8.0
 # Where a run cannot afford the default timeout, a small case hangs once it has taken both of these.
 SHORTEST_TIMEOUT, TIMES_THE_USUAL = 4.0, 1000
 MOST_SETBACKS = 3
@@ -64,7 +67,7 @@ class TriageQueue:
             group.id,
             example,
             tuple(self.index.known(example.compiler)),
-            float("inf") if self.settings.deterministic else min(REDUCTION_SECONDS, spare / 3),
+            float("inf") if self.settings.deterministic else min(REDUCTION_SECONDS, max(spare / 3, SHORTEST_REDUCTION)),
             timeout,
             timeout < self.settings.timeout,
             group.change,
@@ -86,7 +89,7 @@ class TriageQueue:
 
     def _can_run(self, group: FailureGroup, nothing_else: bool) -> bool:
         if not _is_hang(group):
-            return self.budget.left > 0.5
+            return group.is_unexplained or self.budget.left > 0.5
         whole_run = self.budget.length * self.budget.workers if self.budget.is_limited else self._all_seconds
         is_affordable = self._hang_seconds + self._timeout_for(group) <= SHARE_FOR_HANGS * whole_run
         if group.is_unexplained:  # it may be merely slow, which soon shows
@@ -97,32 +100,30 @@ class TriageQueue:
         )
 
     def _expected_seconds(self, group: FailureGroup) -> float:
-        return USUAL_SECONDS + (self._timeout_for(group) + 3) * _is_hang(group)
+        return USUAL_TRIAGE_SECONDS + (self._timeout_for(group) + 3) * _is_hang(group)
 
     def _timeout_for(self, group: FailureGroup) -> float:
         if not (self._may_hurry and _is_hang(group) and group.is_unexplained):
             return self.settings.timeout
         assert group.example is not None
-        counts, usual = self.tally.of[self.versions[group.request]], 0.0
-        for step in group.example.case.settings.steps:
-            checks = sum(counts.get(("subject", step.name, verdict), 0) for verdict in VERDICTS)
-            seconds = counts.get(("subject", step.name, "charged"), 0) - counts.get(("subject", step.name, "hung"), 0)
-            usual += seconds / max(1, checks)
+        subjects = self.tally.of[self.versions[group.request]].subject
+        rows = (subjects[step.name] for step in group.example.case.settings.steps)
+        usual = sum((row.charged - row.hung) / max(1, row.checks) for row in rows)
         affordable = min(SHARE_FOR_HANGS * self.budget.length * self.budget.workers, self.budget.left / 3)
         return min(self.settings.timeout, round(max(SHORTEST_TIMEOUT, TIMES_THE_USUAL * usual, affordable), 0))
 
     def _within(self, share: float) -> bool:
-        expected = self._triage_seconds + USUAL_SECONDS * len(self._running)
+        expected = self._triage_seconds + USUAL_TRIAGE_SECONDS * len(self._running)
         return self.settings.deterministic or expected <= share * self._all_seconds
 
-    def account(self, job: Job, result: JobResult) -> None:
+    def account(self, job: Job[Any], result: JobResult[Any]) -> None:
         self._all_seconds += result.seconds
         if isinstance(job, Triage):
             self._running.discard(job.group)
             self._triage_seconds += result.seconds
             self._hang_seconds += (result.seconds - job.timeout) * (job.example.kind is Kind.HANG)
             # An example that kills its worker, or qfuzz's own triage, stays untriaged and is not tried for ever.
-            self._setbacks[job.group] += result.finding is None
+            self._setbacks[job.group] += result.value is None
 
 
 def _is_hang(group: FailureGroup) -> bool:

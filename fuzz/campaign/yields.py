@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from qfuzz.crashes.finding import Finding
 from qfuzz.oracles.verdict import ADVISORY, WRONG_MEANING
+from qfuzz.store.origins import source_of
 
 Credit = dict[str, float]
 FLOOR, CEILING = 0.7, 3.0  # times the share in the tables
@@ -33,5 +34,5 @@ def credit(findings: Iterable[Finding]) -> tuple[Credit, Credit]:
     for finding in findings:
         worth = 0.0 if finding.kind in ADVISORY else 1.0 if finding.kind in WRONG_MEANING else LOUD_WORTH
         subjects[finding.component] += worth
-        generators[finding.origin.partition(" ")[0]] += worth
+        generators[source_of(finding.origin)] += worth
     return subjects, generators

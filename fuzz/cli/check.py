@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Exit, Option
+from typer import Context, Exit, Option
 
 from qfuzz.cli import file_flags, flags
 from qfuzz.cli.run import LOADED_AT
@@ -18,6 +18,7 @@ BASE_SECONDS, SECONDS_PER_PROGRAM = 180, 120
 
 
 def check(
+    context: Context,
     paths: file_flags.Paths,
     sandbox: file_flags.Sandbox = False,
     targets: flags.Targets = None,
@@ -46,31 +47,14 @@ def check(
 ) -> None:
     """Put your own programs through the compilers and oracles."""
     from qfuzz.campaign.coordinator import Campaign
-    from qfuzz.campaign.options import RunOptions
     from qfuzz.campaign.summary import Summary
-    from qfuzz.cli.session import Outputs, run_in_terminal
+    from qfuzz.cli.session import Outputs, run_in_terminal, run_options
     from qfuzz.files.feed import FileFeed
-    from qfuzz.program.form import Data
     from qfuzz.reports.results import Results
     from qfuzz.store.policy import BAD_USAGE, FAILED
     from qfuzz.store.tally import Tally
 
-    own = {"contract": contract, "gates": cmd_gates, "features": cmd_features, "qasm": cmd_qasm}
-    options = RunOptions(
-        out=out,
-        targets=tuple(targets or ()),
-        passes=tuple(passes or ()),
-        seconds=flags.duration(time, "--time"),
-        seed=seed,
-        jobs=jobs,
-        timeout=flags.duration(timeout, "--timeout"),
-        baseline=baseline,
-        allow=tuple(allow or ()),
-        fail_on=tuple(fail_on or ()),
-        cpu_seconds=flags.duration(cpu_time, "--cpu-time"),
-        references=tuple(references or ()),
-        target_options=Data({name: value for name, value in own.items() if value is not None}),
-    )
+    options = run_options(context)
     # Reading may take half of the time, so that what was read is still checked.
     deadline = None if options.seconds is None else LOADED_AT + options.seconds / 2
     loaded, outputs = file_flags.load_and_tell(paths, sandbox, deadline), Outputs(as_json, junit, summary, force)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import re
 import sys
 from pathlib import Path
@@ -25,15 +24,14 @@ Shipped = Annotated[bool, Option("--shipped", help="The programs that ship with 
 def _entries(out: Path, shipped: bool) -> list[tuple[str, str, Program]]:
     """Each program with its name and origin."""
     from qfuzz import corpus
-    from qfuzz.program import codec
+    from qfuzz.store.corpus import load_seeds
     from qfuzz.store.database import Store
 
     if shipped:
         pairs = zip(corpus.shipped_files(), corpus.shipped(), strict=True)
         return [(path.stem, "shipped", program) for path, program in pairs]
     with Store(out) as store:
-        rows = store.execute("SELECT id, origin, program FROM corpus ORDER BY added_at, id")
-        return [(name, origin, codec.decode_program(json.loads(text))) for name, origin, text in rows]
+        return [(seed.name, seed.origin, seed.program) for seed in load_seeds(store)]
 
 
 def _exported_origin(path: Path) -> str | None:
@@ -144,11 +142,11 @@ def remove(
     settings: SettingsFile = None,
 ) -> None:
     """Remove programs, your own included."""
+    from qfuzz.store.corpus import remove_seed
     from qfuzz.store.database import Store
 
     with Store(out) as store, store.transaction():
         for name in dict.fromkeys(names):
-            if not list(store.execute("SELECT 1 FROM corpus WHERE id = ?", name)):
+            if not remove_seed(store, name):
                 raise UsageError(f"no program {name!r} in the corpus; `qfuzz corpus list` shows their names")
-            store.execute("DELETE FROM corpus WHERE id = ?", name)
     print(f"Removed {len(set(names)):,}")

@@ -134,6 +134,7 @@ def mark(
     from qfuzz.campaign import review
     from qfuzz.reports.terminal import headline
     from qfuzz.store.database import Store
+    from qfuzz.store.findings import unmerge
 
     if (verdict == "duplicate") != (of is not None):
         raise UsageError("`duplicate` and --of go together, as in: qfuzz mark ID duplicate --of OTHER")
@@ -143,7 +144,7 @@ def mark(
             record = review.mark(store, kept.finding.id, kept.mark, link)
         else:
             if verdict == "new":
-                review.unmerge(store, identity)
+                unmerge(store, identity)
             record = review.mark(store, identity, None if verdict == "new" else verdict, link)
     print(headline(record))
 

@@ -22,6 +22,8 @@ Passes = Annotated[
     list[str] | None,
     Option("--pass", metavar="P", help="Test only this pass or category; module:Name is your own. May be repeated."),
 ]
+Generators = Annotated[list[str] | None, Option("--generator", metavar="G", help="Use only this one. May be repeated.")]
+Programs = Annotated[int | None, Option(min=1, help="Stop after this many programs.")]
 Seed = Annotated[int | None, Option(help="By default a random one, or the campaign's own.")]
 Jobs = Annotated[
     int | None, Option(min=1, help="Worker processes; by default as many as the cores and the memory allow.")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time as clock
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -19,13 +20,11 @@ def run(
     context: Context,
     targets: flags.Targets = None,
     passes: flags.Passes = None,
-    generators: Annotated[
-        list[str] | None, Option("--generator", metavar="G", help="Use only this one. May be repeated.")
-    ] = None,
+    generators: flags.Generators = None,
     time: Annotated[
         str | None, Option(metavar="DURATION", help="Stop within this time, such as 90s, 10m or 2h.")
     ] = None,
-    programs: Annotated[int | None, Option(min=1, help="Stop after this many programs.")] = None,
+    programs: flags.Programs = None,
     cpu_time: flags.CpuTime = None,
     seed: flags.Seed = None,
     jobs: flags.Jobs = None,
@@ -59,33 +58,11 @@ def run(
 ) -> None:
     """Run a campaign, or continue one."""
     from qfuzz.campaign.coordinator import Campaign
-    from qfuzz.campaign.options import RunOptions
-    from qfuzz.cli.session import Outputs, run_in_terminal
-    from qfuzz.program.form import Data
+    from qfuzz.cli.session import Outputs, run_in_terminal, run_options
 
-    own = {"contract": contract, "gates": cmd_gates, "features": cmd_features, "qasm": cmd_qasm}
-    options = RunOptions(
-        out=out,
-        targets=tuple(targets or ()),
-        passes=tuple(passes or ()),
-        # A model's programs are amplified by mutation.
-        generators=tuple("mutation" if name == "llm" else name for name in generators or ()),
-        seconds=flags.duration(time, "--time"),
-        programs=programs,
-        seed=seed,
-        jobs=jobs,
-        timeout=flags.duration(timeout, "--timeout"),
-        baseline=baseline,
-        deterministic=deterministic,
-        guided=not unguided,
-        allow=tuple(allow or ()),
-        fail_on=tuple(fail_on or ()),
-        cpu_seconds=flags.duration(cpu_time, "--cpu-time"),
-        references=tuple(references or ()),
-        changed=changed,
-        cluster=cluster,
-        target_options=Data({name: value for name, value in own.items() if value is not None}),
-    )
+    # A model's programs are amplified by mutation.
+    activities = tuple("mutation" if name == "llm" else name for name in generators or ())
+    options = replace(run_options(context), generators=activities, deterministic=deterministic, guided=not unguided)
     feeds = []
     if "llm" in (generators or ()):
         from qfuzz.llm.feed import LlmFeed, LlmOptions

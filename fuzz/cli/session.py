@@ -5,14 +5,20 @@ from __future__ import annotations
 import contextlib
 import os
 import signal
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+from typer import Context
 
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.events import Event
-from qfuzz.cli.flags import print_json
+from qfuzz.campaign.options import RunOptions
+from qfuzz.cli.flags import duration, print_json
 from qfuzz.program.errors import UsageError
+from qfuzz.program.form import Data
 from qfuzz.program.saving import check_file, save_file
 from qfuzz.regress.outcome import Comparison
 from qfuzz.reports.comparison_view import print_comparison
@@ -58,6 +64,23 @@ class Outputs:
             print_summary(new_console(), results)
         else:
             print_comparison(new_console(), results)
+
+
+def run_options(context: Context) -> RunOptions:
+    """From the flags that `run`, `check` and `regress` have in common; one that the command lacks has no value."""
+    given = defaultdict[str, Any](lambda: None, context.params)
+    lists = ("targets", "passes", "generators", "allow", "fail_on", "references")
+    own = {"contract": "contract", "gates": "cmd_gates", "features": "cmd_features", "qasm": "cmd_qasm"}
+    return RunOptions(
+        Path(given["out"]),
+        seconds=duration(given["time"], "--time"),
+        cpu_seconds=duration(given["cpu_time"], "--cpu-time"),
+        timeout=duration(given["timeout"], "--timeout"),
+        changed=None if given["changed"] is None else Path(given["changed"]),
+        target_options=Data({name: given[flag] for name, flag in own.items() if given[flag] is not None}),
+        **{name: given[name] for name in ("programs", "seed", "jobs", "baseline", "cluster")},
+        **dict[str, Any]((name, tuple(given[name] or ())) for name in lists),
+    )
 
 
 def run_in_terminal(make_campaign: Callable[[Callable[[Event], None]], Campaign], outputs: Outputs) -> int:

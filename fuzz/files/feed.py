@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
@@ -17,8 +17,9 @@ from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
 from qfuzz.store.corpus import Seeds
 from qfuzz.store.database import Store
+from qfuzz.store.facts import FeedStatus
 from qfuzz.store.policy import Policy
-from qfuzz.store.tally import Tally
+from qfuzz.store.tally import Tally, total
 
 SMALL = 30  # operations; up to here a program meets each pass under several settings
 REPEATS_WHEN_SMALL = 3
@@ -67,12 +68,8 @@ class FileFeed:
         self._closed = True
 
     def gaps(self, tally: Tally, targets: int, policy: Policy) -> list[str]:
-        counted: defaultdict[str, Counter[str]] = defaultdict(Counter)
-        for counts in tally.of.values():
-            for (axis, origin, metric), value in counts.items():
-                if axis == "file":
-                    counted[origin][metric] += round(value)
-        self._unfinished = [origin for origin, _ in self.loaded.programs if counted[origin]["finished"] < targets]
+        counted = tally.combined().file
+        self._unfinished = [origin for origin, _ in self.loaded.programs if counted[origin].finished < targets]
         gaps = self.unread()
         if self._unfinished:
             some = one_line(", ".join(self._unfinished[:3]), 120) + ", …" * (len(self._unfinished) > 3)
@@ -82,7 +79,7 @@ class FileFeed:
             name = printable(str(path))
             prefixes = ("",) if name == "." else (f"{name}:", f"{name}/")
             origins = [origin for origin, _ in self.loaded.programs if origin == name or origin.startswith(prefixes)]
-            verdicts = sum((counted[origin] for origin in origins), Counter[str]())
+            verdicts = total(counted[origin] for origin in origins)
             if set(origins) - set(self._unfinished) and (reason := shortfall(verdicts, policy)) is not None:
                 gaps.append(f"{name} {reason}")
         return gaps
@@ -103,11 +100,14 @@ class FileFeed:
         ]
 
     def _counts(self) -> Counter[tuple[str, str, str]]:
-        query = "SELECT axis, compiler, name, sum(value) FROM counts WHERE axis IN (?, ?, ?) GROUP BY 1, 2, 3"
-        rows = self._store.execute(query, *_AXES) if self._store else ()
-        return Counter({(axis, compiler, name): round(value) for axis, compiler, name, value in rows})
+        """By axis, compiler and reason."""
+        found = Counter[tuple[str, str, str]]()
+        for version, counts in Tally.load(self._store).of.items() if self._store else ():
+            for axis, reasons in zip(_AXES, (counts.declined, counts.undecided, counts.refused), strict=True):
+                found.update({(axis, version.compiler, reason): round(count) for reason, count in reasons.items()})
+        return found
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> FeedStatus:
         loaded, counts = self.loaded, self._counts() - self._before if self._closed else Counter()
         reasons: dict[str, list[dict[str, Any]]] = {axis: [] for axis in _AXES}
         for (axis, compiler, text), count in counts.most_common():
@@ -129,7 +129,7 @@ class FileFeed:
         }
         head = f"Your programs: {len(loaded.programs):,} read"
         head += f"; bad files: {len(loaded.bad):,}" if loaded.bad else ""
-        return {**status, "summary": "\n  ".join([head, *map(printable, _details(status) if self._closed else ())])}
+        return FeedStatus("\n  ".join([head, *map(printable, _details(status) if self._closed else ())]), status)
 
 
 def _details(status: dict[str, Any]) -> Iterator[str]:

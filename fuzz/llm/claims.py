@@ -9,7 +9,7 @@ from qfuzz.program.form import Program
 
 
 def mean_the_same(original: Program, rewritten: Program) -> bool | None:
-    """Up to global phase, on the same wires. None where the reference cannot tell."""
+    """Up to global phase, on the same wires. None where the reference can prove neither answer."""
     from qfuzz.oracles.equivalence import compare  # loads a compiled kernel
 
     if (original.num_qubits, original.result_bits) != (rewritten.num_qubits, rewritten.result_bits):
@@ -22,4 +22,4 @@ def mean_the_same(original: Program, rewritten: Program) -> bool | None:
         comparison = compare(original, rewritten, enough=EQUAL)
     except Undecided:
         return None
-    return bool(comparison.distance - comparison.slack <= EQUAL)
+    return not comparison.exceeds(EQUAL) if comparison.proved else None

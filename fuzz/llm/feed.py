@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import os
 import queue
 import random
@@ -27,11 +26,12 @@ from qfuzz.llm.languages import LANGUAGES
 from qfuzz.llm.records import Crashes, load_exchanges, save_exchange
 from qfuzz.llm.summary import summary_line
 from qfuzz.names import unknown_name
-from qfuzz.program import codec
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
-from qfuzz.store.corpus import USER, Seeds
+from qfuzz.store.corpus import USER, Seeds, load_seeds
 from qfuzz.store.database import Store
+from qfuzz.store.facts import SEED, FeedStatus, feed_statuses
+from qfuzz.store.origins import source_of
 from qfuzz.store.tally import Tally
 from qfuzz.targets.masking import mask
 from qfuzz.targets.request import requests_for
@@ -84,7 +84,7 @@ class LlmFeed:
 
     def start(self, store: Store, seeds: Seeds) -> None:
         self._store, self._crashes = store, Crashes(store.folder)
-        self._earlier = store.get("feeds", {}).get(self.name, {})
+        self._earlier = dict(feed_statuses(store).get(self.name, FeedStatus("", {})).details)
         requests = requests_for(self._run.targets, self._run.passes, self._run.target_options)
         focus = None if self._options.focus is None else read_focus(self._options.focus, requests)
         self._opened = {name: LANGUAGES[name](requests, self._closing) for name in self._languages}
@@ -117,7 +117,7 @@ class LlmFeed:
             endpoint,
             intake,
             partial(save_exchange, self._store.folder),
-            random.Random(f"{self._store.get('seed')} {intake.counts['replies']}"),
+            random.Random(f"{SEED.load(self._store)} {intake.counts['replies']}"),
             self._stop,
             tokens and tokens - probe.prompt_tokens - probe.reply_tokens,
             earlier.get("prompt") if earlier.get("id") == self._focus_id() else None,
@@ -164,7 +164,7 @@ class LlmFeed:
 
     def _full_round_is_due(self) -> bool:
         """A costly program deserves every pass, but a fast model must leave the other generators their time."""
-        spent = Tally.load(self._store).total("cpu", "seconds")
+        spent = Tally.load(self._store).cpu_seconds
         if due := spent >= self._next_full_round:
             self._next_full_round = spent + FULL_ROUND_EVERY
         return due
@@ -172,19 +172,17 @@ class LlmFeed:
     def _read_corpus(self) -> None:
         """What the campaign itself put in its corpus came from a finding, or reached something new."""
         at_start, self._read_at = self._thread is None, time.monotonic()
-        for origin, added_at, text in self._store.execute(
-            "SELECT origin, added_at, program FROM corpus WHERE added_at > ? ORDER BY added_at", self._read_up_to
-        ):
-            self._read_up_to, source = added_at, origin.partition(" ")[0]
+        for seed in load_seeds(self._store, self._read_up_to):
+            self._read_up_to, source = seed.added_at, source_of(seed.origin)
             if at_start or source != self.name:
                 shelf = {USER: Shelf.SEED, self.name: Shelf.WRITTEN}.get(source, Shelf.NEW_BEHAVIOUR)
-                self._intake.know(codec.decode_program(json.loads(text)), shelf)
+                self._intake.know(seed.program, shelf)
 
     @property
     def exhausted(self) -> bool:
         return self._thread is not None and not self._thread.is_alive() and self._ready.empty()
 
-    def status(self) -> dict[str, Any]:
+    def status(self) -> FeedStatus:
         loop, focus = self._loop, self._intake.focus
         status: dict[str, Any] = {name: self._intake.counts[name] for name in COUNTS}
         status |= {
@@ -198,7 +196,7 @@ class LlmFeed:
             "last_failure": (loop and loop.last_failure) or None,
             "stopped": self._ended or None,
         }
-        return status | {"summary": summary_line(status)}
+        return FeedStatus(summary_line(status), status)
 
     def gaps(self, tally: Tally, targets: int, policy: object) -> list[str]:
         """A run that was asked for a model's programs has not done its work without one."""

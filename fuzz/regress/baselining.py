@@ -2,23 +2,18 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from packaging.version import Version as Release
 
 from qfuzz.crashes.baseline import Baseline, Entry, release_of
-from qfuzz.crashes.finding import decode_finding
 from qfuzz.oracles.verdict import Kind
-from qfuzz.program.errors import UsageError
 from qfuzz.store.database import Store
-from qfuzz.store.records import Record, load_records
-from qfuzz.store.tally import Version
-from qfuzz.targets.builds import Build, decode_build
-
-_FIXED = "now_fixed"
+from qfuzz.store.facts import FIXED_ENTRIES, tested_builds
+from qfuzz.store.records import Record, load_records, stored_findings
+from qfuzz.targets.builds import Build
 
 
 @dataclass(frozen=True)
@@ -30,20 +25,10 @@ class Edit:
     detail: str
 
 
-def remember_fixed(store: Store, identities: Iterable[str], tested: Iterable[Version]) -> None:
-    """A fixed entry of the baseline is no finding of the campaign, so the campaign keeps a note of it."""
-    store.put(_FIXED, fixed_entries(store) | dict.fromkeys(identities, tuple(tested)))
-
-
-def fixed_entries(store: Store) -> dict[str, list[tuple[str, str]]]:
-    """Each with the compilers and versions of the run that found it fixed."""
-    return store.get(_FIXED, {})
-
-
 def update_baseline(baseline: Baseline, store: Store) -> list[Edit]:
     """Changes `baseline` in place. It never widens a range or replaces a link, which are the user's."""
     edits = []
-    records, builds = list(_with_duplicates(store)), _tested_builds(store)
+    records, builds = list(_with_duplicates(store)), tested_builds(store)
     for record, duplicate_of in records:
         build = builds.get(f"{record.finding.compiler} {record.finding.version}")
         for edit in _edits_for(record, duplicate_of, baseline, build):
@@ -51,7 +36,7 @@ def update_baseline(baseline: Baseline, store: Store) -> list[Edit]:
             if edit.action != "left out":
                 baseline.entries[record.finding.id] = edit.entry
     held = {record.finding.id for record, _ in records}
-    for identity, tested in fixed_entries(store).items():
+    for identity, tested in FIXED_ENTRIES.load(store).items():
         if (entry := baseline.entries.get(identity)) is not None and identity not in held:
             versions = {release_of(version) for compiler, version in tested if compiler == entry.finding.compiler}
             # It failed on none of them, so the oldest that the entry expects it in is where its range ends.
@@ -62,21 +47,13 @@ def update_baseline(baseline: Baseline, store: Store) -> list[Edit]:
     return edits
 
 
-def _tested_builds(store: Store) -> dict[str, Build]:
-    try:
-        return {build.key: build for build in map(decode_build, store.get("builds", {}).values())}
-    except (ValueError, AttributeError) as error:
-        raise UsageError(f"the campaign in {store.folder} is damaged: {error}") from error
-
-
 def _with_duplicates(store: Store) -> Iterator[tuple[Record, str]]:
     """A fresh campaign knows nothing of merges, so a duplicate needs an entry too, which names the kept one."""
     records = {record.finding.id: record for record in load_records(store)}
     yield from ((record, "") for record in records.values())
-    for row in store.execute("SELECT data, fixed_in, merged_into FROM findings WHERE merged_into IS NOT NULL"):
-        if (kept := records.get(row["merged_into"])) is not None:
-            duplicate = replace(kept, finding=decode_finding(json.loads(row["data"])), fixed_in=row["fixed_in"])
-            yield duplicate, kept.finding.id
+    for own, merged_into in stored_findings(store):
+        if merged_into in records:
+            yield replace(records[merged_into], finding=own.finding, fixed_in=own.fixed_in), merged_into
 
 
 def _edits_for(record: Record, duplicate_of: str, baseline: Baseline, build: Build | None) -> Iterator[Edit]:

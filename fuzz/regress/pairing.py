@@ -3,40 +3,60 @@
 from __future__ import annotations
 
 import contextlib
-import time
-from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
+from qfuzz.crashes.finding import Finding
 from qfuzz.crashes.triage.steps import untriaged
 from qfuzz.oracles.examine import Examination, Result
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
-from qfuzz.program.features import features_of
 from qfuzz.program.form import Program
-from qfuzz.regress.jobs import FuzzBoth, WorstCase
 from qfuzz.regress.measures import Gauge, Measures
+from qfuzz.regress.outcome import Metric
 from qfuzz.regress.significance import count_pair, is_worse
 from qfuzz.store.tally import NO_TARGET
 from qfuzz.targets.compiler import Declined, Recipe
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case, Settings
-from qfuzz.worker.activities import activities
-from qfuzz.worker.messages import JobResult, JobSettings
-from qfuzz.worker.runner import BATCH, FuzzJobRunner
+from qfuzz.worker.jobs import Fuzz
+from qfuzz.worker.messages import Fuzzed, JobResult, JobSettings
+from qfuzz.worker.runner import BATCH, Batch, FuzzJobRunner
 from qfuzz.worker.session import WorkerSession
 
 OLD, NEW = 0, 1
 MEASURED = ("preset", "pass", "synthesis")
-_Batch = Sequence[tuple[str, Settings, Recipe]]
 
 
-def fuzz_both(session: WorkerSession, job: FuzzBoth, settings: JobSettings, result: JobResult) -> None:
-    with PairedJobRunner(session, job, settings, result) as runner:
-        for number in job.numbers:
-            with runner.one_program():
-                activities()[job.activity].run(runner, number)
+class WorstCase(NamedTuple):
+    """A case in which the new version fell behind by `gap`."""
+
+    gap: float
+    request: TargetRequest
+    example: Finding
+
+
+@dataclass
+class FuzzedBoth(Fuzzed):
+    worst: dict[tuple[str, Metric], WorstCase] = field(default_factory=dict)  # by subject and metric
+
+
+@dataclass(frozen=True, kw_only=True)
+class FuzzBoth(Fuzz):
+    """`request` is the new version."""
+
+    old: TargetRequest
+
+    def make_runner(self, session: WorkerSession, settings: JobSettings, result: JobResult[Fuzzed]) -> FuzzJobRunner:
+        result.value = FuzzedBoth()
+        return PairedJobRunner(session, self, settings, result)
 
 
 class PairedJobRunner(FuzzJobRunner):
     job: FuzzBoth
+    fuzzed: FuzzedBoth
+
+    def heft_of(self, program: Program) -> float:
+        return 1
 
     @property
     def _requests(self) -> tuple[TargetRequest, TargetRequest]:
@@ -68,31 +88,15 @@ class PairedJobRunner(FuzzJobRunner):
                 self._measure(subject, case, gauges[OLD](before), gauges[NEW](after), origin)
         return []
 
-    def _run(self, examination: Examination, batch: _Batch, origin: str, request: TargetRequest) -> list[Result]:
-        counts, program, results = self.counts(request), examination.program, []
-        for start in range(0, len(batch), BATCH):
-            part = batch[start : start + BATCH]
-            replies = examination.run([(settings, recipe) for _, settings, recipe in part])
-            for subject, settings, _ in part:
-                before = time.process_time()
-                results.append(result := next(replies))
-                hung = result.judgement is not None and result.judgement.kind is Kind.HANG
-                self._charge(subject, result.reply.cost + time.process_time() - before, request, in_full=hung)
-                counts["subject", subject, "compiler_seconds"] += result.reply.seconds
-                if result.judgement is not None:
-                    counts["subject", subject, "changed"] += result.changed
-                    self._meetings[request, subject, features_of(program)] += 1
-                    self.record(subject, Case(program, settings), result.judgement, origin, request)
-        return results
+    def _run(self, examination: Examination, batch: Batch, origin: str, request: TargetRequest) -> list[Result]:
+        parts = (batch[start : start + BATCH] for start in range(0, len(batch), BATCH))
+        return [result for part in parts for result in self.run(examination, part, origin, request)]
 
     def _measure(self, subject: str, case: Case, old: Measures, new: Measures, origin: str) -> None:
         for metric in old.keys() & new.keys():
             count_pair(self.result.tally.of[NO_TARGET], subject, metric, old[metric], new[metric])
-            name, gap = f"{subject}|{metric}", new[metric] - old[metric]
-            held = self.result.sightings.get(name)
-            if is_worse(metric, old[metric], new[metric]) and not (isinstance(held, WorstCase) and held.gap >= gap):
+            held, gap = self.fuzzed.worst.get((subject, metric)), new[metric] - old[metric]
+            if is_worse(metric, old[metric], new[metric]) and (held is None or held.gap < gap):
                 failure = Judgement(Verdict.FAIL, Kind.QUALITY, symptom=str(metric), component=subject)
                 example = untriaged(self.target, case, failure, origin=origin)
-                self.result.sightings[name] = WorstCase(
-                    self.job.request, name, "", None, example=example, subject=subject, metric=metric, gap=gap
-                )
+                self.fuzzed.worst[subject, metric] = WorstCase(gap, self.job.request, example)

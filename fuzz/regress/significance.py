@@ -7,16 +7,13 @@ to lean one way as the other, whatever the distribution of sizes and times.
 from __future__ import annotations
 
 import math
-from collections import defaultdict
-from collections.abc import Mapping
 
 from qfuzz.regress.outcome import Metric, Regression
-from qfuzz.store.tally import Counts
+from qfuzz.store.tally import Counts, Row
 
 FALSE_ALARM_RATE = 0.001  # for all passes and metrics of a comparison together
 LEAST_RATIO = {Metric.TWO_QUBIT_GATES: 1.02, Metric.DEPTH: 1.02, Metric.TIME: 1.25}
 LEAST_SECONDS = 2e-4  # a smaller difference is the clock's and the cache's
-_AXIS = "quality"
 
 
 def is_worse(metric: Metric, old: float, new: float) -> bool:
@@ -24,13 +21,14 @@ def is_worse(metric: Metric, old: float, new: float) -> bool:
 
 
 def count_pair(counts: Counts, subject: str, metric: Metric, old: float, new: float) -> None:
-    name = f"{subject}|{metric}"
-    counts[_AXIS, name, "pairs"] += 1
-    counts[_AXIS, name, "worse"] += is_worse(metric, old, new)
-    counts[_AXIS, name, "better"] += is_worse(metric, new, old)
-    for side, value in (("old", old), ("new", new)):
-        # Logarithms, so that one slow call cannot make the effect.
-        counts[_AXIS, name, side] += math.log(max(value, 1e-6)) if metric is Metric.TIME else value
+    row = counts.quality[f"{subject}|{metric}"]
+    row.pairs += 1
+    row.worse += is_worse(metric, old, new)
+    row.better += is_worse(metric, new, old)
+    if metric is Metric.TIME:  # logarithms, so that one slow call cannot make the effect
+        old, new = math.log(max(old, 1e-6)), math.log(max(new, 1e-6))
+    row.old += old
+    row.new += new
 
 
 def sign_test(worse: int, better: int) -> float:
@@ -40,13 +38,9 @@ def sign_test(worse: int, better: int) -> float:
     return float(bdtrc(worse - 1, worse + better, 0.5)) if worse else 1.0
 
 
-def find_regressions(counts: Mapping[tuple[str, str, str], float]) -> tuple[list[Regression], int]:
+def find_regressions(counts: Counts) -> tuple[list[Regression], int]:
     """The significant ones, the surest first, and the number of comparisons made."""
-    sums: defaultdict[str, defaultdict[str, float]] = defaultdict(lambda: defaultdict(float))
-    for (axis, name, key), value in counts.items():
-        if axis == _AXIS:
-            sums[name][key] = value
-    tested = sorted((_as_tested(name, values) for name, values in sums.items()), key=lambda one: (one.p, one.subject))
+    tested = sorted((_as_tested(*item) for item in counts.quality.items()), key=lambda one: (one.p, one.subject))
     corrected = 0.0
     for rank, one in enumerate(tested):
         one.p = corrected = min(1.0, max(corrected, (len(tested) - rank) * one.p))
@@ -54,10 +48,10 @@ def find_regressions(counts: Mapping[tuple[str, str, str], float]) -> tuple[list
     return found, len(tested)
 
 
-def _as_tested(name: str, sums: Mapping[str, float]) -> Regression:
+def _as_tested(name: str, row: Row) -> Regression:
     subject, _, metric = name.rpartition("|")
-    pairs, worse, better = (round(sums[key]) for key in ("pairs", "worse", "better"))
-    old, new = sums["old"] / pairs, sums["new"] / pairs
+    pairs, worse, better = round(row.pairs), round(row.worse), round(row.better)
+    old, new = row.old / pairs, row.new / pairs
     if metric == Metric.TIME:
         old, new = math.exp(old), math.exp(new)
     return Regression(subject, Metric(metric), old, new, pairs, worse, better, sign_test(worse, better))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from qfuzz.crashes.bucket import shape_of
 from qfuzz.crashes.finding import Finding, Outcome
@@ -15,13 +15,15 @@ from qfuzz.crashes.reproducer.standalone import indented
 from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE, MOST_CALLS
 from qfuzz.oracles.examine import Examiner
 from qfuzz.program.validate import is_valid
-from qfuzz.regress.jobs import ReduceWorst
 from qfuzz.regress.measures import Gauge
-from qfuzz.regress.outcome import Metric
+from qfuzz.regress.outcome import Metric, Regression
 from qfuzz.regress.significance import is_worse
 from qfuzz.targets.compiler import Declined
+from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
+from qfuzz.worker.messages import Job, JobResult, JobSettings
+from qfuzz.worker.session import WorkerSession
 
 LONGEST_DRAWING = 20_000
 
@@ -61,10 +63,24 @@ class GapTrial(Trial):
         return min(one[self._metric] for one in measures) if all(self._metric in one for one in measures) else None
 
 
+@dataclass(frozen=True)
+class ReduceWorst(Job[Finding]):
+    """`request` is the new version. The `examples` are a regression's worst cases, of which the first to recur serves."""
+
+    purpose = "recheck"
+    old: TargetRequest
+    regression: Regression
+    examples: tuple[Finding, ...]
+    seconds: float = 0.0
+
+    def run(self, session: WorkerSession, settings: JobSettings, result: JobResult[Finding]) -> None:
+        result.value = reduce_worst(session.target(self.old), session.target(self.request), self, settings.timeout)
+
+
 def reduce_worst(old: Target, new: Target, job: ReduceWorst, timeout: float) -> Finding | None:
     """None where no example shows the gap again."""
     metric = job.regression.metric
-    for example in (job.finding, *job.spare):
+    for example in job.examples:
         trial = GapTrial(old, new, example, metric, timeout * FIRST_LIMIT_SHARE)
         if not trial.shows(example.case):
             continue

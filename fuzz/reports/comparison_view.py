@@ -28,7 +28,7 @@ def print_comparison(console: Console, results: Results) -> None:
     say()
     say(f"{comparison.old} → {comparison.new}", "bold")
     console.print(verdict_table(summary.tally))
-    say(f"{plural(round(summary.tally.total('generator', 'programs')), 'program')} with seed {summary.seed}")
+    say(f"{plural(summary.tally.programs, 'program')} with seed {summary.seed}")
     if comparison.one_sided:
         say(f"Not compared, as only one version has them: {', '.join(comparison.one_sided)}")
     for change, meaning in _MEANINGS.items():

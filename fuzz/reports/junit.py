@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from qfuzz.campaign.summary import versions_in
 from qfuzz.crashes.text import one_line, printable
 from qfuzz.reports.finding_view import describe_record
 from qfuzz.reports.results import Results
-from qfuzz.reports.tables import rows_on
+from qfuzz.reports.tables import by_name
 from qfuzz.store.records import Record
 from qfuzz.store.tally import VERDICTS
 
@@ -30,11 +29,11 @@ def as_junit(results: Results) -> str:
     blamed = {
         (one.finding.compiler, one.finding.component) for one in results.records if not one.is_excused(summary.policy)
     }
-    for version in versions_in(summary.tally):
+    for version in summary.tally.versions:
         suite = SubElement(root, "testsuite", name=one_line(" ".join(version)))
-        for subject, row in rows_on(summary.tally, "subject", version).items():
-            if row["checks"] and (version.compiler, subject) not in blamed:
-                case = _case(suite, f"qfuzz.{version.compiler}", subject, row["seconds"])
+        for subject, row in by_name(summary.tally.of[version].subject).items():
+            if row.checks and (version.compiler, subject) not in blamed:
+                case = _case(suite, f"qfuzz.{version.compiler}", subject, row.seconds)
                 verdicts = ", ".join(f"{row[verdict]:.0f} {verdict}" for verdict in VERDICTS)
                 if not row["pass"]:
                     SubElement(case, "skipped", message=f"no check passed: {verdicts}")

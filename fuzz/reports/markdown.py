@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
-from qfuzz.campaign.summary import verdicts_in, versions_in
 from qfuzz.crashes.text import code_block, code_span, plural
 from qfuzz.oracles.verdict import Kind
 from qfuzz.reports.results import Results
@@ -25,7 +24,7 @@ def is_web_link(text: str) -> bool:
 
 def as_markdown(results: Results) -> str:
     summary, comparison = results.summary, results.comparison
-    programs, seconds = round(summary.tally.total("generator", "programs")), summary.tally.total("cpu", "seconds")
+    programs, seconds = summary.tally.programs, summary.tally.cpu_seconds
     blocks = [f"## qfuzz: {results.headline.lower()}"]
     blocks += [f"From {code_span(comparison.old)} to {code_span(comparison.new)}."] if comparison else []
     blocks += [
@@ -55,8 +54,8 @@ def as_markdown(results: Results) -> str:
     blocks += _section(
         "qfuzz's own errors",
         [
-            f"{plural(hits, 'time')} on {code_span(on)}: {code_span(text[-200:])}"
-            for hits, on, text in summary.errors[:5]
+            f"{plural(one.hits, 'time')} on {code_span(one.target)}: {code_span(one.message[-200:])}"
+            for one in summary.errors[:5]
         ],
     )
     for record in [one for one in results.records if results.fails(one)][:MOST_SCRIPTS]:
@@ -75,8 +74,8 @@ def _plain(text: str) -> str:
 def _verdict_table(results: Results) -> str:
     tally = results.summary.tally
     rows = [["target", "checks", *VERDICTS], ["-", *["-:"] * (1 + len(VERDICTS))]]
-    for version in versions_in(tally):
-        counts = verdicts_in(tally, version).values()
+    for version in tally.versions:
+        counts = tally.verdicts(version).values()
         rows.append([_plain(" ".join(version)), *(f"{count:,}" for count in (sum(counts), *counts))])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 

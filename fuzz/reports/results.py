@@ -11,9 +11,9 @@ from qfuzz.campaign.summary import Summary, summarise
 from qfuzz.crashes.finding import Change
 from qfuzz.crashes.text import plural, without_local_paths
 from qfuzz.oracles.verdict import Kind
-from qfuzz.regress.baselining import fixed_entries
 from qfuzz.regress.outcome import Comparison, Regression
 from qfuzz.store.database import Store
+from qfuzz.store.facts import FIXED_ENTRIES
 from qfuzz.store.policy import CLEAN, FAILED, Policy
 from qfuzz.store.records import Record
 
@@ -27,7 +27,7 @@ class Results:
     def load(store: Store, policy: Policy | None = None, *, meetings: bool = False) -> Results:
         """Of the whole campaign, as opposed to one run. `policy` adds to that of the latest run."""
         summary = summarise(store, meetings=meetings)
-        fixed = fixed_entries(store).keys() - {one.finding.id for one in summary.records if not one.fixed_in}
+        fixed = FIXED_ENTRIES.load(store).keys() - {one.finding.id for one in summary.records if not one.fixed_in}
         summary = replace(
             summary, policy=summary.policy.overridden_by(policy or Policy()), now_fixed=tuple(sorted(fixed))
         )

@@ -1,33 +1,22 @@
-"""A campaign's counters, regrouped for reports in one pass over them."""
+"""A campaign's counters, arranged for reports."""
 
 from __future__ import annotations
 
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 
-from qfuzz.store.tally import VERDICTS, Tally, Version
-
-Row = defaultdict[str, float]  # by metric
-
-
-def new_row() -> Row:
-    return defaultdict(float)
+from qfuzz.store.tally import Counts, Row
 
 
-def rows_on(tally: Tally, axis: str, version: Version | None = None) -> dict[str, Row]:
-    """By name, in order; of one version, or summed over all. Each row also has its `checks`."""
-    rows: defaultdict[str, Row] = defaultdict(new_row)
-    for counts in tally.of.values() if version is None else [tally.of[version]]:
-        for (its_axis, name, metric), value in counts.items():
-            if its_axis == axis and name:
-                rows[name][metric] += value
-                rows[name]["checks"] += value if metric in VERDICTS else 0
-    return dict(sorted(rows.items(), key=lambda item: item[0].casefold()))
+def by_name(rows: Mapping[str, Row]) -> dict[str, Row]:
+    """In order, and without the row that has no name."""
+    return {name: rows[name] for name in sorted(filter(None, rows), key=str.casefold)}
 
 
-def meetings_of(tally: Tally, version: Version) -> dict[str, Counter[str]]:
+def meetings_of(counts: Counts) -> dict[str, Counter[str]]:
     """For each subject, its checks by the features of their programs."""
     met: defaultdict[str, Counter[str]] = defaultdict(Counter)
-    for name, row in rows_on(tally, "meeting", version).items():
+    for name, checks in counts.meeting.items():
         subject, _, feature = name.rpartition("|")
-        met[subject][feature] = round(row["checks"])
+        met[subject][feature] = round(checks)
     return met

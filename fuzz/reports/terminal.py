@@ -13,7 +13,6 @@ from rich.text import Text
 
 from qfuzz.campaign.events import Event, Found, Notice, Progress, Ready, Started
 from qfuzz.campaign.options import DEFAULT_FOLDER
-from qfuzz.campaign.summary import verdicts_in, versions_in
 from qfuzz.crashes.text import one_line, plural
 from qfuzz.program.walk import count_ops
 from qfuzz.reports.results import Results
@@ -58,8 +57,8 @@ def plain_table(*columns: str, numeric: slice = slice(0)) -> Table:
 
 def verdict_table(tally: Tally) -> Table:
     table = plain_table("target", "checks", *VERDICTS, numeric=slice(1, None))
-    for version in versions_in(tally):
-        counts = verdicts_in(tally, version).values()
+    for version in tally.versions:
+        counts = tally.verdicts(version).values()
         table.add_row(" ".join(version), *(f"{count:,}" for count in (sum(counts), *counts)))
     return table
 
@@ -93,7 +92,7 @@ class Display:
         if time.monotonic() - self._shown_at < (0.5 if live else PLAIN_LINE_EVERY):
             return
         self._shown_at = time.monotonic()
-        verdicts = verdicts_in(progress.tally)
+        verdicts = progress.tally.verdicts()
         checks = sum(verdicts.values())
         parts = [clock(progress.elapsed), f"{checks:,} checks ({checks / progress.elapsed:,.0f}/s)"]
         parts += [] if live else [", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())]
@@ -123,7 +122,7 @@ def print_summary(console: Console, results: Results) -> None:
         f"{cpu['total']:,.0f} CPU seconds, {cpu['compilers']:,.0f} of them inside the compilers"
     )
     for status in summary.feeds.values():
-        console.print(status["summary"], soft_wrap=True)
+        console.print(status.summary, soft_wrap=True)
     if summary.records:
         console.print()
         console.print(_findings_table(results))
@@ -133,9 +132,9 @@ def print_summary(console: Console, results: Results) -> None:
 def print_conclusion(console: Console, results: Results) -> None:
     summary = results.summary
     lines = [*summary.notes]
-    for hits, target, message in summary.errors[:MOST_ERRORS_SHOWN]:
-        last_line = message.rstrip().removesuffix("\\n").rpartition("\\n")[2]
-        lines.append(f"qfuzz's own error on {target}, {plural(hits, 'time')}: {one_line(last_line)}")
+    for error in summary.errors[:MOST_ERRORS_SHOWN]:
+        last_line = error.message.rstrip().removesuffix("\\n").rpartition("\\n")[2]
+        lines.append(f"qfuzz's own error on {error.target}, {plural(error.hits, 'time')}: {one_line(last_line)}")
     lines += [f"not done: {gap}" for gap in summary.gaps]
     closing = f"{results.headline}. Findings: {results.breakdown}."
     if any(record.status == "untriaged" for record in results.records) and results.comparison is None:

@@ -3,17 +3,40 @@
 from __future__ import annotations
 
 import json
+import math
 import random
 import time
+from typing import NamedTuple
 
 from qfuzz.crashes.bucket import short_hash
 from qfuzz.program import codec
 from qfuzz.program.form import Program
 from qfuzz.store.database import Store
+from qfuzz.store.origins import source_of
 
 USER = "user"  # the origin's first word, for programs that are never pruned
 LEAD = "lead"  # likewise, for those that made a pass do something new
 MOST_KEPT = 2000
+
+
+class Seed(NamedTuple):
+    name: str
+    origin: str
+    added_at: float
+    program: Program
+
+
+def load_seeds(store: Store, after: float = -math.inf) -> list[Seed]:
+    """Those added after this time, the oldest first."""
+    rows = store.execute("SELECT * FROM corpus WHERE added_at > ? ORDER BY added_at, id", after)
+    return [Seed(name, origin, at, codec.decode_program(json.loads(text))) for name, origin, at, text in rows]
+
+
+def remove_seed(store: Store, name: str) -> bool:
+    """Says whether there was one."""
+    found = store.execute("SELECT 1 FROM corpus WHERE id = ?", name)
+    store.execute("DELETE FROM corpus WHERE id = ?", name)
+    return bool(found)
 
 
 class Seeds:
@@ -27,7 +50,7 @@ class Seeds:
         self._programs = {
             name: self._programs.get(name) or codec.decode_program(json.loads(text)) for name, text, _ in rows
         }
-        self._leads = {name for name, _, origin in rows if origin.startswith(f"{LEAD} ")}
+        self._leads = {name for name, _, origin in rows if source_of(origin) == LEAD}
 
     def __len__(self) -> int:
         return len(self._programs)
@@ -39,7 +62,7 @@ class Seeds:
         if identity in self._programs:
             return False
         self._programs[identity] = program
-        if origin.startswith(f"{LEAD} "):
+        if source_of(origin) == LEAD:
             self._leads.add(identity)
         self.store.execute("INSERT OR IGNORE INTO corpus VALUES (?, ?, ?, ?)", identity, origin, time.time(), text)
         if len(self._programs) % 100 == 0:

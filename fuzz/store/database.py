@@ -67,14 +67,18 @@ class Store:
         self._lock: IO[str] | None = None
         if not create and not self.path.is_file():
             raise StoreError(f"no campaign in {folder}; start one with `qfuzz run`, or name its folder with --out")
+        # A folder may be a stranger's, and a link in it could aim a write at any of the user's files.
+        if (create or exclusive) and (link := next(filter(os.path.islink, (self.path, folder / "lock")), None)):
+            raise StoreError(f"{link} is a symbolic link, which qfuzz does not write through; put a copy in its place")
         try:
             with self._explained():
                 if create:
                     folder.mkdir(parents=True, exist_ok=True)
                 if exclusive:
                     self._take_lock()
+                self._is_writable = create or (os.access(self.path, os.W_OK) and not self.path.is_symlink())
                 # A reader that may write can roll back what a killed run left half done.
-                mode = "rwc" if create else "rw" if os.access(self.path, os.W_OK) else "ro"
+                mode = "rwc" if create else "rw" if self._is_writable else "ro"
                 self._db = sqlite3.connect(
                     f"{self.path.resolve().as_uri()}?mode={mode}", 60, isolation_level=None, uri=True
                 )
@@ -104,7 +108,7 @@ class Store:
         if thorough and self._db.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
             raise sqlite3.DatabaseError("its pages are inconsistent")
         if version < FORMAT:
-            if not os.access(self.path, os.W_OK):  # a read-only folder is migrated in memory
+            if not self._is_writable:  # a read-only folder is migrated in memory
                 stored, self._db = self._db, sqlite3.connect(":memory:", isolation_level=None)
                 with contextlib.closing(stored):
                     stored.backup(self._db)
@@ -115,7 +119,7 @@ class Store:
                         self._db.execute(statement)
                 self._db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
                 self._db.execute(f"PRAGMA user_version = {FORMAT}")
-            self._db.execute(f"PRAGMA query_only = {not os.access(self.path, os.W_OK)}")
+            self._db.execute(f"PRAGMA query_only = {not self._is_writable}")
 
     @contextlib.contextmanager
     def _explained(self) -> Iterator[None]:

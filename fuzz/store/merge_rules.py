@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 
 from packaging.version import InvalidVersion, Version
 
-from qfuzz.campaign.finding_index import rank
 from qfuzz.crashes.finding import decode_finding
+from qfuzz.store.findings import rank
 
 Row: TypeAlias = dict[str, Any]  # by column
 

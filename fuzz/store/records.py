@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
@@ -85,14 +86,19 @@ class Record:
         }
 
 
-def _record_in(row: sqlite3.Row) -> Record:
+def _record_in(row: sqlite3.Row, named: Sequence[TargetRequest] = ()) -> Record:
     return Record(
         decode_finding(json.loads(row["data"])),
-        decode_request(row["request"]),
+        decode_request(row["request"], named),
         is_accepted=bool(row["in_baseline"]),
         **{name: row[name] for name in ("hits", "found_at", "found_after", "fixed_in", "mark", "link")},
         change=row["change"] and Change(row["change"]),
     )
+
+
+def stored_findings(store: Store, named: Sequence[TargetRequest] = ()) -> list[tuple[Record, str | None]]:
+    """Every triaged finding, with the id of the one that it was merged into. `named` is that of `decode_request`."""
+    return [(_record_in(row, named), row["merged_into"]) for row in store.execute("SELECT * FROM findings")]
 
 
 def load_records(store: Store) -> list[Record]:

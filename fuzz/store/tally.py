@@ -1,23 +1,10 @@
-"""The campaign's counters.
-
-Each belongs to a compiler and version, an axis and a name on it, and a metric.
-
-    axis                        name                 metrics
-    subject                     a pass, preset, …    the verdicts, attempts, changed, compiler_seconds, seconds (all
-                                                     CPU), and for scheduling charged, forgiven and hung (see `pacing`)
-    generator, transform        its name             the verdicts, programs, declined, seconds
-    meeting                     "subject|feature"    checks
-    refused, undecided          the reason           checks
-    file                        its origin           the verdicts, finished (once for each target)
-    declined                    "file: reason"       programs
-    cpu (under `NO_TARGET`)     what it went on      seconds; these add up to the campaign's total
-    compilers (likewise)        what it went on      seconds inside the calls under test
-"""
+"""The campaign's counters. The store has a row for each compiler and version, axis, name and metric."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from typing import NamedTuple, TypeAlias
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.store.database import Store
@@ -32,7 +19,13 @@ ADD_COUNT = "INSERT INTO counts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE 
 SAMPLED = "sampled"  # counted beside the verdicts: no difference showed on a sample of inputs, which proves nothing
 NO_TARGET = Version("", "")
 VERDICTS = (Verdict.PASS.value, SAMPLED, *(verdict.value for verdict in Verdict if verdict is not Verdict.PASS))
-Counts: TypeAlias = defaultdict[tuple[str, str, str], float]  # by axis, name and metric
+_ROW_AXES = ("subject", "generator", "transform", "file", "quality")
+# The other axes have one number for each name, which is stored under this metric.
+_METRIC_OF_AXIS = {
+    **dict.fromkeys(("meeting", "refused", "undecided"), "checks"),
+    **dict.fromkeys(("cpu", "compilers"), "seconds"),
+    "declined": "programs",
+}
 
 
 def counted_as(judgement: Judgement) -> str:
@@ -42,37 +35,129 @@ def counted_as(judgement: Judgement) -> str:
     return SAMPLED if judgement.sampled else judgement.verdict.value
 
 
-def new_counts() -> Counts:
-    return defaultdict(float)
+class Row:
+    """The counters of one name; `row[verdict]` counts checks. A row holds and pickles only those that were set."""
+
+    programs = declined = 0.0
+    finished = 0.0  # of a file, once for each target
+    attempts = changed = 0.0
+    seconds = compiler_seconds = 0.0  # all CPU, and that inside the calls under test
+    charged = forgiven = hung = 0.0  # seconds as the pacer counts them
+    pairs = worse = better = old = new = 0.0  # of the measurements that compare two versions
+
+    def __getitem__(self, verdict: str) -> float:
+        return vars(self).get(verdict, 0.0)
+
+    def __setitem__(self, verdict: str, checks: float) -> None:
+        vars(self)[verdict] = checks
+
+    @property
+    def verdicts(self) -> dict[str, int]:
+        return {verdict: round(self[verdict]) for verdict in VERDICTS}
+
+    @property
+    def checks(self) -> int:
+        return sum(self.verdicts.values())
+
+    def add(self, other: Row) -> None:
+        own = vars(self)
+        for metric, value in vars(other).items():
+            own[metric] = own.get(metric, 0.0) + value
+
+
+_ROW_METRICS = {*VERDICTS, *(name for name, default in vars(Row).items() if default == 0)}
+
+
+def total(rows: Iterable[Row]) -> Row:
+    whole = Row()
+    for row in rows:
+        whole.add(row)
+    return whole
+
+
+class Counts:
+    """The counters of one version of a compiler. Each attribute is an axis."""
+
+    def __init__(self) -> None:
+        self.subject = defaultdict[str, Row](Row)  # the name "" counts what belongs to no subject
+        self.generator = defaultdict[str, Row](Row)
+        self.transform = defaultdict[str, Row](Row)
+        self.file = defaultdict[str, Row](Row)  # by origin
+        self.meeting = defaultdict[str, float](float)  # checks, by "subject|feature"
+        self.refused = defaultdict[str, float](float)  # checks, by reason
+        self.undecided = defaultdict[str, float](float)
+        self.declined = defaultdict[str, float](float)  # programs, by "file: reason"
+        # These three are counted under `NO_TARGET`.
+        self.quality = defaultdict[str, Row](Row)  # by "subject|measure"
+        self.cpu = defaultdict[str, float](float)  # seconds, by what they went on
+        self.compilers = defaultdict[str, float](float)  # those of them inside the calls under test
+
+    def add(self, other: Counts, *, meetings: bool = False) -> None:
+        for axis, entries in vars(other).items():
+            own = getattr(self, axis)
+            if axis in _ROW_AXES:
+                for name, row in entries.items():
+                    own[name].add(row)
+            elif meetings or axis != "meeting":
+                for name, value in entries.items():
+                    own[name] += value
+
+    def stored_rows(self) -> Iterator[tuple[str, str, str, float]]:
+        for axis, entries in vars(self).items():
+            for name, entry in entries.items():
+                metrics = vars(entry) if axis in _ROW_AXES else {_METRIC_OF_AXIS[axis]: entry}
+                yield from ((axis, name, metric, value) for metric, value in metrics.items() if value)
 
 
 class Tally:
+    """Meetings are many and only the HTML report shows them, so they are left out unless they are asked for."""
+
     def __init__(self) -> None:
-        self.of: defaultdict[Version, Counts] = defaultdict(new_counts)
+        self.of = defaultdict[Version, Counts](Counts)
 
     def add(self, other: Tally, *, meetings: bool = False) -> None:
         for version, counts in other.of.items():
-            own = self.of[version]
-            for key, value in counts.items():
-                if meetings or key[0] != "meeting":
-                    own[key] += value
+            self.of[version].add(counts, meetings=meetings)
 
-    def total(self, axis: str, metric: str, version: Version | None = None) -> float:
+    def combined(self) -> Counts:
+        """Of all versions together."""
+        whole = Counts()
+        for counts in self.of.values():
+            whole.add(counts)
+        return whole
+
+    @property
+    def versions(self) -> list[Version]:
+        return sorted(self.of.keys() - {NO_TARGET})
+
+    @property
+    def cpu_seconds(self) -> float:
+        return sum(self.of[NO_TARGET].cpu.values())
+
+    @property
+    def compiler_seconds(self) -> float:
+        return sum(self.of[NO_TARGET].compilers.values())
+
+    @property
+    def programs(self) -> int:
+        return round(sum(row.programs for counts in self.of.values() for row in counts.generator.values()))
+
+    def verdicts(self, version: Version | None = None) -> dict[str, int]:
         chosen = self.of.values() if version is None else [self.of[version]]
-        return sum(value for counts in chosen for key, value in counts.items() if key[0] == axis and key[2] == metric)
+        return total(row for counts in chosen for row in counts.subject.values()).verdicts
 
     def save(self, store: Store) -> None:
         """Adds these counts to the stored ones."""
-        store.execute_many(
-            ADD_COUNT,
-            [(*version, *key, value) for version, counts in self.of.items() for key, value in counts.items() if value],
-        )
+        rows = [(*version, *row) for version, counts in self.of.items() for row in counts.stored_rows()]
+        store.execute_many(ADD_COUNT, rows)
 
     @staticmethod
     def load(store: Store, *, meetings: bool = False) -> Tally:
-        tally = Tally()
-        for compiler, version, *key, value in store.execute(
-            "SELECT * FROM counts WHERE axis != 'meeting' OR ?", meetings
-        ):
-            tally.of[Version(compiler, version)][key[0], key[1], key[2]] = value
+        tally, query = Tally(), "SELECT * FROM counts WHERE axis != 'meeting' OR ?"
+        for compiler, version, axis, name, metric, value in store.execute(query, meetings):
+            counts = tally.of[Version(compiler, version)]
+            if axis in _METRIC_OF_AXIS:
+                getattr(counts, axis)[name] = value
+            elif axis in _ROW_AXES and metric in _ROW_METRICS:
+                setattr(getattr(counts, axis)[name], metric, value)
         return tally

@@ -17,6 +17,7 @@ from qfuzz.program.features import Feature, Profile, features_of_op
 from qfuzz.program.form import Barrier, Block, Call, Delay, Gate, Op, Program
 from qfuzz.program.validate import is_valid
 from qfuzz.program.walk import inline, rewrite
+from qfuzz.store.origins import derived
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.relations.variations import COMPILING
 from qfuzz.targets.request import TargetRequest
@@ -100,9 +101,9 @@ def follow_route(
     for count, request in enumerate(route, start=1):
         compiler, allowed = runner.session.target(request).compiler, runner.job.paces[request]
         if (arrived := ported(program, compiler.profile)) is None:
-            runner.counts(request)["transform", HOP, "declined"] += 1
+            runner.counts(request).transform[HOP].declined += 1
             continue
-        program, origin = arrived, f"{origin} → {request.text}"
+        program, origin = arrived, derived(origin, request.text)
         compiling = [name for name, each in compiler.subjects.items() if each.category in COMPILING and name in allowed]
         with counted(runner, [HOP], request):
             for stage, subjects in (

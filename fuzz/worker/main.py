@@ -6,113 +6,48 @@ import contextlib
 import gc
 import os
 import resource
+import signal
 import sys
 import threading
 import time
 import traceback
-from dataclasses import replace
 from multiprocessing.connection import Connection
 
-from qfuzz.changed.survey import survey
-from qfuzz.crashes.triage.replay import Replayed, replay
-from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE, prove
-from qfuzz.oracles.verdict import Kind
 from qfuzz.program.errors import UsageError
-from qfuzz.store.tally import NO_TARGET, Version
-from qfuzz.targets.builds import build_of
+from qfuzz.store.errors import InternalErrorRecord
+from qfuzz.store.tally import NO_TARGET
 from qfuzz.targets.client import MEMORY_LIMIT
-from qfuzz.targets.companions import untested_line
-from qfuzz.worker.activities import activities
-from qfuzz.worker.messages import (
-    Describe,
-    Description,
-    Fuzz,
-    InternalErrorRecord,
-    Job,
-    JobResult,
-    JobSettings,
-    Recheck,
-    SelfRunning,
-    Trace,
-    Triage,
-)
-from qfuzz.worker.runner import FuzzJobRunner
+from qfuzz.worker import jobs, sorting  # noqa: F401 - loaded before the first job, and before the collector is frozen
+from qfuzz.worker.messages import Job, JobResult, JobSettings, T
 from qfuzz.worker.session import WorkerSession
-from qfuzz.worker.sorting import triage_and_sort
 
 COLLECT_AFTER = 20_000  # new objects; a check makes thousands, and hardly any cycle
 
 
-def run_job(session: WorkerSession, job: Job, settings: JobSettings) -> JobResult:
-    result = JobResult()
+def run_job(session: WorkerSession, job: Job[T], settings: JobSettings) -> JobResult[T]:
+    result: JobResult[T] = JobResult()
     session.deadline = time.monotonic() + settings.seconds_left
     session.settle_clock(result.tally)
     start = session.clock()
     try:
-        target = session.target(job.request)
-        version = Version(target.compiler.name, target.version)
-        match job:
-            case SelfRunning():
-                job.run(session, settings, result)
-            case Describe():
-                target.check_gates()
-                subjects = tuple(target.compiler.subjects.values())
-                result.description = Description(
-                    *version, subjects, dict(target.compiler.skipped), build_of(target), untested_line(target) or ""
-                )
-            case Trace():
-                result.survey = survey(target, job.diff, job.subjects, settings.seed, job.seconds)
-            case Fuzz():
-                _fuzz(FuzzJobRunner(session, job, settings, result), job)
-            case Triage():
-                result.finding, result.change = triage_and_sort(session, job, settings)
-            case Recheck():
-                _recheck(session, job, settings, result)
+        job.run(session, settings, result)
     except TimeoutError:
         result.out_of_time = True
     except UsageError as error:
         result.fatal = str(error)
     except Exception:  # a fault of qfuzz's own costs one job, and is shown
-        case = job.example.case if isinstance(job, Triage) else None
-        result.internal_errors[""] = InternalErrorRecord(job.request.text, traceback.format_exc(limit=-4), case)
-        result.tally.of[NO_TARGET]["subject", "", "error"] += 1
+        result.internal_errors[""] = InternalErrorRecord(job.request.text, traceback.format_exc(limit=-4), job.case)
+        result.tally.of[NO_TARGET].subject[""]["error"] += 1
     result.seconds = session.clock() - start
-    session.settle_clock(
-        result.tally,
-        next(kind for kind in (Describe, Trace, Fuzz, Triage, Recheck) if isinstance(job, kind)).__name__.lower(),
-    )
+    session.settle_clock(result.tally, job.purpose)
     return result
-
-
-def _fuzz(runner: FuzzJobRunner, job: Fuzz) -> None:
-    with runner:
-        for origin, program in job.given:
-            with runner.one_program():
-                runner.examine(program, origin)
-                runner.counts()["file", origin, "finished"] += bool(job.repeats)
-        for number in job.numbers:
-            with runner.one_program():
-                activities()[job.activity].run(runner, number)
-
-
-def _recheck(session: WorkerSession, job: Recheck, settings: JobSettings, result: JobResult) -> None:
-    target, finding = session.target(job.request), job.finding
-    result.replay = replay(target, finding, settings.timeout * FIRST_LIMIT_SHARE)
-    if result.replay.result is Replayed.STILL_FAILS:
-        finding = replace(finding, version=target.version)
-        if result.replay.failure is not None and finding.kind is not Kind.HANG:
-            finding = replace(finding, judgement=result.replay.failure)
-        # A hang was held to the long limit when it was found.
-        result.finding = (
-            finding
-            if finding.kind is Kind.HANG
-            else replace(prove(target, finding, settings.timeout), outcome=finding.outcome)
-        )
 
 
 def _end_with_parent(parent: int) -> None:
     while os.getppid() == parent:
         time.sleep(0.5)
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(0.5)
     os._exit(1)
 
 
@@ -125,6 +60,7 @@ def _limit_memory() -> None:
 
 def main() -> None:
     _limit_memory()
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # unwinding ends an installer that is still at work
     threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     gc.freeze()  # what the imports made stays, and need not be searched at each collection
     gc.set_threshold(COLLECT_AFTER)

@@ -17,6 +17,7 @@ from qfuzz.program.features import features_of, gate_names
 from qfuzz.program.form import Program
 from qfuzz.program.validate import InvalidProgram, validate
 from qfuzz.program.walk import bound, count_ops
+from qfuzz.store.origins import derived
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.relations import acceptance, parts
 from qfuzz.targets.relations.variations import COMPILING, VARIATIONS, Variant
@@ -35,8 +36,11 @@ MOST_SINGLES = 24  # operations that may be tried alone, to learn whether a refu
 _ERRORS = (Kind.CRASH, Kind.HANG, Kind.UNEXPECTED_REFUSAL)
 
 
-def broken_relation(follow_up: FollowUp, budget: Budget = CAMPAIGN) -> str | None:
-    """How the follow-up fails its relation to its source, by the reference. Raises `Undecided`."""
+def broken_relation(follow_up: FollowUp, budget: Budget = CAMPAIGN, *, needs_proof: bool = False) -> str | None:
+    """How the follow-up fails its relation to its source, by the reference.
+
+    Raises `Undecided`, and with `needs_proof` also where they agree only on a sample of inputs.
+    """
     try:
         validate(follow_up.program)
     except InvalidProgram as problem:
@@ -48,6 +52,8 @@ def broken_relation(follow_up: FollowUp, budget: Budget = CAMPAIGN) -> str | Non
             return "it differs from its source"
         if follow_up.relation.phase and abs(result.phase or 0) > EQUAL:
             return "its global phase differs from its source's"
+        if needs_proof and not result.proved:
+            raise Undecided(result.doubt)
     return None
 
 
@@ -72,19 +78,15 @@ def run(runner: FuzzJobRunner, number: int) -> None:
             left -= 1
 
 
-def _origin(origin: str, names: list[str]) -> str:
-    return " → ".join([origin, *names])
-
-
 def _examiner(runner: FuzzJobRunner) -> Examiner:
     return Examiner(runner.target, runner.settings.timeout * FIRST_LIMIT_SHARE)
 
 
 def examine_follow_up(runner: FuzzJobRunner, follow_up: FollowUp, passed: list[Variant], origin: str) -> None:
     """Checks the follow-up against its source, then compiles it under fresh settings and under those that passed."""
-    program, names, whole_origin = follow_up.program, follow_up.names, _origin(origin, follow_up.names)
+    program, names, whole_origin = follow_up.program, follow_up.names, derived(origin, *follow_up.names)
     try:
-        problem = broken_relation(follow_up)
+        problem = broken_relation(follow_up, needs_proof=True)
     except Undecided:  # no compiler is blamed for a program that the reference could not vouch for
         count_verdicts(runner, names, [Judgement(Verdict.UNDECIDED)])
         return
@@ -166,7 +168,7 @@ def _question_refusal(
 def _shorten_examples(runner: FuzzJobRunner, follow_up: FollowUp, origin: str) -> None:
     """Only the failures that were kept for triage are worth the work."""
     examiner = _examiner(runner)
-    for sighting in runner.result.sightings.values():
+    for sighting in runner.fuzzed.sightings.values():
         example = sighting.example
         if example is None or example.case.program is not follow_up.program or example.kind is Kind.HANG:
             continue
@@ -179,12 +181,12 @@ def _shorten_examples(runner: FuzzJobRunner, follow_up: FollowUp, origin: str) -
 
         shorter = shorten(follow_up, still_fails, runner.target.compiler.profile)
         case = replace(example.case, program=shorter.program)
-        sighting.example = replace(example, case=case, origin=_origin(origin, shorter.names))
+        sighting.example = replace(example, case=case, origin=derived(origin, *shorter.names))
 
 
 def vary(runner: FuzzJobRunner, name: str, passed: Variant, origin: str, rng: random.Random) -> bool:
     """Applies one transformation of settings to a case that passed, and says whether it applied."""
-    origin = _origin(origin, [name])
+    origin = derived(origin, name)
     try:
         with counted(runner, [name]):
             if name == COMPILE_PARTS:

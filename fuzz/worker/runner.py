@@ -9,7 +9,6 @@ import traceback
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from types import TracebackType
 
 from qfuzz.crashes.bucket import short_hash
 from qfuzz.crashes.finding import Change
@@ -21,18 +20,20 @@ from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
 from qfuzz.store.corpus import LEAD
+from qfuzz.store.errors import InternalErrorRecord
 from qfuzz.store.tally import Counts, Version, counted_as
 from qfuzz.targets.compiler import CONSTRUCTION, Compiler, Declined, Recipe
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case, Settings
 from qfuzz.targets.target import Target
 from qfuzz.worker.grouping import group_of
-from qfuzz.worker.messages import Fuzz, InternalErrorRecord, JobResult, JobSettings, Sighting
+from qfuzz.worker.messages import Fuzzed, FuzzJob, JobResult, JobSettings, Sighting
 from qfuzz.worker.pacing import Pacer, heft
 from qfuzz.worker.session import WorkerSession
 from qfuzz.worker.sorting import change_at_a_glance
 
 BATCH = 40
+USUAL_TRIAGE_SECONDS = 1.5
 KNOWN_HANG_SHARE = 0.15  # of the usual limit, for steps with a confirmed hang, which would otherwise eat their time
 COSTLY = 0.004  # CPU seconds of a check, from which on it pays to choose among several draws of its settings
 DRAWS = 3
@@ -48,13 +49,15 @@ OWN_FAULTS = (
     ValueError,
 )
 SMALL_EXAMPLE = 15  # operations. Not the smallest, which would nearly always be the loudest bug of its group.
+Batch = Sequence[tuple[str, Settings, Recipe]]  # each with its subject
 
 
 class FuzzJobRunner:
     """Activities work through this. `request` defaults to the job's own target, and may be any target of the run."""
 
-    def __init__(self, session: WorkerSession, job: Fuzz, settings: JobSettings, result: JobResult) -> None:
+    def __init__(self, session: WorkerSession, job: FuzzJob, settings: JobSettings, result: JobResult[Fuzzed]) -> None:
         self.session, self.job, self.settings, self.result = session, job, settings, result
+        self.fuzzed = result.value = result.value or Fuzzed()
         self.target = session.target(job.request)
         self.rng = random.Random(f"{settings.seed} {self.target.compiler.name} {job.activity} {job.numbers.start}")
         self._pacers: dict[TargetRequest, Pacer] = {}
@@ -67,14 +70,12 @@ class FuzzJobRunner:
         self._start = self.session.clock()
         return self
 
-    def __exit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        self.counts()["generator", self.job.activity, "seconds"] += self.session.clock() - self._start
+    def __exit__(self, *exception: object) -> None:
+        self.counts().generator[self.job.activity].seconds += self.session.clock() - self._start
         for (request, subject, features), count in self._meetings.items():
             counts = self.counts(request)
             for feature in features:
-                counts["meeting", f"{subject}|{feature}", "checks"] += count
+                counts.meeting[f"{subject}|{feature}"] += count
 
     def counts(self, request: TargetRequest | None = None) -> Counts:
         target = self.session.target(request or self.job.request)
@@ -87,7 +88,10 @@ class FuzzJobRunner:
         return self._pacers[request]
 
     def _mind_cpu(self) -> None:
-        if self.session.clock() - self._start > self.settings.cpu_left:
+        """A job that generates its programs also leaves time to triage the failures that nothing explains yet."""
+        owed = sum(one.finding is None and one.example is not None for one in self.fuzzed.sightings.values())
+        reserve = USUAL_TRIAGE_SECONDS * owed * bool(self.job.numbers)
+        if self.session.clock() - self._start + reserve > self.settings.cpu_left:
             raise TimeoutError
 
     @contextlib.contextmanager
@@ -97,8 +101,8 @@ class FuzzJobRunner:
         if is_suspect or time.monotonic() > self.session.deadline:
             raise TimeoutError
         self._mind_cpu()
-        self.result.programs += 1
-        self.counts()["generator", self.job.activity, "programs"] += 1
+        self.fuzzed.programs += 1
+        self.counts().generator[self.job.activity].programs += 1
         try:
             yield
         except OWN_FAULTS:
@@ -112,11 +116,11 @@ class FuzzJobRunner:
                 program
             )
         except Declined as reason:
-            self.counts(request)["generator", self.job.activity, "declined"] += 1
+            self.counts(request).generator[self.job.activity].declined += 1
             if self.job.repeats:
-                self.counts(request)["declined", f"{origin}: {reason}", "programs"] += 1
+                self.counts(request).declined[f"{origin}: {reason}"] += 1
             return None
-        self.counts(request)["subject", CONSTRUCTION, "compiler_seconds"] += examination.built.seconds
+        self.counts(request).subject[CONSTRUCTION].compiler_seconds += examination.built.seconds
         judgement = examination.construction
         # A run narrowed to some passes does not answer for how the SDK builds circuits.
         if CONSTRUCTION in self.job.paces[request] or judgement.verdict is Verdict.ERROR:
@@ -139,7 +143,9 @@ class FuzzJobRunner:
             examination.limit = limit
             for start in range(0, len(group), BATCH):
                 self._mind_cpu()
-                checks += self.run(examination, group[start : start + BATCH], origin, request)
+                batch = group[start : start + BATCH]
+                results = zip(batch, self.run(examination, batch, origin, request), strict=True)
+                checks += [(name, settings, one.judgement) for (name, settings, _), one in results if one.judgement]
         examination.limit = full_limit
         return checks
 
@@ -180,51 +186,45 @@ class FuzzJobRunner:
                 draws.append(compiler.draw(subject, program, self.rng))
         return self.session.guides[request].freshest(draws)
 
+    def heft_of(self, program: Program) -> float:
+        """A subject is charged its time on this program divided by this."""
+        return heft(program)
+
     def _charge(
         self, subject: str, seconds: float, request: TargetRequest, weight: float = 1, in_full: bool = False
     ) -> None:
-        counts = self.counts(request)
-        counts["subject", subject, "attempts"] += 1
-        counts["subject", subject, "seconds"] += seconds
+        row = self.counts(request).subject[subject]
+        row.attempts += 1
+        row.seconds += seconds
         charged = self._pacer(request).charge(subject, seconds / weight, in_full=in_full)
-        counts["subject", subject, "charged"] += charged
-        counts["subject", subject, "hung"] += charged * in_full
-        counts["subject", subject, "forgiven"] += seconds / weight - charged
+        row.charged += charged
+        row.hung += charged * in_full
+        row.forgiven += seconds / weight - charged
 
-    def run(
-        self,
-        examination: Examination,
-        batch: Sequence[tuple[str, Settings, Recipe]],
-        origin: str,
-        request: TargetRequest | None = None,
-    ) -> list[tuple[str, Settings, Judgement]]:
-        """Checks the program under these settings, each with its subject and recipe."""
-        request = request or self.job.request
+    def run(self, examination: Examination, batch: Batch, origin: str, request: TargetRequest) -> list[Result]:
+        """Checks the program under these settings, and records each check."""
         counts, program, features = self.counts(request), examination.program, features_of(examination.program)
-        results: Iterator[Result] = examination.run([(settings, recipe) for _, settings, recipe in batch])
-        checks = []
+        replies, results = examination.run([(settings, recipe) for _, settings, recipe in batch]), []
         for subject, settings, _ in batch:
             before = time.process_time()
-            result = next(results)
+            results.append(result := next(replies))
             judgement, spent = result.judgement, result.reply.cost + time.process_time() - before
-            self._charge(
-                subject, spent, request, heft(program), in_full=judgement is not None and judgement.kind is Kind.HANG
-            )
-            counts["subject", subject, "compiler_seconds"] += result.reply.seconds
+            hung = judgement is not None and judgement.kind is Kind.HANG
+            self._charge(subject, spent, request, self.heft_of(program), in_full=hung)
+            counts.subject[subject].compiler_seconds += result.reply.seconds
             if judgement is not None:
-                counts["subject", subject, "changed"] += result.changed
+                counts.subject[subject].changed += result.changed
                 self._meetings[request, subject, features] += 1
                 self.record(subject, Case(program, settings), judgement, origin, request)
-                checks.append((subject, settings, judgement))
                 if self._is_guided:
                     self._learn(subject, program, result, origin, request)
-        return checks
+        return results
 
     def _learn(self, subject: str, program: Program, result: Result, origin: str, request: TargetRequest) -> None:
         barren = result.judgement is None or result.judgement.verdict is not Verdict.PASS
         is_news = self.session.guides[request].learn(subject, program, changed=result.changed, barren=barren)
-        if is_news and len(self.result.keep) < MOST_KEPT and count_ops(program) <= SMALL_EXAMPLE:
-            self.result.keep.append((f"{LEAD} for {subject}: {origin}", program))
+        if is_news and len(self.fuzzed.keep) < MOST_KEPT and count_ops(program) <= SMALL_EXAMPLE:
+            self.fuzzed.keep.append((f"{LEAD} for {subject}: {origin}", program))
 
     def record(
         self, subject: str, case: Case, judgement: Judgement, origin: str, request: TargetRequest | None = None
@@ -234,28 +234,28 @@ class FuzzJobRunner:
         if judgement.kind is Kind.HANG and not may_hang(case.program):
             judgement = Judgement(Verdict.UNDECIDED, message="too slow on a program of this size")
         verdict, counts, history = counted_as(judgement), self.counts(request), self.session.history(request)
-        counts["subject", subject, verdict] += 1
-        counts["generator", self.job.activity, verdict] += 1
+        counts.subject[subject][verdict] += 1
+        counts.generator[self.job.activity][verdict] += 1
         if self.job.repeats and (subject != CONSTRUCTION or verdict != Verdict.PASS):
-            counts["file", origin, verdict] += 1
+            counts.file[origin][verdict] += 1
         if judgement.verdict is Verdict.FAIL:
             self._sight(case, judgement, origin, request)
         elif judgement.verdict is Verdict.ERROR:
             self._keep_error(judgement.message, case, request)
         elif judgement.verdict is not Verdict.PASS:
             whose = f"{origin}: " if self.job.repeats else ""  # users want to know which of their files it was
-            counts[verdict, whose + scrub(judgement.message)[:80], "checks"] += 1
+            reasons = counts.refused if judgement.verdict is Verdict.REFUSED else counts.undecided
+            reasons[whose + scrub(judgement.message)[:80]] += 1
         history.append(case)
 
     def note_error(self, message: str, case: Case | None = None) -> None:
         """A fault of qfuzz's own, outside any one check."""
-        self.counts()["subject", "", "error"] += 1
+        self.counts().subject[""]["error"] += 1
         self._keep_error(message, case, self.job.request)
 
     def _keep_error(self, message: str, case: Case | None, request: TargetRequest) -> None:
-        self.result.internal_errors.setdefault(
-            message[-200:], InternalErrorRecord(request.text, message, case, hits=0)
-        ).hits += 1
+        fresh = InternalErrorRecord(request.text, message, case, hits=0)
+        self.result.internal_errors.setdefault(message[-200:], fresh).hits += 1
 
     def _sight(self, case: Case, failure: Judgement, origin: str, request: TargetRequest) -> None:
         target = self.session.target(request)
@@ -267,11 +267,8 @@ class FuzzJobRunner:
             return  # the new version fails too, and is reported for it
         group, family, finding = group_of(target, case, failure, self.job.knowledge)
         if change is not None and self.job.knowledge.changes.get(finding or "") is not change:
-            group, finding = (
-                short_hash(group, change),
-                None,
-            )  # an old bug must not hide a new one that looks like it
-        sighting = self.result.sightings.setdefault(group, Sighting(request, group, family, finding, change=change))
+            group, finding = short_hash(group, change), None  # an old bug must not hide a new one that looks like it
+        sighting = self.fuzzed.sightings.setdefault(group, Sighting(request, group, family, finding, change=change))
         sighting.hits += 1
         held = None if sighting.example is None else count_ops(sighting.example.case.program)
         if group not in self.job.knowledge.quiet and (

@@ -73,9 +73,9 @@ class WorkerSession:
     def settle_clock(self, tally: Tally, purpose: str = "idle") -> None:
         """Counts all CPU since the last call."""
         counts = tally.of[NO_TARGET]
-        counts["cpu", purpose if self._settled else "start", "seconds"] += self.clock() - self._settled
-        counts["cpu", "start", "seconds"] += self._starting
-        counts["compilers", purpose, "seconds"] += self.compiler_clock() - self._compilers_settled
+        counts.cpu[purpose if self._settled else "start"] += self.clock() - self._settled
+        counts.cpu["start"] += self._starting
+        counts.compilers[purpose] += self.compiler_clock() - self._compilers_settled
         self._settled, self._compilers_settled, self._starting = self._total(), self.compiler_clock(), 0.0
 
     def close(self) -> None:

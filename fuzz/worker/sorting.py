@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+from typing import NamedTuple
+
 from qfuzz.crashes.finding import Change, Finding, Outcome
 from qfuzz.crashes.triage.other_build import Likeness, likeness, settled_likeness
 from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE, triage
@@ -10,8 +13,36 @@ from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
-from qfuzz.worker.messages import JobSettings, Triage
+from qfuzz.worker.messages import Job, JobResult, JobSettings
 from qfuzz.worker.session import WorkerSession
+
+
+class Triaged(NamedTuple):
+    finding: Finding
+    change: Change | None
+
+
+@dataclass(frozen=True)
+class Triage(Job[Triaged]):
+    """Without a value, the failure is still open."""
+
+    purpose = "triage"
+    group: str
+    example: Finding
+    known: tuple[Finding, ...]
+    seconds: float  # for reduction
+    timeout: float  # after which a compilation is a hang
+    is_hurried: bool = False  # the timeout is shortened to fit the run
+    change: Change | None = None  # as it looked at a glance
+    known_changes: tuple[Finding, ...] = ()  # the findings that the other build lacks
+
+    @property
+    def case(self) -> Case:
+        return self.example.case
+
+    def run(self, session: WorkerSession, settings: JobSettings, result: JobResult[Triaged]) -> None:
+        finding, change = _triage_and_sort(session, self, settings)
+        result.value = None if finding is None else Triaged(finding, change)
 
 
 def _examiners(session: WorkerSession, settings: JobSettings, request: TargetRequest) -> tuple[Examiner, Examiner]:
@@ -39,8 +70,9 @@ def change_at_a_glance(
     return _as_change(likeness(own, other, case, failure), request in settings.old)
 
 
-def triage_and_sort(session: WorkerSession, job: Triage, settings: JobSettings) -> tuple[Finding | None, Change | None]:
-    """No finding means that the failure is still open."""
+def _triage_and_sort(
+    session: WorkerSession, job: Triage, settings: JobSettings
+) -> tuple[Finding | None, Change | None]:
     target, example, change = session.target(job.request), job.example, job.change
     if job.request not in settings.others or change is None:
         return _triage(target, job, None), change

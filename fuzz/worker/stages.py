@@ -70,7 +70,7 @@ def try_stage(
     """Judges one case, and leaves it to the caller to record. Raises `Declined`."""
     recipe = examination.target.compiler.recipe(case.program, case.settings)
     (result,) = examination.run([(case.settings, recipe)])
-    runner.counts(request)["subject", subject, "compiler_seconds"] += result.reply.seconds
+    runner.counts(request).subject[subject].compiler_seconds += result.reply.seconds
     if result.judgement is None:
         raise Declined(recipe.guard)
     return Stage(examination, result.judgement, recipe.contract, result.reply)
@@ -90,7 +90,7 @@ def count_verdicts(
     counts, names = runner.counts(request), set(names)
     for judgement in judgements:
         for name in names:
-            counts["transform", name, counted_as(judgement)] += 1
+            counts.transform[name][counted_as(judgement)] += 1
 
 
 @contextlib.contextmanager
@@ -99,5 +99,5 @@ def counted(runner: FuzzJobRunner, names: Iterable[str], request: TargetRequest 
     counts, names, start = runner.counts(request), set(names), runner.session.clock()
     yield
     for name in names:
-        counts["transform", name, "programs"] += 1
-        counts["transform", name, "seconds"] += (runner.session.clock() - start) / len(names)
+        counts.transform[name].programs += 1
+        counts.transform[name].seconds += (runner.session.clock() - start) / len(names)

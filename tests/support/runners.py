@@ -1,11 +1,12 @@
-"""A worker's runner in the test's own process, on targets that may have a planted fault."""
+"""A fuzz job's runner in the test's own process, on targets that may have a planted fault."""
 
 import contextlib
 
 from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.grouping import Knowledge
-from qfuzz.worker.messages import Fuzz, JobResult, JobSettings, Pace
+from qfuzz.worker.jobs import Fuzz
+from qfuzz.worker.messages import JobResult, JobSettings, Pace
 from qfuzz.worker.runner import FuzzJobRunner
 from qfuzz.worker.session import WorkerSession
 
@@ -39,4 +40,4 @@ def runner_on(targets, activity, subjects=None, deterministic=True, seed=1):
 
 
 def examples(runner):
-    return [sighting.example for sighting in runner.result.sightings.values()]
+    return [sighting.example for sighting in runner.fuzzed.sightings.values()]

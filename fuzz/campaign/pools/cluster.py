@@ -12,10 +12,11 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from qfuzz.campaign.pools import cluster_task
-from qfuzz.campaign.pools.local import LocalPool
+from qfuzz.campaign.pools.local import Ended, LocalPool
 from qfuzz.program.errors import UsageError
 from qfuzz.targets.request import TargetRequest
-from qfuzz.worker.messages import Describe, Job, JobResult, JobSettings
+from qfuzz.worker.jobs import Describe, Description
+from qfuzz.worker.messages import Job, JobResult, JobSettings
 
 LOOK_EVERY = 1.0  # seconds between looks at who is there
 
@@ -25,7 +26,7 @@ class _Member:
     threads: int
     unchecked: list[TargetRequest]
     is_usable: bool = False
-    tasks: dict[Any, Job | None] = field(default_factory=dict)  # by future; None asks for qfuzz's version
+    tasks: dict[Any, Job[Any] | None] = field(default_factory=dict)  # by future; None asks for qfuzz's version
 
 
 class ClusterPool:
@@ -59,7 +60,7 @@ class ClusterPool:
     def size(self) -> int:
         return 1 if self._local else sum(member.threads for member in self._members.values() if member.is_usable)
 
-    def submit(self, job: Job, settings: JobSettings) -> None:
+    def submit(self, job: Job[Any], settings: JobSettings) -> None:
         if self._local is not None:
             self._local.submit(job, settings)
             return
@@ -75,13 +76,13 @@ class ClusterPool:
         if not self._present():
             self._notify("waiting for workers to join the cluster")
 
-    def _start(self, name: str, job: Job | None, settings: JobSettings) -> None:
+    def _start(self, name: str, job: Job[Any] | None, settings: JobSettings) -> None:
         call = (cluster_task.qfuzz_version,) if job is None else (cluster_task.run, pickle.dumps((job, settings)))
         future = self._client.submit(*call, workers=[name], allow_other_workers=False, pure=False)
         self._members[name].tasks[future] = job
         future.add_done_callback(lambda done: self._done.put((name, done)))
 
-    def collect(self, patience: float) -> list[tuple[Job, JobResult]]:
+    def collect(self, patience: float) -> list[Ended]:
         if self._local is not None:
             return self._collect_descriptions(self._local, patience)
         ended = self._look_around() if time.monotonic() - self._looked_at > LOOK_EVERY else []
@@ -91,9 +92,9 @@ class ClusterPool:
                 patience = 0
         return ended
 
-    def _collect_descriptions(self, local: LocalPool, patience: float) -> list[tuple[Job, JobResult]]:
+    def _collect_descriptions(self, local: LocalPool, patience: float) -> list[Ended]:
         ended = local.collect(patience)
-        self._versions |= {job.request: result.description.version for job, result in ended if result.description}
+        self._versions |= {job.request: result.value.version for job, result in ended if result.value}
         return ended
 
     def _present(self) -> dict[str, int]:
@@ -104,9 +105,9 @@ class ClusterPool:
             pass
         raise UsageError(f"lost the Dask scheduler at {self._address}; the next run continues the campaign")
 
-    def _look_around(self) -> list[tuple[Job, JobResult]]:
+    def _look_around(self) -> list[Ended]:
         self._looked_at, present = time.monotonic(), self._present()
-        lost: list[tuple[Job, JobResult]] = []
+        lost: list[Ended] = []
         for name in self._members.keys() - present.keys():
             member = self._members.pop(name)
             self._client.cancel(list(member.tasks))
@@ -118,7 +119,7 @@ class ClusterPool:
             self._start(name, None, _CHECKING)
         return lost
 
-    def _finish(self, name: str, future: Any) -> list[tuple[Job, JobResult]]:
+    def _finish(self, name: str, future: Any) -> list[Ended]:
         member = self._members.get(name)
         if member is None or future not in member.tasks:
             return []
@@ -143,13 +144,13 @@ class ClusterPool:
             self._notify(f"worker {name} joined")
         return [(job, JobResult(lost=True))] if was_usable and job is not None else []
 
-    def _problem(self, job: Job | None, result: JobResult | None, answer: Any) -> str | None:
+    def _problem(self, job: Job[Any] | None, result: JobResult[Any] | None, answer: Any) -> str | None:
         if job is None or result is None:
             ours = cluster_task.qfuzz_version()
             return None if answer == ours else f"it has qfuzz {answer}, and this run has {ours}"
-        if result.description is None:
+        if not isinstance(result.value, Description):
             return result.fatal or f"it cannot start {job.request.text}"
-        theirs, ours = result.description.version, self._versions[job.request]
+        theirs, ours = result.value.version, self._versions[job.request]
         return None if theirs == ours else f"it has {job.request.text} {theirs}, and this run has {ours}"
 
     def close(self) -> None:

@@ -8,11 +8,13 @@ import subprocess
 import sys
 from collections.abc import Sequence
 from multiprocessing.connection import Connection, wait
-from typing import Protocol
+from typing import Any, Protocol
 
 from qfuzz.targets.client import host_environment
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.messages import Job, JobResult, JobSettings
+
+Ended = tuple[Job[Any], JobResult[Any]]
 
 
 class Pool(Protocol):
@@ -27,9 +29,9 @@ class Pool(Protocol):
     def begin(self, requests: Sequence[TargetRequest]) -> None:
         """These targets have been described, and the work on them starts."""
 
-    def submit(self, job: Job, settings: JobSettings) -> None: ...
+    def submit(self, job: Job[Any], settings: JobSettings) -> None: ...
 
-    def collect(self, patience: float) -> list[tuple[Job, JobResult]]:
+    def collect(self, patience: float) -> list[Ended]:
         """The jobs that ended, each as the very object that was submitted. Waits up to `patience` seconds for one."""
 
     def close(self) -> None:
@@ -49,7 +51,7 @@ class _Worker:
                 start_new_session=True,  # Ctrl-C is for the coordinator to handle
             )
         self.connection = Connection(ours.detach())
-        self.job: Job | None = None
+        self.job: Job[Any] | None = None
 
     def end(self, patience: float) -> None:
         """An idle worker closes its hosts; those of a killed one notice that it is gone."""
@@ -75,15 +77,15 @@ class LocalPool:
     def begin(self, requests: Sequence[TargetRequest]) -> None:
         pass
 
-    def submit(self, job: Job, settings: JobSettings) -> None:
+    def submit(self, job: Job[Any], settings: JobSettings) -> None:
         worker = next(worker for worker in self._workers if worker.job is None)
         worker.job = job
         with contextlib.suppress(ConnectionError):  # `collect` finds it dead
             worker.connection.send((job, settings))
 
-    def collect(self, patience: float) -> list[tuple[Job, JobResult]]:
+    def collect(self, patience: float) -> list[Ended]:
         ready = wait([worker.connection for worker in self._workers if worker.job is not None], patience)
-        ended: list[tuple[Job, JobResult]] = []
+        ended: list[Ended] = []
         for index, worker in enumerate(self._workers):
             if worker.connection in ready and (job := worker.job) is not None:
                 try:
@@ -98,5 +100,7 @@ class LocalPool:
     def close(self) -> None:
         for worker in self._workers:
             worker.connection.close()
+            if worker.job is not None:
+                worker.process.terminate()
         for worker in self._workers:
-            worker.end(0.5 if worker.job is None else 0)
+            worker.end(0.5 if worker.job is None else 0.1)

@@ -14,17 +14,17 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from qfuzz.campaign.summary import verdicts_in, versions_in
 from qfuzz.crashes.reproducer.report import remarks_on, title_of
 from qfuzz.crashes.text import printable
 from qfuzz.program.features import Feature
 from qfuzz.reports.markdown import is_web_link
 from qfuzz.reports.page import chart
 from qfuzz.reports.results import Results
-from qfuzz.reports.tables import Row, meetings_of, rows_on
+from qfuzz.reports.tables import by_name, meetings_of
 from qfuzz.reports.terminal import out_flag
+from qfuzz.store.origins import source_of, steps_of
 from qfuzz.store.records import Record
-from qfuzz.store.tally import VERDICTS, Tally, Version
+from qfuzz.store.tally import VERDICTS, Row, Tally, Version
 
 _FOLDER = Path(__file__).parent
 DARKEST = 5
@@ -41,17 +41,19 @@ class TargetView:
 
 
 def _target_view(tally: Tally, version: Version) -> TargetView:
-    meetings = meetings_of(tally, version)
+    counts = tally.of[version]
+    meetings = meetings_of(counts)
     met = set[str]().union(*meetings.values())
     reasons = [
-        (verdict, reason, row["checks"])
-        for verdict in ("refused", "undecided")
-        for reason, row in rows_on(tally, verdict, version).items()
+        (verdict, reason, checks)
+        for verdict, by_reason in (("refused", counts.refused), ("undecided", counts.undecided))
+        for reason, checks in sorted(by_reason.items())
+        if reason
     ]
     return TargetView(
         version,
-        verdicts_in(tally, version),
-        rows_on(tally, "subject", version),
+        tally.verdicts(version),
+        by_name(counts.subject),
         [str(feature) for feature in Feature if feature in met],
         meetings,
         sorted(reasons, key=lambda reason: -reason[2])[:20],
@@ -59,13 +61,12 @@ def _target_view(tally: Tally, version: Version) -> TargetView:
 
 
 def _yields(records: list[Record]) -> tuple[Counter[str], Counter[str]]:
-    """Findings by generator and by transformation. An origin reads `generator #7 → transformation → …`."""
+    """Findings by generator and by transformation."""
     generators, transforms = Counter[str](), Counter[str]()
     for record in records:
         if record.is_triaged:
-            source, *steps = record.finding.origin.split(" → ")
-            generators[source.partition(" ")[0]] += 1
-            transforms.update(set(steps))
+            generators[source_of(record.finding.origin)] += 1
+            transforms.update(set(steps_of(record.finding.origin)))
     return generators, transforms
 
 
@@ -98,7 +99,7 @@ def as_html(results: Results) -> str:
     environment.filters |= {"number": "{:,.0f}".format, "seconds": "{:,.1f}".format, "shade": _shade}
     environment.tests["web_link"] = is_web_link
     summary, tally = results.summary, results.summary.tally
-    cpu_seconds = tally.total("cpu", "seconds")
+    cpu_seconds = tally.cpu_seconds
     by_generator, by_transform = _yields(results.records)
     return environment.from_string(template).render(
         results=results,
@@ -109,15 +110,15 @@ def as_html(results: Results) -> str:
         script=Markup(script),
         policy=f"default-src 'none'; style-src '{_digest(style)}'; script-src '{_digest(script)}'",
         verdict_names=list(VERDICTS),
-        checks=sum(verdicts_in(tally).values()),
-        programs=tally.total("generator", "programs"),
+        checks=sum(tally.verdicts().values()),
+        programs=tally.programs,
         cpu_seconds=cpu_seconds,
-        compiler_seconds=tally.total("compilers", "seconds"),
+        compiler_seconds=tally.compiler_seconds,
         findings=[(record, record.as_json() | {"label": str(results.label(record))}) for record in results.records],
         blamed=Counter((record.finding.compiler, record.finding.component) for record in results.records),
-        targets=[_target_view(tally, version) for version in versions_in(tally)],
-        generators=rows_on(tally, "generator"),
-        transforms=rows_on(tally, "transform"),
+        targets=[_target_view(tally, version) for version in tally.versions],
+        generators=by_name(tally.combined().generator),
+        transforms=by_name(tally.combined().transform),
         by_generator=by_generator,
         by_transform=by_transform,
         chart=chart.findings_over_time(results.records, cpu_seconds),

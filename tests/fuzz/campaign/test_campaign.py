@@ -7,6 +7,7 @@ from qfuzz.campaign import review
 from qfuzz.campaign.events import Found, Started
 from qfuzz.program.errors import UsageError
 from qfuzz.store.database import Store
+from qfuzz.store.findings import unmerge
 from qfuzz.store.records import find_record, load_records
 from qfuzz.worker.messages import Pace
 from qfuzz.worker.pacing import Pacer
@@ -77,7 +78,7 @@ def test_a_loud_bug_does_not_hide_its_neighbour_and_users_can_merge_and_mark_the
     assert [(record.link, record.hits > kept.hits) for record in summary.records] == [("https://example.org/1", True)]
     assert summary.exit_status == 0
     with Store(tmp_path) as store:
-        review.unmerge(store, first.finding.id)
+        unmerge(store, first.finding.id)
         assert sorted(record.status for record in load_records(store)) == ["known", "new"]
         with pytest.raises(UsageError, match="unknown finding"):
             find_record(store, "zzz")

@@ -95,7 +95,7 @@ def test_a_run_that_is_stopped_is_inconclusive_only_if_it_had_a_budget(campaign,
 
     def status_when_stopped(name, seconds):
         def stop_once_busy(event):
-            if isinstance(event, Progress) and event.tally.total("subject", "pass"):
+            if isinstance(event, Progress) and event.tally.verdicts()["pass"]:
                 running.stop()
 
         running = Campaign(RunOptions(tmp_path / name, ("qiskit",), ("Identity",), seconds=seconds), stop_once_busy)
@@ -129,7 +129,7 @@ def test_files_that_were_not_reached_are_named(campaign, tmp_path):
         options = RunOptions(tmp_path / name, ("qiskit",), ("Identity",), cpu_seconds=cpu_seconds)
 
         def spend_the_budget(event):
-            if isinstance(event, Progress) and event.tally.total("file", "finished") > 20:
+            if isinstance(event, Progress) and sum(row.finished for row in event.tally.combined().file.values()) > 20:
                 running._budget.cpu_spent = cpu_seconds
 
         running = Campaign(options, spend_the_budget, [FileFeed(load(paths), paths)], generate=False)

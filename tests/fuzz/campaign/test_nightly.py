@@ -10,8 +10,8 @@ import pytest
 from qfuzz.campaign import review
 from qfuzz.cli import nightly
 from qfuzz.crashes.baseline import read_baseline, write_baseline
-from qfuzz.regress.baselining import remember_fixed
 from qfuzz.store.database import Store
+from qfuzz.store.facts import remember_fixed
 from qfuzz.store.tally import Version
 from support.command import qfuzz
 from support.planted import FAULTS, planted_campaign, planted_target

@@ -19,7 +19,8 @@ from qfuzz.campaign.pools.local import LocalPool
 from qfuzz.program.errors import UsageError
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.grouping import Knowledge
-from qfuzz.worker.messages import Fuzz, JobSettings
+from qfuzz.worker.jobs import Fuzz
+from qfuzz.worker.messages import JobSettings
 from support.command import COMMAND, qfuzz_json
 
 RUN = ["run", "--target", "qiskit", "--generator", "grammar", "--pass", "RemoveBarriers", "--baseline", "none"]
@@ -95,7 +96,7 @@ def test_a_cluster_names_a_worker_that_differs_and_survives_one_that_leaves(tmp_
             elif isinstance(event, Progress) and f"worker {leaving} joined" in notices:
                 if leaving in client.nthreads():
                     client.retire_workers([leaving], close_workers=True)
-                elif f"worker {leaving} left" in notices and event.tally.total("subject", "pass"):
+                elif f"worker {leaving} left" in notices and event.tally.verdicts()["pass"]:
                     campaign.stop()
 
         options = RunOptions(

@@ -15,8 +15,7 @@ from qfuzz.reports.results import Results
 from qfuzz.store.database import Store
 from qfuzz.targets.builds import Build
 from qfuzz.targets.client import TargetError
-from qfuzz.worker import main as worker
-from qfuzz.worker import session
+from qfuzz.worker import jobs, session
 from support.versions import NEW, OLD, PicklingPool, version
 
 
@@ -31,7 +30,7 @@ def run(monkeypatch, tmp_path):
         is_old = target is version(OLD)
         return Build("qiskit", target.version, "old" if is_old else "new", published=is_old)
 
-    monkeypatch.setattr(worker, "build_of", build_of)
+    monkeypatch.setattr(jobs, "build_of", build_of)
 
     def run(name, *targets, kind=Campaign, **options):
         options = {"baseline": "none", "programs": 60, "seed": 1, "deterministic": True, **options}

@@ -63,11 +63,11 @@ def feed_from(server, folder, suffix="", programs=10**6, **options):
     feed, deadline = LlmFeed(LlmOptions(server.url + suffix, **options), RunOptions(folder)), time.monotonic() + 120
     with server, Store(folder, create=True) as store, contextlib.closing(feed):
         feed.start(store, Seeds(store))
-        while not feed.exhausted and feed.status()["programs"] < programs:
+        while not feed.exhausted and feed.status().details["programs"] < programs:
             assert time.monotonic() < deadline
             feed.poll()
             time.sleep(0.02)
-    return feed.status() | {"gaps": feed.gaps(None, 1, None)}
+    return feed.status().as_json() | {"gaps": feed.gaps(None, 1, None)}
 
 
 def test_spent_credit_stops_the_feed_whichever_field_says_so(tmp_path):

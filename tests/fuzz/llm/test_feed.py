@@ -20,6 +20,7 @@ from qfuzz.program.features import gate_names
 from qfuzz.sandbox.harvester import SandboxUnavailable, describe_sandbox
 from qfuzz.store.corpus import Seeds
 from qfuzz.store.database import Store
+from qfuzz.store.facts import remember_feed
 from qfuzz.targets.request import TargetRequest
 from support.command import qfuzz, qfuzz_json
 from support.llm_server import RECORDED, LlmServer, completion, failure, recorded
@@ -54,8 +55,8 @@ def drain(folder, options, until=lambda: False):
                 for origin, program in feed.poll():
                     seeds.add(program, origin)
                     programs.append(program)
-        store.put("feeds", {"llm": feed.status()})
-    return programs, feed.status()
+        remember_feed(store, "llm", feed.status())
+    return programs, feed.status().as_json()
 
 
 def converse(folder, script, **options):
@@ -174,7 +175,7 @@ def test_a_deterministic_replay_gives_every_program_at_the_first_poll(tmp_path):
     feed = LlmFeed(LlmOptions(replay=RECORDED / "qasm"), RunOptions(tmp_path, deterministic=True))
     with Store(tmp_path, create=True) as store, contextlib.closing(feed):
         feed.start(store, Seeds(store))
-        assert len(feed.poll()) == feed.status()["programs"] > 1
+        assert len(feed.poll()) == feed.status().details["programs"] > 1
         assert feed.exhausted and feed.repeats == 0
 
 
@@ -231,10 +232,10 @@ def test_a_campaign_goes_on_when_the_endpoint_stops(tmp_path):
 
     def watch(event):
         if isinstance(event, Progress):
-            if any(of.get(("generator", "llm", "pass")) for of in event.tally.of.values()):
+            if event.tally.combined().generator["llm"]["pass"]:
                 server.stop()
             if "stopped answering" in event.feeds[0]:
-                mutants.append(event.tally.total("generator", "programs"))
+                mutants.append(event.tally.programs)
                 if mutants[-1] > mutants[0] + 10:
                     campaign.stop()
 
@@ -243,7 +244,8 @@ def test_a_campaign_goes_on_when_the_endpoint_stops(tmp_path):
         summary = campaign.run()
     assert mutants[-1] > mutants[0] + 10
     status = qfuzz_json("status", "--out", tmp_path)["llm"]
-    assert status == summary.feeds["llm"] and status["programs"] == 1 and "went on without it" in status["summary"]
+    assert status == summary.feeds["llm"].as_json()
+    assert status["programs"] == 1 and "went on without it" in status["summary"]
     with Store(tmp_path) as store:
         assert store.execute("SELECT 1 FROM corpus WHERE origin LIKE 'llm %'")
 

@@ -18,7 +18,7 @@ from qfuzz.reports.page.render import as_html
 from qfuzz.reports.results import Results
 from qfuzz.store.database import Store
 from qfuzz.store.policy import Policy
-from qfuzz.store.tally import new_counts
+from qfuzz.store.tally import Counts
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.settings import Settings
@@ -92,7 +92,7 @@ def test_two_compilers_are_refused(compare):
 
 
 def regressions(pairs, metric=Metric.DEPTH, passes=1):
-    counts = new_counts()
+    counts = Counts()
     for number in range(passes):
         for old, new in pairs if number == 0 else [(5, 5)]:
             count_pair(counts, f"pass {number}", metric, old, new)
@@ -116,7 +116,7 @@ def test_a_regression_must_be_sure_after_correction_and_large_enough():
 def test_noise_alone_is_no_regression():
     rng = random.Random(0)
     for _ in range(20):
-        counts = new_counts()
+        counts = Counts()
         for number in range(100):
             for _ in range(40):
                 count_pair(counts, str(number), Metric.TIME, *(rng.lognormvariate(-5, 1) for _ in range(2)))

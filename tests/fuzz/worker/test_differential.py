@@ -43,7 +43,7 @@ def routed(targets, names):
 
 
 def counts(runner, name, metric):
-    return [runner.counts(request)["transform", name, metric] for request in runner.job.paces]
+    return [runner.counts(request).transform[name][metric] for request in runner.job.paces]
 
 
 def test_a_program_comes_out_of_three_compilers_with_its_meaning(targets):

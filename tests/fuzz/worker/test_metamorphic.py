@@ -95,7 +95,7 @@ def test_a_run_counts_its_transformations_and_makes_no_mistake(target):
     with runner_on([target], "metamorphic", ["optimization_level_1", "InverseCancellation", "qasm3.dumps"]) as runner:
         for number in range(3):
             activities()["metamorphic"].run(runner, number)
-    passed = {name for (axis, name, metric) in runner.counts() if (axis, metric) == ("transform", "pass")}
+    passed = {name for name, row in runner.counts().transform.items() if row["pass"]}
     assert not runner.result.internal_errors
     assert len(passed) > 8 and passed <= {row["name"] for row in describe_transforms()}
 
@@ -105,7 +105,7 @@ def test_a_finding_keeps_the_part_of_the_chain_that_it_needs(target):
     (example,) = examples(runner)
     assert (example.kind, example.origin) == (Kind.MISCOMPILE, "source → add-idle-qubits")
     assert example.case.program == chain("add-idle-qubits").program
-    assert runner.counts()["transform", "pauli-twirl", "fail"] == 1
+    assert runner.counts().transform["pauli-twirl"]["fail"] == 1
 
 
 def test_a_wrong_transformation_is_an_error_and_blames_no_compiler(target):
@@ -113,7 +113,7 @@ def test_a_wrong_transformation_is_an_error_and_blames_no_compiler(target):
     runner = examined(target, "DropsWide", replace(wide, program=replace(wide.program, body=wide.program.body[1:])))
     (error,) = runner.result.internal_errors.values()
     assert "add-idle-qubits made a wrong follow-up" in error.message
-    assert not examples(runner) and runner.counts()["transform", "add-idle-qubits", "error"] == 1
+    assert not examples(runner) and runner.counts().transform["add-idle-qubits"]["error"] == 1
 
 
 def test_a_refusal_within_the_sources_capabilities_is_a_finding_that_shows_both_programs(target):
@@ -134,7 +134,7 @@ def test_a_refusal_within_the_sources_capabilities_is_a_finding_that_shows_both_
 def test_a_refusal_of_something_new_or_of_what_the_source_was_spared_is_fair(target, monkeypatch, fault, text):
     monkeypatch.setattr(metamorphic, "broken_relation", lambda follow_up: None)
     runner = examined(target, fault, replace(FollowUp.of(SOURCE), program=program_of(text)))
-    assert runner.counts()["subject", fault, "refused"] == 1 and not examples(runner)
+    assert runner.counts().subject[fault]["refused"] == 1 and not examples(runner)
 
 
 def test_an_error_under_settings_that_were_not_drawn_for_a_new_feature_is_no_finding(target):
@@ -147,7 +147,7 @@ def varied(target, name, case, subject="optimization_level_2"):
     passed = Variant(target.compiler, target.compiler.subjects, subject, case)
     with runner_on([target], "metamorphic") as runner:
         assert metamorphic.vary(runner, name, passed, "source", random.Random(1))
-    assert runner.counts()["transform", name, "pass"] and not examples(runner) and not runner.result.internal_errors
+    assert runner.counts().transform[name]["pass"] and not examples(runner) and not runner.result.internal_errors
     return VARIATIONS[name](passed, random.Random(1)).case if name in VARIATIONS else runner
 
 
@@ -202,7 +202,7 @@ def test_another_simulator(target):
 
 
 def test_compile_parts_composes_the_permutations(target, monkeypatch):
-    assert varied(target, "compile-parts", Case(TRIANGLE, ROUTED)).counts()["transform", "compile-parts", "pass"] == 3
+    assert varied(target, "compile-parts", Case(TRIANGLE, ROUTED)).counts().transform["compile-parts"]["pass"] == 3
     compose = metamorphic.parts.composed
     monkeypatch.setattr(metamorphic.parts, "composed", lambda *halves: (compose(*halves)[0], (0, 1, 2)))
     with runner_on([target], "metamorphic") as runner:
