@@ -65,7 +65,7 @@ class GapTrial(Trial):
 
 @dataclass(frozen=True)
 class ReduceWorst(Job[Finding]):
-    """`request` is the new version. The `examples` are a regression's worst cases, of which the first to recur serves."""
+    """`request` is the new version. The `examples` are the worst cases, of which the first to recur serves."""
 
     purpose = "recheck"
     old: TargetRequest

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
@@ -33,7 +33,7 @@ GAPS = Fact[list[str]]("gaps", list)  # what the latest run did not do of what i
 REMARKS = Fact[list[str]]("remarks", list)
 NOTHING_TO_TEST = Fact("nothing_to_test", bool)
 # The entries of the baseline that a run found fixed, each with the compilers and versions of that run.
-FIXED_ENTRIES = Fact[dict[str, list[tuple[str, str]]]]("now_fixed", dict)
+FIXED_ENTRIES = Fact[dict[str, Sequence[tuple[str, str]]]]("now_fixed", dict)
 
 
 def cursors(seed: int | None) -> Fact[dict[str, int]]:
@@ -42,7 +42,7 @@ def cursors(seed: int | None) -> Fact[dict[str, int]]:
 
 
 def remember_fixed(store: Store, identities: Iterable[str], tested: Iterable[Version]) -> None:
-    FIXED_ENTRIES.save(store, FIXED_ENTRIES.load(store) | dict.fromkeys(identities, list(tested)))
+    FIXED_ENTRIES.save(store, FIXED_ENTRIES.load(store) | dict.fromkeys(identities, tuple(tested)))
 
 
 def remember_builds(store: Store, builds: Iterable[Build]) -> None:

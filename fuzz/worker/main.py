@@ -16,6 +16,7 @@ from multiprocessing.connection import Connection
 from qfuzz.program.errors import UsageError
 from qfuzz.store.errors import InternalErrorRecord
 from qfuzz.store.tally import NO_TARGET
+from qfuzz.targets import processes
 from qfuzz.targets.client import MEMORY_LIMIT
 from qfuzz.worker import jobs, sorting  # noqa: F401 - loaded before the first job, and before the collector is frozen
 from qfuzz.worker.messages import Job, JobResult, JobSettings, T
@@ -54,8 +55,7 @@ def _end_with_parent(parent: int) -> None:
 def _limit_memory() -> None:
     """A runaway check of our own then ends in a MemoryError, and does not take the machine down."""
     if sys.platform == "linux":
-        soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
-        resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_LIMIT if soft < 0 else min(MEMORY_LIMIT, soft), hard))
+        processes.lower_limit(resource.RLIMIT_DATA, MEMORY_LIMIT)
 
 
 def main() -> None:

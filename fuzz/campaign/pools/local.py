@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from multiprocessing.connection import Connection, wait
 from typing import Any, Protocol
 
+from qfuzz.targets import processes
 from qfuzz.targets.client import host_environment
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.messages import Job, JobResult, JobSettings
@@ -42,13 +43,11 @@ class _Worker:
     def __init__(self) -> None:
         ours, theirs = socket.socketpair()
         with theirs:
-            self.process = subprocess.Popen(
+            self.process = processes.start(
                 [sys.executable, "-P", "-m", "qfuzz.worker.main", str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
-                stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 env=host_environment(),
-                start_new_session=True,  # Ctrl-C is for the coordinator to handle
             )
         self.connection = Connection(ours.detach())
         self.job: Job[Any] | None = None
@@ -56,10 +55,7 @@ class _Worker:
     def end(self, patience: float) -> None:
         """An idle worker closes its hosts; those of a killed one notice that it is gone."""
         self.connection.close()
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self.process.wait(patience)
-        self.process.kill()
-        self.process.wait()
+        processes.end(self.process, patience)
 
 
 class LocalPool:
