@@ -59,7 +59,7 @@ class TargetSpec:
             try:
                 return TargetSpec(name, release=str(Version(rest)))
             except InvalidVersion:
-                raise TargetError(f"{rest!r} is not a version; write one as in qiskit==2.5.0") from None
+                raise TargetError(f"{rest!r} is not a version; write one as in {name}==2.5.0") from None
         return TargetSpec(name)
 
     def __str__(self) -> str:
