@@ -3,7 +3,7 @@ BIN := .venv/bin
 STAGES := program generators corpus transforms targets oracles crashes
 TYPED ?= build/typed
 
-.PHONY: demo install test lint pins types wheels
+.PHONY: demo install test lint docs pins types wheels
 
 demo: install
 	$(BIN)/qfuzz run --time 1m || test $$? -eq 1  # 1 means that it found bugs
@@ -25,6 +25,11 @@ lint: install
 # After a change to what qfuzz writes or draws for a compiler.
 pins: install
 	PYTHONPATH=tests $(BIN)/python -m support.pins $(RELEASES)
+
+# After a change to a command's options, or to the shipped baseline.
+docs: install
+	$(BIN)/python tools/command_reference.py
+	$(BIN)/python tools/known_bugs.py list
 
 # After the shipped baseline has been accepted on another release.
 wheels: install

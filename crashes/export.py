@@ -78,7 +78,7 @@ def _runs(python: str, script: Path, timeout: float, hits_wanted: int, project: 
 
 
 def write_script(
-    finding: Finding, compiler: type[Compiler], python: str, script: Path, timeout: float, project: str = ""
+    finding: Finding, compiler: Compiler, python: str, script: Path, timeout: float, project: str = ""
 ) -> tuple[Finding, ScriptRun]:
     """Forked hosts share their memory's layout, so a failure that hangs on it may first come and go here.
 
@@ -140,7 +140,7 @@ def check_folder(finding: Finding, folder: Path, overwrite: bool) -> None:
 
 def export(
     finding: Finding,
-    compiler: type[Compiler],
+    compiler: Compiler,
     python: str,
     folder: Path,
     timeout: float,

@@ -9,7 +9,7 @@ from typing import Annotated, Literal
 from typer import Argument, Exit, Option
 
 from qfuzz.cli import file_flags, flags
-from qfuzz.cli.stored_findings import OwnPasses, SettingsFile, request_for, require_sound
+from qfuzz.cli.stored_findings import OwnPasses, SettingsFile, listed_findings, request_for, require_sound
 from qfuzz.program.errors import UsageError
 
 
@@ -81,6 +81,7 @@ def export(
     identity: flags.FindingId,
     to: Annotated[Path, Option(metavar="DIR", help="The folder to write to.")],
     force: file_flags.Force = False,
+    shipped: Annotated[bool, Option("--known", help="ID is one of the upstream bugs that qfuzz has found.")] = False,
     target: flags.OneTarget = None,
     passes: OwnPasses = None,
     timeout: flags.Timeout = "30s",
@@ -92,6 +93,7 @@ def export(
     from qfuzz.campaign.options import parse_duration
     from qfuzz.campaign.review import reduce_record
     from qfuzz.crashes import export as exporting
+    from qfuzz.crashes.baseline import KNOWN
     from qfuzz.crashes.finding import Outcome
     from qfuzz.crashes.text import one_line
     from qfuzz.store.database import Store
@@ -99,16 +101,21 @@ def export(
     from qfuzz.targets.request import open_target
 
     limit = parse_duration(timeout, "--timeout")
-    with Store(out) as store:
-        record = find_record(store, identity)
-        request = request_for(record.finding, record.request, target, passes)
-        if record.finding.outcome is not Outcome.UNTRIAGED:  # triage gives it its id
-            exporting.check_folder(record.finding, to, force)
-        with open_target(request) as host:
-            require_sound(host, record.finding)
-            if record.finding.outcome is Outcome.UNTRIAGED:
-                record = reduce_record(store, record, host, 60, limit)
-            finding = exporting.with_fresh_script(host, record.finding, limit)
+    with contextlib.ExitStack() as stack:
+        if shipped:
+            ((finding, request),) = listed_findings(KNOWN, [identity])
+        else:
+            store = stack.enter_context(Store(out))
+            record = find_record(store, identity)
+            finding, request = record.finding, record.request
+        request = request_for(finding, request, target, passes)
+        if finding.outcome is not Outcome.UNTRIAGED:  # triage gives it its id
+            exporting.check_folder(finding, to, force)
+        host = stack.enter_context(open_target(request))
+        require_sound(host, finding)
+        if finding.outcome is Outcome.UNTRIAGED:
+            finding = reduce_record(store, record, host, 60, limit).finding
+        finding = exporting.with_fresh_script(host, finding, limit)
     project = request.folder if request.names_code else ""
     files, run = exporting.export(finding, host.compiler, host.python, to, limit, force, project)
     where = f"{host.compiler.title} {host.version}"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Context, Option
@@ -38,6 +39,22 @@ OwnPasses = Annotated[
     list[str] | None,
     Option("--pass", metavar="MODULE:NAME", help="Import this own pass from the current folder. May be repeated."),
 ]
+
+
+def listed_findings(baseline: Path, identities: list[str]) -> list[tuple[Finding, TargetRequest]]:
+    """A baseline names no environment, so each comes with the installed compiler. Own passes must be named again."""
+    from qfuzz.crashes.baseline import read_baseline
+    from qfuzz.names import unknown_name
+    from qfuzz.targets.request import TargetRequest
+
+    entries, found = read_baseline(baseline).entries, []
+    for identity in identities or entries:
+        if identity not in entries:
+            raise unknown_name("finding", identity, entries, f"{baseline} lists them")
+        finding = entries[identity].finding
+        own = tuple(step.name for step in finding.case.settings.steps if ":" in step.name)
+        found.append((finding, TargetRequest(finding.compiler, own, trusted=False)))
+    return found
 
 
 def request_for(finding: Finding, stored: TargetRequest, target: str | None, passes: list[str] | None) -> TargetRequest:

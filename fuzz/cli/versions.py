@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from qfuzz.cli import flags
-from qfuzz.cli.stored_findings import OwnPasses, SettingsFile, request_for, require_sound
+from qfuzz.cli.stored_findings import OwnPasses, SettingsFile, listed_findings, request_for, require_sound
 from qfuzz.program.errors import UsageError
 
 if TYPE_CHECKING:
@@ -20,27 +20,13 @@ if TYPE_CHECKING:
     from qfuzz.worker.session import WorkerSession
 
 
-def _request_for(finding: Finding) -> TargetRequest:
-    """A baseline names no environment, so this is the installed compiler. Its own passes must be named again."""
-    from qfuzz.targets.request import TargetRequest
-
-    own = tuple(step.name for step in finding.case.settings.steps if ":" in step.name)
-    return TargetRequest(finding.compiler, own, trusted=False)
-
-
 def _chosen(identities: list[str], out: Path, source: Path | None) -> list[tuple[Finding, TargetRequest]]:
-    from qfuzz.crashes.baseline import read_baseline
     from qfuzz.crashes.finding import Outcome
-    from qfuzz.names import unknown_name
     from qfuzz.store.database import Store
     from qfuzz.store.records import find_record, load_records
 
     if source is not None:
-        entries = read_baseline(source).entries
-        for identity in identities:
-            if identity not in entries:
-                raise unknown_name("finding", identity, entries, f"{source} lists them")
-        return [(entries[name].finding, _request_for(entries[name].finding)) for name in identities or entries]
+        return listed_findings(source, identities)
     with Store(out) as store:
         records = [find_record(store, identity) for identity in identities] or load_records(store)
     return [(one.finding, one.request) for one in records if identities or one.finding.outcome is not Outcome.UNTRIAGED]

@@ -1,29 +1,39 @@
 """The shipped list of upstream bugs holds together, and is the default baseline."""
 
 import json
-import re
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
-from qfuzz.crashes.baseline import KNOWN, choose_baseline, write_baseline
-from support.command import qfuzz
+import pytest
 
+from qfuzz.crashes.baseline import KNOWN, choose_baseline, read_baseline, write_baseline
+from qfuzz.crashes.triage.replay import Replayed, replay
+from qfuzz.targets.registry import DEFAULT_TARGETS
+from qfuzz.targets.request import TargetRequest, open_target
+from support.command import qfuzz, tool
+
+known_bugs = tool("known_bugs")
+ROOT = Path(__file__).parents[2]
 ENTRIES = choose_baseline(None).entries
 BUGS = {name: entry for name, entry in ENTRIES.items() if not entry.duplicate_of}
+# The oldest release that the list is kept for. It is fetched if another one is installed.
+RELEASES = {name: choose_baseline(None).accepted_on(name)[0].version for name in DEFAULT_TARGETS}
+QISKIT = f"qiskit=={RELEASES['qiskit']}"
+DEPEND_ON_THE_PROCESSOR = {"92865841"}
 
 
-def test_each_bug_has_a_title_an_export_and_a_row():
-    folders = {path.stem.removeprefix("test_"): path.parent for path in KNOWN.parent.glob("*/*/test_*.py")}
-    assert folders.keys() == BUGS.keys()
-    page = (KNOWN.parent / "README.md").read_text()
-    rows = dict(re.findall(r"\]\((\w+/[\w-]+)/report\.md\) (.*)", page))
-    assert len(rows) == len(BUGS)
+def test_each_bug_has_a_title_and_a_script_and_nothing_else_is_kept():
+    scripts = {path.stem.rpartition("-")[2]: path for path in KNOWN.parent.glob("*/*") if path.name != "__pycache__"}
+    assert scripts.keys() == BUGS.keys()
     for name, entry in BUGS.items():
-        row = rows[folders[name].relative_to(KNOWN.parent).as_posix()]
         assert entry.note
-        assert f"| {entry.finding.kind} | {entry.versions.removeprefix('>=').replace(',<', ', fixed in ')} |" in row
-        assert (entry.link or "no report found") in row
-        assert "qfuzz" not in (folders[name] / "repro.py").read_text()
+        assert scripts[name].parent.name == entry.finding.compiler
+        assert "qfuzz" not in scripts[name].read_text()
+
+
+def test_the_list_is_up_to_date():
+    assert KNOWN.with_name("README.md").read_text() == known_bugs.readme(), "run `make docs`"
 
 
 def test_each_duplicate_names_a_bug_of_its_compiler():
@@ -38,7 +48,7 @@ def test_cirq_is_accepted_on_the_current_release_of_each_python():
 
 
 def lost_phases(out, *flags):
-    narrow = "--target", "qiskit", "--pass", "Optimize1qGates", "--generator", "grammar", "--programs", 150
+    narrow = "--target", QISKIT, "--pass", "Optimize1qGates", "--generator", "grammar", "--programs", 150
     result = qfuzz("run", *narrow, "--seed", 1, "--deterministic", "--jobs", 1, "--out", out, "--json", *flags)
     findings = json.loads(result.stdout)["findings"]
     return {finding["id"]: finding["status"] for finding in findings if finding["kind"] == "global-phase"}
@@ -59,16 +69,56 @@ def test_a_new_finding_is_shown_with_the_known_bugs_of_its_pass(tmp_path):
     assert f"0123abcd  {bug.note}" in qfuzz("show", next(iter(new)), "--out", tmp_path / "out").stdout
 
 
+@pytest.mark.parametrize("compiler", DEFAULT_TARGETS)
+def test_every_listed_case_still_fails_on_its_release(compiler):
+    """Hangs are left out, since each takes its whole time limit."""
+    findings = [
+        entry.finding
+        for entry in choose_baseline(None).of(compiler)
+        if entry.covers(RELEASES[compiler]) and entry.finding.kind != "hang"
+        if (entry.duplicate_of or entry.finding.id) not in DEPEND_ON_THE_PROCESSOR
+    ]
+    with open_target(TargetRequest(f"{compiler}=={RELEASES[compiler]}")) as target:
+        results = {finding.id: replay(target, finding, 30) for finding in findings}
+    assert len(results) > 100
+    assert {name: one for name, one in results.items() if one.result is not Replayed.STILL_FAILS} == {}
+
+
 def test_one_command_replays_the_list():
-    names = [name for name, entry in BUGS.items() if entry.finding.kind == "miscompile"][:2]
-    result = qfuzz("replay", "--known", *names)
-    assert [line.split()[0] for line in result.stdout.splitlines()[:2]] == names
-    assert re.search(r"still fails: \d; fixed: \d; could not run: 0", result.stdout)
+    result = qfuzz("replay", "--known", "f1085795", "3bd5d3ee", "--target", QISKIT)
+    assert result.returncode == 1
+    assert result.stdout.endswith("still fails: 2; fixed: 0; could not run: 0\n")
     assert qfuzz("replay", "--known", "--from", KNOWN).returncode == 2
+
+
+def test_a_listed_bug_is_exported_without_a_campaign(tmp_path):
+    result = qfuzz("export", "f1085795", "--known", "--to", "bug", "--target", QISKIT, cwd=tmp_path)
+    assert result.returncode == 0, result
+    written = {str(path.relative_to(tmp_path)) for path in tmp_path.rglob("*.*")}
+    assert written == {"bug/repro.py", "bug/report.md", "bug/input.qasm", "bug/test_f1085795.py"}
+
+
+def test_a_finding_is_listed_with_one_command_and_its_script_is_written_again_with_another(tmp_path, monkeypatch):
+    identity = next(iter(lost_phases(tmp_path / "out", "--baseline", "none")))
+    baseline = tmp_path / "baseline.toml"
+    write_baseline(baseline, [])
+    shutil.copy(KNOWN.with_name("README.md"), tmp_path)
+    (tmp_path / "qiskit").mkdir()
+    monkeypatch.setattr(known_bugs, "KNOWN", baseline)
+    monkeypatch.setitem(known_bugs.OLDER_RELEASES, "qiskit", "")
+    known_bugs.add([identity], tmp_path / "out", title="A phase | is lost")
+    entry = read_baseline(baseline).entries[identity]
+    assert (entry.note, entry.versions) == ("A phase | is lost", f">={RELEASES['qiskit']}")
+    script = tmp_path / f"qiskit/a-phase-is-lost-{identity}.py"
+    assert f"| [A phase \\| is lost](qiskit/{script.name}) | global-phase |" in (tmp_path / "README.md").read_text()
+    written = script.read_text()
+    script.write_text("")
+    known_bugs.script([identity])
+    assert script.read_text() == written
 
 
 def test_the_readme_gives_the_count():
     silent = sum(entry.finding.kind in ("miscompile", "roundtrip", "distribution") for entry in BUGS.values())
-    text = " ".join((Path(__file__).parents[2] / "README.md").read_text().split())
+    text = " ".join((ROOT / "README.md").read_text().split())
     assert f"[{len(BUGS)} bugs]" in text
     assert f"{silent} are silent" in text

@@ -1,8 +1,10 @@
 """Runs the real `qfuzz` command."""
 
+import importlib.util
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 COMMAND = [sys.executable, "-m", "qfuzz"]
 
@@ -11,6 +13,13 @@ def qfuzz(*arguments, cwd=None):
     return subprocess.run(
         [*COMMAND, *map(str, arguments)], capture_output=True, text=True, cwd=cwd, timeout=600, check=False
     )
+
+
+def tool(name):
+    """A module of tools/, which is no package."""
+    spec = importlib.util.spec_from_file_location(name, Path(__file__).parents[2] / "tools" / f"{name}.py")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    return module
 
 
 def qfuzz_json(*arguments, cwd=None):

@@ -46,4 +46,4 @@ def test_a_planted_fault_is_reduced_and_proved(target, monkeypatch, tmp_path):
 
 def test_a_deliberate_error_on_a_clifford_gate_is_no_crash(target):
     settings = Settings((Step("phase_block_optimize", Data(pre_optimize=False)),))
-    assert Examiner(target).judge(Case(gates("x:0"), settings)).kind in (Kind.UNEXPECTED_REFUSAL, None)
+    assert Examiner(target).judge(Case(gates("x:0"), settings)).kind is Kind.UNEXPECTED_REFUSAL

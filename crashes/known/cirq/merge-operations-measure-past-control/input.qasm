@@ -1,8 +1,0 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-qreg q[3];
-creg c[1];
-measure q[0] -> c[0];
-if (c == 1) x q[2];
-if (c == 1) x q[0];
-cx q[1], q[0];

@@ -1,6 +1,0 @@
-OPENQASM 3.0;
-include "stdgates.inc";
-qubit[1] q;
-bit[2] c;
-c[1] = measure q[0];
-c = bit[2](uint[2](0));

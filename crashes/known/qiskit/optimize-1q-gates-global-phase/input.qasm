@@ -1,5 +1,0 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-qreg q[1];
-U(pi, 0.0, 0.0) q[0];
-U(pi, 0.0, 0.0) q[0];

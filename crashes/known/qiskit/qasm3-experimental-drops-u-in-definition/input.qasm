@@ -1,9 +1,0 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-gate r_gate(p0, p1) q0 {
-  rz(-p1) q0;
-  rx(p0) q0;
-  rz(p1) q0;
-}
-qreg q[1];
-r_gate(pi, 0.0) q[0];

@@ -1,5 +1,0 @@
-OPENQASM 3.0;
-include "stdgates.inc";
-input float[64] phi;
-qubit[1] anc;
-gphase(phi);

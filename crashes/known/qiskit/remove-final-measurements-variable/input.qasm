@@ -1,5 +1,0 @@
-OPENQASM 3.0;
-include "stdgates.inc";
-qubit[1] q;
-uint[1] var;
-var = 0;

@@ -1,8 +1,0 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-qreg q[2];
-u1(0.0) q[0];
-u1(0.0) q[1];
-cx q[0], q[1];
-u1(-0.0) q[1];
-cx q[0], q[1];

@@ -1,9 +1,0 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-gate swap_gate q0, q1 {
-  cx q0, q1;
-  cx q1, q0;
-  cx q0, q1;
-}
-qreg q[2];
-swap_gate q[0], q[1];

@@ -1,5 +1,0 @@
-OPENQASM 2.0;
-include "qelib1.inc";
-qreg q[3];
-cx q[1], q[0];
-cx q[2], q[1];

@@ -1,9 +1,0 @@
-OPENQASM 3.0;
-include "stdgates.inc";
-qubit[1] q;
-bit[1] c;
-if (c[0]) {
-  if (c[0]) {
-    x q[0];
-  }
-}
