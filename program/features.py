@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from qfuzz.program import form
-from qfuzz.program.expressions import as_equality, is_symbolic
+from qfuzz.program.expressions import as_equality
 from qfuzz.program.form import Call, Gate, Op, Program, per_program
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY
@@ -217,7 +217,3 @@ def _of_measurement_order(program: Program) -> Iterator[Feature]:
                 yield Feature.REWRITTEN_BITS
             later_written.update(written)
             later_bits |= bits_of([op])
-
-
-def has_symbolic_angle(op: Op) -> bool:
-    return isinstance(op, Gate | Call) and any(map(is_symbolic, op.params))

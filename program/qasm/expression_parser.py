@@ -57,6 +57,8 @@ class ExpressionParser:
     def expected(self, what: str, back: bool = False) -> Invalid:
         """With `back`, the fault lies on the line of the token before, as a missing semicolon does."""
         token = self.peek()
+        if token.split(maxsplit=1)[:1] == ["pragma"]:  # its token holds the rest of the line
+            token = "pragma"
         if token.startswith("/*"):
             return Invalid("this comment is never closed", self.base + self.at)
         found = repr(token[:40]) if token else "the end of the file"

@@ -69,6 +69,14 @@ def test_a_new_finding_is_shown_with_the_known_bugs_of_its_pass(tmp_path):
     assert f"0123abcd  {bug.note}" in qfuzz("show", next(iter(new)), "--out", tmp_path / "out").stdout
 
 
+def replay_patiently(target, finding):
+    """Some bugs depend on the order of a hash table, and do not show in every process."""
+    for _ in range(10):
+        if (outcome := replay(target, finding, 30)).result is not Replayed.FIXED:
+            break
+    return outcome
+
+
 @pytest.mark.parametrize("compiler", DEFAULT_TARGETS)
 def test_every_listed_case_still_fails_on_its_release(compiler):
     """Hangs are left out, since each takes its whole time limit."""
@@ -79,7 +87,7 @@ def test_every_listed_case_still_fails_on_its_release(compiler):
         if (entry.duplicate_of or entry.finding.id) not in DEPEND_ON_THE_PROCESSOR
     ]
     with open_target(TargetRequest(f"{compiler}=={RELEASES[compiler]}")) as target:
-        results = {finding.id: replay(target, finding, 30) for finding in findings}
+        results = {finding.id: replay_patiently(target, finding) for finding in findings}
     assert len(results) > 100
     assert {name: one for name, one in results.items() if one.result is not Replayed.STILL_FAILS} == {}
 

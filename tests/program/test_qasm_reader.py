@@ -238,3 +238,8 @@ def test_what_cannot_be_held_is_named(text, cause):
 def test_large_programs_within_the_limits_load():
     program = read_text(V3 + "qubit[5000] r; h r;" + doubling(20) + "g20 q[0]; rz(pi) r[-1];")
     assert program.body[-1] == Gate("rz", (5002,), (math.pi,))
+
+
+def test_a_gate_named_pragma_is_refused_for_its_keyword():
+    with pytest.raises(qasm.QasmError, match="expected a name, found the keyword 'pragma'"):
+        qasm.read_text("OPENQASM 3; gate pragma a { }", strict=True)

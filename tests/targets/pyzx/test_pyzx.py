@@ -11,7 +11,7 @@ from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class
 from qfuzz.targets.settings import Case, Settings, Step
 from support.own_targets import confirmed, gates, judge, judge_generated, open_own, status_of_script
 
-pytest.importorskip("pyzx")
+pytest.importorskip("pyzx", reason="PyZX is not installed; it comes with the dev extra")
 CLIFFORD_T = gates("h:0 t:0 cx:0,1 tdg:1 s:1 cz:1,2 h:2 t:2 x:0 cx:2,0 sdg:0 t:0", 3)
 
 
