@@ -241,5 +241,5 @@ def test_large_programs_within_the_limits_load():
 
 
 def test_a_gate_named_pragma_is_refused_for_its_keyword():
-    with pytest.raises(qasm.QasmError, match="expected a name, found the keyword 'pragma'"):
-        qasm.read_text("OPENQASM 3; gate pragma a { }", strict=True)
+    with pytest.raises(QasmError, match="expected a name, found the keyword 'pragma'"):
+        read_text("OPENQASM 3; gate pragma a { }", strict=True)
