@@ -10,18 +10,19 @@ from qfuzz.program.features import gate_names
 from qfuzz.program.qasm.dialects import Construct, Dialect, Language
 from qfuzz.program.qasm.vocabulary import words
 from qfuzz.targets.cirq.allowances import ALLCLOSE
-from qfuzz.targets.cirq.entry import Entry, Need, Use, library_gates_only, numeric, seeds, unrollable
 from qfuzz.targets.cirq.keys import LATEST
+from qfuzz.targets.cirq.state import Fact, library_gates_only, numeric, rendering, unrollable
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE
+from qfuzz.targets.steps.entry import Condition, Entry, Use
+from qfuzz.targets.steps.openqasm import SPELLING, literal, program_text, renamed_symbols
+from qfuzz.targets.steps.options import Option
 
 _EARLY_GATES = words("id x y z h s sdg t tdg sx sxdg rx ry rz u1 u2 u3 r cx cy cz ch swap cswap ccx")
 
 
 def _export(use: Use) -> str:
-    if "version" in use.options and not use.compiler.since("1.5"):
-        raise Declined("this release writes only OpenQASM 2")
-    if any(place.record != LATEST for place in use.rendering.places):
+    if any(place.record != LATEST for place in rendering(use).places):
         raise Declined("a register of OpenQASM holds only the latest record of a key")
     return f"exported = compiled\ncompiled = exported.to_qasm(qubit_order=qubits{use.keywords('version', 'precision')})"
 
@@ -39,17 +40,12 @@ def _dialect(use: Use) -> Dialect:
 
 
 def _import(use: Use) -> str:
-    version, spelling = use.options.get("version", 2), use.options.get("spelling")
-    try:
-        text = qasm.write(use.program, version, spelling=spelling, dialect=_dialect(use))
-    except qasm.Unwritable as reason:
-        raise Declined(str(reason)) from reason
+    version = use.options.get("version", 2)
+    text = program_text(use, version, _dialect(use))
     if not use.compiler.since("1.6") and not {"gate", "reset"}.isdisjoint(text.replace(";", " ").split()):
         raise Declined("this release imports neither definitions nor resets")
-    lines = "".join(f"    {line!r}\n" for line in text.splitlines(keepends=True))
-    source = f"compiled = circuit_from_qasm(\n{lines})"
-    symbols = qasm.declared_names(use.program, version, spelling).symbols
-    renamed = ", ".join(f"{new!r}: sympy.Symbol({old!r})" for old, new in symbols.items() if new != old)
+    source = f"compiled = circuit_from_qasm{literal(text)}"
+    renamed = ", ".join(f"{new!r}: sympy.Symbol({old!r})" for new, old in renamed_symbols(use, version).items())
     return f"{source}\ncompiled = cirq.resolve_parameters_once(compiled, {{{renamed}}})" if renamed else source
 
 
@@ -60,17 +56,24 @@ def _imported_layout(use: Use) -> str:
 
 
 def _json_has_its_conditions(use: Use) -> bool:
-    return use.compiler.since("1.5") or not re.search(r"sympy\.(And|Or|Not)\(", use.rendering.source)
+    return use.compiler.since("1.5") or not re.search(r"sympy\.(And|Or|Not)\(", rendering(use).source)
 
 
 def _has_only_harmless_names(use: Use) -> bool:
     """Cirq's `repr` does not escape the names of keys and symbols, which would then run as code."""
-    plain_keys = all(re.fullmatch(r"[\w:]+", place.key) for place in use.rendering.places)
-    return plain_keys and " = sympy.Symbol(" not in use.rendering.source
+    plain_keys = all(re.fullmatch(r"[\w:]+", place.key) for place in rendering(use).places)
+    return plain_keys and " = sympy.Symbol(" not in rendering(use).source
 
 
-def _round_trip(name: str, expression: str, share: float, *needs: Need) -> Entry:
-    return Entry(name, "format", f"compiled = {expression}", EXACT, needs=[library_gates_only, *needs], share=share)
+def _round_trip(name: str, expression: str, share: float, *conditions: Condition) -> Entry:
+    return Entry(
+        name,
+        f"compiled = {expression}",
+        "format",
+        contract=EXACT,
+        conditions=[library_gates_only, *conditions],
+        share=share,
+    )
 
 
 FORMATS = [
@@ -85,11 +88,12 @@ FORMATS = [
     ),
     Entry(
         "Circuit.to_qasm",
-        "format",
         _export,
-        UP_TO_PHASE.allowing(ALLCLOSE),  # it decomposes the gates that OpenQASM lacks
-        {"version": (None, "3.0"), "precision": (None, None, 14)},
-        needs=[numeric, unrollable, lambda use: use.program.num_qubits],
+        "format",
+        contract=UP_TO_PHASE.allowing(ALLCLOSE),  # it decomposes the gates that OpenQASM lacks
+        options={"version": Option(("3.0",), since="1.5"), "precision": (None, None, 14)},
+        conditions=[numeric, unrollable, lambda use: use.program.num_qubits],
+        needs=Fact.UNMOVED | Fact.OWN_WIRES,
         layout="final_bits = [number for number, _ in qasm_bits(exported, compiled, bits)]",
         reload=(
             "final_bits = [key for _, key in qasm_bits(exported, compiled, bits)]\n"
@@ -101,15 +105,15 @@ FORMATS = [
     ),
     Entry(
         "circuit_from_qasm",
-        "format",
         _import,
-        UP_TO_PHASE,
-        {"version": (None, 3), "spelling": lambda rng, program: seeds(rng, program) if rng.random() < 0.8 else None},
+        "format",
+        contract=UP_TO_PHASE,
+        options={"version": (None, 3), "spelling": SPELLING},
         layout=_imported_layout,
         first=True,
         last=True,
-        keeps_records=False,
-        reads_circuit=False,
+        breaks=Fact.RECORDS,
+        kind="import",
         share=4,
     ),
 ]

@@ -15,7 +15,7 @@ from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED, square
 from qfuzz.targets.compiler import Declined
 
-WIDEST_MATRIX = 6
+WIDEST_MATRIX_GATE = 6
 
 _POWER_CLASSES = {
     "xpow": ("X", "XPowGate"),
@@ -229,7 +229,7 @@ class GateWriter:
             return controlled(base, Control(gate.data["values"]), gate.style)
         if name in NATIVE_OBJECTS:
             return self._library_object(gate, len(gate.qubits))
-        if any(map(is_symbolic, params)) or len(gate.qubits) > WIDEST_MATRIX:
+        if any(map(is_symbolic, params)) or len(gate.qubits) > WIDEST_MATRIX_GATE:
             raise Declined(f"Cirq has no {name}")
         if name in GATES:
             return _matrix_gate(GATES[name].matrix(*params))

@@ -6,22 +6,21 @@ from typing import Any
 
 from qfuzz.program.features import Feature
 from qfuzz.targets.cirq.allowances import ALLCLOSE
-from qfuzz.targets.cirq.entry import (
-    FLAG,
-    TENTHS,
-    Entry,
-    Text,
-    Use,
+from qfuzz.targets.cirq.keys import LATEST
+from qfuzz.targets.cirq.options import FLAG, TENTHS, cut
+from qfuzz.targets.cirq.state import (
+    Fact,
     measures,
     nested,
     numeric,
+    rendering,
     unconditional,
     unitary,
     unrollable,
     width,
 )
-from qfuzz.targets.cirq.keys import LATEST
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract
+from qfuzz.targets.steps.entry import Entry, Text, Use
 
 _DECOMPOSED = EXACT.allowing(ALLCLOSE)  # controlled and matrix gates leave out parts that are nearly the identity
 _STRATEGIES = (None, "NEW", "INLINE", "NEW_THEN_INLINE", "LATEST")
@@ -29,7 +28,7 @@ _SPAN = {"start": TENTHS, "stop": TENTHS}
 
 
 def _operation(name: str, source: Text, contract: Contract = EXACT, **fields: Any) -> Entry:
-    return Entry(name, "operation", source, contract, **fields)
+    return Entry(name, source, "operation", contract=contract, **fields)
 
 
 def _strategy(use: Use) -> str:
@@ -42,7 +41,7 @@ def _strategy(use: Use) -> str:
 def _take_out(use: Use) -> str:
     """Moves the operations of some moments from `compiled` to `taken`."""
     return (
-        f"start, stop = sorted([{use.cut('start', 'len(compiled)')}, {use.cut('stop', 'len(compiled)')}])\n"
+        f"start, stop = sorted([{cut(use, 'start', 'len(compiled)')}, {cut(use, 'stop', 'len(compiled)')}])\n"
         "taken = list(compiled[start:stop].all_operations())\n"
     )
 
@@ -63,7 +62,7 @@ def _refill(call: str) -> Text:
 
 
 def _halves(use: Use) -> str:
-    return f"cut = {use.cut('at', 'len(compiled)')}\nhead, tail = compiled[:cut], compiled[cut:]\n"
+    return f"cut = {cut(use, 'at', 'len(compiled)')}\nhead, tail = compiled[:cut], compiled[cut:]\n"
 
 
 def _control(use: Use) -> str:
@@ -82,7 +81,7 @@ def _control(use: Use) -> str:
 def _control_both_ways(use: Use) -> str:
     """An operation under a control and then under the opposite one is that operation."""
     return (
-        f"control = qubits[{use.cut('control', '(len(qubits) - 1)')}]\n"
+        f"control = qubits[{cut(use, 'control', '(len(qubits) - 1)')}]\n"
         "both = lambda op: [op.controlled_by(control), cirq.ControlledOperation([control], op, [0])]\n"
         "compiled = cirq.Circuit(op if control in op.qubits else both(op) for op in compiled.all_operations())"
     )
@@ -100,7 +99,7 @@ def _phase_by(use: Use) -> str:
     turns = use.options.get("turns", 0.25)
     return (
         "def conjugated(op):\n"
-        f"    index = {use.cut('operand', '(len(op.qubits) - 1)')}\n"
+        f"    index = {cut(use, 'operand', '(len(op.qubits) - 1)')}\n"
         f"    phased = cirq.phase_by(op, {turns}, index, None) if op.qubits and cirq.has_unitary(op) else None\n"
         "    if phased is None:\n"
         "        return op\n"
@@ -124,7 +123,7 @@ def _wrap(use: Use) -> str:
 
 
 def _latest_records_only(use: Use) -> bool:
-    return not use.has(Feature.REWRITTEN_BITS) and all(place.record == LATEST for place in use.rendering.places)
+    return not use.has(Feature.REWRITTEN_BITS) and all(place.record == LATEST for place in rendering(use).places)
 
 
 _QUERIES = """\
@@ -180,9 +179,9 @@ FOR_QUDITS = frozenset(
 
 # Steps that only put the circuit in a form that the neutral one lacks.
 PREPARATIONS = [
-    _operation("add_qutrit", _QUTRIT, UP_TO_PHASE, first=True),
-    _operation("measure_single_paulistring", _PAULI_MEASUREMENT, wants=measures),
-    _operation("Circuit.freeze", "compiled = compiled.freeze()"),
+    _operation("add_qutrit", _QUTRIT, UP_TO_PHASE, breaks=Fact.NO_QUDITS, first=True, share=0),
+    _operation("measure_single_paulistring", _PAULI_MEASUREMENT, wants=measures, share=0),
+    _operation("Circuit.freeze", "compiled = compiled.freeze()", share=0),
 ]
 
 OPERATIONS = [
@@ -191,30 +190,31 @@ OPERATIONS = [
         lambda use: f"compiled = cirq.Circuit(cirq.decompose(compiled{use.keywords('preserve_structure')}))",
         _DECOMPOSED,
         options={"preserve_structure": FLAG},
-        needs=[unrollable],
+        conditions=[unrollable],
         share=3,
     ),
     _operation(
         "decompose_once",
         "compiled = cirq.Circuit(cirq.decompose_once(op, [op]) for op in compiled.all_operations())",
         _DECOMPOSED,
-        needs=[unrollable],
+        conditions=[unrollable],
         share=1.5,
     ),
-    _operation("inverse", "compiled = compiled + cirq.inverse(compiled) + compiled", needs=[unitary], share=1.5),
-    _operation("pow", _split_powers, options={"exponent": (None, -1, 0.5, 0.25, -0.5, 3, 0.3)}, needs=[unitary]),
+    _operation("inverse", "compiled = compiled + cirq.inverse(compiled) + compiled", conditions=[unitary], share=1.5),
+    _operation("pow", _split_powers, options={"exponent": (None, -1, 0.5, 0.25, -0.5, 3, 0.3)}, conditions=[unitary]),
     _operation(
         "controlled_by",
         _control,
         options={"open": FLAG, "inactive": (None, None, True), "whole": FLAG},
-        needs=[unitary],
+        conditions=[unitary],
+        breaks=Fact.OWN_WIRES,
         first=True,
     ),
     _operation(
         "ControlledOperation",
         _control_both_ways,
         options={"control": TENTHS},
-        needs=[unitary, width(1, 127)],
+        conditions=[unitary, width(1, 127)],
         first=True,
     ),
     _operation(
@@ -226,7 +226,7 @@ OPERATIONS = [
         "equal_up_to_global_phase",
         _DEDUPLICATE.format(same="cirq.equal_up_to_global_phase(other, op)"),
         UP_TO_PHASE.allowing(ALLCLOSE),
-        needs=[unitary, numeric],
+        conditions=[unitary, numeric],
         share=0.5,
     ),
     _operation(
@@ -268,7 +268,10 @@ OPERATIONS = [
         "Circuit.factorize",
         "compiled = cirq.Circuit.zip(cirq.Circuit(), *compiled.factorize())",
         UP_TO_PHASE,
-        needs=[unconditional, _latest_records_only],  # its factors are independent sets of qubits, whatever their keys
+        conditions=[
+            unconditional,
+            _latest_records_only,
+        ],  # its factors are independent sets of qubits, whatever their keys
         share=0.3,
     ),
     _operation(
@@ -284,9 +287,9 @@ OPERATIONS = [
         "compiled = cirq.with_key_path_prefix(compiled, ('outer',))",
         layout="final_bits = [('outer:' + key, record, digit) for key, record, digit in bits]",
         # It does not promise to rebind the keys that a subcircuit reads from outside.
-        needs=[lambda use: unconditional(use) or "cirq.CircuitOperation(" not in use.rendering.source],
+        conditions=[lambda use: unconditional(use) or "cirq.CircuitOperation(" not in rendering(use).source],
         wants=measures,
-        keeps_records=False,
+        breaks=Fact.RECORDS | Fact.UNMOVED,
         first=True,
         share=0.5,
     ),
@@ -294,7 +297,7 @@ OPERATIONS = [
         "CircuitOperation",
         _wrap,
         options={"mapped": FLAG, "deep": FLAG},
-        needs=[lambda use: unrollable(use) or "deep" not in use.options],
+        conditions=[lambda use: unrollable(use) or "deep" not in use.options],
         wants=lambda use: nested(use) or measures(use),
     ),
     _operation(
@@ -312,5 +315,5 @@ OPERATIONS = [
         wants=lambda use: not numeric(use),
         share=0.5,
     ),
-    _operation("Circuit.queries", _QUERIES, needs=[width(0, 6)], share=0.7),
+    _operation("Circuit.queries", _QUERIES, conditions=[width(0, 6)], share=0.7),
 ]

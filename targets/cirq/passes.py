@@ -7,35 +7,28 @@ from collections.abc import Callable
 from typing import Any
 
 from qfuzz.program.features import Feature
-from qfuzz.program.form import Program
+from qfuzz.program.form import Data
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.cirq.allowances import ALLCLOSE, DECOMPOSITION
-from qfuzz.targets.cirq.entry import (
+from qfuzz.targets.cirq.options import (
     CONTEXT,
     FLAG,
-    NUMERICAL,
-    OFF,
+    IGNORED_TAGS,
+    SEEDS,
+    TENTHS,
     TOLERANCES,
-    Choice,
-    Entry,
-    Steps,
-    Use,
+    context,
+    cut,
     maybe_deep,
-    measures,
-    nested,
-    numeric,
-    seeds,
     some_tags,
     tags_of,
-    unconditional,
-    unitary,
-    unrollable,
-    uses,
-    width,
 )
-from qfuzz.targets.cirq.presets import PRESET
-from qfuzz.targets.compiler import Declined
+from qfuzz.targets.cirq.presets import NUMERICAL, PRESET
+from qfuzz.targets.cirq.state import Fact, measures, nested, numeric, unconditional, unitary, unrollable, width
 from qfuzz.targets.contract import DISTRIBUTION, EXACT, NO_MEANING, UP_TO_PHASE
+from qfuzz.targets.settings import Step
+from qfuzz.targets.steps.entry import Entry, LeadIns, Use, holding
+from qfuzz.targets.steps.options import OFF, Option, Values, fewer
 
 SKIPPED = {
     "TRANSFORMER": "a protocol, not a transformer",
@@ -45,32 +38,38 @@ SKIPPED = {
 }
 
 
-def _transformer(name: str, options: dict[str, Choice] | None = None, /, **fields: Any) -> Entry:
+def _transformer(name: str, options: dict[str, Option | Values] | None = None, /, **fields: Any) -> Entry:
     """A transformer whose options are its keyword arguments."""
     own = options or {}
     prefix = fields.pop("prefix", "cirq")
-    fields.setdefault("source", lambda use: f"compiled = {prefix}.{name}(compiled{use.keywords(*own)}{use.context()})")
-    return Entry(name, "pass", options={**fields.pop("context", CONTEXT), **own}, requires=name, **fields)
+    fields.setdefault("source", lambda use: f"compiled = {prefix}.{name}(compiled{use.keywords(*own)}{context(use)})")
+    fields.setdefault("contract", UP_TO_PHASE)
+    return Entry(name, options={**fields.pop("context", CONTEXT), **own}, requires=name, **fields)
 
 
 def _primitive(name: str, arguments: str, definitions: str = "", **fields: Any) -> Entry:
     def source(use: Use) -> str:
         return f"{definitions}compiled = cirq.{name}(compiled, {arguments}{use.keywords(*CONTEXT)})"
 
-    return Entry(name, "pass", source, UP_TO_PHASE, CONTEXT, requires=name, **fields)
+    return Entry(name, source, contract=UP_TO_PHASE, options=CONTEXT, requires=name, **fields)
 
 
-def _sometimes(*steps: tuple[str, dict[str, Any]], chance: float = 0.3) -> Callable[[random.Random, Program], Steps]:
-    return lambda rng, program: [rng.choice(steps)] if rng.random() < chance else []
+def _sometimes(*steps: Step, chance: float = 0.3) -> LeadIns:
+    return lambda draft: [draft.rng.choice(steps)] if draft.rng.random() < chance else []
 
 
-_TO_PHASED = _sometimes(("merge_single_qubit_gates_to_phxz", {}), ("merge_single_qubit_gates_to_phased_x_and_z", {}))
+def _lower(count: int) -> list[int]:
+    return [count - 1] if count > 1 else []
+
+
+_TO_PHXZ = Step("merge_single_qubit_gates_to_phxz")
+_TO_PHASED = _sometimes(_TO_PHXZ, Step("merge_single_qubit_gates_to_phased_x_and_z"))
 
 
 def _expand(use: Use) -> str:
     most = use.options.get("keep_width")
     keep = f", no_decomp=lambda op: len(op.qubits) <= {most}" if most else ""
-    return f"compiled = cirq.expand_composite(compiled{keep}{use.context()})"
+    return f"compiled = cirq.expand_composite(compiled{keep}{context(use)})"
 
 
 _CATEGORIES = ("cirq.X", "cirq.ZPowGate", "cirq.CZPowGate", "cirq.MeasurementGate", "cirq.H", "cirq.GateOperation")
@@ -80,37 +79,34 @@ def _stratify(use: Use) -> str:
     known = {text[5:]: text for text in _CATEGORIES} | {"one-qubit": "lambda op: len(op.qubits) == 1"}
     categories = ", ".join(known[name] for name in use.options.get("categories", ()))
     argument = f", categories=[{categories}]" if categories else ""
-    return f"compiled = cirq.stratified_circuit(compiled{argument}{use.context()})"
+    return f"compiled = cirq.stratified_circuit(compiled{argument}{context(use)})"
 
 
-def _categories(rng: random.Random, program: Program) -> list[str] | None:
+def _categories(rng: random.Random, use: Use) -> list[str] | None:
     return rng.sample([*(text[5:] for text in _CATEGORIES), "one-qubit"], rng.randrange(4)) or None
 
 
-def _gauge(name: str, gates: str, *preparations: tuple[str, dict[str, Any]], module: str = "") -> Entry:
+def _gauge(name: str, gates: str, *preparations: Step, module: str = "") -> Entry:
     """`gates` are those that it may apply to, as they are or once prepared."""
 
     def source(use: Use) -> str:
         generator = f"np.random.default_rng({use.options.get('seed', 0)})"
-        return f"compiled = cirq.transformers{module}.{name}(compiled, prng={generator}{use.context()})"
+        return f"compiled = cirq.transformers{module}.{name}(compiled, prng={generator}{context(use)})"
 
     return _transformer(
         name,
-        {"seed": seeds},
+        {"seed": SEEDS},
         source=source,
-        context={"tags_to_ignore": some_tags},
-        contract=UP_TO_PHASE,
-        before=_sometimes(*preparations, chance=0.3) if preparations else None,
-        wants=uses(*gates.split()),
+        context=IGNORED_TAGS,
+        before=_sometimes(*preparations) if preparations else (),
+        wants=holding(*gates.split()),
         share=0.6,
     )
 
 
 def _decouple(use: Use) -> str:
     options = use.keywords("schema", "single_qubit_gate_moments_only")
-    if "single_qubit_gate_moments_only" in use.options and not use.compiler.since("1.5"):
-        raise Declined("this release has no such option")
-    return f"compiled = cirq.add_dynamical_decoupling(compiled{options}{use.context()})"
+    return f"compiled = cirq.add_dynamical_decoupling(compiled{options}{context(use)})"
 
 
 # Turns exponents into symbols, compiles for a sweep whose last point holds their values, and binds that point.
@@ -130,14 +126,11 @@ compiled = cirq.resolve_parameters(compiled, list(sweep)[-1] if len(sweep) else 
 def _unroller(name: str) -> Entry:
     return Entry(
         name,
-        "pass",
         lambda use: f"compiled = cirq.{name}(compiled, tags_to_check=None{use.keywords('deep')})",
-        UP_TO_PHASE,
-        {"deep": FLAG},
-        needs=[unrollable],
-        before=lambda rng, program: (
-            [("merge_k_qubit_unitaries_to_circuit_op", {"k": rng.randint(1, 3)})] if rng.random() < 0.2 else []
-        ),
+        contract=UP_TO_PHASE,
+        options={"deep": FLAG},
+        conditions=[unrollable],
+        before=_sometimes(*(Step("merge_k_qubit_unitaries_to_circuit_op", Data(k=k)) for k in (1, 2, 3)), chance=0.2),
         wants=nested,
         problems=lambda use: (
             "offenders(compiled, 'subcircuit left', "
@@ -153,13 +146,13 @@ def _borrow(use: Use) -> str:
     kind = "BorrowableQubit" if "borrow" in use.options else "CleanQubit"
     return (
         f"copies = [cirq.CNOT(qubits[-1], cirq.ops.{kind}(0))] * 2\n"
-        f"cut = {use.cut('at', 'len(compiled)')}\n"
+        f"cut = {cut(use, 'at', 'len(compiled)')}\n"
         "compiled = cirq.map_clean_and_borrowable_qubits(compiled[:cut] + cirq.Circuit(copies) + compiled[cut:])"
     )
 
 
-def _tags(rng: random.Random, program: Program) -> list[str] | None:
-    return tags_of(program)[: rng.randint(1, 2)] or None
+def _tags(rng: random.Random, use: Use) -> list[str] | None:
+    return tags_of(use.program)[: rng.randint(1, 2)] or None
 
 
 def _retag(name: str) -> Entry:
@@ -168,11 +161,11 @@ def _retag(name: str) -> Entry:
         {"target_tags": _tags},
         source=lambda use: (
             f"tags = {list(use.options.get('target_tags', ()))}\n"
-            f"compiled = cirq.{name}(compiled, target_tags=set(tags){use.context()})"
+            f"compiled = cirq.{name}(compiled, target_tags=set(tags){context(use)})"
         ),
         context={"deep": maybe_deep},
         contract=EXACT,
-        wants=lambda use: use.has(Feature.TAGS),
+        wants=holding(Feature.TAGS),
         share=0.3,
     )
 
@@ -189,7 +182,6 @@ def _replaced(is_left: str, replacement: str) -> Callable[[Use], str]:
     return problems
 
 
-_TO_CZ: tuple[str, dict[str, Any]] = (PRESET, {})
 _DELAY = "lambda op, _: [cirq.I.on_each(*op.qubits), op] if len(op.qubits) % 2 else op"
 _MERGE_PAIRS = (
     "lambda first, second: cirq.CircuitOperation(cirq.FrozenCircuit(first, second))"
@@ -212,7 +204,9 @@ def merge_run(moments):
 PASSES = [
     _transformer("align_left", contract=EXACT),
     _transformer("align_right", contract=EXACT),
-    _transformer("stratified_circuit", {"categories": _categories}, source=_stratify, share=2),
+    _transformer(
+        "stratified_circuit", {"categories": Option(_categories, chance=1, simpler=fewer)}, source=_stratify, share=2
+    ),
     _transformer(
         "drop_empty_moments",
         contract=EXACT,
@@ -249,7 +243,7 @@ PASSES = [
     _transformer(
         "merge_single_qubit_gates_to_phxz_symbolized",
         source=_SYMBOLIZED,
-        needs=[numeric],
+        conditions=[numeric],
         guard="any(isinstance(op.gate, (cirq.XPowGate, cirq.ZPowGate)) for op in circuit.all_operations())",
         context={},
         contract=NUMERICAL,
@@ -257,9 +251,9 @@ PASSES = [
     ),
     _transformer(
         "merge_k_qubit_unitaries",
-        {"k": (1, 2, 2, 3)},
+        {"k": Option((1, 2, 2, 3), chance=1, simpler=_lower)},
         source=lambda use: (
-            f"compiled = cirq.merge_k_qubit_unitaries(compiled, k={use.options.get('k', 1)}{use.context()})"
+            f"compiled = cirq.merge_k_qubit_unitaries(compiled, k={use.options.get('k', 1)}{context(use)})"
         ),
         share=2,
     ),
@@ -271,8 +265,10 @@ PASSES = [
         source="compiled = cirq.defer_measurements(compiled)\nsorted(compiled.all_qubits())  # as each simulator does",
         context={},
         contract=DISTRIBUTION,
-        needs=[unrollable, width(1, 6)],
-        wants=lambda use: use.has(Feature.MID_MEASURE),
+        needs=Fact.UNROUTED,
+        breaks=Fact.OWN_WIRES,
+        conditions=[unrollable, width(1, 6)],
+        wants=holding(Feature.MID_MEASURE),
         problems="offenders(compiled, 'classical control left', cirq.control_keys)",
         share=2.5,
     ),
@@ -281,10 +277,10 @@ PASSES = [
         source="measured = compiled\ncompiled = cirq.dephase_measurements(measured)",
         context={},
         contract=lambda use: NO_MEANING if measures(use) else EXACT,
-        needs=[unconditional],
+        conditions=[unconditional],
         wants=measures,
         problems=_replaced("lambda op: isinstance(op.gate, cirq.MeasurementGate)", "dephasing"),
-        keeps_records=False,
+        breaks=Fact.RECORDS,
         last=True,
         share=0.3,
     ),
@@ -293,11 +289,11 @@ PASSES = [
         source="measured = compiled\ncompiled = cirq.drop_terminal_measurements(measured)",
         context={},
         contract=lambda use: NO_MEANING if measures(use) else EXACT,
-        needs=[unconditional],
+        conditions=[unconditional],
         guard="circuit.are_all_measurements_terminal()",
-        before=_sometimes(("add_qutrit", {})),
+        before=_sometimes(Step("add_qutrit")),
         problems=_replaced("cirq.is_measurement", "flip_if_inverted"),
-        keeps_records=False,
+        breaks=Fact.RECORDS,
         last=True,
         share=0.4,
     ),
@@ -313,39 +309,39 @@ PASSES = [
         "add_dynamical_decoupling",
         {
             "schema": (None, "XX_PAIR", "X_XINV", "YY_PAIR", "Y_YINV"),
-            "single_qubit_gate_moments_only": OFF,
+            "single_qubit_gate_moments_only": Option((False,), since="1.5"),
         },
         source=_decouple,
         context={},
         contract=NUMERICAL,
-        before=_sometimes(("stratified_circuit", {"categories": ["one-qubit"]}), ("align_right", {}), chance=0.5),
+        before=_sometimes(Step("stratified_circuit", Data(categories=["one-qubit"])), Step("align_right"), chance=0.5),
         share=2.5,
     ),
-    _gauge("CZGaugeTransformer", "cz czpow cp cx", _TO_CZ),
+    _gauge("CZGaugeTransformer", "cz czpow cp cx", Step(PRESET)),
     _gauge("SqrtCZGaugeTransformer", "cs csdg czpow cp cu1"),
     _gauge(
         "CPhaseGaugeTransformer",
         "cz cs csdg czpow cp cu1 crz",
-        (PRESET, {"allow_partial_czs": True}),
+        Step(PRESET, Data(allow_partial_czs=True)),
         module=".gauge_compiling",
     ),
     _gauge("ISWAPGaugeTransformer", "iswap iswappow"),
-    _gauge("SqrtISWAPGaugeTransformer", "iswappow cx cz", (PRESET, {"gateset": "SqrtIswapTargetGateset"})),
+    _gauge("SqrtISWAPGaugeTransformer", "iswappow cx cz", Step(PRESET, Data(gateset="SqrtIswapTargetGateset"))),
     _gauge("SpinInversionGaugeTransformer", "zzpow rzz"),
     _transformer(
         "CPhaseGaugeTransformerMM",
-        {"seed": seeds},
+        {"seed": SEEDS},
         source=lambda use: (
             "compiled = cirq.transformers.CPhaseGaugeTransformerMM()"
-            f"(compiled, rng_or_seed={use.options.get('seed', 0)}{use.context()})"
+            f"(compiled, rng_or_seed={use.options.get('seed', 0)}{context(use)})"
         ),
-        context={"tags_to_ignore": some_tags},
-        before=_sometimes(("stratified_circuit", {"categories": ["CZPowGate"]}), chance=0.5),
+        context=IGNORED_TAGS,
+        before=_sometimes(Step("stratified_circuit", Data(categories=["CZPowGate"])), chance=0.5),
     ),
     _transformer(
         "IdleMomentsGauge",
         {
-            "seed": seeds,
+            "seed": SEEDS,
             "min_length": (None, None, 2, 3),
             "gauges": (None, "pauli", "inv_clifford"),
             "gauge_beginning": FLAG,
@@ -354,33 +350,32 @@ PASSES = [
         source=lambda use: (
             f"gauge = cirq.transformers.gauge_compiling.IdleMomentsGauge({use.options.get('min_length', 1)}"
             f"{use.keywords('gauges', 'gauge_beginning', 'gauge_ending')})\n"
-            f"compiled = gauge(compiled, rng_or_seed={use.options.get('seed', 0)}{use.context()})"
+            f"compiled = gauge(compiled, rng_or_seed={use.options.get('seed', 0)}{context(use)})"
         ),
-        context={"tags_to_ignore": some_tags},
+        context=IGNORED_TAGS,
     ),
     _transformer(
         "RandomizedMeasurements",
-        {"seed": seeds, "unitary_ensemble": (None, "clifford", "cue")},
+        {"seed": SEEDS, "unitary_ensemble": (None, "clifford", "cue")},
         source=lambda use: (
             "compiled = cirq.transformers.RandomizedMeasurements()"
             f"(compiled, rng=np.random.default_rng({use.options.get('seed', 0)}){use.keywords('unitary_ensemble')})"
         ),
         context={},
         contract=NO_MEANING,
-        needs=[unitary],
+        conditions=[unitary],
         guard="circuit.all_qubits()",
         problems=lambda use: f"not_randomised(compiled, circuit, {use.options.get('unitary_ensemble') != 'cue'})",
         first=True,
         last=True,
-        keeps_records=False,
+        breaks=Fact.RECORDS,
         share=0.1,
     ),
     Entry(
         "optimized_circuit",
-        "pass",
         "compiled = optimized_circuit(compiled, repeat=2)",
-        UP_TO_PHASE.allowing(DECOMPOSITION),
-        needs=[unitary, numeric, width(1, 4), lambda use: count_ops(use.program) <= 8 and not nested(use)],
+        contract=UP_TO_PHASE.allowing(DECOMPOSITION),
+        conditions=[unitary, numeric, width(1, 4), lambda use: count_ops(use.program) <= 8 and not nested(use)],
         guard="all(1 <= len(op.qubits) <= 2 for op in circuit.all_operations())",
         first=True,
         share=0.5,
@@ -400,17 +395,16 @@ PASSES = [
             "compiled = cirq.resolve_parameters(cirq.symbolize_single_qubit_gates_by_indexed_tags(compiled), values)"
         ),
         context={},
-        needs=[numeric],
-        before=lambda rng, program: [("merge_single_qubit_gates_to_phxz", {})],
+        conditions=[numeric],
+        before=[[_TO_PHXZ]],
         share=0.2,
     ),
     Entry(
         "map_clean_and_borrowable_qubits",
-        "pass",
         _borrow,
-        UP_TO_PHASE,
-        {"borrow": FLAG, "at": range(11)},
-        needs=[width(1, 127)],
+        contract=UP_TO_PHASE,
+        options={"borrow": FLAG, "at": TENTHS},
+        conditions=[width(1, 127)],
         problems=(
             "offenders(compiled, 'temporary qubit left', "
             "lambda op: {type(qubit) for qubit in op.qubits} & {cirq.ops.CleanQubit, cirq.ops.BorrowableQubit})"
@@ -436,23 +430,21 @@ PASSES = [
     _primitive("merge_operations_to_circuit_op", "lambda first, second: True", share=1.5),
     Entry(
         "merge_k_qubit_unitaries_to_circuit_op",
-        "pass",
         lambda use: (
             "compiled = cirq.merge_k_qubit_unitaries_to_circuit_op"
             f"(compiled, k={use.options.get('k', 1)}{use.keywords(*CONTEXT)})"
         ),
-        UP_TO_PHASE,
-        {**CONTEXT, "k": (1, 2, 3)},
+        contract=UP_TO_PHASE,
+        options={**CONTEXT, "k": Option((1, 2, 3), chance=1, simpler=_lower)},
         share=0.5,
     ),
     Entry(
         "toggle_tags",
-        "pass",
         lambda use: (
             f"compiled = cirq.toggle_tags(compiled, {use.options.get('tags', ('tag',))!r}{use.keywords('deep')})"
         ),
-        UP_TO_PHASE,
-        {"deep": maybe_deep, "tags": some_tags},
+        contract=UP_TO_PHASE,
+        options={"deep": maybe_deep, "tags": some_tags},
         share=0.3,
     ),
     _unroller("unroll_circuit_op"),

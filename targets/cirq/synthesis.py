@@ -6,8 +6,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from qfuzz.targets.cirq.allowances import ALLCLOSE, DECOMPOSITION
-from qfuzz.targets.cirq.entry import FLAG, OFF, TENTHS, Choice, Entry, Use, numeric, unitary, uses, width
+from qfuzz.targets.cirq.options import FLAG, TENTHS, cut
+from qfuzz.targets.cirq.state import numeric, unitary, width
 from qfuzz.targets.contract import EXACT, FROM_ZERO, UP_TO_PHASE, Contract
+from qfuzz.targets.steps.entry import Entry, Use, holding
+from qfuzz.targets.steps.options import OFF, Option, Values
 
 _UP_TO_PHASE = UP_TO_PHASE.allowing(DECOMPOSITION)
 _WITH_PHASE = EXACT.allowing(DECOMPOSITION)
@@ -20,7 +23,7 @@ def _from_matrix(
     name: str,
     widths: tuple[int, int],
     template: str,
-    options: Mapping[str, Choice] | None = None,
+    options: Mapping[str, Option | Values] | None = None,
     contract: Contract = _UP_TO_PHASE,
     most: int | None = None,
     defaults: Mapping[str, Any] | None = None,
@@ -35,8 +38,18 @@ def _from_matrix(
         return "\n".join(["matrix = unitary(compiled, qubits)", *lines, f"compiled = cirq.Circuit({ops})"])
 
     problems = "not_finite(compiled)" + ("" if most is None else f" + too_many_interactions(compiled, {most})")
-    needs = [unitary, numeric, width(*widths)]
-    return Entry(name, "synthesis", source, contract, options or {}, needs, problems=problems, first=True, **fields)
+    conditions = [unitary, numeric, width(*widths)]
+    return Entry(
+        name,
+        source,
+        "synthesis",
+        contract=contract,
+        options=options or {},
+        conditions=conditions,
+        problems=problems,
+        first=True,
+        **fields,
+    )
 
 
 def _fsim(use: Use) -> str:
@@ -44,7 +57,7 @@ def _fsim(use: Use) -> str:
     return f"cirq.FSimGate({theta!r} * pi, {phi!r} * pi)"
 
 
-def _preparation(name: str, option: str, choices: Choice) -> Entry:
+def _preparation(name: str, option: str, choices: Option | Values) -> Entry:
     options = {option: choices} if option else {}
     template = "{call}(*qubits, matrix[:, 0]{options})"
     return _from_matrix(name, (2, 2), template, options, _FROM_ZERO, most=1, share=0.5)
@@ -59,13 +72,13 @@ def _rewrite(name: str, applies: str, replacement: str, **fields: Any) -> Entry:
             "compiled = cirq.Circuit(map(rewrite, compiled.all_operations()))"
         )
 
-    return Entry(name, "synthesis", source, _UP_TO_PHASE, **fields)
+    return Entry(name, source, "synthesis", contract=_UP_TO_PHASE, **fields)
 
 
 def _multi_controlled_x(use: Use) -> str:
     """Appends the decomposition, and then the gate itself, which undoes it."""
     return (
-        f"count = {use.cut('controls', '(len(qubits) - 1)')}\n"
+        f"count = {cut(use, 'controls', '(len(qubits) - 1)')}\n"
         "controls, target, free = qubits[:count], qubits[count], qubits[count + 1 :]\n"
         "ops = cirq.decompose_multi_controlled_x(controls, target, free)\n"
         "compiled = compiled + cirq.Circuit(ops, cirq.X(target).controlled_by(*controls))"
@@ -77,7 +90,7 @@ def _multi_controlled_rotation(use: Use) -> str:
     return (
         "gates = [op for op in compiled.all_operations() if len(op.qubits) == 1 and cirq.has_unitary(op)]\n"
         "matrix = cirq.unitary(gates[0] if gates else cirq.H)\n"
-        f"controls, target = qubits[: {use.cut('controls', '(len(qubits) - 1)')}], qubits[-1]\n"
+        f"controls, target = qubits[: {cut(use, 'controls', '(len(qubits) - 1)')}], qubits[-1]\n"
         "undo = cirq.MatrixGate(matrix.conj().T).on(target).controlled_by(*controls)\n"
         "compiled = compiled + cirq.Circuit(cirq.decompose_multi_controlled_rotation(matrix, controls, target), undo)"
     )
@@ -85,7 +98,7 @@ def _multi_controlled_rotation(use: Use) -> str:
 
 _ONE, _TWO = (1, 1), (2, 2)
 _ON_QUBIT = "gate(*qubits) for gate in {call}(matrix{options})"
-_CZ_OPTIONS: dict[str, Choice] = {"allow_partial_czs": FLAG, "clean_operations": OFF}
+_CZ_OPTIONS: dict[str, Option | Values] = {"allow_partial_czs": FLAG, "clean_operations": OFF}
 
 SYNTHESIS = [
     _from_matrix("single_qubit_matrix_to_gates", _ONE, _ON_QUBIT, {"tolerance": _ATOL}, share=0.4),
@@ -185,31 +198,31 @@ SYNTHESIS = [
     ),
     Entry(
         "decompose_clifford_tableau_to_operations",
-        "synthesis",
         "tableau = cirq.CliffordGate.from_op_list(list(compiled.all_operations()), qubits).clifford_tableau\n"
         "compiled = cirq.Circuit(cirq.decompose_clifford_tableau_to_operations(qubits, tableau))",
-        _UP_TO_PHASE,
-        needs=[unitary, numeric, width(1, 127)],
+        "synthesis",
+        contract=_UP_TO_PHASE,
+        conditions=[unitary, numeric, width(1, 127)],
         guard="all(op.gate and cirq.has_stabilizer_effect(op.gate) for op in circuit.all_operations())",
         first=True,
     ),
     Entry(
         "decompose_multi_controlled_x",
-        "synthesis",
         _multi_controlled_x,
-        _WITH_PHASE,
-        {"controls": TENTHS},
-        [width(3, 9)],
+        "synthesis",
+        contract=_WITH_PHASE,
+        options={"controls": TENTHS},
+        conditions=[width(3, 9)],
         first=True,
         share=0.4,
     ),
     Entry(
         "decompose_multi_controlled_rotation",
-        "synthesis",
         _multi_controlled_rotation,
-        EXACT.allowing(ALLCLOSE),
-        {"controls": (3, 5, 7, 10, 10)},
-        [width(2, 6)],
+        "synthesis",
+        contract=EXACT.allowing(ALLCLOSE),
+        options={"controls": (3, 5, 7, 10, 10)},
+        conditions=[width(2, 6)],
         first=True,
     ),
     _rewrite(
@@ -217,8 +230,8 @@ SYNTHESIS = [
         "isinstance(op.gate, cirq.CZPowGate) and not cirq.is_parameterized(op)",
         "{call}(op.gate, fsim_gate={fsim}, qubits=op.qubits)",
         options={"fsim": ((0.5, 1 / 6), (0.5, 1 / 6), (0.45, 0.05))},
-        needs=[lambda use: "fsim" in use.options],
-        wants=uses("cz", "cp", "cu1", "czpow", "cs", "csdg"),
+        conditions=[lambda use: "fsim" in use.options],
+        wants=holding("cz", "cp", "cu1", "czpow", "cs", "csdg"),
         share=0.5,
     ),
     _rewrite(
@@ -227,6 +240,6 @@ SYNTHESIS = [
         " and cirq.is_parameterized(op)",
         "{call}(op{options})",
         options={"use_sqrt_iswap_inv": FLAG},
-        wants=lambda use: not numeric(use) and uses("cp", "cu1", "czpow", "swappow", "iswappow", "fsim")(use),
+        wants=lambda use: not numeric(use) and holding("cp", "cu1", "czpow", "swappow", "iswappow", "fsim")(use),
     ),
 ]

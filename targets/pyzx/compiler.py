@@ -3,55 +3,62 @@
 from __future__ import annotations
 
 import math
-import random
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
 from fractions import Fraction
+from typing import Any
 
 from qfuzz.program.features import Feature, Profile, gate_names
-from qfuzz.program.form import Data, Gate, Program
-from qfuzz.targets.compiler import Compiler, Declined, Recipe, Refusal, Subject
+from qfuzz.program.form import Gate, Program
+from qfuzz.targets.compiler import Declined, Refusal
 from qfuzz.targets.contract import UP_TO_PHASE
 from qfuzz.targets.pyzx.names import ADJOINTS, CLASSES
 from qfuzz.targets.pyzx.own_passes import OWN_PASSES
-from qfuzz.targets.settings import Settings, Step
+from qfuzz.targets.steps.compiler import StepCompiler
+from qfuzz.targets.steps.drawing import Sequences
+from qfuzz.targets.steps.entry import Entry, Use
+from qfuzz.targets.steps.options import Option
 
-SEQUENCE = "sequence"
 _CLIFFORD_T = frozenset({"x", "z", "h", "s", "sdg", "t", "tdg", "cx", "cz", "swap"})
-_EXTRACTION = {"optimize_czs": (False,), "optimize_cnots": (0, 1, 3)}
+_ON_CLIFFORD_T = {"first": True, "conditions": [lambda use: gate_names(use.program) <= _CLIFFORD_T]}
+_OFF = Option((False,), chance=0.4)
 
 
-@dataclass(frozen=True)
-class Entry:
-    """`source` has `{circuit}` for its input and `{options}` for its keywords. `gates` limits what it may start on."""
+def _pass(name: str, template: str, **fields: Any) -> Entry:
+    """The template has `{circuit}` for its input, and `{options}` for its keywords."""
 
-    source: str
-    options: Mapping[str, tuple[object, ...]] = field(default_factory=dict)
-    gates: frozenset[str] | None = None
+    def source(use: Use) -> str:
+        return template.format(circuit="circuit" if use.is_first else "compiled", options=use.keywords(*use.options))
 
-
-def _through_graph(simplification: str) -> Entry:
-    source = f"graph = {{circuit}}.to_graph()\n{simplification}(graph)\ncompiled = extract_circuit(graph{{options}})"
-    return Entry(source, _EXTRACTION)
+    return Entry(name, source, contract=UP_TO_PHASE, **fields)
 
 
-ENTRIES = {
-    "to_basic_gates": Entry("compiled = {circuit}.to_basic_gates()"),
-    "adjoint": Entry("compiled = {circuit}.adjoint().to_basic_gates().adjoint()"),
-    "basic_optimization": Entry(
-        "compiled = basic_optimization({circuit}.to_basic_gates(){options})", {"do_swaps": (False,)}
+def _through_graph(name: str) -> Entry:
+    template = f"graph = {{circuit}}.to_graph()\n{name}(graph)\ncompiled = extract_circuit(graph{{options}})"
+    return _pass(name, template, options={"optimize_czs": _OFF, "optimize_cnots": Option((0, 1, 3), chance=0.4)})
+
+
+PASSES = (
+    _pass("to_basic_gates", "compiled = {circuit}.to_basic_gates()"),
+    _pass("adjoint", "compiled = {circuit}.adjoint().to_basic_gates().adjoint()"),
+    _pass(
+        "basic_optimization",
+        "compiled = basic_optimization({circuit}.to_basic_gates(){options})",
+        options={"do_swaps": _OFF},
     ),
-    "full_optimize": Entry("compiled = full_optimize({circuit}.copy())", gates=_CLIFFORD_T),
-    "phase_block_optimize": Entry(
-        "compiled = phase_block_optimize({circuit}.to_basic_gates(){options})", {"pre_optimize": (False,)}, _CLIFFORD_T
+    _pass("full_optimize", "compiled = full_optimize({circuit}.copy())", **_ON_CLIFFORD_T),
+    _pass(
+        "phase_block_optimize",
+        "compiled = phase_block_optimize({circuit}.to_basic_gates(){options})",
+        options={"pre_optimize": _OFF},
+        **_ON_CLIFFORD_T,
     ),
-    "full_reduce": _through_graph("full_reduce"),
-    "clifford_simp": _through_graph("clifford_simp"),
-    "teleport_reduce": Entry("compiled = Circuit.from_graph(teleport_reduce({circuit}.to_graph()))"),
-}
+    _through_graph("full_reduce"),
+    _through_graph("clifford_simp"),
+    _pass("teleport_reduce", "compiled = Circuit.from_graph(teleport_reduce({circuit}.to_graph()))"),
+)
+SKIPPED = {"check_bialgebra_reduce": "it is a test of whether a rule applies, and no pass"}
 
 
-class PyZX(Compiler):
+class PyZX(StepCompiler):
     name = "pyzx"
     title = "PyZX"
     distribution = "pyzx"
@@ -63,10 +70,9 @@ class PyZX(Compiler):
     profile = Profile("pyzx", frozenset({*CLASSES, *ADJOINTS}), frozenset({Feature.WIDE_GATES, Feature.IDLE_QUBITS}))
     defines_phase = False
     refusals = (Refusal("TypeError", r"^Unknown gate", ("phase_block_optimize",), undocumented=True),)
-
-    def list_subjects(self) -> Iterator[Subject]:
-        yield from (Subject(name, "pass") for name in ENTRIES)
-        yield Subject(SEQUENCE, "sequence")
+    skipped = SKIPPED
+    tables = PASSES
+    sequences = Sequences(longest=2)
 
     def render(self, program: Program) -> str:
         if not (program.num_qubits and self.profile.admits(program)):
@@ -74,24 +80,6 @@ class PyZX(Compiler):
         gates = (f"circuit.add_gate({_construct(op)})" for op in program.body if isinstance(op, Gate))
         wires = [f"qubits = list(range({program.num_qubits}))", f"bits = {[None] * program.num_bits}"]
         return "\n".join([f"circuit = Circuit({program.num_qubits})", *gates, *wires]) + "\n"
-
-    def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
-        names = rng.sample(list(ENTRIES), 2) if subject == SEQUENCE else [subject]
-        steps = []
-        for name in names:
-            options = {key: rng.choice(values) for key, values in ENTRIES[name].options.items() if rng.random() < 0.4}
-            steps.append(Step(name, Data(options)))
-        return Settings(tuple(steps))
-
-    def recipe(self, program: Program, settings: Settings) -> Recipe:
-        lines: list[str] = []
-        for step in settings.steps:
-            entry = ENTRIES[step.name]
-            if entry.gates is not None and (lines or not gate_names(program) <= entry.gates):
-                raise Declined(f"{step.name} is for Clifford+T circuits")
-            options = "".join(f", {key}={value!r}" for key, value in step.options.items())
-            lines.append(entry.source.format(circuit="compiled" if lines else "circuit", options=options))
-        return Recipe("\n".join(lines), UP_TO_PHASE)
 
 
 def _construct(gate: Gate) -> str:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import random
 import re
 from dataclasses import replace
+from typing import Any
 
 from qfuzz.program import form, qasm
 from qfuzz.program.expressions import as_equality
@@ -13,8 +13,11 @@ from qfuzz.program.form import Program, per_program, spans
 from qfuzz.program.qasm import Construct
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import UP_TO_PHASE, Contract
-from qfuzz.targets.qiskit.entry import INPUT, ON, Entry, Export, Option, Use, by_definitions
+from qfuzz.targets.qiskit.rows import INPUT, LAYOUTS, Writer, by_definitions, row
 from qfuzz.targets.qiskit.state import RESTRUCTURES, TIMING, Fact
+from qfuzz.targets.steps.entry import Entry, Use
+from qfuzz.targets.steps.openqasm import SPELLING, literal, program_text, renamed_symbols
+from qfuzz.targets.steps.options import ON, Option
 
 _LEGACY = "custom_instructions=qasm2.LEGACY_CUSTOM_INSTRUCTIONS"
 _BEYOND_VERSION_2 = {Feature.ELSE, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.BOX, Feature.NESTED_CONTROL}
@@ -38,8 +41,12 @@ def _fits_version_2(program: Program) -> bool:
     )
 
 
+def _has_no_delays(use: Use) -> bool:
+    return not use.state.has(Fact.PADDED) and not use.has(Feature.DELAY)
+
+
 def _without_fractional_powers(use: Use) -> None:
-    if Feature.FRACTIONAL_POWER in features_of(use.program):
+    if use.has(Feature.FRACTIONAL_POWER):
         raise Declined("OpenQASM and Qiskit may take different branches of a fractional power")
 
 
@@ -49,32 +56,19 @@ def _export_contract(use: Use) -> Contract:
 
 
 def _export(use: Use) -> str:
-    if use.entry.name == "qasm2.dumps" and not _fits_version_2(use.program):
-        raise Declined("OpenQASM 2 has no such control flow")
-    if use.entry.name == "qasm2.dumps" and (use.state.has(Fact.PADDED) or Feature.DELAY in features_of(use.program)):
-        raise Declined("OpenQASM 2 has no delays")
     _without_fractional_powers(use)
-    naming = (
-        "" if use.state.has(Fact.UNTOUCHED) else "if exported.layout:\n    exported.barrier()  # names every qubit\n"
-    )
-    return f"exported = {INPUT}\n{naming}compiled = {use.entry.name}({use.keywords('exported')})"
+    naming = "" if use.is_first else "if exported.layout:\n    exported.barrier()  # names every qubit\n"
+    return f"exported = {INPUT}\n{naming}compiled = {use.entry.name}({use.arguments('exported')})"
 
 
 def _import(use: Use, version: int, dialect: qasm.Dialect, arguments: str = "") -> str:
     _without_fractional_powers(use)
-    spelling = use.options.get("spelling")
-    try:
-        text = qasm.write(use.program, version, spelling=spelling, dialect=dialect)
-    except qasm.Unwritable as reason:
-        raise Declined(str(reason)) from reason
+    text = program_text(use, version, dialect)
     if dialect is _NATIVE_DIALECT and _BEYOND_NATIVE_IMPORT.search(text):
         raise Declined("the experimental importer takes built-in gates with literal angles")
-    lines = ["text = (", *(f"    {line!r}" for line in text.splitlines(keepends=True)), ")"]
-    lines.append(f"compiled = {use.entry.name}({use.keywords('text', arguments)})")
-    if use.program.bindings:
-        declared = qasm.declared_names(use.program, version, spelling).symbols
-        if renamed := {new: old for old, new in declared.items() if new != old}:
-            lines.append(f"compiled = with_symbols_renamed(compiled, {renamed!r})")
+    lines = [f"text = {literal(text)}", f"compiled = {use.entry.name}({use.arguments('text', arguments)})"]
+    if renamed := renamed_symbols(use, version):
+        lines.append(f"compiled = with_symbols_renamed(compiled, {renamed!r})")
     return "\n".join(lines)
 
 
@@ -88,27 +82,49 @@ def _qpy(use: Use) -> str:
     version = f"version={use.value('version', '')}" if "version" in use.options else ""
     return (
         "file = io.BytesIO()\n"
-        f"qpy.dump({use.keywords(INPUT, 'file', version)})\n"
+        f"qpy.dump({use.arguments(INPUT, 'file', version)})\n"
         "compiled = qpy.load(io.BytesIO(file.getvalue()))[0]"
     )
 
 
-def _draw_spelling(rng: random.Random, use: Use) -> int:
-    return rng.randrange(1000)
+def _exporter(name: str, version: int, reload: str, **fields: Any) -> Entry:
+    """A step that sets `exported` to the circuit and `compiled` to its OpenQASM. `reload` loads that with Qiskit.
+
+    OpenQASM 3 declares the bits outside registers first. With a layout it declares no qubits, and numbers them.
+    """
+    registers = "[] if exported.layout else exported.qregs" if version == 3 else "exported.qregs"
+    layout = (
+        f"initial, final = (\n    declared_places(wires, exported.qubits, {registers}, {version == 3})\n"
+        f"    for wires in placement(exported, {LAYOUTS})\n)\n"
+        "final_bits = bits_by_position(exported, bits)\n"
+        f"final_bits = declared_places(final_bits, exported.clbits, exported.cregs, {version == 3})\n"
+        "final_symbols = [symbol.name for symbol in exported.parameters]\n"
+    )
+    reload = (
+        f"compiled = {reload}\n"
+        "compiled.add_bits([Qubit() for _ in range(exported.num_qubits - compiled.num_qubits)])\n"
+        "initial, final = ([compiled.qubits[place] for place in places] for places in (initial, final))\n"
+        "final_bits = [None if place is None else compiled.clbits[place] for place in final_bits]\n"
+    )
+    fields.setdefault("before", _SOMETIMES_COMPILED)
+    return row(name, _export, "format", contract=_export_contract, layout=layout, reload=reload, last=True, **fields)
 
 
-_SPELLING = Option(_draw_spelling, chance=0.85, keyword=False)
+def _importer(name: str, source: Writer, share: float, **fields: Any) -> Entry:
+    return row(
+        name, source, "format", share, UP_TO_PHASE, first=True, breaks=RESTRUCTURES | Fact.HONEST_NAMES, **fields
+    )
+
+
 _QPY_VERSIONS = {
     "oldest": "qpy.QPY_COMPATIBILITY_VERSION",
     "previous": "max(qpy.QPY_VERSION - 1, qpy.QPY_COMPATIBILITY_VERSION)",
     "second to last": "max(qpy.QPY_VERSION - 2, qpy.QPY_COMPATIBILITY_VERSION)",
 }
-_VERSION_3 = Export(
-    loose_first=True, reload="with_inputs_renamed(qasm3.loads(compiled), compiled, final_symbols)", physical=True
-)
+_RELOAD_3 = "with_inputs_renamed(qasm3.loads(compiled), compiled, final_symbols)"
 
 FORMATS = (
-    Entry(
+    row(
         "qpy.dump",
         _qpy,
         "format",
@@ -119,68 +135,39 @@ FORMATS = (
         before=((),) * 8 + (("transpile",), ("QuantumCircuit.inverse",)),
         after=((),) * 6 + (("QuantumCircuit.decompose",), ("transpile",)),
     ),
-    Entry(
+    _exporter(
         "qasm2.dumps",
-        _export,
-        "format",
+        2,
+        f"qasm2.loads(compiled, {_LEGACY})",
         share=2,
-        contract=_export_contract,
         needs=Fact.BOUND | Fact.NO_STORES,
-        before=_SOMETIMES_COMPILED,
-        export=Export(loose_first=False, reload=f"qasm2.loads(compiled, {_LEGACY})"),
+        conditions=[lambda use: _fits_version_2(use.program), _has_no_delays],
     ),
-    Entry(
-        "qasm3.dumps",
-        _export,
-        "format",
-        share=2.5,
-        contract=_export_contract,
-        options={
-            "disable_constants": Option((True,), chance=0.3),
-        },
-        before=_SOMETIMES_COMPILED,
-        export=_VERSION_3,
-    ),
-    Entry(
+    _exporter("qasm3.dumps", 3, _RELOAD_3, share=2.5, options={"disable_constants": Option((True,), chance=0.3)}),
+    _exporter(
         "qasm3.dumps_experimental",
-        _export,
-        "format",
-        contract=_export_contract,
+        3,
+        _RELOAD_3,
         options={"disable_constants": ON},
         needs=Fact.FLAT | Fact.NO_STORES,
         before=(*_SOMETIMES_COMPILED, ("qpy.dump",)),
-        export=_VERSION_3,
         requires="dumps_experimental",
     ),
-    Entry(
+    _importer(
         "qasm2.loads",
         _import_version_2,
-        "format",
-        share=1.5,
-        contract=UP_TO_PHASE,
-        options={"spelling": _SPELLING, "standard_gates_only": Option((True,), chance=0.4, keyword=False)},
-        needs=Fact.UNTOUCHED,
-        breaks=RESTRUCTURES | Fact.HONEST_NAMES,
+        1.5,
+        options={"spelling": SPELLING, "standard_gates_only": Option((True,), chance=0.4, keyword=False)},
     ),
-    Entry(
+    _importer(
         "qasm3.loads",
         lambda use: _import(use, 3, qasm.QISKIT),
-        "format",
-        share=1.5,
-        contract=UP_TO_PHASE,
-        options={"spelling": _SPELLING},
-        needs=Fact.UNTOUCHED,
-        breaks=RESTRUCTURES | Fact.HONEST_NAMES,
+        1.5,
+        options={"spelling": SPELLING},
         max_size=300,
         requires="qiskit-qasm3-import",
     ),
-    Entry(
-        "qasm3.loads_experimental",
-        lambda use: _import(use, 3, _NATIVE_DIALECT),
-        "format",
-        share=0.2,
-        contract=UP_TO_PHASE,
-        needs=Fact.UNTOUCHED | Fact.FLAT | Fact.BOUND,
-        breaks=RESTRUCTURES | Fact.HONEST_NAMES,
+    _importer(
+        "qasm3.loads_experimental", lambda use: _import(use, 3, _NATIVE_DIALECT), 0.2, needs=Fact.FLAT | Fact.BOUND
     ),
 )

@@ -12,12 +12,16 @@ from dataclasses import dataclass, replace
 from math import pi
 from typing import Any
 
+from qfuzz.program.features import Feature, gate_names
 from qfuzz.program.form import Data
 from qfuzz.program.gates import GATES
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.devices import draw_device
 from qfuzz.targets.qiskit.gates import BASIC
+from qfuzz.targets.qiskit.state import Fact
 from qfuzz.targets.settings import Device
+from qfuzz.targets.steps.entry import Use
+from qfuzz.targets.steps.options import plain
 
 _EULER_SETS = (
     *[("rz", "sx", "x")] * 4,
@@ -53,6 +57,13 @@ class Hardware:
     fixed_angles: float = 0.15
     own_basis: float = 0.0  # just the gates of the program, which need not be universal
     bases: tuple[tuple[str, ...], ...] = ()
+
+    def __call__(self, rng: random.Random, use: Use) -> Device:
+        own = sorted(gate_names(use.program) & BASIC)
+        if own and use.state.has(Fact.LOWERED) and rng.random() < self.own_basis:
+            return Device(use.state.width, basis=tuple(own))
+        wanted = replace(self, target=1) if use.has(Feature.BREAK) else self  # only a Target can list it
+        return _draw_hardware(rng, wanted, use.state.width, own)
 
 
 def is_target(device: Device | None) -> bool:
@@ -91,9 +102,7 @@ def draw_basis(rng: random.Random, own: Sequence[str], coupled: bool, directed: 
     return tuple(dict.fromkeys(names))
 
 
-def draw_hardware(rng: random.Random, wanted: Hardware, width: int, own: Sequence[str]) -> Device:
-    if own and rng.random() < wanted.own_basis:
-        return Device(width, basis=tuple(own))
+def _draw_hardware(rng: random.Random, wanted: Hardware, width: int, own: Sequence[str]) -> Device:
     timed, coupled = rng.random() < wanted.timed, rng.random() < wanted.coupled
     device = Device(max(1, width))
     if coupled or (timed and width > _LISTED_WIDTH):
@@ -128,15 +137,10 @@ def directed_edges(device: Device) -> list[tuple[int, int]]:
     return edges if device.directed else list(dict.fromkeys(edges + [(second, first) for first, second in edges]))
 
 
-def plain(value: Any) -> Any:
-    """A stored option as the lists and dictionaries that a person would write."""
-    if isinstance(value, Data):
-        return {key: plain(item) for key, item in value.items()}
-    return [plain(item) for item in value] if isinstance(value, tuple) else value
-
-
 def declare(device: Device, used: str, control_flow: Sequence[str]) -> list[str]:
     """Statements that define those of `basis`, `edges`, `coupling_map` and `target` that the source `used` names."""
+    if device.edges is not None and len({node for edge in device.edges for node in edge}) < device.num_qubits:
+        raise Declined("a coupling map is given by its edges, so each qubit needs one")
     lines = []
     has_target = is_target(device) and "target" in used
     if device.basis and (has_target or "basis" in used):

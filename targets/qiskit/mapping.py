@@ -10,16 +10,19 @@ from qfuzz.program.features import Feature
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import UP_TO_PHASE
 from qfuzz.targets.devices import line, ring, star
-from qfuzz.targets.qiskit.entry import OFF, ON, SEED, Entry, Option, Use, Writer, on_device, one_of
 from qfuzz.targets.qiskit.hardware import Hardware, is_target, is_timed
+from qfuzz.targets.qiskit.rows import SEED, Writer, on_device, row
 from qfuzz.targets.qiskit.state import RESTRUCTURES, REWRITES, TIMING, Fact
+from qfuzz.targets.settings import Step
+from qfuzz.targets.steps.entry import Entry, Use, holding
+from qfuzz.targets.steps.options import OFF, ON, Option
 
 CHIP = Hardware(coupled=1, directed=0.2, target=0.3)
 _SPLIT_CHIP = Hardware(coupled=1, directed=0.2, disconnected=0.2, target=0.3)
 _TIMED = Hardware(coupled=1, timed=1, fixed_angles=0)
 _EMBED = "FullAncillaAllocation(coupling_map), EnlargeWithAncilla(), ApplyLayout()"
 _SHAPES = {"line": line, "ring": ring, "star": star}
-_ENTANGLING = one_of("entangling")
+_ENTANGLING = holding("entangling")
 _SEQUENCES = {
     "XX": "[XGate(), XGate()]",
     "XY4": "[XGate(), YGate(), XGate(), YGate()]",
@@ -48,25 +51,34 @@ def checked_layout(use: Use, key: str) -> list[int]:
     return list(dict.fromkeys([*places, *range(size)]))[:width]
 
 
+def _trivial(step: Step) -> list[Step]:
+    return [Step("TrivialLayout")]
+
+
 def _layout(name: str, choose: Writer, needs: int = 0, **fields: Any) -> Entry:
     def write(use: Use) -> str:
-        if not (use.device and use.device.edges):
-            raise Declined("a layout needs a coupling map")
+        _coupled_device(use)
         return f"{choose(use)}, {_EMBED}"
 
-    fields = {"hardware": CHIP, "gives": Fact.LAID_OUT, "breaks": TIMING | Fact.VIRTUAL | Fact.ROUTED, **fields}
-    return Entry(name, write, needs=Fact.VIRTUAL | needs, moves=True, width=device_width, **fields)
+    fields = {"device": CHIP, "gives": Fact.LAID_OUT, "breaks": TIMING | Fact.VIRTUAL | Fact.ROUTED, **fields}
+    return row(name, write, needs=Fact.VIRTUAL | needs, moves="layout", width=device_width, **fields)
+
+
+def _coupled_device(use: Use) -> str:
+    if not (use.device and use.device.edges):
+        raise Declined(f"{use.entry.name} needs a coupling map")
+    return "target" if is_target(use.device) else "coupling_map"
+
+
+def _sabre_pre_layout(use: Use) -> str:
+    device, seed = _coupled_device(use), f"seed={use['seed']!r}"
+    return f"SabrePreLayout({use.arguments(device)}), SabreLayout({device}, {seed}, swap_trials=1, layout_trials=1)"
 
 
 def _sabre_layout(use: Use) -> str:
-    device = "target" if is_target(use.device) else "coupling_map"
-    if not (use.device and use.device.edges):
-        raise Declined("a layout needs a coupling map")
-    seed = f"seed={use.options.get('seed', 0)!r}"
-    if use.entry.name == "SabrePreLayout":
-        return f"SabrePreLayout({use.keywords(device)}), SabreLayout({device}, {seed}, swap_trials=1, layout_trials=1)"
+    device, seed = _coupled_device(use), f"seed={use['seed']!r}"
     trials = [f"{key}=1" for key in ("swap_trials", "layout_trials") if key not in use.options]
-    main = f"SabreLayout({use.keywords(device, seed, *trials)})"
+    main = f"SabreLayout({use.arguments(device, seed, *trials)})"
     return f"{main}, {_EMBED}" if use.options.get("skip_routing") else main
 
 
@@ -74,26 +86,28 @@ def _router(name: str, extra: Callable[[Use], str] = lambda use: "", needs: int 
     """With `detour` it routes for a graph other than the device's, which leaves work for a second router."""
 
     def write(use: Use) -> str:
-        if not (use.device and use.device.edges):
-            raise Declined("routing needs a coupling map")
-        device = "target" if is_target(use.device) else "coupling_map"
+        device = _coupled_device(use)
         if "detour" in use.options:
-            edges = _SHAPES[use.options["detour"]](use.device.num_qubits)
+            edges = _SHAPES[use.options["detour"]](device_width(use))
             device = f"CouplingMap({edges + [edge[::-1] for edge in edges]!r})"
-        seed = f"seed={use.options.get('seed', 0)!r}" if "seed" in use.entry.options else ""
-        return f"{name}({use.keywords(device, seed, extra(use))})"
+        seed = f"seed={use['seed']!r}" if "seed" in use.entry.options else ""
+        return f"{name}({use.arguments(device, seed, extra(use))})"
 
-    options = {**fields.pop("options", {}), "detour": Option(tuple(_SHAPES), chance=0.15, keyword=False)}
-    return Entry(
+    options = {
+        **fields.pop("options", {}),
+        "detour": Option(tuple(_SHAPES), chance=0.15, keyword=False, for_lead_ins=False),
+    }
+    return row(
         name,
         write,
         options=options,
         needs=Fact.NARROW | Fact.LAID_OUT | needs,
         gives=lambda use: 0 if "detour" in use.options else Fact.ROUTED,
         breaks=REWRITES & ~Fact.OWN_ANGLES | Fact.ROUTED,
-        hardware=CHIP,
-        likes=_ENTANGLING,
-        moves=True,
+        device=CHIP,
+        wants=_ENTANGLING,
+        after=lambda draft: [name] if "detour" in draft.uses[-1].options else [],
+        moves="layout",
         **fields,
     )
 
@@ -112,7 +126,7 @@ def _layout_transformation(use: Use) -> str:
         f"Layout.from_intlist({places}, QuantumRegister({size}, 'q'))"
         for places in (list(range(size)), checked_layout(use, "to_layout"))
     )
-    seed = f"seed={use.options.get('seed', 0)!r}"
+    seed = f"seed={use['seed']!r}"
     return ", ".join(
         f"LayoutTransformation(coupling_map, {a}, {b}, {seed})" for a, b in ((start, other), (other, start))
     )
@@ -126,7 +140,7 @@ def _timed(template: str) -> Writer:
             raise Declined("the target lacks the gates of the sequence")
         options = use.device.options if use.device else {}
         return template.format(
-            arguments=use.keywords("target=target"),
+            arguments=use.arguments("target=target"),
             sequence=use.value("sequence", "XX") if "sequence" in use.entry.options else "",
             acquire=int(options.get("acquire_alignment", 1)),
             pulse=int(options.get("pulse_alignment", 1)),
@@ -148,9 +162,15 @@ MAPPING = (
         lambda use: f"SetLayout({checked_layout(use, 'layout')})",
         share=0.5,
         options={"layout": Option(draw_layout, chance=1, keyword=False)},
+        members=_trivial,
     ),
     _layout(
-        "DenseLayout", on_device(None, "coupling_map", "target=target"), Fact.NARROW, share=0.5, hardware=_SPLIT_CHIP
+        "DenseLayout",
+        on_device(None, "coupling_map", "target=target"),
+        Fact.NARROW,
+        share=0.5,
+        device=_SPLIT_CHIP,
+        members=_trivial,
     ),
     _layout(
         "VF2Layout",
@@ -162,7 +182,8 @@ MAPPING = (
             "call_limit": Option((1000, 30000), chance=1),
             "max_trials": Option((1, 10), chance=1),
         },
-        hardware=_SPLIT_CHIP,
+        device=_SPLIT_CHIP,
+        members=_trivial,
     ),
     _layout(
         "CSPLayout",
@@ -172,7 +193,7 @@ MAPPING = (
         options={"seed": SEED, "strict_direction": ON},
         requires="python-constraint",
     ),
-    Entry(
+    row(
         "SabreLayout",
         _sabre_layout,
         share=2.5,
@@ -186,15 +207,15 @@ MAPPING = (
         needs=Fact.VIRTUAL | Fact.NARROW,
         gives=lambda use: Fact.LAID_OUT | (0 if use.options.get("skip_routing") else Fact.ROUTED),
         breaks=REWRITES | Fact.VIRTUAL | Fact.ROUTED,
-        hardware=_SPLIT_CHIP,
-        likes=_ENTANGLING,
+        device=_SPLIT_CHIP,
+        wants=_ENTANGLING,
         before=((), (), (), ("ElidePermutations",)),
-        moves=True,
+        moves="layout",
         width=device_width,
     ),
-    Entry(
+    row(
         "SabrePreLayout",
-        _sabre_layout,
+        _sabre_pre_layout,
         share=0.4,
         options={
             "seed": SEED,
@@ -205,21 +226,21 @@ MAPPING = (
         needs=Fact.VIRTUAL | Fact.NARROW,
         gives=Fact.LAID_OUT | Fact.ROUTED,
         breaks=REWRITES | Fact.VIRTUAL,
-        hardware=CHIP,
-        likes=_ENTANGLING,
-        moves=True,
+        device=CHIP,
+        wants=_ENTANGLING,
+        moves="layout",
         width=device_width,
         max_width=8,
         max_size=80,
     ),
-    Entry(
+    row(
         "VF2PostLayout",
         _post_layout,
         options={"seed": SEED, "strict_direction": OFF, "call_limit": Option((1000, 30000), chance=1)},
         needs=Fact.LAID_OUT | Fact.ROUTED | Fact.TRANSLATED,
         breaks=TIMING | Fact.TRANSLATED | Fact.DIRECTED,
-        hardware=Hardware(coupled=1, target=1),
-        moves=True,
+        device=Hardware(coupled=1, target=1),
+        moves="layout",
     ),
     _router(
         "SabreSwap",
@@ -236,64 +257,64 @@ MAPPING = (
         max_width=12,
     ),
     _router("StochasticSwap", options={"seed": SEED, "trials": Option((5, 10))}),
-    Entry(
+    row(
         "StarPreRouting",
         on_device(""),
         needs=Fact.VIRTUAL | Fact.NARROW,
         breaks=RESTRUCTURES & ~Fact.NARROW,
-        likes=_ENTANGLING,
-        moves=True,
+        wants=_ENTANGLING,
+        moves="layout",
     ),
-    Entry(
+    row(
         "LayoutTransformation",
         _layout_transformation,
         share=0.3,
         options={"seed": SEED, "to_layout": Option(draw_layout, chance=1, keyword=False)},
         needs=Fact.LAID_OUT,
         max_width=10,
-        hardware=CHIP,
+        device=CHIP,
     ),
-    Entry(
+    row(
         "GateDirection",
         _gate_direction,
         share=1.5,
         needs=lambda use: Fact.ROUTED | (Fact.TRANSLATED if is_target(use.device) else 0),
         gives=Fact.DIRECTED,
-        hardware=Hardware(coupled=1, directed=1, target=0.4),
-        likes=_ENTANGLING,
+        device=Hardware(coupled=1, directed=1, target=0.4),
+        wants=_ENTANGLING,
         before=((), ("BasisTranslator",), ("BasisTranslator",), ("BasisTranslator",)),
     ),
-    Entry(
+    row(
         "TimeUnitConversion",
         _timed("TimeUnitConversion({arguments})"),
         share=0.3,
         breaks=TIMING,
-        hardware=_TIMED,
-        likes=one_of(Feature.DELAY),
+        device=_TIMED,
+        wants=holding(Feature.DELAY),
     ),
     *(
-        Entry(
+        row(
             name,
             _timed(f"TimeUnitConversion(target=target), {name}({{arguments}})"),
             share=0.5,
             needs=_READY,
             gives=Fact.SCHEDULED,
             breaks=TIMING,
-            hardware=_TIMED,
+            device=_TIMED,
             after=(("PadDelay",),),
         )
         for name in ("ALAPScheduleAnalysis", "ASAPScheduleAnalysis")
     ),
-    Entry(
+    row(
         "ConstrainedReschedule",
         _timed("ConstrainedReschedule({acquire}, {pulse}, {arguments})"),
         needs=Fact.SCHEDULED,
         gives=Fact.ALIGNED,
         breaks=0,
-        hardware=_TIMED,
+        device=_TIMED,
         after=(("PadDelay",),),
     ),
-    Entry(
+    row(
         "PadDelay",
         _timed("PadDelay({arguments})"),
         share=0.5,
@@ -301,9 +322,9 @@ MAPPING = (
         needs=Fact.SCHEDULED,
         gives=Fact.PADDED,
         breaks=Fact.SCHEDULED,
-        hardware=_TIMED,
+        device=_TIMED,
     ),
-    Entry(
+    row(
         "PadDynamicalDecoupling",
         _timed("PadDynamicalDecoupling(dd_sequence={sequence}, pulse_alignment={pulse}, {arguments})"),
         options={
@@ -314,9 +335,9 @@ MAPPING = (
         needs=Fact.SCHEDULED,
         gives=Fact.PADDED,
         breaks=Fact.SCHEDULED | Fact.ALIGNED,
-        hardware=_TIMED,
+        device=_TIMED,
     ),
-    Entry(
+    row(
         "ContextAwareDynamicalDecoupling",
         _timed("ContextAwareDynamicalDecoupling({arguments})"),
         contract=UP_TO_PHASE,
@@ -324,6 +345,6 @@ MAPPING = (
         options={"skip_reset_qubits": OFF, "min_duration": Option((0, 16, 100))},
         needs=Fact.SCHEDULED,
         breaks=TIMING,
-        hardware=_TIMED,
+        device=_TIMED,
     ),
 )

@@ -8,18 +8,10 @@ from typing import Any
 from qfuzz.program.features import Feature
 from qfuzz.targets.contract import EXACT, NO_MEANING
 from qfuzz.targets.qiskit.allowances import GATE_FIDELITY
-from qfuzz.targets.qiskit.entry import (
-    FINAL_MEASUREMENTS_GONE,
-    INPUT,
-    ON,
-    Entry,
-    Option,
-    Use,
-    Writer,
-    by_definitions,
-    one_of,
-)
+from qfuzz.targets.qiskit.rows import FINAL_MEASUREMENTS_GONE, INPUT, Writer, by_definitions, row
 from qfuzz.targets.qiskit.state import GROUPS, RESTRUCTURES, TIMING, Fact
+from qfuzz.targets.steps.entry import Entry, Use, holding
+from qfuzz.targets.steps.options import ON, Option
 
 _WRAPPABLE = Fact.FLAT | Fact.NO_STORES
 _REBINDINGS = {
@@ -34,9 +26,9 @@ def _operation(name: str, source: str | Writer, share: float = 0.3, **fields: An
 
     def write(use: Use) -> str:
         text = source(use) if callable(source) else source
-        return text.replace("CIRCUIT", INPUT).replace("KEYWORDS", use.keywords())
+        return text.replace("CIRCUIT", INPUT).replace("KEYWORDS", use.arguments())
 
-    return Entry(name, write, "operation", share, **{"breaks": RESTRUCTURES, **fields})
+    return row(name, write, "operation", share, **{"breaks": RESTRUCTURES, **fields})
 
 
 def _controls(use: Use) -> str:
@@ -64,7 +56,7 @@ def _control(use: Use) -> str:
 
 def _power(use: Use) -> str:
     exponent = use.options.get("exponent", 2)
-    first, second = (f"CIRCUIT.power({use.keywords(repr(value))})" for value in (exponent, 1 - exponent))
+    first, second = (f"CIRCUIT.power({use.arguments(repr(value))})" for value in (exponent, 1 - exponent))
     return f"compiled = {first}.compose({second})"
 
 
@@ -78,7 +70,7 @@ def _compose(use: Use) -> str:
     back = [there.index(qubit) for qubit in range(width)]
     empty = "QuantumCircuit(CIRCUIT.num_qubits, CIRCUIT.num_clbits)"
     return (
-        f"moved = {empty}.compose({use.keywords('CIRCUIT', str(there), 'range(CIRCUIT.num_clbits)[::-1]')})\n"
+        f"moved = {empty}.compose({use.arguments('CIRCUIT', str(there), 'range(CIRCUIT.num_clbits)[::-1]')})\n"
         f"compiled = {empty}.compose(moved, {back}, range(CIRCUIT.num_clbits)[::-1])"
     )
 
@@ -173,7 +165,7 @@ OPERATIONS = (
         share=0.7,
         options={"rebinding": Option(_REBINDINGS, chance=0.7, keyword=False)},
         breaks=TIMING,
-        likes=one_of(Feature.SYMBOLS),
+        wants=holding(Feature.SYMBOLS),
     ),
     _operation("QuantumCircuit.reverse_bits", "compiled = CIRCUIT.reverse_bits().reverse_bits()", breaks=TIMING),
     _operation("QuantumCircuit.reverse_ops", "compiled = CIRCUIT.reverse_ops().reverse_ops()", needs=Fact.NO_STORES),
@@ -193,7 +185,7 @@ OPERATIONS = (
         share=0.15,
         contract=NO_MEANING,
         problems=FINAL_MEASUREMENTS_GONE,
-        likes=one_of(Feature.MEASURE),
+        wants=holding(Feature.MEASURE),
     ),
     _operation(
         "QuantumCircuit.depth",

@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 from typing import Any
 
-from qfuzz.program.features import Feature, features_of, gate_names
+from qfuzz.program.features import Feature, gate_names
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY
 from qfuzz.targets.compiler import Declined
@@ -19,22 +19,14 @@ from qfuzz.targets.qiskit.allowances import (
     SPLITTING,
     TWO_QUBIT_SYNTHESIS,
 )
-from qfuzz.targets.qiskit.entry import (
-    FINAL_MEASUREMENTS_GONE,
-    OFF,
-    ON,
-    Entry,
-    Option,
-    Use,
-    Writer,
-    by_definitions,
-    if_first,
-    on_device,
-    one_of,
-)
 from qfuzz.targets.qiskit.gates import CLASSES, CLIFFORD
 from qfuzz.targets.qiskit.hardware import Hardware, is_target
+from qfuzz.targets.qiskit.rows import FINAL_MEASUREMENTS_GONE, Writer, by_definitions, if_first, on_device, row
+from qfuzz.targets.qiskit.rules import reaches_basis
 from qfuzz.targets.qiskit.state import GROUPS, REMOVES, RESTRUCTURES, REWRITES, TIMING, Fact, contents
+from qfuzz.targets.qiskit.synthesis import draw_plugins
+from qfuzz.targets.steps.entry import Entry, Gates, Use, holding
+from qfuzz.targets.steps.options import OFF, ON, Option
 
 _NEARLY_EXACT = EXACT.allowing(GATE_FIDELITY)
 BASIS = Hardware(target=0.3)
@@ -42,12 +34,11 @@ BASIS_OR_CHIP = Hardware(coupled=0.25, directed=0.3, target=0.5)
 TARGET = Hardware(coupled=0.4, target=1)
 CLIFFORD_T = ("h", "s", "sdg", "t", "tdg", "x", "z", "sx", "cx")
 _CLIFFORD_RZ = Hardware(bases=(("h", "s", "x", "rz", "cx"), (*CLIFFORD, "t", "tdg", "rz")))
-OBJECTS = frozenset({*LIBRARY, Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, Feature.CONTROL, Feature.INVERSE}) | one_of(
-    Feature.POWER, Feature.FRACTIONAL_POWER, "c3x", "c4x", "c3sx", "rc3x"
-)
-_MODIFIED = one_of(Feature.CONTROL, Feature.INVERSE, Feature.POWER, Feature.FRACTIONAL_POWER, "mcrx", "mcry", "mcz")
-_BLOCKS = one_of(Feature.IF, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.BOX)
-_ENTANGLING, _MEASURED = one_of("entangling"), one_of(Feature.MEASURE)
+_MODIFIERS = (Feature.CONTROL, Feature.INVERSE, Feature.POWER, Feature.FRACTIONAL_POWER)
+_OBJECTS = holding(*LIBRARY, *_MODIFIERS, Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, "c3x", "c4x", "c3sx", "rc3x")
+_MODIFIED = holding(*_MODIFIERS, "mcrx", "mcry", "mcz")
+_BLOCKS = holding(Feature.IF, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.BOX)
+_ENTANGLING, _MEASURED = holding("entangling"), holding(Feature.MEASURE)
 _OFTEN_TRANSLATED = ((), (), (), ("BasisTranslator",))
 _COLLECTING = {
     "do_commutative_analysis": ON,
@@ -73,7 +64,7 @@ _KAK_GATES = {"cx": "CXGate()", "cz": "CZGate()", "ecr": "ECRGate()", "iswap": "
 
 
 def _pass(name: str, write: Writer | None = None, **fields: Any) -> Entry:
-    return Entry(name, write or on_device(""), **fields)
+    return row(name, write or on_device(""), **fields)
 
 
 def placed_if_chip(use: Use) -> int:
@@ -96,7 +87,7 @@ def _high_level_synthesis(use: Use) -> str:
     elif use.device:
         arguments += ["coupling_map=coupling_map"] * bool(use.device.edges and placed)
         arguments += ["basis_gates=basis", library] * bool(use.device.basis)
-    return f"HighLevelSynthesis({use.keywords(*arguments)})"
+    return f"HighLevelSynthesis({use.arguments(*arguments)})"
 
 
 def hls_config(use: Use) -> str:
@@ -122,10 +113,10 @@ def _some_names(rng: random.Random, use: Use) -> list[str] | None:
 def _unitary_synthesis(use: Use) -> str:
     coupled = ", coupling_map=coupling_map" if _knows_coupling(use) else ""
     if is_target(use.device):
-        return f"UnitarySynthesis({use.keywords('target=target' + coupled)})"
+        return f"UnitarySynthesis({use.arguments('target=target' + coupled)})"
     if not (use.device and use.device.basis):
         raise Declined("UnitarySynthesis needs a basis")
-    return f"UnitarySynthesis({use.keywords('basis' + coupled)})"
+    return f"UnitarySynthesis({use.arguments('basis' + coupled)})"
 
 
 def _consolidate(use: Use) -> str:
@@ -141,7 +132,7 @@ def _inverse_cancellation(use: Use) -> str:
 
 
 def _fits_small_table(use: Use) -> bool:
-    names = use.state.names
+    names = use.state.gates
     is_tabled = names is not None and names <= GATES.keys()
     return is_tabled and all(name in _SHORT_WORDS or GATES[name].num_qubits > 1 for name in names or ())
 
@@ -159,15 +150,20 @@ def _solovay_kitaev(use: Use) -> str:
 
 
 def _light_cone(use: Use) -> str:
-    if Feature.MEASURE not in features_of(use.program):
+    if not use.has(Feature.MEASURE):
         raise Declined("without a measurement, the light cone is empty")
     return "LightCone()"
 
 
 def _to_pauli_rotations(use: Use) -> str:
-    if Feature.INVERSE in features_of(use.program) and {"dcx", "iswap"} & gate_names(use.program):
+    if use.has(Feature.INVERSE) and {"dcx", "iswap"} & gate_names(use.program):
         raise Declined("inverted twice, dcx or iswap keeps its name but is no standard gate")
     return "ConvertToPauliRotations()"
+
+
+def _litinski_gates(use: Use) -> Gates:
+    products = ("PauliProductMeasurement", "PauliProductRotationGate") if use.compiler.since("2.5") else ()
+    return frozenset({*CLIFFORD, "t", "tdg", "rz", "rx", "ry", "p", "u1", *products})
 
 
 def _fixed_angles_kept(use: Use) -> str:
@@ -185,8 +181,9 @@ PASSES = (
         on_device(None, "SessionEquivalenceLibrary, basis", "SessionEquivalenceLibrary, basis, target=target"),
         share=3,
         needs=lambda use: Fact.LOWERED | placed_if_chip(use),
+        conditions=[reaches_basis],
         gives=Fact.TRANSLATED,
-        hardware=BASIS_OR_CHIP,
+        device=BASIS_OR_CHIP,
     ),
     _pass(
         "HighLevelSynthesis",
@@ -196,13 +193,14 @@ PASSES = (
         options={
             "qubits_initially_zero": Option((False,), since="1.3"),
             "optimization_metric": Option({"T count": "OptimizationMetric.COUNT_T"}, chance=0.2, since="2.2"),
-            "optimization_level": Option((0, 1, 3), chance=0.3, since="2.6"),
-            "methods": Option((), chance=0, keyword=False),
+            "optimization_level": Option((0, 1, 3), chance=0.3, since="2.6", simpler=lambda level: range(1, level)),
+            "methods": Option(draw_plugins, chance=0, keyword=False),
         },
+        conditions=[reaches_basis],
         gives=lambda use: Fact.LOWERED if use.device and use.device.basis else 0,
         problems=lambda use: "not_lowered(compiled, basis)" if use.device and use.device.basis else "",
-        hardware=BASIS,
-        likes=OBJECTS,
+        device=BASIS,
+        wants=_OBJECTS,
         before=((), (), ("QuantumCircuit.tensor",)),
     ),
     _pass(
@@ -218,15 +216,15 @@ PASSES = (
         },
         needs=placed_if_chip,
         breaks=REWRITES,
-        hardware=BASIS_OR_CHIP,
+        device=BASIS_OR_CHIP,
         before=((), ("ConsolidateBlocks",), ("ConsolidateBlocks",)),
     ),
     _pass(
         "UnrollCustomDefinitions",
         on_device(None, "SessionEquivalenceLibrary, basis", "SessionEquivalenceLibrary, target=target"),
         contract=by_definitions,
-        hardware=BASIS,
-        likes=OBJECTS,
+        device=BASIS,
+        wants=_OBJECTS,
     ),
     _pass(
         "Unroll3qOrMore",
@@ -234,7 +232,7 @@ PASSES = (
         contract=by_definitions,
         needs=Fact.LOWERED,
         gives=Fact.NARROW,
-        likes=one_of(Feature.WIDE_GATES),
+        wants=holding(Feature.WIDE_GATES),
     ),
     _pass(
         "Decompose",
@@ -251,15 +249,15 @@ PASSES = (
             None, "basis, SessionEquivalenceLibrary", "equivalence_library=SessionEquivalenceLibrary, target=target"
         ),
         contract=by_definitions,
-        hardware=BASIS,
-        likes=one_of(Feature.SYMBOLS),
+        device=BASIS,
+        wants=holding(Feature.SYMBOLS),
     ),
     _pass(
         "CommutativeCancellation",
         on_device("", "basis", "target=target"),
         share=9,
         contract=EXACT.allowing(MERGED_ANGLES),
-        hardware=BASIS,
+        device=BASIS,
         before=_OFTEN_TRANSLATED,
     ),
     _pass(
@@ -283,14 +281,14 @@ PASSES = (
         options={"gates_to_cancel": Option(_INVERSE_PAIRS, chance=0.7), "run_default": Option((True,), since="2.3")},
         breaks=REMOVES,
     ),
-    _pass("CXCancellation", share=0.3, breaks=REMOVES, likes=one_of("cx")),
+    _pass("CXCancellation", share=0.3, breaks=REMOVES, wants=holding("cx")),
     _pass(
         "RemoveIdentityEquivalent",
         on_device("", None, "target=target"),
         share=2,
         contract=_NEARLY_EXACT,
         breaks=REMOVES,
-        hardware=BASIS,
+        device=BASIS,
         before=((), (), (), ("ConsolidateBlocks",)),
     ),
     _pass(
@@ -298,7 +296,7 @@ PASSES = (
         options={"basis": Option((("u",), ("u3",), ("p", "u"), ("u1", "u2", "u3")), chance=0.6)},
         contract=_NEARLY_EXACT,
         problems="['a gate without a name'] * ('' in compiled.count_ops())",
-        hardware=Hardware(bases=(("u1", "u2", "u3", "cx"), ("p", "u", "cx"), ("u", "cz"))),
+        device=Hardware(bases=(("u1", "u2", "u3", "cx"), ("p", "u", "cx"), ("u", "cz"))),
         before=((), ("BasisTranslator",), ("BasisTranslator",)),
     ),
     _pass(
@@ -306,7 +304,7 @@ PASSES = (
         on_device("", "basis", "target=target"),
         share=3,
         problems=_fixed_angles_kept,
-        hardware=Hardware(target=0.5, fixed_angles=0.3),
+        device=Hardware(target=0.5, fixed_angles=0.3),
         before=_OFTEN_TRANSLATED,
     ),
     _pass(
@@ -314,8 +312,8 @@ PASSES = (
         on_device(None, "basis", "target=target"),
         share=1.5,
         options={"run_to_completion": ON},
-        hardware=BASIS,
-        likes=_ENTANGLING,
+        device=BASIS,
+        wants=_ENTANGLING,
         before=((), ("BasisTranslator",)),
     ),
     _pass(
@@ -339,7 +337,7 @@ PASSES = (
         },
         contract=_NEARLY_EXACT,
         breaks=RESTRUCTURES,
-        hardware=BASIS,
+        device=BASIS,
     ),
     _pass(
         "Split2QUnitaries",
@@ -348,9 +346,9 @@ PASSES = (
         options={"split_swap": Option((True,), since="2.0")},
         needs=lambda use: Fact.VIRTUAL if use.options.get("split_swap") else 0,
         breaks=RESTRUCTURES,
-        likes=_ENTANGLING,
+        wants=_ENTANGLING,
         before=((), ("ConsolidateBlocks",), ("ConsolidateBlocks",)),
-        moves=True,
+        moves="layout",
     ),
     _pass(
         "TwoQubitPeepholeOptimization",
@@ -358,8 +356,8 @@ PASSES = (
         share=3,
         contract=EXACT.allowing(TWO_QUBIT_SYNTHESIS),
         needs=placed_if_chip,
-        hardware=TARGET,
-        likes=_ENTANGLING,
+        device=TARGET,
+        wants=_ENTANGLING,
         before=((), ("BasisTranslator",)),
     ),
     _pass(
@@ -369,28 +367,28 @@ PASSES = (
         options={**_COLLECTING, "matrix_based": Option((True,), chance=0.3, since="1.3")},
         breaks=RESTRUCTURES,
         max_size=300,
-        likes=one_of(*CLIFFORD, "clifford", "linear_function", "permutation", "pauli"),
+        wants=holding(*CLIFFORD, "clifford", "linear_function", "permutation", "pauli"),
         after=((), ("HighLevelSynthesis",)),
     ),
     _pass(
         "OptimizeCliffords",
         contract=UP_TO_PHASE,
         breaks=RESTRUCTURES,
-        likes=one_of(*CLIFFORD, "clifford"),
+        wants=holding(*CLIFFORD, "clifford"),
         before=((), ("CollectCliffords",), ("CollectCliffords",)),
     ),
     _pass(
         "CollectLinearFunctions",
         options=_COLLECTING,
         breaks=RESTRUCTURES,
-        likes=one_of("cx", "swap"),
+        wants=holding("cx", "swap"),
         after=((), ("HighLevelSynthesis",)),
     ),
     _pass(
         "LinearFunctionsToPermutations",
         share=0.4,
         breaks=RESTRUCTURES,
-        likes=one_of("swap", "linear_function"),
+        wants=holding("swap", "linear_function"),
         before=(("CollectLinearFunctions",),),
     ),
     _pass(
@@ -404,15 +402,15 @@ PASSES = (
         contract=by_definitions,
         options={"recurse": Option((False,), chance=0.2), "do_conjugate_reduction": Option((False,), chance=0.2)},
         breaks=GROUPS,
-        hardware=BASIS,
-        likes=_MODIFIED,
+        device=BASIS,
+        wants=_MODIFIED,
     ),
     _pass(
         "TemplateOptimization",
         options={"template_list": Option(_TEMPLATES, chance=0.8)},
         needs=Fact.FLAT | Fact.NO_STORES,
         breaks=RESTRUCTURES,
-        likes=one_of("x", "cx", "ccx", "h", "cz", "s", "sdg", "z", "swap"),
+        wants=holding("x", "cx", "ccx", "h", "cz", "s", "sdg", "z", "swap"),
         max_width=5,
         max_size=20,
         requires="sympy",
@@ -424,20 +422,20 @@ PASSES = (
         needs=Fact.FLAT | Fact.LOWERED | Fact.BOUND,
         requires="z3-solver",
     ),
-    _pass("ElidePermutations", share=2, needs=Fact.VIRTUAL, likes=one_of("swap", "permutation"), moves=True),
+    _pass("ElidePermutations", share=2, needs=Fact.VIRTUAL, wants=holding("swap", "permutation"), moves="layout"),
     _pass(
         "OptimizeSwapBeforeMeasure",
         contract=DISTRIBUTION,
         breaks=REMOVES,
-        likes=one_of("swap"),
+        wants=holding("swap"),
     ),
-    _pass("RemoveDiagonalGatesBeforeMeasure", breaks=REMOVES, likes=_MEASURED),
+    _pass("RemoveDiagonalGatesBeforeMeasure", breaks=REMOVES, wants=_MEASURED),
     _pass(
         "RemoveResetInZeroState",
         share=0.5,
         contract=replace(EXACT, zero_inputs=True),
         breaks=REMOVES,
-        likes=one_of(Feature.RESET),
+        wants=holding(Feature.RESET),
     ),
     _pass(
         "RemoveFinalReset",
@@ -445,50 +443,50 @@ PASSES = (
         contract=DISTRIBUTION,
         breaks=REMOVES,
         problems=if_first("changed_besides_final(compiled, circuit, ['reset']) + reset_left(compiled, circuit)"),
-        likes=one_of(Feature.RESET),
+        wants=holding(Feature.RESET),
     ),
-    _pass("ResetAfterMeasureSimplification", breaks=REWRITES | Fact.FLAT, likes=one_of(Feature.RESET)),
+    _pass("ResetAfterMeasureSimplification", breaks=REWRITES | Fact.FLAT, wants=holding(Feature.RESET)),
     _pass(
         "RemoveFinalMeasurements",
         share=0.3,
         contract=NO_MEANING,
         breaks=REMOVES,
         problems=FINAL_MEASUREMENTS_GONE,
-        likes=_MEASURED,
+        wants=_MEASURED,
     ),
-    _pass("LightCone", _light_cone, contract=DISTRIBUTION, breaks=REMOVES, likes=_MEASURED),
+    _pass("LightCone", _light_cone, contract=DISTRIBUTION, breaks=REMOVES, wants=_MEASURED),
     _pass(
         "RemoveBarriers",
         share=0.3,
         breaks=REMOVES,
         problems="left_over(compiled, ['barrier'])",
-        likes=one_of(Feature.BARRIER),
+        wants=holding(Feature.BARRIER),
     ),
-    _pass("MergeAdjacentBarriers", share=0.5, breaks=REMOVES, likes=one_of("barriers")),
-    _pass("BarrierBeforeFinalMeasurements", share=0.7, breaks=REMOVES, likes=_MEASURED),
+    _pass("MergeAdjacentBarriers", share=0.5, breaks=REMOVES, wants=holding("barriers")),
+    _pass("BarrierBeforeFinalMeasurements", share=0.7, breaks=REMOVES, wants=_MEASURED),
     _pass(
         "FilterOpNodes",
         on_device("lambda node: node.name != 'barrier'"),
         share=0.2,
         breaks=REMOVES,
         problems="left_over(compiled, ['barrier'])",
-        likes=one_of(Feature.BARRIER),
+        wants=holding(Feature.BARRIER),
     ),
     _pass(
         "UnrollForLoops",
         options={"max_target_depth": Option((1, 4, 10), chance=0.3)},
         breaks=TIMING,
-        likes=one_of(Feature.FOR),
+        wants=holding(Feature.FOR),
     ),
-    _pass("ContractIdleWiresInControlFlow", breaks=REMOVES, likes=_BLOCKS),
-    _pass("ConvertConditionsToIfOps", share=0.5, likes=one_of(Feature.IF)),
+    _pass("ContractIdleWiresInControlFlow", breaks=REMOVES, wants=_BLOCKS),
+    _pass("ConvertConditionsToIfOps", share=0.5, wants=holding(Feature.IF)),
     _pass(
         "ConvertToPauliRotations",
         _to_pauli_rotations,
         share=1.5,
         needs=lambda use: Fact.LOWERED | Fact.NO_STORES | (0 if use.compiler.since("2.5") else Fact.FLAT),
         breaks=RESTRUCTURES,
-        hardware=BASIS,
+        device=BASIS,
         after=((), (), ("CommutativeOptimization",), ("RemoveIdentityEquivalent",), ("HighLevelSynthesis",)),
     ),
     _pass(
@@ -498,12 +496,9 @@ PASSES = (
         options={"fix_clifford": Option((False,), chance=0.2), "insert_barrier": ON, "use_ppr": Option((True, False))},
         needs=Fact.FLAT | Fact.NO_STORES,
         breaks=RESTRUCTURES,
-        dislikes=one_of(Feature.BARRIER, Feature.RESET, Feature.DELAY),
-        accepts=lambda use: one_of(
-            *(*CLIFFORD, "t", "tdg", "rz", "rx", "ry", "p", "u1"),
-            *("PauliProductMeasurement", "PauliProductRotationGate") * use.compiler.since("2.5"),
-        ),
-        hardware=_CLIFFORD_RZ,
+        wants=lambda use: not use.has(Feature.BARRIER, Feature.RESET, Feature.DELAY),
+        accepts=_litinski_gates,
+        device=_CLIFFORD_RZ,
     ),
     _pass("SubstitutePi4Rotations", share=1.5, contract=_NEARLY_EXACT),
     _pass(
@@ -516,7 +511,7 @@ PASSES = (
         share=0.5,
         contract=EXACT.allowing(RZ_SYNTHESIS),
         options={"approximation_degree": Option((1 - 1e-8, 1 - 1e-10))},
-        likes=one_of("rz"),
+        wants=holding("rz"),
         max_size=100,
         after=((), ("OptimizeCliffordT",)),
     ),

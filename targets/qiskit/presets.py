@@ -5,17 +5,23 @@ from __future__ import annotations
 import random
 from dataclasses import replace
 
-from qfuzz.program.features import Feature, features_of
+from qfuzz.program.features import Feature
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, Contract
 from qfuzz.targets.qiskit.allowances import TWO_QUBIT_SYNTHESIS
-from qfuzz.targets.qiskit.entry import CALLBACK, INPUT, SEED, Entry, Option, Use
 from qfuzz.targets.qiskit.gates import CLIFFORD
 from qfuzz.targets.qiskit.hardware import Hardware, is_target, is_timed
 from qfuzz.targets.qiskit.mapping import checked_layout, device_width, draw_layout
 from qfuzz.targets.qiskit.passes import CLIFFORD_T, assumes_zeros, hls_config
+from qfuzz.targets.qiskit.rows import CALLBACK, INPUT, SEED, row
+from qfuzz.targets.qiskit.rules import is_already_native, reaches_basis
 from qfuzz.targets.qiskit.state import RESTRUCTURES, Fact, lowered_size
 from qfuzz.targets.qiskit.synthesis import draw_plugins
+from qfuzz.targets.settings import Step
+from qfuzz.targets.steps.compiler import Composite
+from qfuzz.targets.steps.drawing import Draft
+from qfuzz.targets.steps.entry import Use
+from qfuzz.targets.steps.options import Option
 
 _DISCRETE = frozenset((*CLIFFORD, "t", "tdg"))
 
@@ -49,7 +55,7 @@ def _arguments(use: Use, *leading: str) -> str:
     if is_target(device):
         arguments.append("target=target")
     elif device:
-        if device.basis and Feature.BREAK in features_of(use.program):
+        if device.basis and use.has(Feature.BREAK):
             raise Declined("only a Target can list break and continue")
         arguments += ["basis_gates=basis"] * bool(device.basis) + ["coupling_map=coupling_map"] * bool(device.edges)
     if "scheduling_method" in options and not is_timed(device):
@@ -58,7 +64,7 @@ def _arguments(use: Use, *leading: str) -> str:
         arguments.append(f"initial_layout={checked_layout(use, 'initial_layout')}")
     if "methods" in options:
         arguments.append(hls_config(use))
-    return use.keywords(*arguments, f"seed_transpiler={options.get('seed', 0)!r}")
+    return use.arguments(*arguments, f"seed_transpiler={use['seed']!r}")
 
 
 def _transpile(use: Use) -> str:
@@ -66,12 +72,6 @@ def _transpile(use: Use) -> str:
 
 
 def _pass_manager(use: Use) -> str:
-    if "pbc" in use.entry.name:
-        use = replace(use, device=None)
-    if "clifford_t" in use.entry.name and not (use.device and "t" in use.device.basis):
-        raise Declined("it needs a Clifford+T basis")
-    if "clifford_t" in use.entry.name and Feature.BREAK in features_of(use.program):
-        raise Declined("break and continue are no part of a Clifford+T basis")
     lines = [f"manager = {use.entry.name}({_arguments(use)})"]
     if "repeated_stage" in use.options:
         stage = "manager." + use.value("repeated_stage", "")
@@ -81,10 +81,15 @@ def _pass_manager(use: Use) -> str:
     return "\n".join([*lines, f"compiled = manager.run({INPUT}{CALLBACK})"])
 
 
-def _contract(use: Use) -> Contract:
+def _has_clifford_t_basis(use: Use) -> bool:
+    basis = set(use.device.basis) if use.device else set()
+    return basis >= {"h", "t", "tdg", "s", "cx"} or ("t" in basis and is_already_native(use))
+
+
+def _contract(use: Use, synthesised: bool = False) -> Contract:
     exact = use.options.get("optimization_level", 0) < 2 and use.state.has(Fact.NO_MATRICES)
     discrete = use.device and use.device.basis and _DISCRETE.issuperset(use.device.basis)
-    synthesised = discrete or "translation_method" in use.options or "pbc" in use.entry.name
+    synthesised = synthesised or bool(discrete) or "translation_method" in use.options
     contract = EXACT if exact and not synthesised else EXACT.allowing(TWO_QUBIT_SYNTHESIS)
     return replace(contract, zero_inputs=assumes_zeros(use))
 
@@ -102,7 +107,7 @@ def _gives(use: Use) -> int:
 
 
 _COMMON = {
-    "optimization_level": Option((1, 2, 2, 3), chance=0.85, keyword=False),
+    "optimization_level": Option((1, 2, 2, 3), chance=0.85, keyword=False, simpler=lambda level: range(1, level)),
     "seed": SEED,
     "qubits_initially_zero": Option((False,), chance=0.6, since="1.3"),
     "methods": Option(draw_plugins, chance=0.3, keyword=False),
@@ -117,7 +122,7 @@ _METHODS = {
 }
 _STAGES = {stage: stage for stage in ("init", "routing", "translation", "optimization")}
 
-TRANSPILE = Entry(
+TRANSPILE = row(
     "transpile",
     _transpile,
     "preset",
@@ -125,21 +130,34 @@ TRANSPILE = Entry(
     contract=_contract,
     options=_METHODS,
     needs=_needs,
+    conditions=[reaches_basis],
     gives=_gives,
     breaks=RESTRUCTURES,
-    hardware=Hardware(coupled=0.55, directed=0.3, disconnected=0.12, target=0.4, timed=0.1, own_basis=0.04),
-    moves=True,
+    device=Hardware(coupled=0.55, directed=0.3, disconnected=0.12, target=0.4, timed=0.1, own_basis=0.04),
+    moves="layout",
     width=device_width,
     max_size=4000,
 )
-LEVEL_SHARES = {0: 2.0, 1: 3.0, 2: 7.0, 3: 6.0}
+
+
+def _at_level(level: int, share: float) -> Composite:
+    def draw(draft: Draft) -> None:
+        draft.add(TRANSPILE, optimization_level=level or None)
+        if draft.rng.random() < 0.04:
+            draft.add(TRANSPILE)
+
+    return Composite(f"optimization_level_{level}", "preset", share, draw)
+
+
+LEVELS = [_at_level(level, share) for level, share in enumerate((2, 3, 7, 6))]
 PRESETS = (
     TRANSPILE,
     replace(
         TRANSPILE,
         name="generate_preset_pass_manager",
-        write=_pass_manager,
+        source=_pass_manager,
         share=4,
+        members=lambda step: [Step("transpile", step.options)] if step.options.keys() <= _METHODS.keys() else [],
         options={
             **_METHODS,
             "repeated_stage": Option(_STAGES, chance=0.7, keyword=False),
@@ -149,11 +167,12 @@ PRESETS = (
     replace(
         TRANSPILE,
         name="generate_preset_clifford_t_pass_manager",
-        write=_pass_manager,
+        source=_pass_manager,
         share=1.5,
         options=_PLACED,
         needs=Fact.HONEST_NAMES | Fact.BOUND,
-        hardware=Hardware(
+        conditions=[_has_clifford_t_basis, lambda use: not use.has(Feature.BREAK)],  # which is no part of that basis
+        device=Hardware(
             coupled=0.3, target=0.3, bases=(CLIFFORD_T, ("h", "t", "tdg", "s", "cx"), (*CLIFFORD, "t", "tdg"))
         ),
         max_width=6,
@@ -163,11 +182,13 @@ PRESETS = (
     replace(
         TRANSPILE,
         name="generate_preset_pbc_pass_manager",
-        write=_pass_manager,
+        source=lambda use: _pass_manager(replace(use, device=None)),
         share=1.5,
+        contract=lambda use: _contract(use, synthesised=True),
         options=_COMMON,
+        conditions=(),
         gives=0,
-        hardware=None,
+        device=None,
         width=None,
         requires="generate_preset_pbc_pass_manager",
     ),

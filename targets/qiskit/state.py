@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
 from enum import IntEnum
 
 from qfuzz.program import form
@@ -13,10 +12,11 @@ from qfuzz.program.native import formulas
 from qfuzz.program.walk import is_unitary, num_controls, walk, walk_deep
 from qfuzz.targets.qiskit.gates import BASIC, RESERVED
 from qfuzz.targets.qiskit.render import is_gate_only
+from qfuzz.targets.steps.entry import State
 
 
 class Fact(IntEnum):
-    """Sets of facts are plain integers, which are far quicker than flags. Drawing meets needs in this order."""
+    """Sets of facts are plain integers, which are far quicker than flags."""
 
     HONEST_NAMES = 1 << 0  # no custom gate has the name of a built-in operation
     FLAT = 1 << 1  # no control flow
@@ -34,9 +34,8 @@ class Fact(IntEnum):
     SCHEDULED = 1 << 13
     ALIGNED = 1 << 14
     PADDED = 1 << 15
-    UNTOUCHED = 1 << 16  # no step has run
-    OWN_ANGLES = 1 << 17  # no step has made rotations without regard to the target's fixed angles
-    NO_MATRICES = 1 << 18  # no gate's definition is synthesised from a matrix
+    OWN_ANGLES = 1 << 16  # no step has made rotations without regard to the target's fixed angles
+    NO_MATRICES = 1 << 17  # no gate's definition is synthesised from a matrix
 
 
 TIMING = Fact.SCHEDULED | Fact.ALIGNED | Fact.PADDED
@@ -49,18 +48,6 @@ RESTRUCTURES = GROUPS | Fact.NARROW | Fact.ROUTED | Fact.NO_MATRICES
 _TABULATED = {"diagonal", "state_preparation", "initialize", "multiplexor", "multiplexed_rotation", "multiplier"}
 _MATRICES = {"unitary", "multiplexor", "state_preparation", "initialize", Feature.POWER, Feature.FRACTIONAL_POWER}
 _CONTROL_FLOW = {Feature.IF, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.BOX}
-
-
-@dataclass(frozen=True, slots=True)
-class State:
-    """`names` covers every gate of the circuit, or is None where they are not known."""
-
-    facts: int
-    width: int
-    names: frozenset[str] | None
-
-    def has(self, facts: int) -> bool:
-        return self.facts & facts == facts
 
 
 @per_program
@@ -85,7 +72,7 @@ def initial_state(program: Program) -> State:
         Fact.NO_MATRICES: _MATRICES.isdisjoint(names | features) and not any(call.definition.native for call in calls),
         Fact.NARROW: not any(len(op.qubits) > 2 for op in ops if isinstance(op, Gate | Call)),
     }
-    facts = Fact.VIRTUAL | Fact.OWN_ANGLES | Fact.UNTOUCHED | sum(fact for fact, true in holds.items() if true)
+    facts = Fact.VIRTUAL | Fact.OWN_ANGLES | sum(fact for fact, true in holds.items() if true)
     return State(facts, program.num_qubits, names - {"gphase"} if lowered else _written_names(program))
 
 

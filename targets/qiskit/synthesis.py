@@ -9,52 +9,58 @@ from __future__ import annotations
 import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from qfuzz.program.features import Feature
+from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract
 from qfuzz.targets.qiskit.allowances import GRIDSYNTH, ISOMETRY, TWO_QUBIT_SYNTHESIS, WEYL_FIDELITY
-from qfuzz.targets.qiskit.entry import INPUT, OFF, Entry, Option, Use, one_of
 from qfuzz.targets.qiskit.gates import CLIFFORD
+from qfuzz.targets.qiskit.rows import INPUT, row
 from qfuzz.targets.qiskit.state import RESTRUCTURES, contents
+from qfuzz.targets.steps.compiler import Composite
+from qfuzz.targets.steps.drawing import Draft
+from qfuzz.targets.steps.entry import Entry, Use, holding
+from qfuzz.targets.steps.options import OFF, Option
 
 
 @dataclass(frozen=True)
 class Family:
     """The plug-ins for one kind of object. `collector` is a pass that makes such objects out of `collected` gates."""
 
-    objects: frozenset[str]
+    objects: Sequence[str]
     options: Mapping[str, Mapping[str, Sequence[Any]]] = field(default_factory=dict)  # by method
     collector: str = ""
-    collected: frozenset[str] = frozenset()
+    collected: Sequence[str] = ()
 
 
 _ORIENTATION = {"use_inverted": (True,), "use_transposed": (True,)}
-FAMILIES = {
-    "mcx": Family(one_of("mcx", "c3x", "c4x")),
-    "mcmt": Family(one_of("mcmt")),
-    "clifford": Family(one_of("clifford"), {}, "CollectCliffords", one_of(*CLIFFORD)),
+_FAMILIES = {
+    "mcx": Family(["mcx", "c3x", "c4x"]),
+    "mcmt": Family(["mcmt"]),
+    "clifford": Family(["clifford"], {}, "CollectCliffords", CLIFFORD),
     "linear_function": Family(
-        one_of("linear_function"),
+        ["linear_function"],
         {"kms": _ORIENTATION, "pmh": {**_ORIENTATION, "section_size": (1,)}},  # 2 is its default
         "CollectLinearFunctions",
-        one_of("cx", "swap"),
+        ["cx", "swap"],
     ),
-    "permutation": Family(one_of("permutation"), {"token_swapper": {"trials": (1, 3)}}),
-    "qft": Family(one_of("qft"), {"full": {"insert_barriers": (True,)}}),
-    "PauliEvolution": Family(one_of("pauli_evolution", "pauli_rotation"), {"rustiq": {"optimize_count": (False,)}}),
-    "ModularAdder": Family(one_of("modular_adder")),
-    "HalfAdder": Family(one_of("half_adder")),
-    "Multiplier": Family(one_of("multiplier")),
-    "IntComp": Family(one_of("comparator")),
-    "annotated": Family(one_of(Feature.CONTROL, Feature.INVERSE, Feature.POWER, Feature.FRACTIONAL_POWER)),
+    "permutation": Family(["permutation"], {"token_swapper": {"trials": (1, 3)}}),
+    "qft": Family(["qft"], {"full": {"insert_barriers": (True,)}}),
+    "PauliEvolution": Family(["pauli_evolution", "pauli_rotation"], {"rustiq": {"optimize_count": (False,)}}),
+    "ModularAdder": Family(["modular_adder"]),
+    "HalfAdder": Family(["half_adder"]),
+    "Multiplier": Family(["multiplier"]),
+    "IntComp": Family(["comparator"]),
+    "annotated": Family([Feature.CONTROL, Feature.INVERSE, Feature.POWER, Feature.FRACTIONAL_POWER]),
 }
 
 
-def draw_methods(rng: random.Random, plugin: str, offered: Sequence[str]) -> list[tuple[str, dict[str, Any]]]:
+def _draw_methods(rng: random.Random, plugin: str, offered: Sequence[str]) -> list[tuple[str, dict[str, Any]]]:
     """The plug-in with random options, and the default one behind it for the objects that it passes over."""
     kind, _, method = plugin.partition(".")
-    choices = FAMILIES[kind].options.get(method, {})
+    choices = _FAMILIES[kind].options.get(method, {})
     options = {key: rng.choice(values) for key, values in choices.items() if rng.random() < 0.5}
     if method == "token_swapper":
         options["seed"] = rng.randrange(100)
@@ -65,11 +71,27 @@ def draw_methods(rng: random.Random, plugin: str, offered: Sequence[str]) -> lis
 def draw_plugins(rng: random.Random, use: Use) -> list[tuple[str, dict[str, Any]]] | None:
     """A plug-in for each kind of object in the program."""
     chosen = []
-    for kind, family in FAMILIES.items():
-        if not family.objects.isdisjoint(contents(use.program)):
+    for kind, family in _FAMILIES.items():
+        if not contents(use.program).isdisjoint(family.objects):
             offered = [name for name in use.compiler.info.passes if name.startswith(kind + ".")]
-            chosen += draw_methods(rng, rng.choice(offered), offered) if offered else []
+            chosen += _draw_methods(rng, rng.choice(offered), offered) if offered else []
     return chosen or None
+
+
+def _test_plugin(plugin: str, draft: Draft) -> None:
+    compiler, family, present = draft.compiler, _FAMILIES[plugin.partition(".")[0]], contents(draft.program)
+    if present.isdisjoint(family.objects):
+        if present.isdisjoint(family.collected):
+            raise Declined("the program has nothing for this plug-in")
+        draft.add(compiler.entry(family.collector))
+    elif draft.rng.random() < 0.6:
+        draft.add(compiler.entry("QuantumCircuit.tensor"))
+    draft.add(compiler.entry("HighLevelSynthesis"), methods=_draw_methods(draft.rng, plugin, compiler.info.passes))
+
+
+def plugins(offered: Sequence[str]) -> list[Composite]:
+    known = (name for name in offered if name.partition(".")[0] in _FAMILIES)
+    return [Composite(name, "synthesis", 0.1, partial(_test_plugin, name)) for name in known]
 
 
 def _function(
@@ -89,11 +111,11 @@ def _function(
             for key, option in options.items()
             if not option.keyword
         }
-        made = call.format(use.keywords(), **positional).replace(", )", ")")
+        made = call.format(use.arguments(), **positional).replace(", )", ")")
         return f"compiled = resynthesise({INPUT}, lambda run: {made}, {widths}{f', {list(names)}' if names else ''})"
 
-    likes = one_of(*names) if names else one_of("entangling") if widths[0] > 1 else one_of()
-    return Entry(
+    wanted = names or ["entangling"] * (widths[0] > 1)
+    return row(
         name,
         write,
         "synthesis",
@@ -102,7 +124,7 @@ def _function(
         options,
         breaks=RESTRUCTURES,
         max_size=200,
-        likes=likes,
+        wants=holding(*wanted) if wanted else None,
         requires=name.split(".")[0],
     )
 

@@ -10,7 +10,7 @@ from qfuzz.program.form import Gate
 from qfuzz.program.library import MULTI_CONTROLLED, square
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.tket.names import OP_TYPES
-from qfuzz.targets.tket.sheet import Script, listed, pick
+from qfuzz.targets.tket.source import Script, listed, pick
 
 WIDEST_TABLE = 8
 _CX_CONFIGS = ("", *(f", CXConfigType.{name}" for name in ("Snake", "Star", "MultiQGate")))

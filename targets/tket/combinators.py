@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import random
-from typing import Any
+from typing import Any, Literal
 
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.tket.entry import OFF_ON, Entry, Kind, Site
-from qfuzz.targets.tket.passes import BOXES, NUMERICAL, SWAPS
+from qfuzz.targets.steps.entry import Entry, Use
+from qfuzz.targets.tket.passes import NUMERICAL
+from qfuzz.targets.tket.rows import OFF_ON, drawn_items, inner_passes, row
+from qfuzz.targets.tket.state import Fact
 
 # These take any circuit without boxes. The settling ones stop reporting changes, so they can be repeated.
 _SETTLING = ("RemoveRedundancies", "CommuteThroughMultis")
@@ -15,28 +16,31 @@ _TRANSFORMS = (*_SETTLING, "KAKDecomposition", "NormaliseTK2", "ZZPhaseToRz")
 _PASSES = (*_TRANSFORMS, "SynthesiseTket", "CliffordSimp", "SquashTK1", "SquashRzPhasedX", "DecomposeMultiQubitsCX")
 
 
-def _combinator(name: str, arguments: str, members: tuple[str, ...], kind: Kind = "pass", **more: Any) -> Entry:
+def _combinator(
+    name: str,
+    arguments: str,
+    members: tuple[str, ...],
+    kind: Literal["pass", "transform", "statements"] = "pass",
+    **more: Any,
+) -> Entry:
     prefix = "Transform." if kind == "transform" else ""
 
-    def source(site: Site) -> str:
-        if not site["members"] or not set(site["members"]) <= set(members):
+    def source(use: Use) -> str:
+        if not use["members"] or not set(use["members"]) <= set(members):
             raise Declined(f"{name} is not tested on these passes")
-        return arguments.format(f"[{', '.join(f'{prefix}{member}()' for member in site['members'])}]")
+        return arguments.format(f"[{', '.join(f'{prefix}{member}()' for member in use['members'])}]")
 
-    def draw(rng: random.Random) -> dict[str, Any]:
-        return {"members": rng.choices(members, k=rng.randint(1, 3))}
-
-    return Entry(
+    return row(
         name,
         source,
         kind,
-        "sequence",
-        0.04,
-        NUMERICAL,
-        options={"members": [members[:1]]},
-        draw=draw,
-        dislikes=BOXES,
-        adds=SWAPS,
+        category="sequence",
+        share=0.04,
+        contract=NUMERICAL,
+        options={"members": drawn_items(lambda rng: rng.choices(members, k=rng.randint(1, 3)), members[:1])},
+        members=lambda step: inner_passes(step, step.options.get("members", members[:1])),
+        prefers=Fact.NO_BOXES,
+        breaks=Fact.NO_SWAPS,
         **more,
     )
 
@@ -49,7 +53,7 @@ COMBINATORS = (
         "RepeatUntilSatisfiedPass",
         "SequencePass({} + [RemoveImplicitQubitPermutation()]), NoWireSwapsPredicate()",
         _PASSES,
-        lead_ins=(("Circuit.replace_SWAPs",),),
+        before=(("Circuit.replace_SWAPs",),),
     ),
     _combinator("Transform.sequence", "{}", _TRANSFORMS, "transform"),
     _combinator("Transform.repeat", "Transform.sequence({})", _SETTLING, "transform"),

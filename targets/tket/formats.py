@@ -4,19 +4,27 @@ from __future__ import annotations
 
 import random
 import re
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from qfuzz.program import qasm
+from qfuzz.program.form import Data
 from qfuzz.program.qasm.vocabulary import EXPORTED
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import UP_TO_PHASE
-from qfuzz.targets.tket.entry import Entry, Site, Text, Trait, gates, same_gates, traits
+from qfuzz.targets.settings import Step
+from qfuzz.targets.steps.drawing import Draft
+from qfuzz.targets.steps.entry import Entry, Text, Use
+from qfuzz.targets.steps.openqasm import SPELLING, literal, program_text
+from qfuzz.targets.steps.options import Option
 from qfuzz.targets.tket.names import OP_TYPES
+from qfuzz.targets.tket.rows import row
+from qfuzz.targets.tket.state import Fact, gates, same_gates
 
 EXPORT, IMPORT, ROUND_TRIP = "circuit_to_qasm_str", "circuit_from_qasm_str", "qasm-round-trip"
 # The exporter's documentation says that it leaves out the implicit permutation.
-_NOT_IN_QASM = traits(Trait.WIRE_SWAPS, Trait.SYMBOLS)
-NOT_PRINTABLE = gates("GPI GPI2 AAMS PhasedXX TwinPhasedX NPhasedX PhaseGadget CnY CnZ CnRx CnRy CnRz")
+_EXPRESSIBLE = Fact.NO_SWAPS | Fact.BOUND
+_NOT_PRINTABLE = gates("GPI GPI2 AAMS PhasedXX TwinPhasedX NPhasedX PhaseGadget CnY CnZ CnRx CnRy CnRz")
 _HEADERS = ("hqslib1", "qelib1")
 # TKET knows these gates, but qelib1.inc does not define them, so a file may give their names to its own.
 _FREE_GATE_NAMES = sorted({kind.lower() for kind in OP_TYPES.values()} - EXPORTED)
@@ -28,31 +36,49 @@ _PLACES = (
 
 
 def _format(name: str, source: Text, share: float, **more: Any) -> Entry:
-    return Entry(name, source, "statements", "format", share, **{"requires": name, **more})
+    return row(name, source, "statements", category="format", share=share, **{"requires": name, **more})
 
 
-def _export(site: Site) -> str:
-    if site["header"] == "qelib1" and Trait.CLASSICAL in site.state.traits:
+def _exporter(name: str, source: Text, share: float, lead_ins: Sequence[Sequence[str]], **more: Any) -> Entry:
+    def make_printable(draft: Draft) -> Iterator[str | Step]:
+        yield from draft.rng.choice(lead_ins)
+        known = draft.state.gates
+        if known and known & _NOT_PRINTABLE and draft.rng.random() < 0.9:
+            yield Step("AutoRebase", Data(gateset=sorted(known - _NOT_PRINTABLE | {"CX", "Rx", "Rz"})))
+
+    return _format(
+        name,
+        source,
+        share,
+        contract=UP_TO_PHASE,
+        options={"header": _HEADERS},
+        needs=_EXPRESSIBLE,
+        wants=lambda use: use.state.has(Fact.NO_TABLES),  # OpenQASM has none
+        before=make_printable,
+        adjust=_header_for_classical_operations,
+        **more,
+    )
+
+
+def _header_for_classical_operations(rng: random.Random, use: Use) -> dict[str, str]:
+    is_classical = not use.state.has(Fact.NO_CLASSICAL | Fact.NO_CONDITIONS)
+    return {"header": "hqslib1"} if is_classical and rng.random() < 0.9 else {}
+
+
+def _export(use: Use) -> str:
+    if use["header"] == "qelib1" and not use.state.has(Fact.NO_CLASSICAL):
         raise Declined("qelib1 has no classical operations")
-    return f"circuit_to_qasm_str(compiled, header={site['header']!r})"
+    return f"circuit_to_qasm_str(compiled, header={use['header']!r})"
 
 
-def _import(site: Site) -> str:
-    """Reads the text that qfuzz writes for the program, so it can only come first."""
-    if site.number > 1 or site.program.bindings:
-        raise Declined("the importer needs the program itself, without symbols")
-    try:
-        text = qasm.write(site.program, 2, spelling=site["spelling"], dialect=qasm.TKET)
-        names = qasm.declared_names(site.program, 2, spelling=site["spelling"])
-    except qasm.Unwritable as reason:
-        raise Declined(str(reason)) from reason
-    if site["gate_name"]:
-        text = _with_gate_named(text, site["gate_name"])
+def _import(use: Use) -> str:
+    text, names = program_text(use, 2, qasm.TKET), qasm.declared_names(use.program, 2, use["spelling"])
+    if use["gate_name"]:
+        text = _with_gate_named(text, use["gate_name"])
     units = [f"Qubit({name!r}, {index})" for name, index in names.qubits]
     units += [f"Bit({name!r}, {index})" for name, index in names.bits]
-    lines = "".join(f"    {line!r}\n" for line in text.splitlines(keepends=True))
-    renaming = f"renamed{site.number} = dict(zip(qubits + bits, [{', '.join(units)}]))"
-    return f"compiled = circuit_from_qasm_str(\n{lines})\n{renaming}"
+    renaming = f"renamed{use.number} = dict(zip(qubits + bits, [{', '.join(units)}]))"
+    return f"compiled = circuit_from_qasm_str{literal(text)}\n{renaming}"
 
 
 def _with_gate_named(text: str, name: str) -> str:
@@ -61,55 +87,44 @@ def _with_gate_named(text: str, name: str) -> str:
     return re.sub(rf"\b{defined[-1]}\b", name, text) if defined and not re.search(rf"\b{name}\b", text) else text
 
 
-def _draw_spelling(rng: random.Random) -> dict[str, Any]:
-    return {
-        "spelling": rng.randrange(1000) if rng.random() < 0.8 else None,
-        "gate_name": rng.choice(_FREE_GATE_NAMES) if rng.random() < 0.3 else None,
-    }
-
-
 FORMATS = (
     _format(
         "Circuit.from_dict",
         "compiled = Circuit.from_dict(json.loads(json.dumps(compiled.to_dict())))",
         2,
-        lead_ins=((), (), (), ("Circuit.replace_SWAPs",), ("DecomposeBoxes",)),
-        gives=same_gates,
+        before=((), (), (), ("Circuit.replace_SWAPs",), ("DecomposeBoxes",)),
+        output_gates=same_gates,
     ),
-    _format("Circuit.from_json", "compiled = Circuit.from_json(compiled.to_json())", 0.3, gives=same_gates),
-    _format("pickle", "compiled = pickle.loads(pickle.dumps(compiled))", 0.2, gives=same_gates),
-    _format(
+    _format("Circuit.from_json", "compiled = Circuit.from_json(compiled.to_json())", 0.3, output_gates=same_gates),
+    _format("pickle", "compiled = pickle.loads(pickle.dumps(compiled))", 0.2, output_gates=same_gates),
+    _exporter(
         EXPORT,
-        lambda site: f"compiled = {_export(site)}",
+        lambda use: f"compiled = {_export(use)}",
         4,
-        contract=UP_TO_PHASE,
-        options={"header": _HEADERS},
-        lead_ins=((), (), ("DecomposeBoxes",), ("DecomposeBoxes", "AutoRebase"), ("DecomposeClassicalExp",)),
-        rejects=_NOT_IN_QASM,
+        ((), (), ("DecomposeBoxes",), ("DecomposeBoxes", "AutoRebase"), ("DecomposeClassicalExp",)),
+        last=True,
         layout=_PLACES,
         reload="compiled = circuit_from_qasm_str(compiled)",
     ),
-    _format(
+    _exporter(
         ROUND_TRIP,
-        lambda site: f"compiled = circuit_from_qasm_str({_export(site)})",
+        lambda use: f"compiled = circuit_from_qasm_str({_export(use)})",
         2,
-        contract=UP_TO_PHASE,
-        options={"header": _HEADERS},
-        lead_ins=((), ("DecomposeBoxes",)),
+        ((), ("DecomposeBoxes",)),
         requires=IMPORT,
         problems="not_finite(compiled)",
-        rejects=_NOT_IN_QASM,
-        adds=traits(Trait.BOXES),
+        breaks=Fact.NO_BOXES,
     ),
     _format(
         IMPORT,
         _import,
         3,
         contract=UP_TO_PHASE,
-        options={"spelling": (None,), "gate_name": (None,)},
-        draw=_draw_spelling,
+        options={"spelling": SPELLING, "gate_name": Option(_FREE_GATE_NAMES, chance=0.3, keyword=False)},
+        needs=Fact.BOUND,
+        first=True,
         problems="not_finite(compiled)",
-        adds=traits(Trait.BOXES, Trait.WIDE_GATES),
-        maps="renamed",
+        breaks=Fact.NO_BOXES | Fact.NARROW,
+        moves="renamed",
     ),
 )

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
+import random
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.tket.entry import OFF_ON, ON_OFF, Entry, Site, Trait, same_gates, traits
-from qfuzz.targets.tket.passes import BOXES, SWAPS, WIDE
+from qfuzz.targets.devices import components, draw_device
+from qfuzz.targets.settings import Device
+from qfuzz.targets.steps.entry import Use
+from qfuzz.targets.tket.rows import OFF_ON, ON_OFF, inner_passes, row
+from qfuzz.targets.tket.state import Fact, same_gates
 
-UNROUTED = traits(Trait.UNROUTED)
 _LEXI = "LexiLabellingMethod(), LexiRouteRoutingMethod({lookahead})"
 _METHODS = {
     "lexi": _LEXI,
@@ -26,8 +30,26 @@ _PLACERS = ("GraphPlacement", "LinePlacement", "NoiseAwarePlacement", "Placement
 _DIRECTED = "uncoupled(compiled, architecture, directed=True)"
 
 
-def _placer(site: Site) -> str:
-    device, placer = site.architecture(), site["placer"]
+def _draw_device(rng: random.Random, use: Use) -> Device:
+    """TKET's couplings always have a direction, which most passes ignore."""
+    device = draw_device(rng, use.state.width, directed=rng.random() < 0.5)
+    if device.num_qubits > max(27, 2 * use.state.width):  # placement would search until its time limit
+        return _draw_device(rng, use)
+    return replace(device, directed=False)
+
+
+def _architecture(use: Use) -> Device:
+    """The device, which the source calls `architecture`."""
+    device = use.device
+    if device is None or not device.edges or device.num_qubits < use.state.width:
+        raise Declined("the step needs a coupled device with room for the circuit")
+    if len(components(device.num_qubits, device.edges)) > 1:
+        raise Declined("TKET does not route on a disconnected device")
+    return device
+
+
+def _placer(use: Use) -> str:
+    device, placer = _architecture(use), use["placer"]
     if placer == "NoiseAwarePlacement":
         errors = f"{{Node(node): 0.01 * (node * 3 % 5) for node in range({device.num_qubits})}}"
         return f"NoiseAwarePlacement(architecture, node_errors={errors}, maximum_matches=100)"
@@ -36,83 +58,101 @@ def _placer(site: Site) -> str:
     return f"{placer}(architecture)"
 
 
-def _methods(site: Site) -> str:
-    if site["methods"] == "aas" and site.architecture().num_qubits > 9:
+def _methods(use: Use) -> str:
+    if use["methods"] == "aas" and _architecture(use).num_qubits > 9:
         raise Declined("architecture-aware synthesis is for small devices")
-    return f"[{_METHODS[site['methods']].format(lookahead=site['lookahead'])}]"
+    return f"[{_METHODS[use['methods']].format(lookahead=use['lookahead'])}]"
 
 
-def _small_architecture(site: Site) -> str:
-    if site.architecture().num_qubits > 9:
+def _small_architecture(use: Use) -> str:
+    if _architecture(use).num_qubits > 9:
         raise Declined("architecture-aware synthesis is for small devices")
     return "architecture"
 
 
-def _node_errors(site: Site) -> str:
-    return f"{{Node(node): 0.01 * (node * {site['stride']} % 7) for node in range({site.architecture().num_qubits})}}"
+def _node_errors(use: Use) -> str:
+    return f"{{Node(node): 0.01 * (node * {use['stride']} % 7) for node in range({_architecture(use).num_qubits})}}"
 
 
-def _placement(name: str, arguments: Any, **more: Any) -> Entry:
-    return Entry(name, arguments, maps="unit", on_device=True, gives=same_gates, **more)
+def _seldom_delay_measures(rng: random.Random, use: Use) -> dict[str, bool]:
+    """A measurement in mid-circuit can seldom be delayed, and the pass then refuses."""
+    return {"delay_measures": False} if not use.state.has(Fact.NO_MID_MEASUREMENTS) and rng.random() < 0.85 else {}
 
 
-def _routing(name: str, arguments: Any = "architecture", **more: Any) -> Entry:
-    entry = Entry(name, arguments, maps="unit", on_device=True, rejects=WIDE, dislikes=BOXES, removes=UNROUTED)
-    return replace(entry, adds=traits(Trait.WIDE_GATES, Trait.MID_MEASUREMENTS), **more)
+def _boxes_removed(use: Use) -> int:
+    return 0 if use.options.get("methods") == "boxes" else Fact.NO_BOXES
 
 
-def _after_routing(name: str, arguments: Any = "architecture", **more: Any) -> Entry:
-    return Entry(name, arguments, on_device=True, rejects=UNROUTED, keeps_coupling=True, **more)
-
+# A router that cannot handle a box may search until the time limit, so these are seldom left unprepared.
+_on_device = partial(row, device=_draw_device, conditions=[_architecture], unprepared=0.002)
+_moving = partial(_on_device, moves="unit", width=lambda use: _architecture(use).num_qubits)
+_placement = partial(_moving, output_gates=same_gates)
+_routing = partial(
+    _moving,
+    needs=Fact.NARROW,
+    prefers=_boxes_removed,
+    gives=Fact.ROUTED,
+    breaks=Fact.NARROW | Fact.NO_MID_MEASUREMENTS,
+)
+_after_routing = partial(_on_device, needs=Fact.ROUTED, keeps_coupling=True)
 
 MAPPING = (
-    _placement("PlacementPass", _placer, share=1.5, options={"placer": _PLACERS}, rejects=WIDE),
-    _placement("NaivePlacementPass", "architecture", share=0.4, lead_ins=((), ("PlacementPass",))),
-    _routing("RoutingPass", share=4, lead_ins=((), (), ("PlacementPass",), ("NaivePlacementPass",))),
+    _placement("PlacementPass", _placer, share=1.5, options={"placer": _PLACERS}, needs=Fact.NARROW),
+    _placement("NaivePlacementPass", "architecture", share=0.4, before=((), ("PlacementPass",))),
+    _routing("RoutingPass", "architecture", share=4, before=((), (), ("PlacementPass",), ("NaivePlacementPass",))),
     _routing(
         "CustomRoutingPass",
-        lambda site: f"architecture, {_methods(site)}",
+        lambda use: f"architecture, {_methods(use)}",
         share=3,
         options=_ROUTING_OPTIONS,
-        lead_ins=((), ("PlacementPass",), ("NaivePlacementPass",), ("NaivePlacementPass",)),
+        before=((), ("PlacementPass",), ("NaivePlacementPass",), ("NaivePlacementPass",)),
     ),
-    _routing("DefaultMappingPass", category="preset", share=5, keywords={"delay_measures": ON_OFF}),
+    _routing(
+        "DefaultMappingPass",
+        "architecture",
+        category="preset",
+        share=5,
+        keywords={"delay_measures": ON_OFF},
+        adjust=_seldom_delay_measures,
+    ),
     _routing(
         "FullMappingPass",
-        lambda site: f"architecture, {_placer(site)}, {_methods(site)}",
+        lambda use: f"architecture, {_placer(use)}, {_methods(use)}",
         category="preset",
         share=2,
         options={"placer": _PLACERS, **_ROUTING_OPTIONS},
     ),
     _routing(
         "CXMappingPass",
-        lambda site: f"architecture, {_placer(site)}",
+        lambda use: f"architecture, {_placer(use)}",
         category="preset",
         share=2.5,
         keywords={"directed_cx": OFF_ON, "delay_measures": ON_OFF},
+        adjust=_seldom_delay_measures,
         options={"placer": _PLACERS},
-        problems=lambda site: _DIRECTED if site["directed_cx"] else "",
+        problems=lambda use: _DIRECTED if use["directed_cx"] else "",
     ),
     _routing(
         "AASRouting",
         _small_architecture,
         share=2,
         keywords={"lookahead": (1, 1, 2), "cnotsynthtype": ("Rec", "Rec", "SWAP", "SWAP", "HamPath")},
-        rejects=traits(Trait.CONDITIONS, Trait.CLASSICAL),
-        dislikes=BOXES | SWAPS | {Trait.BARRIERS},
-        lead_ins=((), ("FlattenRegisters",)),
-        widest=8,
+        needs=Fact.NO_CONDITIONS | Fact.NO_CLASSICAL,
+        prefers=Fact.NO_BOXES | Fact.NO_SWAPS | Fact.NO_BARRIERS,
+        before=((), ("FlattenRegisters",)),
+        max_width=8,
         serialisable=False,
     ),
     _after_routing(
         "DecomposeSwapsToCXs",
+        "architecture",
         keywords={"respect_direction": OFF_ON},
-        lead_ins=(("DecomposeBoxes", "RebaseTket"),),
-        runs=("RemoveRedundancies",),
-        removes=WIDE,
-        problems=lambda site: _DIRECTED if site["respect_direction"] else "",
+        before=(("DecomposeBoxes", "RebaseTket"),),
+        members=inner_passes,
+        gives=Fact.NARROW,
+        problems=lambda use: _DIRECTED if use["respect_direction"] else "",
     ),
-    _after_routing("Transform.DecomposeSWAPtoCX", kind="transform", share=0.3),
-    _after_routing("Transform.DecomposeCXDirected", kind="transform", share=0.3),
+    _after_routing("Transform.DecomposeSWAPtoCX", "architecture", kind="transform", share=0.3),
+    _after_routing("Transform.DecomposeCXDirected", "architecture", kind="transform", share=0.3),
     _after_routing("Transform.CommuteSQThroughSWAP", _node_errors, kind="transform", options={"stride": (1, 3, 6)}),
 )

@@ -3,32 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
-from qfuzz.program.features import Feature, features_of
+from qfuzz.program.features import Feature
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, FROM_ZERO, UP_TO_PHASE
+from qfuzz.targets.settings import Step
+from qfuzz.targets.steps.compiler import Composite
+from qfuzz.targets.steps.drawing import Draft
+from qfuzz.targets.steps.entry import UNLIMITED, Entry, Gates, Text, Use
+from qfuzz.targets.steps.options import fewer
 from qfuzz.targets.tket.allowances import SQUARED_EPSILON
-from qfuzz.targets.tket.entry import (
-    BIT_TRAFFIC,
-    CX_CONFIGS,
-    MEASURED,
-    NOT_UNITARY,
-    OFF_ON,
-    Entry,
-    Gates,
-    Site,
-    Text,
-    Trait,
-    gates,
-    same_gates,
-    traits,
-)
-from qfuzz.targets.tket.passes import BOXES, NUMERICAL, SWAPS, WIDE
+from qfuzz.targets.tket.passes import CLASSICAL, MEASURED, NUMERICAL
+from qfuzz.targets.tket.rows import CX_CONFIGS, OFF_ON, listed, row
+from qfuzz.targets.tket.state import UNITARY, Fact, gates, same_gates
 
-_PURE = NOT_UNITARY | {Trait.BITS, Trait.MARKED_QUBITS, Trait.FEWER_QUBITS}
-_NUMERIC = _PURE | {Trait.SYMBOLS}
+_PURE = UNITARY | Fact.NO_BITS | Fact.UNMARKED | Fact.ALL_QUBITS
+_NUMERIC = _PURE | Fact.BOUND
+_DECOMPOSED = [[Step("DecomposeBoxes")]]
 _WHICH = {"all": "", "even": "[::2]", "odd": "[1::2]", "first": "[:1]"}
 _QUERIES = (
     "depth_2q()",
@@ -40,105 +32,112 @@ _QUERIES = (
     "free_symbols()",
     "get_resources()",
 )
-QUERIES = {f"Circuit.{query.partition('(')[0]}": f"compiled.{query}" for query in _QUERIES}
+_QUERY_SOURCES = {f"Circuit.{query.partition('(')[0]}": f"compiled.{query}" for query in _QUERIES}
 
 
 def _operation(name: str, source: Text, share: float = 1.0, **more: Any) -> Entry:
     requires = name if name.startswith("Circuit.") else name.partition(".")[0]
-    return replace(Entry(name, source, "statements", "operation", share, requires=requires), **more)
+    return row(name, source, "statements", share=share, requires=requires, **{"category": "operation", **more})
 
 
-def _boxing(name: str, box: Callable[[Site], str], share: float = 1.0, **more: Any) -> Entry:
+def _boxing(name: str, box: Callable[[Use], str], share: float = 1.0, **more: Any) -> Entry:
     """A step that replaces the whole circuit by one box."""
 
-    def source(site: Site) -> str:
-        return f"{box(site)}\ncompiled = blank_like(compiled).add_gate(box, compiled.qubits + compiled.bits)"
+    def source(use: Use) -> str:
+        return f"{box(use)}\ncompiled = blank_like(compiled).add_gate(box, compiled.qubits + compiled.bits)"
 
-    return _operation(name, source, share, **{"adds": BOXES | WIDE, "rejects": _PURE, **more})
+    return _operation(
+        name, source, share, **{"breaks": Fact.NO_BOXES | Fact.NARROW, "needs": _PURE, "after": _DECOMPOSED, **more}
+    )
 
 
-def _synthesis(name: str, box: Callable[[Site], str], share: float = 1.0, **more: Any) -> Entry:
+def _synthesis(name: str, box: Callable[[Use], str], share: float = 1.0, **more: Any) -> Entry:
     """A step that describes the circuit by a box, and takes the box's own circuit."""
 
-    def source(site: Site) -> str:
-        return f"{box(site)}\ncompiled = blank_like(compiled).add_circuit(box.get_circuit(), compiled.qubits)"
+    def source(use: Use) -> str:
+        return f"{box(use)}\ncompiled = blank_like(compiled).add_circuit(box.get_circuit(), compiled.qubits)"
 
-    defaults = {"rejects": _NUMERIC, "widest": 4, "adds": BOXES | WIDE | SWAPS, "contract": NUMERICAL}
-    return _operation(name, source, share, category="synthesis", **{**defaults, **more})
+    defaults = {
+        "needs": _NUMERIC,
+        "max_width": 4,
+        "breaks": Fact.NO_BOXES | Fact.NARROW | Fact.NO_SWAPS,
+        "contract": NUMERICAL,
+    }
+    return _operation(name, source, share, category="synthesis", first="guard" in more, **{**defaults, **more})
 
 
-def _marking(method: str) -> Callable[[Site], str]:
-    def source(site: Site) -> str:
-        if site["qubits"] == "all":
+def _marking(method: str) -> Callable[[Use], str]:
+    def source(use: Use) -> str:
+        if use["qubits"] == "all":
             return f"compiled.{method}_all()"
-        return f"for qubit in compiled.qubits{_WHICH[site['qubits']]}:\n    compiled.{method}(qubit)"
+        return f"for qubit in compiled.qubits{_WHICH[use['qubits']]}:\n    compiled.{method}(qubit)"
 
     return source
 
 
-def _replace_swaps(site: Site) -> str:
+def _replace_swaps(use: Use) -> str:
     """Further swaps at the end, which the layout accounts for, give any circuit an implicit permutation."""
-    count, lines = site["cycle"], []
-    if count > site.program.num_qubits or (count and Trait.FEWER_QUBITS in site.state.traits):
+    count, lines = use["cycle"], []
+    if count > use.program.num_qubits or (count and not use.state.has(Fact.ALL_QUBITS)):
         raise Declined("too few qubits for the cycle")
     if count:
         lines.append(f"cycle = compiled.qubits[:{count}]")
         lines += [f"compiled.SWAP(cycle[{index}], cycle[{index + 1}])" for index in range(count - 1)]
     moved = "dict(zip(cycle, cycle[-1:] + cycle[:-1]))" if count else "{}"
-    lines.append(f"moved{site.number} = {{qubit: qubit for qubit in compiled.qubits}} | {moved}")
-    if site["replace_tk2_equivalents"] and "Circuit.replace_SWAPs(replace_tk2_equivalents)" in site.info.offers:
+    lines.append(f"moved{use.number} = {{qubit: qubit for qubit in compiled.qubits}} | {moved}")
+    if use["replace_tk2_equivalents"] and "Circuit.replace_SWAPs(replace_tk2_equivalents)" in use.compiler.info.offers:
         return "\n".join([*lines, "compiled.replace_SWAPs(replace_tk2_equivalents=True)"])
     return "\n".join([*lines, "compiled.replace_SWAPs()"])
 
 
-def _controlled(site: Site) -> str:
+def _controlled(use: Use) -> str:
     """The box is applied once where its controls match, and once where they do not."""
-    state = list(site["control_state"])
+    state = list(use["control_state"])
     flips = [f"controlled.X(controls[{index}])" for index, value in enumerate(state) if value]
     box = f"QControlBox(CircBox(flattened(compiled)), {len(state)}, {state})"
-    add = f"controlled.add_gate(box{'.dagger.dagger' if site['twice_inverted'] else ''}, controls + compiled.qubits)"
+    add = f"controlled.add_gate(box{'.dagger.dagger' if use['twice_inverted'] else ''}, controls + compiled.qubits)"
     toggle = "controlled.X(controls[-1])"
     return "\n".join(
         [
             f"box = {box}",
             "controlled = blank_like(compiled)",
-            f"controls = controlled.add_q_register('controls{site.number}', {len(state)}).to_list()",
+            f"controls = controlled.add_q_register('controls{use.number}', {len(state)}).to_list()",
             *[*flips, add, toggle, add, toggle, *flips],
             "compiled = controlled",
         ]
     )
 
 
-def _conjugation(site: Site) -> str:
-    uncompute = ", whole.dagger" if site["uncompute"] else ""
+def _conjugation(use: Use) -> str:
+    uncompute = ", whole.dagger" if use["uncompute"] else ""
     return f"whole = CircBox(flattened(compiled))\nbox = ConjugationBox(whole, whole{uncompute})"
 
 
-def _custom_gate(site: Site) -> str:
+def _custom_gate(use: Use) -> str:
     return (
         "symbols = sorted(compiled.free_symbols(), key=str)\n"
         "box = CustomGate(CustomGateDef.define('whole', flattened(compiled), symbols), symbols)"
     )
 
 
-def _substitution(site: Site) -> str:
-    if not site.program.bindings:
+def _substitution(use: Use) -> str:
+    if not use.program.bindings:
         raise Declined("the program has no symbols")
     there, back = {
         "shift": ("symbol + 1", "symbol - 1"),
         "scale": ("-2 * symbol", "-symbol / 2"),
         "reverse": ("other", "other"),
-    }[site["change"]]
-    pairs = "symbol, other in zip(symbols, symbols[::-1])" if site["change"] == "reverse" else "symbol in symbols"
+    }[use["change"]]
+    pairs = "symbol, other in zip(symbols, symbols[::-1])" if use["change"] == "reverse" else "symbol in symbols"
     calls = (f"compiled.symbol_substitution({{symbol: {value} for {pairs}}})" for value in (there, back))
     return "\n".join(["symbols = sorted(compiled.free_symbols(), key=str)", *calls])
 
 
-def _substitute_named(site: Site) -> str:
+def _substitute_named(use: Use) -> str:
     """Replaces the members of a group by a circuit that holds the same operation, where they all are the same."""
-    if Feature.TAGS not in features_of(site.program):
+    if not use.has(Feature.TAGS):
         raise Declined("the program has no named operations")
-    replacement = "CircBox(alone)" if site["replacement"] == "box" else "alone"
+    replacement = "CircBox(alone)" if use["replacement"] == "box" else "alone"
     return (
         "for group in sorted(compiled.opgroups):\n"
         "    first, *others = [command for command in compiled if command.opgroup == group]\n"
@@ -148,29 +147,29 @@ def _substitute_named(site: Site) -> str:
     )
 
 
-def _matrix_box(site: Site) -> str:
+def _matrix_box(use: Use) -> str:
     return "box = [Unitary1qBox, Unitary2qBox, Unitary3qBox][compiled.n_qubits - 1](compiled.get_unitary())"
 
 
-def _exp_box(site: Site) -> str:
-    if site.program.num_qubits != 2:
+def _exp_box(use: Use) -> str:
+    if use.program.num_qubits != 2:
         raise Declined("an ExpBox has two qubits")
     return "box = ExpBox(hermitian_logarithm(compiled.get_unitary()), 1.0)"
 
 
-def _state_box(site: Site) -> str:
-    inverse = ", is_inverse=True).dagger" if site["through_inverse"] else ")"
+def _state_box(use: Use) -> str:
+    inverse = ", is_inverse=True).dagger" if use["through_inverse"] else ")"
     return f"box = StatePreparationBox(compiled.get_statevector(){inverse}"
 
 
-def _term_sequence(site: Site) -> str:
+def _term_sequence(use: Use) -> str:
 
-    options = f"PauliSynthStrat.{site['strat']}, cx_config_type=CXConfigType.{site['cx_config']}"
+    options = f"PauliSynthStrat.{use['strat']}, cx_config_type=CXConfigType.{use['cx_config']}"
     return f"box = TermSequenceBox(z_gadgets(compiled.get_unitary()), {options})"
 
 
-def _zx_rewrites(site: Site) -> str:
-    rewrites = ("to_graphlike_form", *site["rewrites"], "to_MBQC_diag")
+def _zx_rewrites(use: Use) -> str:
+    rewrites = ("to_graphlike_form", *use["rewrites"], "to_MBQC_diag")
     return "\n".join(
         [
             "diagram, boundary = circuit_to_zx(compiled)",
@@ -182,20 +181,30 @@ def _zx_rewrites(site: Site) -> str:
     )
 
 
-def _only_on(types: Gates, source: str) -> Callable[[Site], str]:
-    def checked(site: Site) -> str:
-        if site.state.gates is None or not site.state.gates <= types:
+def _only_on(types: Gates, source: str) -> Callable[[Use], str]:
+    def checked(use: Use) -> str:
+        if not use.state.is_within(types):
             raise Declined("the box does not hold these gates")
         return source
 
     return checked
 
 
+def _ask_queries(draft: Draft) -> None:
+    """A query costs less than reading the circuit back, so one case asks many. They walk the wires of bits too."""
+    if not draft.program.num_bits and draft.rng.random() < 0.8:
+        raise Declined("the program has no bits")
+    names = [name for name in _QUERY_SOURCES if name in draft.compiler.entries and draft.rng.random() < 0.8]
+    for name in ["DecomposeBoxes"] * (draft.rng.random() < 0.2) + (names or ["Circuit.depth"]):
+        draft.append(Step(name))
+
+
+QUERIES = Composite("queries", "operation", 2.5, _ask_queries)
 _CLIFFORD_TYPES = gates("X Y Z H S Sdg V Vdg SX SXdg noop Phase CX CY CZ SWAP BRIDGE ZZMax ECR ISWAPMax")
 _IS_DIAGONAL = "np.allclose(abs(circuit.get_unitary()), np.eye(2**circuit.n_qubits), rtol=0, atol=1e-12)"
 
 OPERATIONS = (
-    _operation("Circuit.copy", "compiled = compiled.copy()", 0.1, gives=same_gates),
+    _operation("Circuit.copy", "compiled = compiled.copy()", 0.1, output_gates=same_gates),
     _operation(
         "Circuit.get_commands",
         "rebuilt = blank_like(compiled).add_phase(compiled.phase)\n"
@@ -206,95 +215,95 @@ OPERATIONS = (
         "        rebuilt.add_gate(command.op, command.args)\n"
         "compiled = rebuilt",
         0.3,
-        rejects=SWAPS,
+        needs=Fact.NO_SWAPS,
     ),
-    *(_operation(name, source, 0.1, gives=same_gates) for name, source in QUERIES.items()),
+    *(_operation(name, source, 0.1, output_gates=same_gates) for name, source in _QUERY_SOURCES.items()),
     _operation(
         "Circuit.dagger",
         "original = compiled.copy()\ncompiled.append(original.dagger())\ncompiled.append(original)",
         2,
-        rejects=_PURE,
+        needs=_PURE,
     ),
     _operation(
         "Circuit.transpose",
         "original = compiled\ntransposed = original.transpose()\ncompiled = transposed.transpose()",
         1.5,
-        rejects=_PURE,
-        problems=lambda site: (
-            "" if Trait.SYMBOLS in site.state.traits or site.state.width > 6 else "not_transposed(transposed, original)"
+        needs=_PURE,
+        problems=lambda use: (
+            "" if not use.state.has(Fact.BOUND) or use.state.width > 6 else "not_transposed(transposed, original)"
         ),
     ),
     _operation(
         "Circuit.append",
         "whole = blank_like(compiled)\nwhole.append(compiled)\ncompiled = whole",
         0.5,
-        lead_ins=((), ("Circuit.replace_SWAPs",)),
-        gives=same_gates,
+        before=((), ("Circuit.replace_SWAPs",)),
+        output_gates=same_gates,
     ),
     _operation(
         "Circuit.add_circuit",
         "compiled = blank_like(compiled).add_circuit(flattened(compiled), compiled.qubits, compiled.bits)",
         0.5,
-        lead_ins=((), ("Circuit.replace_SWAPs",)),
-        gives=same_gates,
+        before=((), ("Circuit.replace_SWAPs",)),
+        output_gates=same_gates,
     ),
     _operation(
         "Circuit.replace_SWAPs",
         _replace_swaps,
         0.5,
         options={"cycle": (0, 2, 2, 3, 3), "replace_tk2_equivalents": (False, False, False, True)},
-        adds=SWAPS,
-        gives=same_gates,
-        maps="moved",
+        breaks=Fact.NO_SWAPS,
+        output_gates=same_gates,
+        moves="moved",
     ),
     _operation(
         "Circuit.replace_implicit_wire_swaps",
         "compiled.replace_implicit_wire_swaps()",
         0.3,
-        lead_ins=(("Circuit.replace_SWAPs",),),
-        removes=SWAPS,
-        adds=traits(Trait.MID_MEASUREMENTS),
+        before=(("Circuit.replace_SWAPs",),),
+        gives=Fact.NO_SWAPS,
+        breaks=Fact.NO_MID_MEASUREMENTS,
     ),
     _operation(
         "Circuit.remove_blank_wires",
         "compiled.remove_blank_wires()",
         0.3,
-        lead_ins=((), ("Circuit.replace_SWAPs",)),
-        adds=traits(Trait.FEWER_QUBITS),
-        gives=same_gates,
+        before=((), ("Circuit.replace_SWAPs",)),
+        breaks=Fact.ALL_QUBITS,
+        output_gates=same_gates,
     ),
     _operation(
         "Circuit.flatten_registers",
-        lambda site: (
-            f"renamed{site.number} = {{unit: unit for unit in compiled.qubits + compiled.bits}}\n"
-            f"renamed{site.number}.update(compiled.flatten_registers())"
+        lambda use: (
+            f"renamed{use.number} = {{unit: unit for unit in compiled.qubits + compiled.bits}}\n"
+            f"renamed{use.number}.update(compiled.flatten_registers())"
         ),
         0.3,
-        gives=same_gates,
-        maps="renamed",
+        output_gates=same_gates,
+        moves="renamed",
     ),
     _operation(
         "Circuit.rename_units",
-        lambda site: (
-            f"renamed{site.number} = dict(zip(compiled.qubits + compiled.bits, "
-            f"compiled.qubits[::-1] + compiled.bits[::-1]))\ncompiled.rename_units(renamed{site.number})"
+        lambda use: (
+            f"renamed{use.number} = dict(zip(compiled.qubits + compiled.bits, "
+            f"compiled.qubits[::-1] + compiled.bits[::-1]))\ncompiled.rename_units(renamed{use.number})"
         ),
         0.3,
-        gives=same_gates,
-        maps="renamed",
+        output_gates=same_gates,
+        moves="renamed",
     ),
     _operation(
         "Circuit.substitute_named",
         _substitute_named,
         0.3,
         options={"replacement": ("circuit", "box")},
-        adds=BOXES,
+        breaks=Fact.NO_BOXES,
     ),
     _operation(
         "Circuit.symbol_substitution",
         _substitution,
         options={"change": ("shift", "scale", "reverse")},
-        gives=same_gates,
+        output_gates=same_gates,
     ),
     *(
         _operation(
@@ -303,36 +312,36 @@ OPERATIONS = (
             0.05,
             contract=contract,
             options={"qubits": ("all", "all", *_WHICH)},
-            adds=traits(Trait.MARKED_QUBITS),
-            gives=same_gates,
+            breaks=Fact.UNMARKED,
+            output_gates=same_gates,
             keeps_coupling=True,
         )
         for method, contract in (("qubit_create", FROM_ZERO), ("qubit_discard", DISTRIBUTION))
     ),
     _operation(
         "prepare_circuit",
-        lambda site: (
-            f"compiled, afterwards = prepare_circuit(compiled, allow_classical={site['allow_classical']})\n"
+        lambda use: (
+            f"compiled, afterwards = prepare_circuit(compiled, allow_classical={use['allow_classical']})\n"
             "compiled.append(afterwards)"
         ),
         contract=FROM_ZERO.allowing(SQUARED_EPSILON) & DISTRIBUTION,
         options={"allow_classical": (True, False)},
         wants=MEASURED,
-        adds=traits(Trait.CLASSICAL, Trait.MARKED_QUBITS),
+        breaks=Fact.NO_CLASSICAL | Fact.UNMARKED,
     ),
     _operation(
         "separate_classical",
         "compiled, afterwards = separate_classical(compiled)\ncompiled.append(afterwards)",
         0.7,
-        wants=MEASURED | BIT_TRAFFIC,
+        wants=lambda use: use.has(Feature.MEASURE, Feature.IF) or CLASSICAL(use),
         contract=UP_TO_PHASE,  # it prepares circuits for sampling
     ),
     _boxing(
         "CircBox",
-        lambda site: "box = CircBox(flattened(compiled))",
+        lambda use: "box = CircBox(flattened(compiled))",
         0.4,
-        rejects=traits(Trait.MARKED_QUBITS, Trait.FEWER_QUBITS),
-        lead_ins=((), ("Circuit.replace_SWAPs",)),
+        needs=Fact.UNMARKED | Fact.ALL_QUBITS,
+        before=((), ("Circuit.replace_SWAPs",)),
     ),
     _boxing("CustomGate", _custom_gate, 0.4),
     _boxing("ConjugationBox", _conjugation, 0.4, options={"uncompute": OFF_ON}),
@@ -341,23 +350,25 @@ OPERATIONS = (
         _controlled,
         3,
         options={"control_state": ([True], [True], [False], [True, False], [True] * 3), "twice_inverted": OFF_ON},
-        lead_ins=((), (), (), ("ConjugationBox",), ("Circuit.replace_SWAPs",)),
-        rejects=_PURE | {Trait.BARRIERS},
-        widest=5,
-        adds=BOXES | WIDE,
+        before=((), (), (), ("ConjugationBox",), ("Circuit.replace_SWAPs",)),
+        needs=_PURE | Fact.NO_BARRIERS,
+        max_width=5,
+        breaks=Fact.NO_BOXES | Fact.NARROW | Fact.UNCONTROLLED,
+        width=lambda use: use.state.width + len(use["control_state"]),
+        after=_DECOMPOSED,
     ),
-    _synthesis("Unitary3qBox", _matrix_box, 2, widest=3),
-    _synthesis("ExpBox", _exp_box, 0.3, widest=2),
+    _synthesis("Unitary3qBox", _matrix_box, 2, max_width=3),
+    _synthesis("ExpBox", _exp_box, 0.3, max_width=2),
     _synthesis(
         "StatePreparationBox",
         _state_box,
         contract=FROM_ZERO.allowing(SQUARED_EPSILON),
         options={"through_inverse": OFF_ON},
-        widest=5,
+        max_width=5,
     ),
     _synthesis(
         "DiagonalBox",
-        lambda site: f"box = DiagonalBox(compiled.get_unitary().diagonal(), {site['upper_triangle']})",
+        lambda use: f"box = DiagonalBox(compiled.get_unitary().diagonal(), {use['upper_triangle']})",
         0.3,
         options={"upper_triangle": (True, False)},
         guard=_IS_DIAGONAL,
@@ -374,16 +385,16 @@ OPERATIONS = (
         "PhasePolyBox",
         _only_on(gates("CX Rz"), "box = PhasePolyBox(flattened(compiled))"),
         0.5,
-        rejects=_PURE | {Trait.BARRIERS},
-        widest=1000,
+        needs=_PURE | Fact.NO_BARRIERS,
+        max_width=UNLIMITED,
         guard="all(command.op.type in (OpType.CX, OpType.Rz) for command in circuit)",
     ),
     _synthesis(
         "UnitaryTableauBox",
         _only_on(_CLIFFORD_TYPES, "box = UnitaryTableauBox(UnitaryTableau(flattened(compiled)))"),
         contract=UP_TO_PHASE,
-        rejects=_NUMERIC | {Trait.BARRIERS, Trait.BOXES},
-        widest=1000,
+        needs=_NUMERIC | Fact.NO_BARRIERS | Fact.NO_BOXES,
+        max_width=UNLIMITED,
         guard="all(command.op.is_clifford_type() for command in circuit)",
     ),
     _operation(
@@ -392,16 +403,19 @@ OPERATIONS = (
         category="synthesis",
         contract=UP_TO_PHASE,
         options={
-            "rewrites": (
-                (),
-                ("reduce_graphlike_form",),
-                ("remove_interior_cliffords",),
-                ("remove_interior_paulis",),
-                ("extend_at_boundary_paulis", "remove_interior_paulis"),
+            "rewrites": listed(
+                (
+                    (),
+                    ("reduce_graphlike_form",),
+                    ("remove_interior_cliffords",),
+                    ("remove_interior_paulis",),
+                    ("extend_at_boundary_paulis", "remove_interior_paulis"),
+                ),
+                simpler=fewer,
             )
         },
         accepts=gates("CX CZ Rx Rz H X Z"),
-        rejects=_NUMERIC | SWAPS | {Trait.BARRIERS},
-        adds=SWAPS,
+        needs=_NUMERIC | Fact.NO_SWAPS | Fact.NO_BARRIERS,
+        breaks=Fact.NO_SWAPS,
     ),
 )

@@ -3,32 +3,32 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
+from qfuzz.program.features import Feature
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, EXACT, FROM_ZERO, NO_MEANING, UP_TO_PHASE
+from qfuzz.targets.steps.entry import Gates, Use, holding
 from qfuzz.targets.tket.allowances import FIDELITY_CHOICE, FINE_ROUNDING, SQUARED_EPSILON, SYNTHESIS
-from qfuzz.targets.tket.entry import (
+from qfuzz.targets.tket.presets import peephole_members
+from qfuzz.targets.tket.rows import (
     BOX_FILTERS,
+    COSTLY,
     CX_CONFIGS,
-    DYNAMIC,
-    MEASURED,
-    NOT_UNITARY,
     OFF_ON,
     ON_OFF,
+    SAME_ENTANGLERS,
     STRATEGIES,
     TWO_QUBIT_TARGETS,
-    Entry,
-    Gates,
-    Site,
-    Trait,
-    gates,
-    same_gates,
-    traits,
+    inner_passes,
+    row,
+    without_swaps,
 )
+from qfuzz.targets.tket.state import STATIC, UNITARY, Fact, gates, same_gates
 
 NUMERICAL = EXACT.allowing(SYNTHESIS)
 _SIMPLIFIED = UP_TO_PHASE.allowing(SQUARED_EPSILON)
-BOXES, WIDE, SWAPS = traits(Trait.BOXES), traits(Trait.WIDE_GATES), traits(Trait.WIRE_SWAPS)
+MEASURED, CLASSICAL = holding(Feature.MEASURE), holding(Feature.ASSIGN, Feature.EXPRESSIONS, Feature.ELSE)
 CX_TK1, TK2_TK1 = gates("CX TK1"), gates("TK2 TK1")
 PAULI_GATES = gates("Z X Y S Sdg V Vdg H CX CY CZ SWAP Rz Rx Ry T Tdg ZZMax ZZPhase XXPhase YYPhase")
 PAULI_GRAPH_GATES = PAULI_GATES | {"PhaseGadget", "PauliExpBox"}
@@ -61,13 +61,13 @@ _XCIRC = (None, None, "SX SX", "H Z H")
 _SOME_BOXES = ((), (), (), (), ("CircBox",), ("PauliExpBox", "QControlBox"), ("CustomGate",))
 
 
-def target_gates(site: Site) -> Gates:
-    return frozenset({site["target_2qb_gate"], "TK1"})
+def target_gates(use: Use) -> Gates:
+    return frozenset({use["target_2qb_gate"], "TK1"})
 
 
-def _greedy_support(site: Site) -> str:
+def _greedy_support(use: Use) -> str:
     """The release that added the keyword `seed` also added dynamic circuits."""
-    if "GreedyPauliSimp(seed)" not in site.info.offers and site.state.traits & DYNAMIC:
+    if "GreedyPauliSimp(seed)" not in use.compiler.info.offers and not use.state.has(STATIC):
         raise Declined("this release's GreedyPauliSimp takes no dynamic circuit")
     return ""
 
@@ -76,116 +76,124 @@ def _gone(*names: str) -> str:
     return f"left_over(compiled, [{', '.join(f'OpType.{name}' for name in names)}])"
 
 
-def _resynthesis(name: str, **more: object) -> Entry:
-    return replace(
-        Entry(
-            name, contract=UP_TO_PHASE, keywords=PAULI_KEYWORDS, accepts=PAULI_GRAPH_GATES, adds=BOXES | WIDE | SWAPS
-        ),
-        rejects=DYNAMIC,
-        dislikes=traits(Trait.BARRIERS),
-        **more,  # type: ignore[arg-type]
-    )
+_resynthesis = partial(
+    row,
+    contract=UP_TO_PHASE,
+    keywords=PAULI_KEYWORDS,
+    needs=STATIC,
+    prefers=Fact.NO_BARRIERS,
+    accepts=PAULI_GRAPH_GATES,
+    breaks=Fact.NO_BOXES | Fact.NARROW | Fact.NO_SWAPS,
+)
+
+
+def _is_filtered(use: Use) -> bool:
+    return any(use[option] for option in BOX_FILTERS)
 
 
 PASSES = (
-    Entry(
+    row(
         "FullPeepholeOptimise",
-        costly=True,
+        max_size=COSTLY,
         category="preset",
         share=6,
         contract=NUMERICAL,
         keywords={"allow_swaps": ON_OFF, "target_2qb_gate": TWO_QUBIT_TARGETS},
-        dislikes=BOXES,
-        removes=WIDE,
-        gives=target_gates,
+        prefers=Fact.NO_BOXES,
+        gives=Fact.NARROW,
+        output_gates=target_gates,
+        members=peephole_members,
     ),
-    Entry(
+    row(
         "PeepholeOptimise2Q",
         share=2,
         contract=NUMERICAL,
         keywords={"allow_swaps": ON_OFF},
-        dislikes=BOXES,
-        removes=WIDE,
-        gives=CX_TK1,
+        prefers=Fact.NO_BOXES,
+        gives=Fact.NARROW,
+        output_gates=CX_TK1,
+        members=peephole_members,
     ),
-    Entry("SynthesiseTket", share=2, dislikes=BOXES, removes=WIDE, gives=CX_TK1, keeps_coupling=True),
-    Entry("SynthesiseTK", share=2, contract=NUMERICAL, dislikes=BOXES, removes=WIDE, gives=TK2_TK1),
-    Entry("SynthesiseUMD", dislikes=BOXES, removes=WIDE, gives=gates("XXPhase PhasedX Rz")),
-    Entry("RebaseTket", dislikes=BOXES, removes=WIDE, gives=CX_TK1, keeps_coupling=True),
-    Entry(
+    row("SynthesiseTket", share=2, prefers=Fact.NO_BOXES, gives=Fact.NARROW, output_gates=CX_TK1, keeps_coupling=True),
+    row("SynthesiseTK", share=2, contract=NUMERICAL, prefers=Fact.NO_BOXES, gives=Fact.NARROW, output_gates=TK2_TK1),
+    row("SynthesiseUMD", prefers=Fact.NO_BOXES, gives=Fact.NARROW, output_gates=gates("XXPhase PhasedX Rz")),
+    row("RebaseTket", prefers=Fact.NO_BOXES, gives=Fact.NARROW, output_gates=CX_TK1, keeps_coupling=True),
+    row(
         "KAKDecomposition",
         share=4,
         contract=NUMERICAL,
         keywords={"target_2qb_gate": TWO_QUBIT_TARGETS, "allow_swaps": ON_OFF},
-        lead_ins=((), (), ("DecomposeBoxes", "DecomposeMultiQubitsCX")),
+        before=((), (), ("DecomposeBoxes", "DecomposeMultiQubitsCX")),
+        keeps_coupling=without_swaps,
     ),
-    Entry(
+    row(
         "ThreeQubitSquash",
-        costly=True,
+        max_size=COSTLY,
         share=2,
         contract=NUMERICAL,
         keywords={"allow_swaps": ON_OFF},
         accepts=SINGLE_QUBIT_GATES | {"CX"},
-        dislikes=traits(Trait.BARRIERS),
+        prefers=Fact.NO_BARRIERS,
     ),
-    Entry(
+    row(
         "CliffordSimp",
         share=4,
         contract=NUMERICAL,
         keywords={"allow_swaps": ON_OFF, "target_2qb_gate": TWO_QUBIT_TARGETS},
-        dislikes=BOXES,
+        prefers=Fact.NO_BOXES,
     ),
-    Entry(
+    row(
         "CliffordResynthesis",
         share=3,
         contract=UP_TO_PHASE,
         keywords={"allow_swaps": ON_OFF, "transform": (*[None] * 5, "RemoveRedundancies", "CliffordSimp")},
         serialisable=False,
     ),
-    Entry(
+    row(
         "CliffordPushThroughMeasures",
         share=3,
         contract=DISTRIBUTION,
         wants=MEASURED,
-        adds=traits(Trait.CLASSICAL, Trait.BITS),
+        breaks=Fact.NO_CLASSICAL | Fact.NO_BITS,
     ),
-    Entry("RemoveRedundancies", share=3, gives=same_gates, keeps_coupling=True),
-    Entry("CommuteThroughMultis", share=2, gives=same_gates, keeps_coupling=True),
-    Entry("SquashTK1", singles_only=True, share=1.5, keeps_coupling=True),
-    Entry("SquashRzPhasedX", singles_only=True, share=2.5, lead_ins=((), (), ("AutoRebase",)), keeps_coupling=True),
-    Entry("GlobalisePhasedX", keywords={"squash": ON_OFF}, dislikes=BOXES, adds=WIDE),
-    Entry(
+    row("RemoveRedundancies", share=3, output_gates=same_gates, keeps_coupling=True),
+    row("CommuteThroughMultis", share=2, output_gates=same_gates, keeps_coupling=True),
+    row("SquashTK1", problems=SAME_ENTANGLERS, share=1.5, keeps_coupling=True),
+    row("SquashRzPhasedX", problems=SAME_ENTANGLERS, share=2.5, before=((), (), ("AutoRebase",)), keeps_coupling=True),
+    row("GlobalisePhasedX", keywords={"squash": ON_OFF}, prefers=Fact.NO_BOXES, breaks=Fact.NARROW),
+    row(
         "NormaliseTK2",
-        lead_ins=((), ("SynthesiseTK",)),
-        removes=traits(Trait.UNNORMALISED),
+        before=((), ("SynthesiseTK",)),
+        gives=Fact.NORMALISED,
         keeps_coupling=True,
     ),
-    Entry(
+    row(
         "DecomposeTK2",
         share=2.5,
         contract=EXACT.allowing(FIDELITY_CHOICE),
         keywords=TK2_KEYWORDS,
         serialisable=False,
-        lead_ins=((), ("SynthesiseTK",), ("SynthesiseTK",)),
-        rejects=traits(Trait.UNNORMALISED),
+        before=((), ("SynthesiseTK",), ("SynthesiseTK",)),
+        needs=Fact.NORMALISED,
+        keeps_coupling=without_swaps,
     ),
-    Entry("ZZPhaseToRz", share=0.5, lead_ins=((), ("AutoRebase",)), keeps_coupling=True),
-    Entry("RxFromSX", wants=gates("SX SXdg"), singles_only=True, share=0.3, keeps_coupling=True),
-    Entry(
+    row("ZZPhaseToRz", share=0.5, before=((), ("AutoRebase",)), keeps_coupling=True),
+    row("RxFromSX", wants=holding("SX", "SXdg"), problems=SAME_ENTANGLERS, share=0.3, keeps_coupling=True),
+    row(
         "DecomposeArbitrarilyControlledGates",
-        wants=MULTI_CONTROLLED | BOXES,
-        dislikes=BOXES,
+        wants=holding(*MULTI_CONTROLLED, "boxes"),
+        prefers=Fact.NO_BOXES,
         problems=_gone("CCX", "CnX", "CnY", "CnZ", "CnRy"),
     ),
-    Entry(
+    row(
         "CnXPairwiseDecomposition",
-        wants=MULTI_CONTROLLED | BOXES,
-        lead_ins=((), ("DecomposeBoxes",)),
-        runs=("RemoveRedundancies",),
+        wants=holding(*MULTI_CONTROLLED, "boxes"),
+        before=((), ("DecomposeBoxes",)),
+        members=inner_passes,
     ),
-    Entry("DecomposeMultiQubitsCX", dislikes=BOXES, removes=WIDE, problems="too_wide(compiled)"),
-    Entry("DecomposeSingleQubitsTK1", singles_only=True, share=0.5, keeps_coupling=True),
-    Entry(
+    row("DecomposeMultiQubitsCX", prefers=Fact.NO_BOXES, gives=Fact.NARROW, problems="too_wide(compiled)"),
+    row("DecomposeSingleQubitsTK1", problems=SAME_ENTANGLERS, share=0.5, keeps_coupling=True),
+    row(
         "DecomposeBoxes",
         share=4,
         keywords={
@@ -193,169 +201,174 @@ PASSES = (
             "included_types": (*[None] * 12, ("CircBox",), ("CircBox", "QControlBox", "CustomGate")),
             "excluded_opgroups": (*[()] * 12, ("keep_1", "keep_2", "keep_3")),
         },
-        wants=BOXES,
-        lead_ins=(*[()] * 6, ("CircBox",), ("CombineCondPass",)),
-        removes=BOXES,
-        adds=SWAPS,
-        problems=lambda site: "" if any(site[option] for option in BOX_FILTERS) else "boxes_left(compiled)",
+        wants=holding("boxes"),
+        before=(*[()] * 6, ("CircBox",), ("CombineCondPass",)),
+        gives=lambda use: 0 if _is_filtered(use) else Fact.NO_BOXES,
+        breaks=lambda use: 0 if use.state.has(Fact.NO_BOXES) else Fact.NO_SWAPS,
+        output_gates=lambda use: use.state.gates if use.state.has(Fact.NO_BOXES) else None,
+        problems=lambda use: "" if _is_filtered(use) else "boxes_left(compiled)",
     ),
-    Entry(
+    row(
         "DecomposeClassicalExp",
         share=3,
-        wants=traits(Trait.CLASSICAL),
-        gives=same_gates,
+        wants=CLASSICAL,
+        output_gates=same_gates,
         keeps_coupling=True,
         serialisable=False,
     ),
-    Entry("CombineCondPass", share=1.5, wants=traits(Trait.CONDITIONS), adds=BOXES | WIDE, serialisable=False),
-    Entry(
+    row(
+        "CombineCondPass", share=1.5, wants=holding(Feature.IF), breaks=Fact.NO_BOXES | Fact.NARROW, serialisable=False
+    ),
+    row(
         "scratch_reg_resize_pass",
-        lambda site: str(site["max_size"]),
+        lambda use: str(use["max_size"]),
         share=0.2,
         options={"max_size": (1, 2)},
-        wants=traits(Trait.CLASSICAL),
-        lead_ins=((), ("DecomposeClassicalExp",)),
+        wants=CLASSICAL,
+        before=((), ("DecomposeClassicalExp",)),
         serialisable=False,
     ),
-    Entry(
+    row(
         "DecomposeSwapsToCircuit",
-        lambda site: f"SWAP_using_CX_{site['variant']}()",
+        lambda use: f"SWAP_using_CX_{use['variant']}()",
         share=0.3,
         options={"variant": (0, 1)},
-        wants=gates("SWAP"),
+        wants=holding("SWAP"),
     ),
-    Entry(
+    row(
         "OptimisePhaseGadgets",
         share=2,
         keywords={"cx_config": CX_CONFIGS},
-        rejects=traits(Trait.CONDITIONS),
-        dislikes=BOXES | SWAPS,
-        removes=WIDE,
-        gives=CX_TK1,
+        needs=Fact.NO_CONDITIONS,
+        prefers=Fact.NO_BOXES | Fact.NO_SWAPS,
+        gives=Fact.NARROW,
+        output_gates=CX_TK1,
     ),
     _resynthesis("PauliSimp", share=3),
     _resynthesis("PauliExponentials", share=1.5),
-    _resynthesis("PauliSquash", costly=True, category="preset", share=1.5, contract=replace(NUMERICAL, phase=False)),
-    Entry(
+    _resynthesis(
+        "PauliSquash", max_size=COSTLY, category="preset", share=1.5, contract=replace(NUMERICAL, phase=False)
+    ),
+    row(
         "GuidedPauliSimp",
         share=1.5,
         contract=UP_TO_PHASE,
         keywords=PAULI_KEYWORDS,
-        lead_ins=((), *[("Transform.RebaseToPyZX", "CircBox")] * 3),
-        rejects=DYNAMIC,
-        adds=WIDE | SWAPS,
+        before=((), *[("Transform.RebaseToPyZX", "CircBox")] * 3),
+        needs=STATIC,
+        breaks=Fact.NARROW | Fact.NO_SWAPS,
     ),
-    Entry(
+    row(
         "GreedyPauliSimp",
         _greedy_support,
         share=6,
         contract=UP_TO_PHASE,
         keywords={**GREEDY_KEYWORDS, "only_reduce": (False, False, False, True)},
         accepts=GREEDY_GATES,
-        dislikes=traits(Trait.BARRIERS),
-        adds=SWAPS,
+        prefers=Fact.NO_BARRIERS,
+        breaks=Fact.NO_SWAPS,
     ),
-    Entry(
+    row(
         "ZXGraphlikeOptimisation",
         share=4,
         contract=UP_TO_PHASE,
         keywords={"allow_swaps": ON_OFF},
         accepts=gates("CX CZ Rx Rz H X Z SWAP"),
-        rejects=NOT_UNITARY | {Trait.MARKED_QUBITS, Trait.BITS},
-        dislikes=traits(Trait.BARRIERS),
-        adds=SWAPS,
+        needs=UNITARY | Fact.UNMARKED | Fact.NO_BITS,
+        prefers=Fact.NO_BARRIERS,
+        breaks=Fact.NO_SWAPS,
     ),
-    Entry(
+    row(
         "ComposePhasePolyBoxes",
         share=1.5,
         keywords={"min_size": (0, 0, 1, 3)},
-        lead_ins=((), ("FlattenRegisters",)),
-        rejects=traits(Trait.CONDITIONS, Trait.CLASSICAL),
-        dislikes=BOXES,
-        adds=BOXES | WIDE,
+        before=((), ("FlattenRegisters",)),
+        needs=Fact.NO_CONDITIONS | Fact.NO_CLASSICAL,
+        prefers=Fact.NO_BOXES,
+        breaks=Fact.NO_BOXES | Fact.NARROW,
     ),
-    Entry(
+    row(
         "SimplifyInitial",
         share=2.5,
-        contract=lambda options: _SIMPLIFIED & FROM_ZERO if options["create_all_qubits"] else _SIMPLIFIED,
+        contract=lambda use: _SIMPLIFIED & FROM_ZERO if use["create_all_qubits"] else _SIMPLIFIED,
         keywords={
             "allow_classical": ON_OFF,
             "create_all_qubits": OFF_ON,
             "remove_redundancies": ON_OFF,
             "xcirc": _XCIRC,
         },
-        lead_ins=((), (_CREATE,)),
-        adds=traits(Trait.CLASSICAL, Trait.MARKED_QUBITS),
+        before=((), (_CREATE,)),
+        breaks=Fact.NO_CLASSICAL | Fact.UNMARKED,
     ),
-    Entry("SimplifyMeasured", share=2, wants=MEASURED, lead_ins=((_DISCARD,),), adds=traits(Trait.CLASSICAL)),
-    Entry("RemoveDiscarded", wants=MEASURED, lead_ins=((_DISCARD,),), gives=same_gates),
-    Entry(
+    row("SimplifyMeasured", share=2, wants=MEASURED, before=((_DISCARD,),), breaks=Fact.NO_CLASSICAL),
+    row("RemoveDiscarded", wants=MEASURED, before=((_DISCARD,),), output_gates=same_gates),
+    row(
         "ContextSimp",
         category="preset",
         share=1.5,
         contract=_SIMPLIFIED,
         keywords={"allow_classical": ON_OFF, "xcirc": _XCIRC},
-        lead_ins=((_CREATE, _DISCARD), (_CREATE, _DISCARD), (_CREATE,), (_DISCARD,)),
-        adds=traits(Trait.CLASSICAL),
+        before=((_CREATE, _DISCARD), (_CREATE, _DISCARD), (_CREATE,), (_DISCARD,)),
+        breaks=Fact.NO_CLASSICAL,
     ),
-    Entry(
+    row(
         "DelayMeasures",
         share=2,
-        wants=traits(Trait.MID_MEASUREMENTS),
+        wants=holding(Feature.MID_MEASURE),
         keywords={"allow_partial": (True, True, True, False)},
-        gives=same_gates,
+        output_gates=same_gates,
     ),
-    Entry(
+    row(
         "RemoveBarriers",
-        wants=traits(Trait.BARRIERS),
+        wants=holding(Feature.BARRIER),
         share=0.3,
-        removes=traits(Trait.BARRIERS),
-        gives=same_gates,
+        gives=Fact.NO_BARRIERS,
+        output_gates=same_gates,
         keeps_coupling=True,
     ),
-    Entry(
+    row(
         "RemovePhaseOps",
         share=0.3,
-        wants=gates("Phase") | BOXES,
+        wants=holding("Phase", "boxes"),
         contract=UP_TO_PHASE,
         problems=_gone("Phase"),
         keeps_coupling=True,
     ),
-    Entry(
+    row(
         "RemoveImplicitQubitPermutation",
         share=0.5,
-        lead_ins=(("Circuit.replace_SWAPs",),),
-        removes=SWAPS,
-        adds=traits(Trait.MID_MEASUREMENTS),
+        before=(("Circuit.replace_SWAPs",),),
+        gives=Fact.NO_SWAPS,
+        breaks=Fact.NO_MID_MEASUREMENTS,
     ),
-    Entry(
+    row(
         "RoundAngles",
-        lambda site: str(site["n"]),
+        lambda use: str(use["n"]),
         share=0.5,
-        contract=lambda options: EXACT.allowing(FINE_ROUNDING) if options["n"] > 28 else NO_MEANING,
+        contract=lambda use: EXACT.allowing(FINE_ROUNDING) if use["n"] > 28 else NO_MEANING,
         keywords={"only_zeros": OFF_ON},
         options={"n": (31, 30, 10, 3, 3, 0)},
-        problems=lambda site: (
-            "" if site["n"] > 28 else f"wrongly_rounded(compiled, previous, {site['n']!r}, {site['only_zeros']!r})"
+        problems=lambda use: (
+            "" if use["n"] > 28 else f"wrongly_rounded(compiled, previous, {use['n']!r}, {use['only_zeros']!r})"
         ),
-        rejects=traits(Trait.SYMBOLS),
+        needs=Fact.BOUND,
     ),
-    Entry("FlattenRegisters", share=0.7, gives=same_gates, maps="unit"),
-    Entry(
+    row("FlattenRegisters", share=0.7, output_gates=same_gates, moves="unit"),
+    row(
         "FlattenRelabelRegistersPass",
         share=0.7,
         keywords={"label": ("q", "flat", "flat")},
-        adds=traits(Trait.FEWER_QUBITS),
-        gives=same_gates,
-        maps="unit",
+        breaks=Fact.ALL_QUBITS,
+        output_gates=same_gates,
+        moves="unit",
     ),
-    Entry(
+    row(
         "RenameQubitsPass",
-        lambda site: f"dict(zip(compiled.qubits, {_NEW_NAMES[site['names']]}))",
+        lambda use: f"dict(zip(compiled.qubits, {_NEW_NAMES[use['names']]}))",
         share=0.5,
         options={"names": ("reversed", "rotated", "grid")},
-        gives=same_gates,
-        maps="unit",
+        output_gates=same_gates,
+        moves="unit",
     ),
 )
 

@@ -8,6 +8,8 @@ from typing import Any
 
 from qfuzz.program.form import Data
 from qfuzz.targets.settings import Step
+from qfuzz.targets.steps.compiler import Composite
+from qfuzz.targets.steps.drawing import Draft
 
 
 def _step(name: str, **options: Any) -> Step:
@@ -49,23 +51,28 @@ def _all_to_all(rng: random.Random) -> Iterator[Step]:
     yield _step("FlattenRelabelRegistersPass", label="flat")
 
 
-PIPELINES: dict[str, Callable[[random.Random], Iterator[Step]]] = {
-    "routed-pipeline": _routed,
-    "all-to-all-pipeline": _all_to_all,
-}
+def _pipeline(name: str, steps: Callable[[random.Random], Iterator[Step]]) -> Composite:
+    def draw(draft: Draft) -> None:
+        for step in steps(draft.rng):
+            draft.add_fixed(step)
+
+    return Composite(name, "preset", 4, draw)
 
 
-def peephole_members(name: str, options: Data) -> list[Step] | None:
+PIPELINES = (_pipeline("routed-pipeline", _routed), _pipeline("all-to-all-pipeline", _all_to_all))
+
+
+def peephole_members(step: Step) -> list[Step]:
     """The passes whose transforms a peephole optimiser chains. TKET's callbacks show it as one step."""
-    swaps = options.get("allow_swaps", True)
-    if name == "FullPeepholeOptimise" and options.get("target_2qb_gate") == "TK2":
+    is_full, swaps = step.name == "FullPeepholeOptimise", step.options.get("allow_swaps", True)
+    if is_full and step.options.get("target_2qb_gate") == "TK2":
         squash = _step("KAKDecomposition", target_2qb_gate="TK2", allow_swaps=swaps)
         clifford = _step("CliffordSimp", allow_swaps=swaps)
         three = _step("Transform.ThreeQubitSquash", target_2qb_gate="TK2")
         return [_step("SynthesiseTK"), squash, clifford, squash, _step("SynthesiseTK"), three, _step("SynthesiseTK")]
     synthesis, clifford = _step("SynthesiseTket"), _step("CliffordSimp", allow_swaps=swaps)
     squash = _step("KAKDecomposition", allow_swaps=swaps)
-    if name == "FullPeepholeOptimise":
+    if is_full:
         first = [synthesis, _step("KAKDecomposition", allow_swaps=False), clifford, synthesis]
         return [*first, squash, _step("Transform.ThreeQubitSquash"), clifford, synthesis]
-    return [synthesis, squash, clifford, synthesis] if name == "PeepholeOptimise2Q" else None
+    return [synthesis, squash, clifford, synthesis]

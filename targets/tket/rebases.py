@@ -6,18 +6,20 @@ import random
 from typing import Any
 
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.tket.entry import (
+from qfuzz.targets.steps.entry import Gates, Use
+from qfuzz.targets.steps.options import fewer
+from qfuzz.targets.tket.rows import (
     OFF_ON,
-    Entry,
-    Gates,
-    Site,
-    Trait,
-    gates,
+    SAME_ENTANGLERS,
+    drawn_items,
+    listed,
     op_types,
     require_name,
     require_types,
-    traits,
+    row,
+    without_swaps,
 )
+from qfuzz.targets.tket.state import Fact, gates
 
 # The replacement circuits of `pytket.circuit_library`, and the gates that each uses.
 TK1_REPLACEMENTS = {
@@ -66,86 +68,95 @@ def _singles(rng: random.Random) -> set[str]:
     return {*rng.choice([*TK1_REPLACEMENTS.values(), "PhasedX Rz", "Rz SX X"]).split(), *extras}
 
 
-def _draw_gateset(rng: random.Random) -> dict[str, Any]:
+def _draw_gateset(rng: random.Random) -> list[str]:
     gateset = {rng.choice(_ENTANGLERS), *_singles(rng), *rng.sample(_OTHER_EXTRAS, rng.choice((0, 0, 1, 2)))}
-    return {"gateset": sorted(gateset)}
+    return sorted(gateset)
 
 
-def _listed_types(site: Site, option: str) -> str:
-    require_types(site, site[option])
-    return op_types(site[option])
+def _singles_of_the_rebase(rng: random.Random, use: Use) -> dict[str, Any]:
+    if not (use.previous and "gateset" in use.previous.options):
+        return {}
+    return {"singleqs": sorted({*_SINGLE_EXTRAS, "GPI", "GPI2"}.intersection(use.state.gates or ["TK1"]))}
 
 
-def _custom_gateset(site: Site) -> Gates:
-    return gates(f"{TWO_QUBIT_REPLACEMENTS[site['entangler']]} {TK1_REPLACEMENTS[site['tk1_replacement']]}")
+def _listed_types(use: Use, option: str) -> str:
+    require_types(use, use[option])
+    return op_types(use[option])
 
 
-def _rebase_custom(site: Site) -> str:
-    entangler, single = require_name(site, site["entangler"]), require_name(site, site["tk1_replacement"])
-    return f"{op_types(_custom_gateset(site))}, {entangler}{'' if entangler.startswith('TK2') else '()'}, {single}"
+def _custom_gateset(use: Use) -> Gates:
+    return gates(f"{TWO_QUBIT_REPLACEMENTS[use['entangler']]} {TK1_REPLACEMENTS[use['tk1_replacement']]}")
 
 
-def _squash_custom(site: Site) -> str:
-    replacement = require_name(site, site["tk1_replacement"])
-    return f"{op_types({*TK1_REPLACEMENTS[replacement].split(), *site['also_squash']})}, {replacement}"
+def _rebase_custom(use: Use) -> str:
+    entangler, single = require_name(use, use["entangler"]), require_name(use, use["tk1_replacement"])
+    return f"{op_types(_custom_gateset(use))}, {entangler}{'' if entangler.startswith('TK2') else '()'}, {single}"
 
 
-def _euler_axes(site: Site) -> str:
-    first, second = site["axes"]
+def _squash_custom(use: Use) -> str:
+    replacement = require_name(use, use["tk1_replacement"])
+    return f"{op_types({*TK1_REPLACEMENTS[replacement].split(), *use['also_squash']})}, {replacement}"
+
+
+def _euler_axes(use: Use) -> str:
+    first, second = use["axes"]
     if first == second:
         raise Declined("the two axes must differ")
     return f"OpType.R{first}, OpType.R{second}"
 
 
 REBASES = (
-    Entry(
+    row(
         "AutoRebase",
-        lambda site: _listed_types(site, "gateset"),
+        lambda use: _listed_types(use, "gateset"),
         share=4,
         keywords={"allow_swaps": OFF_ON},
-        options={"gateset": [("CX", "TK1")]},
-        draw=_draw_gateset,
-        dislikes=traits(Trait.BOXES),
-        gives=lambda site: frozenset(site["gateset"]),
+        options={"gateset": drawn_items(_draw_gateset, ("CX", "TK1"))},
+        keeps_coupling=without_swaps,
+        prefers=Fact.NO_BOXES,
+        output_gates=lambda use: frozenset(use["gateset"]),
     ),
-    Entry(
+    row(
         "RebaseCustom",
         _rebase_custom,
         share=2,
         options={"entangler": list(TWO_QUBIT_REPLACEMENTS), "tk1_replacement": list(TK1_REPLACEMENTS)},
-        dislikes=traits(Trait.BOXES),
-        adds=traits(Trait.WIRE_SWAPS),
-        gives=_custom_gateset,
+        prefers=Fact.NO_BOXES,
+        breaks=Fact.NO_SWAPS,
+        output_gates=_custom_gateset,
         serialisable=False,
     ),
-    Entry(
+    row(
         "AutoSquash",
-        lambda site: _listed_types(site, "singleqs"),
+        lambda use: _listed_types(use, "singleqs"),
         share=3,
-        options={"singleqs": [("TK1",)]},
-        draw=lambda rng: {"singleqs": sorted(_singles(rng))},
-        singles_only=True,
-        lead_ins=((), ("AutoRebase",), ("AutoRebase",)),
+        options={"singleqs": drawn_items(lambda rng: sorted(_singles(rng)), ("TK1",))},
+        adjust=_singles_of_the_rebase,
+        problems=SAME_ENTANGLERS,
+        before=((), ("AutoRebase",), ("AutoRebase",)),
         keeps_coupling=True,
     ),
-    Entry(
+    row(
         "SquashCustom",
         _squash_custom,
         share=1.5,
         keywords={"always_squash_symbols": OFF_ON},
-        singles_only=True,
-        options={"tk1_replacement": list(TK1_REPLACEMENTS), "also_squash": [(), _SINGLE_EXTRAS, _SINGLE_EXTRAS]},
-        lead_ins=((), ("AutoRebase",)),
+        problems=SAME_ENTANGLERS,
+        options={
+            "tk1_replacement": list(TK1_REPLACEMENTS),
+            "also_squash": listed([(), _SINGLE_EXTRAS, _SINGLE_EXTRAS], simpler=fewer),
+        },
+        before=((), ("AutoRebase",)),
         keeps_coupling=True,
         serialisable=False,
     ),
-    Entry(
+    row(
         "EulerAngleReduction",
         _euler_axes,
         share=2,
         keywords={"strict": OFF_ON},
         options={"axes": ("xz", "zx", "yz", "zy", "xy", "yx")},
-        lead_ins=((), (), ("AutoRebase",), ("Transform.RebaseToQuil",)),
+        before=((), (), ("AutoRebase",), ("Transform.RebaseToQuil",)),
         keeps_coupling=True,
     ),
 )

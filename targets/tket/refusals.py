@@ -4,14 +4,18 @@ from __future__ import annotations
 
 from qfuzz.targets.compiler import CONSTRUCTION, Refusal
 from qfuzz.targets.tket.combinators import COMBINATORS
-from qfuzz.targets.tket.entry import Trait
 from qfuzz.targets.tket.formats import EXPORT, ROUND_TRIP
 from qfuzz.targets.tket.passes import PASSES
 from qfuzz.targets.tket.rebases import REBASES
+from qfuzz.targets.tket.state import Fact
 
 _EXPORTS = (EXPORT, ROUND_TRIP)
 _UNCHECKED_GRAPHS = ("GuidedPauliSimp", "Transform.UCCSynthesis", "Transform.GreedyPauliSimp")
-_WITHOUT_BOXES = tuple(entry.name for entry in (*PASSES, *REBASES, *COMBINATORS) if Trait.BOXES in entry.dislikes)
+_WITHOUT_BOXES = tuple(
+    entry.name
+    for entry in (*PASSES, *REBASES, *COMBINATORS)
+    if isinstance(entry.prefers, int) and entry.prefers & Fact.NO_BOXES and not entry.accepts
+)
 _REVERSALS = ("Circuit.dagger", "Circuit.transpose", "QControlBox", "ConjugationBox")
 _NOT_IN_QASM = (
     "Cannot print command of type",

@@ -17,7 +17,7 @@ from qfuzz.targets.compiler import Declined, HostInfo
 from qfuzz.targets.tket import classical
 from qfuzz.targets.tket.boxes import BOXES, controlled
 from qfuzz.targets.tket.names import MULTI_CONTROLLED_TYPES, OP_TYPES
-from qfuzz.targets.tket.sheet import Script, Sheet, listed
+from qfuzz.targets.tket.source import CircuitSource, Script, listed
 
 _FIXED_WIDTH = {"ccz": "CnZ", "c3x": "CnX", "c4x": "CnX"}
 _OTHER_TYPES = {"ccx": "CnX", "cx": "CnX", "cy": "CnY", "cz": "CnZ", "crx": "CnRx", "cry": "CnRy", "crz": "CnRz"}
@@ -61,35 +61,35 @@ class Rendering:
 
 def render(program: Program, info: HostInfo) -> Rendering:
     script = Script(info)
-    sheet = _declare(program, script)
-    wires = [f"qubits = {_whole(program.qregs, sheet.qubits)}", f"bits = {_whole(program.cregs, sheet.bits)}"]
+    circuit = _declare(program, script)
+    wires = [f"qubits = {_whole(program.qregs, circuit.qubits)}", f"bits = {_whole(program.cregs, circuit.bits)}"]
     try:
-        _add_block(sheet, program.body, "")
+        _add_block(circuit, program.body, "")
     except BadAngle as error:
         raise Declined(str(error)) from error
     symbols = [f"{variable} = sympy.Symbol({name!r})" for name, variable in script.symbols.items()]
-    source = "\n".join([*symbols, *script.lines, *sheet.lines, *wires]) + "\n"
-    return Rendering(source, frozenset(sheet.types - {_BOX}), _BOX in sheet.types, script.has_tables)
+    source = "\n".join([*symbols, *script.lines, *circuit.lines, *wires]) + "\n"
+    return Rendering(source, frozenset(circuit.types - {_BOX}), _BOX in circuit.types, script.has_tables)
 
 
-def _declare(program: Program, script: Script) -> Sheet:
+def _declare(program: Program, script: Script) -> CircuitSource:
     qubits: list[str] = []
-    sheet = Sheet(script, "circuit", qubits, [], is_main=True, lines=["circuit = Circuit()"])
-    for registers, sources, kind in ((program.qregs, qubits, "Qubit"), (program.cregs, sheet.bits, "Bit")):
+    circuit = CircuitSource(script, "circuit", qubits, [], is_main=True, lines=["circuit = Circuit()"])
+    for registers, sources, kind in ((program.qregs, qubits, "Qubit"), (program.cregs, circuit.bits, "Bit")):
         letter = "q" if kind == "Qubit" else "c"
         for register, wires in spans(registers):
             if register.kind == "loose":  # the nearest that TKET has: indices that form no register
                 sources += [f"{kind}('loose_{letter}', {2 * wire + 1})" for wire in wires]
-                sheet.lines += [f"circuit.add_{kind.lower()}({sources[wire]})" for wire in wires]
+                circuit.lines += [f"circuit.add_{kind.lower()}({sources[wire]})" for wire in wires]
                 continue
             if register.name.startswith(("loose_", "scratch_bits", "tk_SCRATCH")):
                 raise Declined(f"the register name {register.name!r} is reserved")
             variable = script.variable(f"{letter}reg", register.name)
-            sheet.lines.append(f"{variable} = circuit.add_{letter}_register({register.name!r}, {register.size})")
+            circuit.lines.append(f"{variable} = circuit.add_{letter}_register({register.name!r}, {register.size})")
             sources += [f"{variable}[{index}]" for index in range(register.size)]
             if kind == "Bit":
-                sheet.registers[wires] = variable
-    return sheet
+                circuit.registers[wires] = variable
+    return circuit
 
 
 def _whole(registers: tuple[form.Register, ...], sources: Sequence[str]) -> str:
@@ -102,58 +102,58 @@ def _whole(registers: tuple[form.Register, ...], sources: Sequence[str]) -> str:
     return " + ".join(parts) or "[]"
 
 
-def _add_block(sheet: Sheet, block: Block | list[Gate], when: str) -> None:
+def _add_block(circuit: CircuitSource, block: Block | list[Gate], when: str) -> None:
     """`when` holds the keyword arguments of the condition under which the block runs."""
     for op in block:
-        _add(sheet, op, when)
+        _add(circuit, op, when)
 
 
-def _add(sheet: Sheet, op: Op, when: str) -> None:
+def _add(circuit: CircuitSource, op: Op, when: str) -> None:
     match op:
         case Gate():
-            _add_gate(sheet, op, when)
+            _add_gate(circuit, op, when)
         case Call():
-            box, scratch = _called(sheet.script, op)
-            _add_box(sheet, _modified(sheet.script, box, op), op.qubits, op.bits, scratch, when)
+            box, scratch = _called(circuit.script, op)
+            _add_box(circuit, _modified(circuit.script, box, op), op.qubits, op.bits, scratch, when)
         case form.Measure(qubits, bits, inverted) if not inverted and (len(bits) == 1 or not when):
             for qubit, bit in zip(qubits, bits, strict=True):
-                sheet.call("Measure", sheet.qubits[qubit], sheet.bits[bit], when)
+                circuit.call("Measure", circuit.qubits[qubit], circuit.bits[bit], when)
         case form.Reset(qubits):
             for qubit in qubits:
-                sheet.call("Reset", sheet.qubits[qubit], when)
+                circuit.call("Reset", circuit.qubits[qubit], when)
         case form.Barrier(qubits) if not when:
-            sheet.call("add_barrier", sheet.units(qubits))
+            circuit.call("add_barrier", circuit.units(qubits))
         case form.Barrier(qubits) if when.startswith("condition_bits"):
-            sheet.call("add_conditional_barrier", sheet.units(qubits), when.replace("condition_value", "value"))
+            circuit.call("add_conditional_barrier", circuit.units(qubits), when.replace("condition_value", "value"))
         case form.Assign(bits, value, style):
-            classical.assign(sheet, bits, value, style, when)
+            classical.assign(circuit, bits, value, style, when)
         case form.If() if not when:
-            _add_if(sheet, op)
+            _add_if(circuit, op)
         case form.If() | form.Barrier():
-            _add_boxed(sheet, (op,), when)
+            _add_boxed(circuit, (op,), when)
         case form.Box(body):
-            _add_boxed(sheet, body, when)
+            _add_boxed(circuit, body, when)
         case _:
             raise Declined(f"TKET has no such {type(op).__name__}")
 
 
-def _add_if(sheet: Sheet, op: form.If) -> None:
+def _add_if(circuit: CircuitSource, op: form.If) -> None:
     read, plain = set(bits_in(op.condition)), classical.plain_condition(op.condition)
     boxed = op.style % 4 == 1
     # Each operation reads the condition anew, so none but the last may change it.
     earlier = op.body + op.orelse[: 0 if boxed else -1] if op.orelse else () if boxed else op.body[:-1]
     stable = not read & bits_written(earlier)
-    keyword = classical.condition_keyword(sheet, op.condition)
+    keyword = classical.condition_keyword(circuit, op.condition)
     if keyword and stable and not op.orelse and op.style % 4 == (2 if plain else 0):
         whens = [keyword, ""]
     elif plain and stable and (len(plain[0]) == 1 or not op.orelse):
-        whens = [classical.on_bits(sheet, plain[0], value) for value in (plain[1], 1 - plain[1])]
+        whens = [classical.on_bits(circuit, plain[0], value) for value in (plain[1], 1 - plain[1])]
     else:
-        flag = classical.store_condition(sheet, op.condition, op.style // 4)
-        whens = [classical.on_bits(sheet, (flag,), value) for value in (1, 0)]
+        flag = classical.store_condition(circuit, op.condition, op.style // 4)
+        whens = [classical.on_bits(circuit, (flag,), value) for value in (1, 0)]
     for block, when in zip((op.body, op.orelse), whens, strict=True):
         if block:
-            (_add_boxed if boxed else _add_block)(sheet, block, when)
+            (_add_boxed if boxed else _add_block)(circuit, block, when)
 
 
 def _native(gate: Gate, script: Script) -> tuple[str, tuple[form.Angle, ...]] | None:
@@ -187,22 +187,24 @@ def _stand_in(gate: Gate) -> list[Gate] | None:
     return _STAND_INS[gate.name](gate) if gate.name in _STAND_INS else None
 
 
-def _add_gate(sheet: Sheet, gate: Gate, when: str) -> None:
-    script = sheet.script
+def _add_gate(circuit: CircuitSource, gate: Gate, when: str) -> None:
+    script = circuit.script
     if not gate.modifiers and (members := _stand_in(gate)):
-        return _add_block(sheet, members, when)
+        return _add_block(circuit, members, when)
     native = None if gate.modifiers else _native(gate, script)
     if native is None:
-        return _add_box(sheet, _modified(script, _as_op(script, gate), gate), gate.qubits, (), 0, when)
+        return _add_box(circuit, _modified(script, _as_op(script, gate), gate), gate.qubits, (), 0, when)
     kind, angles = native[0], [script.angle(param) for param in native[1]]
-    if gate.tags and sheet.is_main and not when:  # the members of a group must have one signature
+    if gate.tags and circuit.is_main and not when:  # the members of a group must have one signature
         when = f"opgroup={f'{gate.tags[0]}_{len(gate.qubits)}'!r}"
     if kind == "Phase" and not when and gate.style % 2 == 0:
-        return sheet.call("add_phase", *angles)
-    sheet.types.add(kind)
+        return circuit.call("add_phase", *angles)
+    circuit.types.add(kind)
     if script.has(f"Circuit.{kind}") and kind not in _ANY_WIDTH and (gate.style % 4 != 2 or kind == "Phase"):
-        return sheet.call(kind, *angles, *(sheet.qubits[qubit] for qubit in gate.qubits), when)
-    return sheet.call("add_gate", f"OpType.{kind}", listed(angles) if angles else "", sheet.units(gate.qubits), when)
+        return circuit.call(kind, *angles, *(circuit.qubits[qubit] for qubit in gate.qubits), when)
+    return circuit.call(
+        "add_gate", f"OpType.{kind}", listed(angles) if angles else "", circuit.units(gate.qubits), when
+    )
 
 
 def _as_op(script: Script, gate: Gate) -> str:
@@ -235,11 +237,15 @@ def _subcircuit(script: Script, block: Block, width: int, num_bits: int, title: 
     """Writes a circuit for the block, and gives its variable and the number of scratch bits that it adds."""
     numbered = not num_bits and is_unitary(block)
     qubits = [str(index) if numbered else f"Qubit({index})" for index in range(width)]
-    sheet = Sheet(script, script.variable("inner"), qubits, [f"Bit({index})" for index in range(num_bits)])
-    _add_block(sheet, block, "")
-    arguments = [str(width), *([str(len(sheet.bits))] if sheet.bits else []), *([f"name={title!r}"] if title else [])]
-    script.add([f"{sheet.name} = Circuit({', '.join(arguments)})", *sheet.lines])
-    return sheet.name, len(sheet.bits) - num_bits
+    circuit = CircuitSource(script, script.variable("inner"), qubits, [f"Bit({index})" for index in range(num_bits)])
+    _add_block(circuit, block, "")
+    arguments = [
+        str(width),
+        *([str(len(circuit.bits))] if circuit.bits else []),
+        *([f"name={title!r}"] if title else []),
+    ]
+    script.add([f"{circuit.name} = Circuit({', '.join(arguments)})", *circuit.lines])
+    return circuit.name, len(circuit.bits) - num_bits
 
 
 def _called(script: Script, call: Call) -> tuple[str, int]:
@@ -266,17 +272,21 @@ def _called(script: Script, call: Call) -> tuple[str, int]:
     return f"CustomGate({variable}, {listed(map(script.angle, call.params))})" if custom else variable, scratch
 
 
-def _add_boxed(sheet: Sheet, block: Block, when: str) -> None:
+def _add_boxed(circuit: CircuitSource, block: Block, when: str) -> None:
     qubits, bits = sorted(qubits_of(block)), sorted(bits_of(block))
     if not qubits:
-        if not sheet.qubits:
+        if not circuit.qubits:
             raise Declined("a box needs a qubit")
         qubits = [0]
     body = remap(block, {old: new for new, old in enumerate(qubits)}, {old: new for new, old in enumerate(bits)})
-    inner, scratch = _subcircuit(sheet.script, body, len(qubits), len(bits))
-    _add_box(sheet, f"CircBox({inner})", qubits, bits, scratch, when)
+    inner, scratch = _subcircuit(circuit.script, body, len(qubits), len(bits))
+    _add_box(circuit, f"CircBox({inner})", qubits, bits, scratch, when)
 
 
-def _add_box(sheet: Sheet, box: str, qubits: Sequence[int], bits: Sequence[int], scratch: int, when: str) -> None:
-    sheet.types.add(_BOX)
-    sheet.call("add_gate", box, sheet.units(qubits, [*bits, *(sheet.scratch_bit() for _ in range(scratch))]), when)
+def _add_box(
+    circuit: CircuitSource, box: str, qubits: Sequence[int], bits: Sequence[int], scratch: int, when: str
+) -> None:
+    circuit.types.add(_BOX)
+    circuit.call(
+        "add_gate", box, circuit.units(qubits, [*bits, *(circuit.scratch_bit() for _ in range(scratch))]), when
+    )

@@ -31,14 +31,14 @@ def test_its_gates_are_built_and_read_as_it_defines_them(target):
     assert len(judgements) == 40 and {judgement.verdict for judgement in judgements} == {Verdict.PASS}
 
 
-@pytest.mark.parametrize("name", compiler.ENTRIES)
+@pytest.mark.parametrize("name", [entry.name for entry in compiler.PASSES])
 def test_each_pass_runs(target, name):
     assert judge(target, name, CLIFFORD_T).verdict is Verdict.PASS
 
 
 def test_a_planted_fault_is_reduced_and_proved(target, monkeypatch, tmp_path):
-    entry = replace(compiler.ENTRIES["adjoint"], source="compiled = {circuit}.adjoint()")
-    monkeypatch.setitem(compiler.ENTRIES, "adjoint", entry)
+    entry = replace(target.compiler.entries["adjoint"], source="compiled = circuit.adjoint()")
+    monkeypatch.setitem(target.compiler.entries, "adjoint", entry)
     finding = confirmed(target, "adjoint", CLIFFORD_T)
     assert finding.kind is Kind.MISCOMPILE and count_ops(finding.case.program) <= 2
     assert status_of_script(finding, tmp_path) == 1

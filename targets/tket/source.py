@@ -1,4 +1,4 @@
-"""The source under construction: one `Script` for a program, and one `Sheet` for each circuit in it."""
+"""The source under construction: one `Script` for a program, and one `CircuitSource` for each circuit in it."""
 
 from __future__ import annotations
 
@@ -51,7 +51,7 @@ class Script:
 
 
 @dataclass
-class Sheet:
+class CircuitSource:
     """`qubits` and `bits` hold the source for each wire, and `registers` that for each whole register of bits."""
 
     script: Script

@@ -1,0 +1,54 @@
+"""What the rows of Qiskit's tables share."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import TypeAlias
+
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.contract import EXACT, Contract
+from qfuzz.targets.qiskit.allowances import WEYL_FIDELITY
+from qfuzz.targets.qiskit.hardware import is_target
+from qfuzz.targets.qiskit.state import REWRITES, Fact
+from qfuzz.targets.steps.entry import Entry, Use
+from qfuzz.targets.steps.options import Option
+
+# Stand-ins in a step's source for the circuit that it gets, for a tracing argument, and for the layouts reported so
+# far. No `repr` holds them.
+INPUT, CALLBACK, LAYOUTS = "\x01", "\x02", "\x03"
+SEED = Option(lambda rng, use: rng.randrange(1, 100), chance=0.9, keyword=False, default=0)
+Writer: TypeAlias = Callable[[Use], str]
+# The source of a pass is the members that it adds to a pass manager; that of any other step sets `compiled` from
+# `INPUT`. A step that `moves` qubits may report a layout.
+row = partial(Entry, breaks=REWRITES, max_size=20_000)
+
+
+def on_device(bare: str | None = None, loose: str | None = None, targeted: str | None = None) -> Writer:
+    """A pass's constructor, with the leading arguments for no device, a basis or coupling map, and a Target."""
+
+    def write(use: Use) -> str:
+        device, leading = use.device, bare
+        if targeted is not None and is_target(device):
+            leading = targeted
+        elif loose is not None and device and (device.edges if "coupling_map" in loose else device.basis):
+            leading = loose
+        if leading is None:
+            raise Declined(f"{use.entry.name} needs more of a device")
+        seed = f"seed={use['seed']!r}" if "seed" in use.entry.options else ""
+        return f"{use.entry.name}({use.arguments(leading, seed)})"
+
+    return write
+
+
+def by_definitions(use: Use) -> Contract:
+    """Of a step that takes gates apart. That is exact, except where a definition is synthesised from a matrix."""
+    return EXACT if use.state.has(Fact.NO_MATRICES) else EXACT.allowing(WEYL_FIDELITY)
+
+
+def if_first(problems: str) -> Writer:
+    """A postcondition that compares with `circuit`, and so holds only for a step that gets it."""
+    return lambda use: problems if use.is_first else ""
+
+
+FINAL_MEASUREMENTS_GONE = if_first("final_measurement_problems(compiled, circuit)")
