@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from dataclasses import dataclass, replace
+from functools import partial
 
 from qfuzz.oracles.conformance import Nonconforming
 from qfuzz.oracles.equivalence import Output, Witness, find_witness
@@ -16,6 +17,7 @@ from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.host.answers import CircuitOutput, Observed, QasmOutput
 from qfuzz.targets.settings import Case
+from qfuzz.targets.target import Target
 
 LONGEST_DRAWING = 20_000
 ATTEMPTS = 12  # at a failure that comes and goes
@@ -47,18 +49,18 @@ class Evidence:
         return all(lower(program.body, CAMPAIGN).is_unitary for program in (self.source, self.output.program))
 
 
+def drawing(target: Target, source: str, name: str, limit: float = 30) -> str:
+    shown = target.value_of(source, f"{name} if isinstance({name}, str) else draw({name})", limit)
+    return str(shown or "")[:LONGEST_DRAWING]
+
+
 def gather_evidence(examiner: Examiner, case: Case, failure: Judgement) -> Evidence:
     """Only a run that shows the failure is evidence: a proof written from a sound one would "confirm" its rounding."""
     target = examiner.target
     recipe = target.compiler.recipe(case.program, case.settings) if case.settings.steps else Recipe("", EXACT)
-    build = target.render(case.program)
-
-    def drawing(source: str, name: str) -> str:
-        shown = f"{name} if isinstance({name}, str) else draw({name})"
-        return str(target.value_of(source, shown, examiner.limit) or "")[:LONGEST_DRAWING]
-
+    build, draw = target.render(case.program), partial(drawing, target, limit=examiner.limit)
     if failure.kind not in WRONG_MEANING | {Kind.INVALID_OUTPUT}:
-        return Evidence(recipe, drawing(build, "circuit") if case.settings.steps else "")
+        return Evidence(recipe, draw(build, "circuit") if case.settings.steps else "")
     examination = examiner.open(case.program)
     answer = examination.built.answer
     if case.settings.steps:
@@ -67,11 +69,11 @@ def gather_evidence(examiner: Examiner, case: Case, failure: Judgement) -> Evide
             if result.judgement and result.judgement.same_failure(failure):
                 break
         else:
-            return Evidence(recipe, drawing(build, "circuit"))
+            return Evidence(recipe, draw(build, "circuit"))
         answer = result.reply.answer
-    after = drawing(f"{build}\n{recipe.source}", "compiled") if recipe.source else ""
+    after = draw(f"{build}\n{recipe.source}", "compiled") if recipe.source else ""
     exported = answer.qasm if isinstance(answer, QasmOutput) else None
-    evidence = Evidence(recipe, drawing(build, "circuit"), after, exported)
+    evidence = Evidence(recipe, draw(build, "circuit"), after, exported)
     if failure.kind in WRONG_MEANING and isinstance(answer, CircuitOutput | QasmOutput | Observed):
         with contextlib.suppress(Undecided, Nonconforming):
             source, output = examination.sources[0], examination.outputs(answer)[0]

@@ -70,6 +70,11 @@ def _verdict(program: Program, evidence: Evidence, lines: list[str], reached: fl
         lines = [values, both if evidence.recipe.source else "compiled = bind(compiled, values)", *lines]
         # Triage leaves several bindings only where none fails alone.
         lines[:0] = [f"bind(compiled, {dict(other)!r})  # should leave no trace" for other in program.bindings[1:]]
+    return exit_by_distance(lines, reached)
+
+
+def exit_by_distance(lines: list[str], reached: float) -> str:
+    """`lines` set `distance`, which was `reached` in the failing run."""
     threshold = min(wrong_above(0), reached / 3)
     return "\n".join(
         [*lines, 'print(f"distance: {distance:.3g}")', f"sys.exit(1 if distance > {threshold:.1g} else 0)"]

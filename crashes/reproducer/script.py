@@ -79,14 +79,14 @@ def scripts_for(
     repeats = repeats and failure.kind not in (Kind.DISTRIBUTION, Kind.HANG)
     recipe = evidence.recipe
     earlier = [
-        f"# An earlier compilation in the same process, without which the bug stays hidden.\n{_source(target, one)}"
+        f"# An earlier compilation in the same process, without which the bug stays hidden.\n{source_of(target, one)}"
         for one in history
     ]
     build = target.render(case.program)
     values = dict(case.program.bindings[0]) if case.program.bindings else None
 
     def script(*parts: str, head: str = "", independent: bool = True) -> Script:
-        return Script(_assemble(target, failure, head, [*earlier, *parts], repeats), independent)
+        return Script(assemble(target, failure, head, [*earlier, *parts], repeats), independent)
 
     if failure.kind in (Kind.CRASH, Kind.HANG, Kind.UNEXPECTED_REFUSAL):
         name = "compiled" if recipe.source else "circuit"
@@ -126,7 +126,7 @@ def in_many_processes(script: str) -> str:
     return f"{top}\n{_ON_ERROR}\n\n{_IN_MANY_PROCESSES}\n{rest}"
 
 
-def _source(target: Target, case: Case) -> str:
+def source_of(target: Target, case: Case) -> str:
     recipe = target.compiler.recipe(case.program, case.settings).source if case.settings.steps else ""
     return joined(target.render(case.program), recipe)
 
@@ -152,7 +152,7 @@ def _expect_error(work: str, failure: Judgement, target: Target) -> str:
     return "\n".join([*lines, "    sys.exit(2)", 'print("no error")'])
 
 
-def _assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str], repeats: bool = False) -> str:
+def assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str], repeats: bool = False) -> str:
     body = "\n\n".join(part.strip("\n") for part in parts if part.strip())
     body = excerpts.without_unused_wire_lists(body)
     # The case comes before its helpers, except where it defines a class, which pickle must find at the top level.

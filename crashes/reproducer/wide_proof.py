@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from qfuzz.crashes.reproducer.evidence import Evidence
-from qfuzz.crashes.reproducer.proofs import layout_names
+from qfuzz.crashes.reproducer.proofs import exit_by_distance, layout_names
 from qfuzz.oracles.equivalence import find_wide_witness
-from qfuzz.oracles.limits import Undecided, wrong_above
+from qfuzz.oracles.limits import Undecided
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.contract import Keeps
 from qfuzz.targets.settings import Case
@@ -48,10 +48,7 @@ def wide_proof(target: Target, case: Case, failure: Judgement, evidence: Evidenc
         lines.append(f"distance = product_distance(before, after, state, keeps_state={keeps_state})")
     else:
         lines += _by_observable(witness.observable, witness.qubits, program.num_qubits, len(program.result_bits))
-    threshold = min(wrong_above(0), witness.distance / 3)
-    return "\n".join(
-        [*lines, 'print(f"distance: {distance:.3g}")', f"sys.exit(1 if distance > {threshold:.1g} else 0)"]
-    )
+    return exit_by_distance(lines, witness.distance)
 
 
 def _by_observable(letters: str, qubits: tuple[int, ...], width: int, bits: int) -> list[str]:

@@ -15,7 +15,7 @@ from qfuzz.crashes.reduce.reducer import Reducer
 from qfuzz.crashes.reduce.size import size_of
 from qfuzz.crashes.reduce.trial import Spent, Trial
 from qfuzz.crashes.reproducer.evidence import gather_evidence
-from qfuzz.crashes.reproducer.script import scripts_for
+from qfuzz.crashes.reproducer.script import Script, scripts_for
 from qfuzz.crashes.stored import is_foreign
 from qfuzz.crashes.text import without_local_paths
 from qfuzz.crashes.triage.blame import blame, hanging_pass
@@ -254,33 +254,29 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
     scripts = functools.partial(
         scripts_for, target, finding.case, finding.judgement, evidence, finding.history, timeout
     )
+
+    def run(script: Script) -> tuple[Finding, bool]:
+        ran = target.run_script(script.text, 2 * timeout + 10)
+        note = without_local_paths(ran.output).strip()
+        return replace(finding, script=script.text, independent=script.independent, note=note), ran.status == 1
+
     for script in scripts(repeats=finding.hit_rate < 1):
         if trusted:
             return replace(finding, outcome=Outcome.CONFIRMED, script=script.text, note="")
         for _ in range(1 if script.repeats else attempts):
             target.host.refresh()
-            ran = target.run_script(script.text, 2 * timeout + 10)
-            finding = replace(
-                finding,
-                script=script.text,
-                independent=script.independent,
-                note=without_local_paths(ran.output).strip(),
-            )
-            if ran.status == 1:
+            finding, shows = run(script)
+            if shows:
                 return replace(finding, outcome=Outcome.CONFIRMED if finding.hit_rate == 1 else Outcome.FLAKY)
             if finding.kind is Kind.HANG:
                 return replace(finding, outcome=Outcome.DISMISSED)
     if finding.hit_rate < 1:
         return replace(finding, outcome=Outcome.FLAKY)
     # Fresh hosts are forks, so a fault that goes by the order of a hash table can look steady until its script runs.
-    for script in scripts(repeats=True):
-        ran = target.run_script(script.text, 2 * timeout + 10)
-        if ran.status == 1:
-            note = without_local_paths(ran.output).strip()
-            tries = re.search(r"^tries: (\d+)\Z", note, re.MULTILINE)
-            hit_rate = 1 / (1 + (int(tries[1]) if tries else 1))
-            finding = replace(finding, script=script.text, independent=script.independent, note=note)
-            return replace(finding, outcome=Outcome.FLAKY, hit_rate=hit_rate)
+    for repeated, shows in map(run, scripts(repeats=True)):
+        if shows:
+            tries = re.search(r"^tries: (\d+)\Z", repeated.note, re.MULTILINE)
+            return replace(repeated, outcome=Outcome.FLAKY, hit_rate=1 / (1 + (int(tries[1]) if tries else 1)))
     return finding
 
 

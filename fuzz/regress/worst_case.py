@@ -10,7 +10,8 @@ from qfuzz.crashes.bucket import shape_of
 from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.reduce.reducer import Reducer
 from qfuzz.crashes.reduce.trial import Spent, Trial
-from qfuzz.crashes.reproducer.script import _assemble
+from qfuzz.crashes.reproducer.evidence import drawing
+from qfuzz.crashes.reproducer.script import assemble, source_of
 from qfuzz.crashes.reproducer.standalone import indented
 from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE, MOST_CALLS
 from qfuzz.oracles.examine import Examiner
@@ -24,8 +25,6 @@ from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 from qfuzz.worker.messages import Job, JobResult, JobSettings
 from qfuzz.worker.session import WorkerSession
-
-LONGEST_DRAWING = 20_000
 
 
 class GapTrial(Trial):
@@ -105,29 +104,20 @@ def _with_evidence(
         finding,
         outcome=Outcome.FLAKY,
         judgement=replace(finding.judgement, message=f"{here}; overall, {job.regression.describe()}"),
-        before=_drawn(new, new.render(case.program), "circuit"),
+        before=drawing(new, new.render(case.program), "circuit"),
         after="\n\n".join(
-            f"with {target.version}:\n{_drawn(target, _source(target, case), 'compiled')}" for target in (old, new)
+            f"with {target.version}:\n{drawing(target, source_of(target, case), 'compiled')}" for target in (old, new)
         ),
         environment={**info.packages, "Python": info.python, "platform": info.platform},
     )
     for parts, independent in _proofs(old, new, case, metric, values):
-        script = _assemble(new, replace(finding.judgement, message=here), "", parts)
+        script = assemble(new, replace(finding.judgement, message=here), "", parts)
         new.host.refresh()
         ran = new.run_script(script, 2 * timeout + 10)
         finding = replace(finding, script=script, independent=independent, note=ran.output.strip())
         if ran.status == 1:
             return replace(finding, outcome=Outcome.CONFIRMED)
     return finding
-
-
-def _source(target: Target, case: Case) -> str:
-    return f"{target.render(case.program)}\n{target.compiler.recipe(case.program, case.settings).source}"
-
-
-def _drawn(target: Target, source: str, name: str) -> str:
-    drawing = target.value_of(source, f"{name} if isinstance({name}, str) else draw({name})")
-    return str(drawing or "")[:LONGEST_DRAWING]
 
 
 def _proofs(
@@ -153,8 +143,8 @@ def _proofs(
         )
         return
     measure = new.compiler.size_measures and new.compiler.size_measures[metric is Metric.DEPTH]
-    if measure and (earlier := old.value_of(_source(old, case), measure)) is not None:
+    if measure and (earlier := old.value_of(source_of(old, case), measure)) is not None:
         verdict = f"print({f'{metric}:'!r}, size, {f'({earlier} with {old.version})'!r})"
-        yield [_source(new, case), f"size = {measure}\n{verdict}\nsys.exit(1 if size > {earlier} else 0)"], True
-    text = new.value_of(_source(new, case), "str(compiled)")
-    yield [_source(new, case), f"print(compiled)\nsys.exit(1 if str(compiled) == {text!r} else 0)"], False
+        yield [source_of(new, case), f"size = {measure}\n{verdict}\nsys.exit(1 if size > {earlier} else 0)"], True
+    text = new.value_of(source_of(new, case), "str(compiled)")
+    yield [source_of(new, case), f"print(compiled)\nsys.exit(1 if str(compiled) == {text!r} else 0)"], False
