@@ -7,7 +7,6 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from qfuzz.names import unknown_name as unknown_name
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import NO_DATA, Data
 

@@ -23,7 +23,7 @@ class ReadySession(WorkerSession):
 
 
 @contextlib.contextmanager
-def runner_on(targets, activity, subjects=None, deterministic=True, seed=1):
+def runner_on(targets, activity, subjects=None, deterministic=True, seed=1, cpu_left=float("inf")):
     """The job belongs to the first target. `subjects` narrows the run, as `--pass` does."""
     paces = {
         TargetRequest(target.compiler.name): {
@@ -35,7 +35,9 @@ def runner_on(targets, activity, subjects=None, deterministic=True, seed=1):
         for target in targets
     }
     job = Fuzz(next(iter(paces)), activity, range(1), paces, Knowledge())
-    with FuzzJobRunner(ReadySession(targets), job, JobSettings(seed, 30.0, deterministic), JobResult()) as runner:
+    with FuzzJobRunner(
+        ReadySession(targets), job, JobSettings(seed, 30.0, deterministic, cpu_left=cpu_left), JobResult()
+    ) as runner:
         yield runner
 
 

@@ -2,9 +2,11 @@
 
 import contextlib
 import signal
+import socket
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
@@ -119,3 +121,20 @@ def test_the_doctor_finds_the_planted_faults_in_every_compiler():
     result = qfuzz_json("doctor")
     assert [target["name"] for target in result["targets"]] == ["qiskit", "tket", "cirq"]
     assert all(list(target["checks"].values()) == [True] * 3 for target in result["targets"])
+
+
+def test_a_run_whose_time_ends_while_a_reference_is_installed_ends_with_its_installer(monkeypatch, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as silent_index, ThreadPoolExecutor() as thread:
+        monkeypatch.setenv("UV_DEFAULT_INDEX", f"http://127.0.0.1:{silent_index.getsockname()[1]}/simple")
+        monkeypatch.setenv("QFUZZ_CACHE", str(tmp_path / "cache"))
+        campaign = Campaign(RunOptions(tmp_path, ("qiskit",), seconds=300, jobs=1, references=("qiskit==2.0.0",)))
+        running = thread.submit(campaign.run)
+        silent_index.settimeout(300)
+        with silent_index.accept()[0]:
+            started = psutil.Process().children(recursive=True)
+            workers = [one for one in started if "qfuzz.worker.main" in one.cmdline()]
+            installing = [child for worker in workers for child in (worker, *worker.children(recursive=True))]
+            campaign._budget._deadline = time.monotonic()
+            summary = running.result()
+            eventually(lambda: all(map(is_gone, installing)))
+    assert installing and summary.exit_status == 3 and "before its targets were ready" in summary.gaps[0]

@@ -14,6 +14,8 @@ from qfuzz.llm.aim import read_focus
 from qfuzz.llm.claims import mean_the_same
 from qfuzz.llm.feed import LlmFeed, LlmOptions
 from qfuzz.llm.records import CRASHES, REPLIES, Crashes, load_exchanges
+from qfuzz.oracles import equivalence
+from qfuzz.oracles.pair import Comparison
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError
 from qfuzz.program.features import gate_names
@@ -130,6 +132,12 @@ def test_programs_of_findings_become_examples(tmp_path):
 )
 def test_a_claim_of_equivalence_is_checked(original, rewritten, verdict):
     assert mean_the_same(qasm.read_text(text(original)), qasm.read_text(text(rewritten))) is verdict
+
+
+def test_a_sample_does_not_confirm_a_claim(monkeypatch):
+    monkeypatch.setattr(equivalence, "compare", lambda *_, **__: Comparison(0.0, doubt="only a sample"))
+    program = qasm.read_text(text("h q;"))
+    assert mean_the_same(program, program) is None
 
 
 @needs_sandbox

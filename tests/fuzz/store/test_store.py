@@ -1,3 +1,4 @@
+import contextlib
 import json
 import os
 import resource
@@ -10,10 +11,12 @@ import pytest
 from qfuzz.campaign.summary import summarise
 from qfuzz.crashes import baseline
 from qfuzz.program.form import Gate, Program
+from qfuzz.reports.results import Results
 from qfuzz.store import database as store_module
 from qfuzz.store.corpus import Seeds
 from qfuzz.store.database import FILE_NAME, FORMAT, Store, StoreError
 from qfuzz.store.merge import merge_campaigns
+from qfuzz.store.tally import Tally
 from support import planted
 from support.command import COMMAND, qfuzz
 from support.planted import planted_campaign, planted_target
@@ -26,12 +29,16 @@ def totals(folder):
         return summarise(store).as_json()
 
 
+def restore(name, folder):
+    """Returns the ids of its findings."""
+    with contextlib.closing(sqlite3.connect(folder / FILE_NAME)) as database:
+        database.executescript((SAVED / f"{name}.sql").read_text(encoding="utf-8"))
+        return {row[0] for row in database.execute("SELECT id FROM findings")}
+
+
 @pytest.mark.parametrize("version", range(1, FORMAT + 1))
 def test_a_campaign_saved_in_each_format_opens_replays_and_continues(version, tmp_path):
-    database = sqlite3.connect(tmp_path / FILE_NAME)
-    database.executescript((SAVED / f"{version}.sql").read_text(encoding="utf-8"))
-    saved = {row[0] for row in database.execute("SELECT id FROM findings")}
-    database.close()
+    saved = restore(str(version), tmp_path)
     before = totals(tmp_path)
     assert saved and saved <= {finding["id"] for finding in before["findings"]}
     replayed = json.loads(qfuzz("replay", "--out", tmp_path, "--json").stdout)
@@ -45,6 +52,62 @@ def test_a_baseline_saved_in_each_format_opens_and_replays(version):
     path = SAVED / f"baseline-{version}.toml"
     rows = json.loads(qfuzz("replay", "--from", path, "--json").stdout)
     assert [row["result"] in ("still fails", "fixed") for row in rows] == [True] * path.read_text().count("[[finding]]")
+
+
+def changes_in(store):
+    return {row["component"]: (row["change"], row["status"]) for row in Results.load(store).as_json()["findings"]}
+
+
+COMPARED = {"Breaks": ("introduced", "new"), "Mends": ("fixed", "fixed"), "Stays": ("unchanged", "known")}
+
+
+def test_a_comparison_of_format_1_keeps_its_changes(tmp_path):
+    restore("comparison-1", tmp_path)
+    for _ in range(2):
+        with Store(tmp_path) as store:
+            assert (changes_in(store), Results.load(store).exit_status) == (COMPARED, 1)
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root may write anywhere")
+def test_a_read_only_folder_of_format_1_opens_and_is_left_alone(tmp_path):
+    restore("comparison-1", tmp_path)
+    before = (tmp_path / FILE_NAME).read_bytes()
+    (tmp_path / FILE_NAME).chmod(0o400)
+    tmp_path.chmod(0o500)
+    with Store(tmp_path) as store:
+        assert changes_in(store) == COMPARED
+        with pytest.raises(StoreError, match="readonly"):
+            store.put("seed", 7)
+    assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+@pytest.mark.parametrize("name", [FILE_NAME, "lock"])
+def test_no_file_is_made_through_a_link(name, tmp_path):
+    (tmp_path / name).symlink_to(tmp_path / "elsewhere")
+    with pytest.raises(StoreError, match="symbolic link"):
+        Store(tmp_path, create=True, exclusive=True)
+    assert not (tmp_path / "elsewhere").exists()
+
+
+def test_a_linked_store_is_read_and_not_migrated_or_changed(tmp_path):
+    restore("comparison-1", tmp_path)
+    before, theirs = (tmp_path / FILE_NAME).read_bytes(), tmp_path / "theirs"
+    theirs.mkdir()
+    (theirs / FILE_NAME).symlink_to(tmp_path / FILE_NAME)
+    with Store(theirs) as store:
+        assert changes_in(store) == COMPARED
+        with pytest.raises(StoreError, match="readonly"):
+            store.put("seed", 7)
+    assert (tmp_path / FILE_NAME).read_bytes() == before
+
+
+@pytest.mark.parametrize("name", ["1", "comparison-1"])
+def test_every_stored_counter_is_read_and_written_back_as_it_was(name, tmp_path):
+    restore(name, tmp_path)
+    with Store(tmp_path) as store, Store(tmp_path / "copy", create=True) as copy:
+        Tally.load(store, meetings=True).save(copy)
+        before, after = ([tuple(row) for row in one.execute("SELECT * FROM counts")] for one in (store, copy))
+    assert before and before == after
 
 
 def test_a_migration_runs_once_and_keeps_what_was_there(monkeypatch, tmp_path):

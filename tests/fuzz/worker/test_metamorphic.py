@@ -8,6 +8,7 @@ import pytest
 from qfuzz.crashes.finding import Outcome
 from qfuzz.crashes.triage.steps import triage
 from qfuzz.oracles.examine import Examiner
+from qfuzz.oracles.pair import Comparison
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.form import Data
 from qfuzz.targets.compiler import Declined, Recipe, Refusal, Subject
@@ -106,6 +107,12 @@ def test_a_finding_keeps_the_part_of_the_chain_that_it_needs(target):
     assert (example.kind, example.origin) == (Kind.MISCOMPILE, "source → add-idle-qubits")
     assert example.case.program == chain("add-idle-qubits").program
     assert runner.counts().transform["pauli-twirl"]["fail"] == 1
+
+
+def test_a_follow_up_that_agrees_only_on_a_sample_blames_no_compiler(target, monkeypatch):
+    monkeypatch.setattr(metamorphic, "compare", lambda *_, **__: Comparison(0.0, doubt="only a sample"))
+    runner = examined(target, "DropsWide", chain("add-idle-qubits"))
+    assert not examples(runner) and runner.counts().transform["add-idle-qubits"]["undecided"] == 1
 
 
 def test_a_wrong_transformation_is_an_error_and_blames_no_compiler(target):
