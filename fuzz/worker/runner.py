@@ -33,6 +33,7 @@ from qfuzz.worker.session import WorkerSession
 from qfuzz.worker.sorting import change_at_a_glance
 
 BATCH = 40
+LAST_BATCH, LAST_SECONDS = 4, 6.0  # a batch cannot be cut short, so those near the end of a run are small
 USUAL_TRIAGE_SECONDS = 1.5
 KNOWN_HANG_SHARE = 0.15  # of the usual limit, for steps with a confirmed hang, which would otherwise eat their time
 COSTLY = 0.004  # CPU seconds of a check, from which on it pays to choose among several draws of its settings
@@ -139,11 +140,12 @@ class FuzzJobRunner:
         for drawn in self._draw(examination.target, program, request):
             by_limit[self._limit_for(examination, drawn[1])].append(drawn)
         checks, full_limit = [], examination.limit
+        size = BATCH if self.settings.cpu_left > LAST_SECONDS else LAST_BATCH
         for limit, group in by_limit.items():
             examination.limit = limit
-            for start in range(0, len(group), BATCH):
+            for start in range(0, len(group), size):
                 self._mind_cpu()
-                batch = group[start : start + BATCH]
+                batch = group[start : start + size]
                 results = zip(batch, self.run(examination, batch, origin, request), strict=True)
                 checks += [(name, settings, one.judgement) for (name, settings, _), one in results if one.judgement]
         examination.limit = full_limit

@@ -18,7 +18,9 @@ from qfuzz.reports.page.render import as_html
 from qfuzz.reports.results import Results
 from qfuzz.store.database import Store
 from qfuzz.store.policy import Policy
+from qfuzz.store.tally import NO_TARGET
 from qfuzz.worker import sorting
+from qfuzz.worker.main import run_job
 from support.planted import FAULTS, InlinePool, planted_campaign
 
 
@@ -78,7 +80,14 @@ def test_a_listed_bug_is_known_before_its_triage(campaign, monkeypatch, tmp_path
 
 
 @pytest.mark.parametrize("fault", ["Loops", "Sleeps"])
-def test_a_short_run_settles_a_hang(campaign, fault):
+def test_a_short_run_settles_a_hang(campaign, fault, monkeypatch):
+    def without_start_up(*arguments):
+        """The worker is this process, whose start-up would include every earlier test."""
+        result = run_job(*arguments)
+        result.tally.of[NO_TARGET].cpu["start"] = 0
+        return result
+
+    monkeypatch.setattr("support.planted.run_job", without_start_up)
     summary = campaign(fault, programs=20, cpu_seconds=20, deterministic=False)
     assert [(str(record.finding.kind), record.status) for record in summary.failing] == [("hang", "new")]
 
