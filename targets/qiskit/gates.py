@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from qfuzz.program.gates import GATES
+from qfuzz.program.gates import GATES, clifford_gates
 
 _IRREGULAR = {
     "gphase": "GlobalPhase",
@@ -28,7 +28,7 @@ _NO_METHOD = {"gphase", "u1", "u2", "u3", "cu1", "cu3", "c3x", "c3sx", "c4x", "r
 METHODS = frozenset(CLASSES.keys() - _NO_METHOD)  # of QuantumCircuit
 # Those that a basis may name, and that the equivalence library translates.
 BASIC = frozenset(CLASSES.keys() - {"gphase", "c3x", "c3sx", "c4x", "rc3x"})
-CLIFFORD = ("id", "x", "y", "z", "h", "s", "sdg", "sx", "sxdg", "cx", "cy", "cz", "swap", "iswap", "ecr", "dcx")
+CLIFFORD = (*clifford_gates("standard"), "iswap", "ecr", "dcx")
 CONTROL_FLOW = ("if_else", "switch_case", "for_loop", "while_loop")
 JUMPS = ("break_loop", "continue_loop")
 # The transpiler, like a basis and a Target, knows these operations by their names alone.

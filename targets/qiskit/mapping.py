@@ -119,9 +119,8 @@ def _post_layout(use: Use) -> str:
 
 def _layout_transformation(use: Use) -> str:
     """There and back again, which changes nothing."""
-    if not (use.device and use.device.edges):
-        raise Declined("it needs a coupling map")
-    size = use.device.num_qubits
+    _coupled_device(use)
+    size = device_width(use)
     start, other = (
         f"Layout.from_intlist({places}, QuantumRegister({size}, 'q'))"
         for places in (list(range(size)), checked_layout(use, "to_layout"))

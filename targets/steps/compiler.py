@@ -87,8 +87,8 @@ class StepCompiler(Compiler):
         if not plan.uses:
             return Recipe("compiled = circuit", plan.contract)
         last = plan.uses[-1]
-        layout = "\n".join(use.resolve(use.entry.layout) for use in plan.uses if use.entry.layout)
-        guard = " and ".join(use.resolve(use.entry.guard) for use in plan.uses if use.entry.guard)
+        layout = "\n".join(filter(None, (use.resolve(use.entry.layout) for use in plan.uses)))
+        guard = " and ".join(filter(None, (use.resolve(use.entry.guard) for use in plan.uses)))
         problems, reload = last.resolve(last.entry.problems), last.resolve(last.entry.reload)
         return Recipe("\n".join(plan.sources), plan.contract, layout, problems, guard, reload)
 

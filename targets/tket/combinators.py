@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from typing import Any
 
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.steps.entry import Entry, Use
 from qfuzz.targets.tket.passes import NUMERICAL
-from qfuzz.targets.tket.rows import OFF_ON, drawn_items, inner_passes, row
+from qfuzz.targets.tket.rows import OFF_ON, Kind, drawn_items, inner_passes, row
 from qfuzz.targets.tket.state import Fact
 
 # These take any circuit without boxes. The settling ones stop reporting changes, so they can be repeated.
@@ -16,13 +16,7 @@ _TRANSFORMS = (*_SETTLING, "KAKDecomposition", "NormaliseTK2", "ZZPhaseToRz")
 _PASSES = (*_TRANSFORMS, "SynthesiseTket", "CliffordSimp", "SquashTK1", "SquashRzPhasedX", "DecomposeMultiQubitsCX")
 
 
-def _combinator(
-    name: str,
-    arguments: str,
-    members: tuple[str, ...],
-    kind: Literal["pass", "transform", "statements"] = "pass",
-    **more: Any,
-) -> Entry:
+def _combinator(name: str, arguments: str, members: tuple[str, ...], kind: Kind = "pass", **more: Any) -> Entry:
     prefix = "Transform." if kind == "transform" else ""
 
     def source(use: Use) -> str:

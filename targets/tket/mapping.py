@@ -59,8 +59,8 @@ def _placer(use: Use) -> str:
 
 
 def _methods(use: Use) -> str:
-    if use["methods"] == "aas" and _architecture(use).num_qubits > 9:
-        raise Declined("architecture-aware synthesis is for small devices")
+    if use["methods"] == "aas":
+        _small_architecture(use)
     return f"[{_METHODS[use['methods']].format(lookahead=use['lookahead'])}]"
 
 

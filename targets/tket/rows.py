@@ -5,7 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 from qfuzz.program.form import Data
 from qfuzz.targets.compiler import Declined
@@ -14,6 +14,7 @@ from qfuzz.targets.steps.entry import Entry, Facts, Text, Use
 from qfuzz.targets.steps.options import Option, fewer
 from qfuzz.targets.tket.state import Fact
 
+Kind: TypeAlias = Literal["pass", "transform", "statements"]
 COSTLY = 150  # the most two-qubit gates for a step that takes milliseconds for each
 BOX_FILTERS = ("excluded_types", "included_types", "excluded_opgroups")
 OFF_ON = (False, True)
@@ -42,7 +43,7 @@ _CIRCUITS = {"SX SX": "Circuit(1).SX(0).SX(0)", "H Z H": "Circuit(1).H(0).Z(0).H
 def row(
     name: str,
     arguments: Text = "",
-    kind: Literal["pass", "transform", "statements"] = "pass",
+    kind: Kind = "pass",
     *,
     keywords: Mapping[str, Sequence[Any]] | None = None,
     options: Mapping[str, Sequence[Any] | Option] | None = None,
