@@ -59,7 +59,7 @@ def check_annotations(value: Any, kind: type, rules: Rules, deepest: int = 700) 
                 raise ValueError(f"{field} has the wrong length")
             for place, item in enumerate(value.values() if held is dict else value):
                 check(item, inner[place % len(inner)], field, room - 1)
-        for name, field_shape in _fields(held):  # type: ignore[arg-type]  # a class is hashable
+        for name, field_shape in _fields(held):
             check(getattr(value, name), field_shape, name, room - 1)
         if held in rules and not rules[held](value):
             raise ValueError(f"{field} holds a bad {held.__name__.lower()}: {value!r:.60}")
