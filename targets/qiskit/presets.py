@@ -82,6 +82,8 @@ def _pass_manager(use: Use) -> str:
 
 
 def _has_clifford_t_basis(use: Use) -> bool:
+    if use.has(Feature.BREAK):
+        raise Declined("break and continue are no part of a Clifford+T basis")
     basis = set(use.device.basis) if use.device else set()
     return basis >= {"h", "t", "tdg", "s", "cx"} or ("t" in basis and is_already_native(use))
 
@@ -171,7 +173,7 @@ PRESETS = (
         share=1.5,
         options=_PLACED,
         needs=Fact.HONEST_NAMES | Fact.BOUND,
-        conditions=[_has_clifford_t_basis, lambda use: not use.has(Feature.BREAK)],  # which is no part of that basis
+        conditions=[_has_clifford_t_basis],
         device=Hardware(
             coupled=0.3, target=0.3, bases=(CLIFFORD_T, ("h", "t", "tdg", "s", "cx"), (*CLIFFORD, "t", "tdg"))
         ),
