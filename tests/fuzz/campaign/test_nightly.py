@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from qfuzz.campaign import review
-from qfuzz.cli import nightly
+from qfuzz.cli.baseline import baseline as baseline_command
 from qfuzz.crashes.baseline import read_baseline, write_baseline
 from qfuzz.store.database import Store
 from qfuzz.store.facts import remember_fixed
@@ -22,7 +22,7 @@ ROOT = Path(__file__).parents[3]
 @pytest.fixture
 def update(tmp_path, capsys):
     def update(folder):
-        nightly.baseline(tmp_path / "known.toml", out=tmp_path / folder, as_json=True)
+        baseline_command(tmp_path / "known.toml", out=tmp_path / folder, as_json=True)
         return sorted((change["action"], change["id"]) for change in json.loads(capsys.readouterr().out)["changes"])
 
     return update
@@ -126,7 +126,7 @@ def test_a_nightly_job_from_its_settings_file(tmp_path):
 def test_a_bad_path_is_refused_before_the_run(tmp_path):
     result = qfuzz("run", "--junit", tmp_path, "--out", tmp_path / "out")
     assert (result.returncode, (tmp_path / "out").exists()) == (2, False)
-    assert "--junit and --summary each take the path of a file" in result.stderr
+    assert "it is not a file" in result.stderr
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="needs actionlint")

@@ -68,8 +68,9 @@ def test_a_comparison_of_format_1_keeps_its_changes(tmp_path):
             assert (changes_in(store), Results.load(store).exit_status) == (COMPARED, 1)
 
 
-@pytest.mark.skipif(os.geteuid() == 0, reason="root may write anywhere")
-def test_a_read_only_folder_of_format_1_opens_and_is_left_alone(tmp_path):
+def test_a_read_only_folder_of_format_1_opens_and_is_left_alone(monkeypatch, tmp_path):
+    if os.geteuid() == 0:  # root may write anywhere
+        monkeypatch.setattr(os, "access", lambda path, mode: bool(os.stat(path).st_mode & mode << 6))
     restore("comparison-1", tmp_path)
     before = (tmp_path / FILE_NAME).read_bytes()
     (tmp_path / FILE_NAME).chmod(0o400)
