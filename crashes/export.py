@@ -16,11 +16,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qfuzz.crashes.finding import Finding, Outcome
+from qfuzz.crashes.reproducer.prove import prove
 from qfuzz.crashes.reproducer.report import REGRESSION_TEST, bug_report
 from qfuzz.crashes.reproducer.script import in_many_processes
 from qfuzz.crashes.stored import is_foreign
 from qfuzz.crashes.text import without_local_paths
-from qfuzz.crashes.triage.steps import prove
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program import qasm
 from qfuzz.program.errors import UsageError

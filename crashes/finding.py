@@ -52,6 +52,10 @@ class Finding:
     before: str = ""
     after: str = ""
     witness: str = ""
+    code: str = ""  # the lines that build and compile the circuit
+    changes: str = ""  # how the output differs from the input, line by line
+    effect: str = ""  # the same in a few words for the title, where they can be told
+    in_preset: bool = False  # it was met in a preset, whose options its reduced case may have inherited
     environment: dict[str, str] = field(default_factory=dict)
 
     @property

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 
+from qfuzz.crashes.description import title_of
 from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.text import code_block, code_span, without_local_paths
 from qfuzz.oracles.verdict import Judgement, Kind
-from qfuzz.targets.compiler import CONSTRUCTION, Compiler
+from qfuzz.targets.compiler import Compiler
 
 # What the component does, and what it should do.
 _WORDING = {
@@ -38,11 +39,6 @@ def test_{name}():
 '''
 
 
-def title_of(finding: Finding, quote: bool = False) -> str:
-    subject = code_span(finding.component) if quote else finding.component
-    return f"{'Building a circuit' if finding.component == CONSTRUCTION else subject} {_WORDING[finding.kind][0]}"
-
-
 def in_words(failure: Judgement) -> str:
     """Without qfuzz's distance, which would puzzle beside the one that a script measures in its own way."""
     return re.sub(r"(?<=differs from the input) by \S+$", "", without_local_paths(failure.message))
@@ -69,7 +65,7 @@ def remarks_on(finding: Finding) -> list[str]:
 def bug_report(finding: Finding, compiler: Compiler, printed: str) -> str:
     """Markdown. Every word from the compiler or the program stands inside code, where nothing is markup."""
     versions, happening, reproducing, expecting = compiler.report_fields
-    summary = [f"{title_of(finding, quote=True)}: {code_span(in_words(finding.judgement))}.", *remarks_on(finding)]
+    summary = [f"{code_span(title_of(finding))}: {code_span(in_words(finding.judgement))}.", *remarks_on(finding)]
     what = [" ".join(summary)]
     if finding.case.settings.steps:
         what.append(f"Settings: {code_span(without_local_paths(finding.case.settings.describe()))}")
@@ -84,7 +80,7 @@ def bug_report(finding: Finding, compiler: Compiler, printed: str) -> str:
         (reproducing, [code_block(finding.script, "python"), "It prints this, and exits 1:", code_block(printed)]),
         (expecting, [expectation_of(finding)]),
     ]
-    parts = [f"# {title_of(finding, quote=True)}"]
+    parts = [f"# {code_span(title_of(finding))}"]
     for index, (heading, paragraphs) in enumerate(sections):
         repeated = any(heading == earlier for earlier, _ in sections[:index])
         parts += paragraphs if repeated or not heading else [f"### {heading}", *paragraphs]

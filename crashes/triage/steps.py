@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import functools
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
@@ -14,16 +12,12 @@ from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.reduce.reducer import Reducer
 from qfuzz.crashes.reduce.size import size_of
 from qfuzz.crashes.reduce.trial import Spent, Trial
-from qfuzz.crashes.reproducer.evidence import gather_evidence
-from qfuzz.crashes.reproducer.script import Script, scripts_for
+from qfuzz.crashes.reproducer.prove import FIRST_LIMIT_SHARE, RECHECKS, describe_witness, prove  # noqa: F401
 from qfuzz.crashes.stored import is_foreign
-from qfuzz.crashes.text import without_local_paths
 from qfuzz.crashes.triage.blame import blame, hanging_pass
 from qfuzz.crashes.triage.other_build import ChangeTrial
 from qfuzz.crashes.triage.rewording import reworded_crash
 from qfuzz.oracles.crash import hang
-from qfuzz.oracles.equivalence import Witness
-from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import ADVISORY, Judgement, Kind, Verdict
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
@@ -31,8 +25,6 @@ from qfuzz.targets.compiler import CONSTRUCTION, Declined
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
-FIRST_LIMIT_SHARE = 0.1  # of the hang limit: what a case gets before it counts as a suspected hang
-RECHECKS = 8
 RESTARTS = 4
 MOST_CALLS = 1500
 SHORTEST_HANG_LIMIT = 0.3  # CPU seconds; the first call in a fresh process can take a good part of this
@@ -49,9 +41,9 @@ def untriaged(
     component = failure.component or (case.settings.steps[-1].name if case.settings.steps else CONSTRUCTION)
     name = target.compiler.name
     identity = bucket.finding_id(name, failure, component, "")
-    return Finding(
-        identity, name, target.version, Outcome.UNTRIAGED, failure, component, "", case, tuple(history), origin
-    )
+    finding = Finding(identity, name, target.version, Outcome.UNTRIAGED, failure, component, "", case, tuple(history))
+    subjects = (target.compiler.subjects.get(step.name) for step in case.settings.steps)
+    return replace(finding, origin=origin, in_preset=any(one and one.category == "preset" for one in subjects))
 
 
 def triage(
@@ -228,62 +220,3 @@ def _hit_rate(case: Case, trial: Trial) -> float:
     if attempts > 1 or not all(hits):
         hits += [trial.shows(case, fresh=True) for _ in range(RECHECKS - len(hits))]
     return max(1, sum(hits)) / len(hits)
-
-
-def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = False) -> Finding:
-    """Writes the finding's script, and lets that decide whether it is the compiler's bug, unless that is `trusted`."""
-    attempts = 1 if finding.hit_rate == 1 else RECHECKS
-    examiner = Examiner(target, timeout * FIRST_LIMIT_SHARE)
-    target.host.refresh()
-    for earlier in finding.history:
-        examiner.judge(earlier)
-    evidence = gather_evidence(examiner, finding.case, finding.judgement)
-    info = target.compiler.info
-    finding = replace(
-        finding,
-        version=target.version,
-        outcome=Outcome.UNCONFIRMED,
-        note="No script can prove this failure.",
-        before=evidence.before,
-        after=evidence.after,
-        witness=""
-        if evidence.witness is None or finding.kind is Kind.GLOBAL_PHASE
-        else describe_witness(evidence.witness),
-        environment={**info.packages, "Python": info.python, "platform": info.platform},
-    )
-    scripts = functools.partial(
-        scripts_for, target, finding.case, finding.judgement, evidence, finding.history, timeout
-    )
-
-    def run(script: Script) -> tuple[Finding, bool]:
-        ran = target.run_script(script.text, 2 * timeout + 10)
-        note = without_local_paths(ran.output).strip()
-        return replace(finding, script=script.text, independent=script.independent, note=note), ran.status == 1
-
-    for script in scripts(repeats=finding.hit_rate < 1):
-        if trusted:
-            return replace(finding, outcome=Outcome.CONFIRMED, script=script.text, note="")
-        for _ in range(1 if script.repeats else attempts):
-            target.host.refresh()
-            finding, shows = run(script)
-            if shows:
-                return replace(finding, outcome=Outcome.CONFIRMED if finding.hit_rate == 1 else Outcome.FLAKY)
-            if finding.kind is Kind.HANG:
-                return replace(finding, outcome=Outcome.DISMISSED)
-    if finding.hit_rate < 1:
-        return replace(finding, outcome=Outcome.FLAKY)
-    # Fresh hosts are forks, so a fault that goes by the order of a hash table can look steady until its script runs.
-    for repeated, shows in map(run, scripts(repeats=True)):
-        if shows:
-            tries = re.search(r"^tries: (\d+)\Z", repeated.note, re.MULTILINE)
-            return replace(repeated, outcome=Outcome.FLAKY, hit_rate=1 / (1 + (int(tries[1]) if tries else 1)))
-    return finding
-
-
-def describe_witness(witness: Witness) -> str:
-    order = f"qubit{'s' * (len(witness.qubits) != 1)} {', '.join(map(str, witness.qubits))}"
-    if witness.label is not None:
-        return f"|{witness.label}> on {order}"
-    largest = sorted(enumerate(witness.amplitudes), key=lambda term: -abs(term[1]))
-    terms = [f"({value:.3f})|{index:0{len(witness.qubits)}b}>" for index, value in largest[:8] if abs(value) > 1e-3]
-    return " + ".join(terms) + (" + …" if len(largest) > 8 and abs(largest[8][1]) > 1e-3 else "") + f" on {order}"

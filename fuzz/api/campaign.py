@@ -15,6 +15,7 @@ from typing import Any, TypeAlias
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.options import RunOptions
 from qfuzz.campaign.summary import Summary
+from qfuzz.crashes.description import rank_of, title_of
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Data
 
@@ -32,6 +33,8 @@ class Finding:
     status: str
     message: str
     fails_job: bool
+    title: str
+    rank: str
     before: str = field(repr=False)
     after: str = field(repr=False)
     script: str = field(repr=False)
@@ -53,7 +56,7 @@ class CampaignResult:
         __tracebackhide__ = True
         if self.exit_status:
             parts = [
-                f"{one.status} {one.kind} in {one.component}: {one.message}\n{one.before}\n"
+                f"{one.status} {one.kind} in {one.component}: {one.message}\n{one.title}\n{one.before}\n"
                 + f"became\n{one.after}\n" * bool(one.after)
                 + f"qfuzz export {one.id} --to bug --out {shlex.quote(str(self.folder))}"
                 for one in self.findings
@@ -145,6 +148,8 @@ def _result(summary: Summary, folder: Path | None) -> CampaignResult:
             record.status,
             found.judgement.message,
             record.fails_job(summary.policy),
+            title_of(found),
+            str(rank_of(found)),
             found.before,
             found.after,
             found.script,
