@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
 from qfuzz.program.form import Program
-from qfuzz.targets.compiler import Compiler, Declined, Extra, PassEntry, Recipe
+from qfuzz.targets.compiler import Compiler, Declined, Extra, PassEntry, Recipe, Subject
 from qfuzz.targets.settings import Settings
 
 if TYPE_CHECKING:
@@ -38,6 +38,12 @@ class Extended(_Forwarding):
         if any(name in self._extras for name in names[:-1]) and names[-1] not in self._extras:
             raise Declined("the compiler's own steps cannot follow this one")
         return self._extras.get(names[-1], self.base) if names else self.base
+
+    def list_subjects(self) -> Iterator[Subject]:
+        return iter(self.subjects.values())
+
+    def render(self, program: Program) -> str:
+        return self.base.render(program)
 
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         return self._extras.get(subject, self.base).draw(subject, program, rng)

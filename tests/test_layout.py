@@ -39,7 +39,6 @@ MAY_NAME_A_COMPILER = {
     ),
     "Users and language models may write their programs for any compiler as Qiskit scripts.": (
         "generators/llm/",
-        "targets/harvest/",
         "fuzz/llm/",
         "fuzz/sandbox/",
         "fuzz/files/feed.py",

@@ -31,7 +31,7 @@ def _reach_own_packages(setup: dict[str, Any]) -> None:
 
 def _run_child(request: dict[str, Any], setup: dict[str, Any], scratch: str | None, reports: int, output: int) -> None:
     from qfuzz.sandbox.guest import confine, supervise
-    from qfuzz.targets.harvest.hosted.gather import gather
+    from qfuzz.targets.qiskit.hosted.harvest.gather import gather
 
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(output, 1)
@@ -77,7 +77,7 @@ def main() -> None:
         confine.drop_privileges()  # before an import can start a thread, which would keep them
         confine.set_inspectable(False)
         confine.seccomp_library()
-    import qfuzz.targets.harvest.hosted.gather  # noqa: F401
+    import qfuzz.targets.qiskit.hosted.harvest.gather  # noqa: F401
 
     gc.freeze()
     clock = 0.0

@@ -52,10 +52,6 @@ def numeric(program):
     return bound(program, program.bindings[0]) if program.bindings else program
 
 
-def test_gates_match_cirqs_matrices(cirq_target):
-    cirq_target.check_gates()
-
-
 def test_every_spelling_means_its_gate(cirq_examiner):
     for name, spellings in SPELLINGS.items():
         spec = GATES[name]

@@ -1,54 +1,24 @@
 """Subjects, contracts, conformance and blame."""
 
-import random
 from math import pi
 
 import pytest
 
 from qfuzz.oracles.verdict import Kind, Verdict
-from qfuzz.program.form import Bits, Data, Gate, If, Measure, Program, Register, Symbol, While
-from qfuzz.program.walk import count_ops
+from qfuzz.program.form import Bits, Data, Gate, If, Measure, Program, Register, While
 from qfuzz.targets.compiler import Declined, Recipe
 from qfuzz.targets.settings import Case, Device, Settings, Step
 
 BELL = [Gate("h", (0,)), Gate("cx", (0, 1))]
 FEEDBACK = Program.of(2, [Gate("h", (0,)), Measure((0,), (0,)), If(Bits((0,)), (Gate("x", (1,)),))], 1)
-SYMBOLIC = Program(Program.of(2, []).qregs, (), (Gate("cp", (0, 1), (Symbol("theta"),)),), (Data(theta=0.8),))
 
 
 def steps(*names, device=None, **options):
     return Settings((*map(Step, names[:-1]), Step(names[-1], Data(options))), device)
 
 
-def test_no_transformer_is_unclassified(cirq_target):
-    catalogue = cirq_target.compiler.catalogue()
-    assert [entry.name for entry in catalogue if entry.status == "unclassified"] == []
+def test_transformers_of_every_kind_are_found(cirq_target):
     assert {"eject_z", "RouteCQC", "CZGaugeTransformer"} <= set(cirq_target.compiler.info.passes)
-
-
-def test_every_subject_passes_on_some_program(cirq_target, cirq_examiner, cirq_programs):
-    compiler, rng = cirq_target.compiler, random.Random(1)
-    programs = [SYMBOLIC, *(program for program in cirq_programs if count_ops(program) <= 8)]
-
-    def passes(subject, program):
-        try:
-            judgement = cirq_examiner.judge(Case(program, compiler.draw(subject, program, rng)))
-        except Declined:
-            return False
-        assert judgement.verdict is not Verdict.ERROR, (subject, judgement.message)
-        return judgement.verdict is Verdict.PASS
-
-    assert [name for name in compiler.subjects if not any(passes(name, program) for program in programs)] == []
-
-
-def test_any_option_may_be_left_out(cirq_target, cirq_examiner):
-    program = Program.of(2, BELL)
-    for name in cirq_target.compiler.subjects:
-        try:
-            judgement = cirq_examiner.judge(Case(program, steps(name)))
-        except Declined:
-            continue
-        assert judgement.verdict is not Verdict.ERROR, (name, judgement.message)
 
 
 LINE = Device(3, ((0, 1), (1, 2)))

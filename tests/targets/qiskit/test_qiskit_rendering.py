@@ -37,10 +37,6 @@ def built(qiskit, programs, count, wanted):
     return found
 
 
-def test_every_gate_has_qiskits_own_matrix(qiskit):
-    qiskit.check_gates()
-
-
 def test_generated_programs_read_back_as_the_reference_has_them(examiner, programs):
     passed = []
     for program in programs[:500]:

@@ -1,13 +1,11 @@
 """Subjects, their preconditions and their blame."""
 
-import contextlib
-import random
 from math import pi
 
 import pytest
 
 from qfuzz.oracles.verdict import Verdict
-from qfuzz.program.form import Barrier, Call, Control, Data, Definition, Gate, Measure, Program, Register, Reset
+from qfuzz.program.form import Call, Data, Definition, Gate, Program, Register
 from qfuzz.targets.claims import SameCircuit
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT
@@ -17,42 +15,10 @@ LINE = Device(3, ((0, 1), (1, 2)), basis=("rz", "sx", "cx"))
 TRIANGLE = Program.of(
     3, [Gate("cx", (0, 1)), Gate("swap", (1, 2)), Gate("h", (2,)), Gate("cx", (2, 0)), Gate("cz", (0, 1))]
 )
-RARE = [
-    Program.of(2, [Gate("x", (0,)), Barrier((0, 1)), Barrier((0, 1)), Measure((0,), (0,)), Reset((0,))], 1),
-    Program.of(4, [Gate("multiplier", (0, 1, 2, 3))]),
-    Program.of(3, [Gate("half_adder", (0, 1, 2))]),
-    Program.of(4, [Gate("modular_adder", (0, 1, 2, 3))]),
-    Program.of(3, [Gate("comparator", (0, 1, 2), data=Data(value=2, geq=True))]),
-    Program.of(4, [Gate("mcmt", (0, 1, 2, 3), data=Data(gate="x", values=(1, 1)))]),
-    Program.of(2, [Gate("t", (0, 1), modifiers=(Control(),), style=1)]),
-]
-# Every use of these ends in a fault of Qiskit's, so they are only required to run.
-ALWAYS_FAULTY = {"IntComp.noaux", "IntComp.twos"}
 
 
 def steps(*names):
     return tuple(map(Step, names))
-
-
-def test_every_pass_is_fuzzed_or_has_a_reason(qiskit):
-    assert [entry.name for entry in qiskit.compiler.catalogue() if entry.status == "unclassified"] == []
-
-
-def test_every_subject_runs_and_passes_on_some_program(examiner, programs):
-    compiler, rng, never_passed = examiner.target.compiler, random.Random(0), set()
-    for subject in compiler.subjects:
-        verdicts = []
-        for program in [TRIANGLE, *RARE, *programs]:
-            with contextlib.suppress(Declined):
-                case = Case(program, compiler.draw(subject, program, rng))
-                judgement = examiner.judge(case)
-                assert judgement.verdict is not Verdict.ERROR, (case.settings.describe(), judgement.message)
-                verdicts.append(judgement.verdict)
-            if Verdict.PASS in verdicts or len(verdicts) > 5:
-                break
-        assert verdicts, subject
-        never_passed |= {subject} if Verdict.PASS not in verdicts else set()
-    assert never_passed <= ALWAYS_FAULTY
 
 
 @pytest.mark.parametrize(

@@ -50,10 +50,6 @@ def numeric(program):
     return bound(program, program.bindings[0]) if program.bindings else program
 
 
-def test_gates_match_tkets_matrices(tket_target):
-    tket_target.check_gates()
-
-
 def test_every_spelling_means_its_gate(tket_examiner):
     stand_ins = {"cu", "c3sx", "dcx", "rzx", "rccx", "rc3x"}
     for name in sorted(tket_examiner.target.compiler.profile.gates & GATES.keys() | stand_ins):

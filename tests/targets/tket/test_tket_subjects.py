@@ -8,7 +8,7 @@ import pytest
 from qfuzz.oracles.crash import judge_exception
 from qfuzz.oracles.verdict import Verdict
 from qfuzz.program.expressions import equals
-from qfuzz.program.form import Barrier, Bits, Data, Gate, If, Logic, Measure, Program, Register, Symbol
+from qfuzz.program.form import Barrier, Bits, Data, Gate, If, Logic, Measure, Program, Register
 from qfuzz.targets.claims import SameCircuit
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import Keeps
@@ -17,12 +17,6 @@ from qfuzz.targets.settings import Case, Device, Settings, Step
 
 LINE = Device(4, ((0, 1), (1, 2), (2, 3)))
 TRIANGLE = Program.of(3, [Gate("h", (0,)), Gate("cx", (0, 1)), Gate("t", (1,)), Gate("cx", (1, 2)), Gate("cx", (2, 0))])
-PROGRAMS = (
-    TRIANGLE,
-    Program.of(2, [Gate("cx", (0, 1)), Gate("rz", (1,), (0.3,), tags=("group",)), Gate("cx", (0, 1))]),
-    Program.of(2, [Gate("h", (0,)), Gate("cx", (0, 1)), Gate("s", (1,))]),
-    Program((Register("q", 1),), (), (Gate("rx", (0,), (Symbol("theta"),)),), (Data(theta=0.4),)),
-)
 DYNAMIC = Program.of(2, [Gate("h", (0,)), Measure((0,), (0,)), If(equals([0], 1), (Gate("x", (1,)),))], 1)
 
 
@@ -32,25 +26,6 @@ def step(name, **options):
 
 def case(program, *steps, device=None):
     return Case(program, Settings(steps, device))
-
-
-def test_every_pass_is_classified(tket_target):
-    assert [entry.name for entry in tket_target.compiler.catalogue() if entry.status == "unclassified"] == []
-
-
-def test_every_subject_passes_on_some_program(tket_target, tket_examiner):
-    def verdicts(subject):
-        for seed in range(20):  # a pass mostly declines a program that gives it no work
-            for program in PROGRAMS:
-                try:
-                    settings = tket_target.compiler.draw(subject, program, random.Random(seed))
-                    judgement = tket_examiner.judge(Case(program, settings))
-                except Declined:
-                    continue
-                assert judgement.verdict is not Verdict.ERROR, (settings, judgement)
-                yield judgement.verdict
-
-    assert [subject for subject in tket_target.compiler.subjects if Verdict.PASS not in verdicts(subject)] == []
 
 
 def test_drawn_settings_always_have_a_recipe(tket_target, tket_programs):

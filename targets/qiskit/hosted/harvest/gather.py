@@ -17,8 +17,8 @@ from qiskit import QuantumCircuit, qpy, transpile
 from qiskit.circuit import CONTROL_FLOW_OP_NAMES
 from qiskit.exceptions import QiskitError
 
-from qfuzz.targets.harvest.hosted.neutral import Senseless, program_of
 from qfuzz.targets.host.adapter import Unreadable
+from qfuzz.targets.qiskit.hosted.harvest.neutral import Senseless, program_of
 
 MAX_CIRCUITS = 1000
 _CONTAINER_DEPTH = 3

@@ -1,1 +1,0 @@
-"""Gathering the Qiskit circuits of a script or a QPY file."""

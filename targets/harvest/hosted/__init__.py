@@ -1,1 +1,0 @@
-"""The code that runs beside Qiskit, in the process of the script."""
