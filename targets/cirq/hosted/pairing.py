@@ -32,15 +32,22 @@ def pair(before: Any, after: Any) -> Pairing | None:
     ]
     qubits = sorted(before.all_qubits())
     symbols = {*cirq.parameter_names(before), *cirq.parameter_names(after)}
-    return Pairing(before, after, qubits, bits, qubits, qubits, bits, symbols, _formulas)
+    # PhasedFSimGate does not name its symbols.
+    gates = [_gate_of(op) for side in (before, after) for op in side.all_operations() if cirq.is_parameterized(op)]
+    symbols.update(symbol.name for formula in _formulas(gates) for symbol in formula.free_symbols)
+    return Pairing(before, after, qubits, bits, qubits, qubits, bits, symbols, lambda side: map(str, _formulas(side)))
 
 
-def _formulas(value: Any) -> Iterator[str]:
+def _gate_of(op: Any) -> Any:
+    return op.without_classical_controls().gate
+
+
+def _formulas(value: Any) -> Iterator[Any]:
     if isinstance(value, sympy.Expr):
-        yield str(value)
+        yield value
     elif isinstance(value, Mapping | list | tuple):
         yield from (
-            text for item in (value.values() if isinstance(value, Mapping) else value) for text in _formulas(item)
+            one for item in (value.values() if isinstance(value, Mapping) else value) for one in _formulas(item)
         )
     elif hasattr(value, "_json_dict_"):
         yield from _formulas(value._json_dict_())

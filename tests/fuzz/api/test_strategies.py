@@ -2,8 +2,8 @@ import random
 
 import cirq
 import pytest
+import sympy
 from hypothesis import HealthCheck, find, given, settings
-from hypothesis import strategies as st
 
 import qfuzz
 
@@ -18,11 +18,14 @@ def smallest(strategy, condition, seed=0):
 
 
 @pytest.mark.parametrize("circuits", [qfuzz.qiskit_circuits, qfuzz.tket_circuits, qfuzz.cirq_circuits])
-@QUICK
-@given(data=st.data())
-def test_every_circuit_can_be_compared(circuits, data):
-    circuit = data.draw(circuits(features=FEATURES, gates=["all"], max_qubits=3))
-    qfuzz.assert_equivalent(circuit, circuit.copy(), phase=True)
+def test_every_circuit_can_be_compared(circuits):
+    # Not with `st.data()`, which draws each circuit as text. Cirq cannot do that with a symbolic global phase.
+    @QUICK
+    @given(circuits(features=FEATURES, gates=["all"], max_qubits=3))
+    def compare(circuit):
+        qfuzz.assert_equivalent(circuit, circuit.copy(), phase=True)
+
+    compare()
 
 
 @QUICK
@@ -58,3 +61,12 @@ def test_features_are_reached_and_shrink():
 def test_bad_arguments(arguments, message):
     with pytest.raises(qfuzz.UsageError, match=message):
         qfuzz.qiskit_circuits(**arguments)
+
+
+def test_a_symbol_that_cirq_does_not_name_is_found():
+    first, second = (
+        cirq.Circuit(cirq.PhasedFSimGate(1, k * sympy.Symbol("t"))(*cirq.LineQubit.range(2))) for k in (1, 2)
+    )
+    qfuzz.assert_equivalent(first, first.copy())
+    with pytest.raises(qfuzz.NotEquivalent):
+        qfuzz.assert_equivalent(first, second)
