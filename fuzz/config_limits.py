@@ -1,4 +1,4 @@
-"""What a settings file may not do, since it may be a stranger's: reach outside its own folder."""
+"""What a settings file may not do, since it may be a stranger's: reach outside its own folder, or spend a key."""
 
 from __future__ import annotations
 
@@ -35,10 +35,19 @@ def _objection(settings: Settings, source: Path, key: str, value: Any) -> str | 
         return f"{key} would write to {value}, which is outside this folder or no place for a report"
     if key == "out" and "llm-url" in settings.run and _inside(source, value) is None:
         return f"out is outside this folder, and the programs in {value} would be sent to llm-url"
+    if key == "generator" and "llm" in value and _spends_the_key(settings):
+        return "generator names llm, which would spend OPENAI_API_KEY"
     for target in ([value] if isinstance(value, str) else value) if key in _TARGET_KEYS else ():
         if not _runs_only_its_own(source, target.strip()):
             return f"{key} would run {target!r}, which is not this folder's own code"
     return None
+
+
+def _spends_the_key(settings: Settings) -> bool:
+    from qfuzz.llm.feed import is_usual_address
+
+    url, asks_a_model = settings.run.get("llm-url"), "llm-replay" not in settings.run
+    return asks_a_model and bool(os.environ.get("OPENAI_API_KEY")) and (url is None or is_usual_address(url))
 
 
 def _inside(source: Path, path: str) -> Path | None:

@@ -29,7 +29,7 @@ class Kind(StrEnum):
     QUALITY = "quality"
 
 
-# Listed, but they fail a job only on request.
+# The milder kinds: the output is usable, or there is a clear refusal.
 ADVISORY = frozenset({Kind.PRECISION, Kind.UNEXPECTED_REFUSAL, Kind.QUALITY})
 WRONG_MEANING = frozenset({Kind.MISCOMPILE, Kind.GLOBAL_PHASE, Kind.PRECISION, Kind.ROUNDTRIP})
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -11,15 +12,19 @@ from typer import Option
 from qfuzz.cli import file_flags, flags
 from qfuzz.cli.settings import SettingsFile
 from qfuzz.program.errors import UsageError
-from qfuzz.program.saving import has_seal, save_file, save_files
+from qfuzz.program.saving import check_file, has_seal, save_file, save_files
 
 _SUFFIXES = {"html": ".html", "junit": ".xml", "markdown": ".md", "json": ".json"}
 
 
-def _is_unsealed_page(path: Path) -> bool:
-    """A campaign folder of format 1 holds its page without a seal, and a nightly job must be able to renew it."""
-    text = path.read_text(encoding="utf-8", errors="replace") if path.is_file() and not path.is_symlink() else ""
-    return "<title>qfuzz" in text and text.rstrip().endswith("</script>\n</body>\n</html>") and not has_seal(text)
+def _set_aside_if_unsealed(page: Path) -> None:
+    """A nightly job must be able to renew the page of a folder of format 1, which has no seal and may hold edits."""
+    text = page.read_text(encoding="utf-8", errors="replace") if page.is_file() and not page.is_symlink() else ""
+    kept = page.with_suffix(".old.html")
+    if "<title>qfuzz" in text and not has_seal(text) and not os.path.lexists(kept):
+        check_file(kept)
+        page.rename(kept)
+        print(f"kept the earlier page as {kept}")
 
 
 def report(
@@ -55,7 +60,8 @@ def report(
         print(text, end="")
         return
     if to is None:
-        save_files(out, {path.name: text}, force=force or _is_unsealed_page(path))
+        _set_aside_if_unsealed(path)
+        save_files(out, {path.name: text}, force=force)
     else:
         save_file(path, text, _SUFFIXES[form], force=force)
     print(f"wrote {path}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import os
 import queue
 import random
@@ -20,6 +21,7 @@ from qfuzz.crashes.bucket import short_hash
 from qfuzz.generators.llm.examples import Shelf
 from qfuzz.generators.llm.intake import COUNTS, Exchange, Intake
 from qfuzz.generators.llm.loop import CONDENSE, Loop, Stopped
+from qfuzz.generators.llm.openqasm import OpenQasm
 from qfuzz.llm.aim import read_focus
 from qfuzz.llm.claims import mean_the_same
 from qfuzz.llm.languages import LANGUAGES
@@ -40,6 +42,11 @@ OPENAI_URL = "https://api.openai.com/v1"
 MOST_WAITING = 20  # programs; past this the model is not asked, so that no tokens go on what is never compiled
 READ_CORPUS_EVERY = 5.0
 FULL_ROUND_EVERY = 15.0  # CPU seconds of the campaign
+
+
+def is_usual_address(url: str) -> bool:
+    """Whether the key would go there if no address were given."""
+    return url.rstrip("/") == (os.environ.get("OPENAI_BASE_URL") or OPENAI_URL).rstrip("/")
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,7 @@ class LlmFeed:
         if options.replay is None and run.deterministic:
             raise UsageError("a model's replies do not repeat; with --deterministic, use --llm-replay")
         self._options, self._run = options, run
+        self._deadline = time.monotonic() + (run.seconds or math.inf)
         self._stored = [] if options.replay is None else load_exchanges(options.replay)
         self._languages = list(dict.fromkeys(exchange.language for exchange in self._stored)) or [options.language]
         for language in self._languages:
@@ -86,10 +94,16 @@ class LlmFeed:
         self._store, self._crashes = store, Crashes(store.folder)
         self._earlier = dict(feed_statuses(store).get(self.name, FeedStatus("", {})).details)
         requests = requests_for(self._run.targets, self._run.passes, self._run.target_options)
-        focus = None if self._options.focus is None else read_focus(self._options.focus, requests)
-        self._opened = {name: LANGUAGES[name](requests, self._closing) for name in self._languages}
-        self._intake = Intake(self._opened[self._languages[0]], mean_the_same, self._deliver, self._crashes.keep, focus)
+        try:
+            focus = None if self._options.focus is None else read_focus(self._options.focus, requests, self._deadline)
+            self._opened = {name: LANGUAGES[name](requests, self._closing, self._deadline) for name in self._languages}
+            language = self._opened[self._languages[0]]
+        except TimeoutError:
+            focus, language, self._ended = None, OpenQasm(), "the time ended before its targets were ready"
+        self._intake = Intake(language, mean_the_same, self._deliver, self._crashes.keep, focus)
         self._intake.continue_from(self._earlier)
+        if self._ended:
+            return
         work = self._replay if self._stored else self._connect().run
         for program in corpus.shipped():
             self._intake.know(program, Shelf.SEED)
@@ -100,12 +114,12 @@ class LlmFeed:
             self._thread.join()
 
     def _connect(self) -> Loop:
-        from qfuzz.generators.llm.client import Endpoint  # a replay does not even load the client
+        from qfuzz.generators.llm.client import Endpoint, Patience  # a replay does not even load the client
 
-        usual = os.environ.get("OPENAI_BASE_URL") or None
-        url = self._options.url or usual
-        trusted = not self._options.url_from_settings or (url or "").rstrip("/") == (usual or OPENAI_URL).rstrip("/")
-        endpoint = Endpoint(url, self._options.model, os.environ.get("OPENAI_API_KEY"), trusted=trusted)
+        url = self._options.url or os.environ.get("OPENAI_BASE_URL") or None
+        trusted = not self._options.url_from_settings or is_usual_address(url or "")
+        patience = Patience(start=min(Patience.start, max(1.0, (self._deadline - time.monotonic()) / 2)))  # 2 requests
+        endpoint = Endpoint(url, self._options.model, os.environ.get("OPENAI_API_KEY"), patience, trusted)
         self._closing.callback(endpoint.close)
         intake, tokens = self._intake, self._options.tokens
         intake.spend(probe := endpoint.check(tokens))

@@ -21,14 +21,17 @@ from qfuzz.targets.request import TargetRequest, open_target
 class _Sandbox:
     """The feed's thread runs scripts in it, and the campaign's thread closes it."""
 
-    def __init__(self, python: str) -> None:
-        self._harvester, self._busy, self._closed = Harvester(python), threading.Lock(), False
+    def __init__(self, python: str, deadline: float) -> None:
+        self._harvester, self._busy, self._closed = Harvester(python, deadline=deadline), threading.Lock(), False
 
     def run(self, source: str) -> Reading:
         with self._busy:
             if self._closed:  # a harvester would start again
                 raise Stopped
-            harvest = self._harvester.harvest(source)
+            try:
+                harvest = self._harvester.harvest(source)
+            except TimeoutError:
+                raise Stopped from None
         return Reading(harvest.programs, harvest.error, harvest.error_line, harvest.crashes, bool(harvest.skipped))
 
     def close(self) -> None:
@@ -38,12 +41,12 @@ class _Sandbox:
             self._harvester.close()
 
 
-def _open_qiskit(requests: Sequence[TargetRequest], closing: contextlib.ExitStack) -> Language:
+def _open_qiskit(requests: Sequence[TargetRequest], closing: contextlib.ExitStack, deadline: float) -> Language:
     release = next((request.text for request in requests if request.text.startswith("qiskit")), "qiskit")
-    with open_target(TargetRequest(release)) as target:
+    with open_target(TargetRequest(release), deadline) as target:
         compiler, python, imports = target.compiler, target.python, target.imports
     try:
-        sandbox = closing.enter_context(contextlib.closing(_Sandbox(python)))
+        sandbox = closing.enter_context(contextlib.closing(_Sandbox(python, deadline)))
     except SandboxUnavailable as error:
         hint = "" if "--llm-language" in str(error) else "; --llm-language qasm needs none"
         raise UsageError(f"{error}{hint}") from None
@@ -58,7 +61,7 @@ def _open_qiskit(requests: Sequence[TargetRequest], closing: contextlib.ExitStac
     return QiskitPython(sandbox.run, render, imports | {"math": "import math"}, METHODS)
 
 
-LANGUAGES: dict[str, Callable[[Sequence[TargetRequest], contextlib.ExitStack], Language]] = {
-    "qasm": lambda requests, closing: OpenQasm(),
+LANGUAGES: dict[str, Callable[[Sequence[TargetRequest], contextlib.ExitStack, float], Language]] = {
+    "qasm": lambda requests, closing, deadline: OpenQasm(),
     "qiskit": _open_qiskit,
 }

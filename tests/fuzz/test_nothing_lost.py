@@ -85,8 +85,19 @@ def test_the_page_is_not_written_through_a_link_in_the_folder():
         qfuzz("report")
     assert qfuzz("report --force") == 0
     assert not Path("elsewhere").exists()
-    page.write_text(page.read_text().rpartition("<!--")[0].replace("qfuzz:", "qfuzz: earlier,"))  # as in format 1
+
+
+def test_a_page_without_a_seal_is_renewed_and_its_edits_are_kept():
+    page, kept = Path("qfuzz-out/report.html"), Path("qfuzz-out/report.old.html")
+    qfuzz("report")
+    unsealed = page.read_text().rpartition("<!--")[0]  # as in format 1
+    page.write_text(edited := unsealed.replace("</h1>", "</h1>My analysis."))
     assert qfuzz("report") == 0
+    assert kept.read_text() == edited != unsealed
+    page.write_text(unsealed.replace("</h1>", "</h1>More of it."))
+    with pytest.raises(UsageError, match="not sealed"):
+        qfuzz("report")
+    assert kept.read_text() == edited
 
 
 def test_an_exported_corpus_can_still_be_pruned_once_it_is_added_again():

@@ -163,3 +163,17 @@ def test_a_file_that_was_only_found_stays_in_its_folder(project, text):
 def test_a_file_that_was_only_found_may_describe_its_own_project(project, text):
     project.write_text(text)
     assert parsed("run") == parsed("run", "--settings", "qfuzz.toml") | {"settings": None}
+
+
+@pytest.mark.parametrize("address", ["", 'llm-url = "https://api.openai.com/v1/"'])
+def test_a_file_that_was_only_found_does_not_spend_the_key(project, monkeypatch, address):
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-made-up-0123456789")
+    monkeypatch.delenv("OPENAI_BASE_URL", raising=False)
+    project.write_text(f'generator = ["grammar", "llm"]\n{address}')
+    with pytest.raises(UsageError, match="would spend OPENAI_API_KEY"):
+        parsed("run")
+    for arguments in (["--settings", "qfuzz.toml"], ["--generator", "llm"]):
+        assert "llm" in parsed("run", *arguments)["generators"]
+    for keyless in ('llm-url = "http://127.0.0.1:1/v1"', 'llm-replay = "earlier"'):
+        project.write_text(f'generator = "llm"\n{keyless}')
+        assert "llm" in parsed("run")["generators"]

@@ -264,3 +264,14 @@ def test_the_command_reads_the_usual_variables_and_refuses_a_wrong_key(tmp_path,
         result = qfuzz("run", "--generator", "llm", "--jobs", 1, "--time", "100s", "--out", tmp_path)
     assert (result.returncode, result.stderr) == (2, f"qfuzz: {server.url} rejects OPENAI_API_KEY\n")
     assert server.keys_seen == {KEY} and not holds_key(tmp_path)
+
+
+@pytest.mark.parametrize("options", [{"language": "qiskit"}, {"focus": "qiskit.QuantumCircuit"}])
+def test_the_runs_time_covers_a_slow_import(tmp_path, options):
+    (python := tmp_path / "python").write_text("#!/bin/sh\nexec sleep 600\n")
+    python.chmod(0o700)
+    run = RunOptions(tmp_path, targets=(f"qiskit@{python}",), seconds=0.5)
+    with LlmServer() as server, Store(tmp_path, create=True) as store:
+        with contextlib.closing(feed := LlmFeed(LlmOptions(server.url, **options), run)):
+            feed.start(store, Seeds(store))
+        assert "the time ended" in feed.status().details["stopped"] and feed.gaps(None, 1, None)
