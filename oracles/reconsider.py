@@ -37,6 +37,7 @@ def reconsidered(
         weaker = from_zero()
         return judgement if weaker is None or weaker.kind else Judgement(Verdict.UNDECIDED, message=_BORROWS)
     is_refusal = judgement.verdict is Verdict.REFUSED or judgement.kind is Kind.UNEXPECTED_REFUSAL
+    is_refusal |= judgement.kind is Kind.CRASH and _raises_value_error_itself(target, case, judgement, limit)
     if not is_refusal or not (needed := _needed(target, case, judgement, offer, limit)):
         return judgement
     offer.withdrawn.append(needed)
@@ -46,17 +47,30 @@ def reconsidered(
     )
 
 
+def _error_on(target: Target, case: Case, limit: float) -> Raised | None:
+    try:
+        (reply,) = target.run(case.program, [target.compiler.recipe(case.program, case.settings)], limit)
+    except Declined:
+        return None
+    return reply.answer if isinstance(reply.answer, Raised) else None
+
+
+def _raises_value_error_itself(target: Target, case: Case, failure: Judgement, limit: float) -> bool:
+    """That is Python's usual way to turn an input down. One from a library or a failed unpacking is an accident."""
+    package = case.settings.steps[-1].name.partition(":")[0].partition(".")[0]
+    error = _error_on(target, case, limit) if failure.site.startswith(f"{package}.") else None
+    if error is None or not error.by_statement:
+        return False
+    return "ValueError" in error.classes and error.frames[-1][0].partition(".")[0] == package
+
+
 def _needed(target: Target, case: Case, refusal: Judgement, offer: Offer, limit: float) -> frozenset[str]:
     """The further features and gates without which this refusal goes away. There are none if it needs none."""
 
     def is_refused(program: Program) -> bool:
-        try:
-            (reply,) = target.run(program, [target.compiler.recipe(program, case.settings)], limit)
-        except Declined:
+        if (error := _error_on(target, replace(case, program=program), limit)) is None:
             return False
-        if not isinstance(reply.answer, Raised):
-            return False
-        return _wording(crash.judge_exception(reply.answer, target.compiler, case.settings)) == _wording(refusal)
+        return _wording(crash.judge_exception(error, target.compiler, case.settings)) == _wording(refusal)
 
     program = case.program
     for name in 2 * sorted(offer.further(program)):  # one may come out only after another

@@ -69,6 +69,7 @@ class Raised(Answer):
     frames: Sequence[tuple[str, str, int]]
     component: str | None = None  # the pass that was running
     in_call: bool = False  # native code raised it, and so has no frame
+    by_statement: bool = False  # the last frame was at a `raise` statement
 
 
 @dataclass(frozen=True)

@@ -51,12 +51,12 @@ def cpu_clock() -> float:
     return time.process_time()
 
 
-def _raised_in_call(error: BaseException) -> bool:
-    """Whether the last Python frame was calling something, which then has no frame because it is native."""
+def _last_instruction(error: BaseException) -> str:
+    """Of the last Python frame. After a call, what raised has no frame because it is native."""
     trace = error.__traceback__
     while trace is not None and trace.tb_next is not None:
         trace = trace.tb_next
-    return trace is not None and "CALL" in dis.opname[trace.tb_frame.f_code.co_code[trace.tb_lasti]]
+    return "" if trace is None else dis.opname[trace.tb_frame.f_code.co_code[trace.tb_lasti]]
 
 
 class Session:
@@ -259,4 +259,6 @@ class Session:
             frames.append((module, frame.f_code.co_name, line))
             component = self.adapter.running_pass(frame) or component
         classes, message = [cls.__name__ for cls in type(error).__mro__[:-1]], str(error)[:MESSAGE_LIMIT]
-        return answers.Raised(classes, message, self._stage, frames[1:][-40:], component, _raised_in_call(error))
+        last = _last_instruction(error)
+        in_call, by_statement = "CALL" in last, last == "RAISE_VARARGS"
+        return answers.Raised(classes, message, self._stage, frames[1:][-40:], component, in_call, by_statement)

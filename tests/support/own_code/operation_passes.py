@@ -55,6 +55,19 @@ def refuse_branches(circuit):
     return circuit
 
 
+def turn_branches_down(circuit):
+    if "if_else" in circuit.count_ops():
+        raise ValueError("no control flow")
+    return circuit
+
+
+def unpack_branches(circuit):
+    for item in circuit.data:
+        if item.name == "if_else":
+            (_,) = item.operation.blocks
+    return circuit
+
+
 def refuse_long(circuit):
     if circuit.size() > 2:
         raise TranspilerError("lost track of a wire")

@@ -30,17 +30,19 @@ def own(name):
 
 @pytest.fixture(scope="module")
 def target():
-    with open_own("qiskit", *map(own, NAMES)) as target:
+    with open_own("qiskit", *map(own, (*NAMES, "turn_branches_down", "unpack_branches"))) as target:
         yield target
 
 
 def test_a_wrong_result_or_internal_error_on_a_further_feature_is_a_finding(target):
     assert confirmed(target, own("DropBranches"), RICH).kind is Kind.MISCOMPILE
     assert judge(target, own("read_angles"), SYMBOLIC).kind is Kind.CRASH
+    assert judge(target, own("unpack_branches"), RICH).symptom.startswith("ValueError")
 
 
-def test_a_refusal_drops_just_the_feature_that_it_needs(target):
-    name, rng = own("refuse_branches"), random.Random(0)
+@pytest.mark.parametrize("function", ["refuse_branches", "turn_branches_down"])
+def test_a_refusal_drops_just_the_feature_that_it_needs(target, function):
+    name, rng = own(function), random.Random(0)
     target.compiler.draw(name, RICH, rng)
     judgement = judge(target, name, RICH)
     assert judgement.verdict is Verdict.REFUSED
