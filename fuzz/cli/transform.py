@@ -69,14 +69,17 @@ def _chosen(names: list[str]) -> list[Transform]:
 
 
 def _read(file: Path) -> Program:
+    from qfuzz.files.loading import printable
     from qfuzz.program import qasm
     from qfuzz.program.walk import count_ops
 
     try:
-        source = qasm.read_file(file)
+        readings = qasm.read_both_ways(file)
     except qasm.QasmError as error:
         raise UsageError(str(error)) from error
-    if count_ops(source) > MOST_OPERATIONS:
+    for note in readings.notes:
+        print(f"qfuzz: {printable(note)}", file=sys.stderr)
+    if count_ops(source := readings.qiskit) > MOST_OPERATIONS:
         raise UsageError(f"{file} has {count_ops(source):,} operations; the limit is {MOST_OPERATIONS:,}")
     return source
 

@@ -13,11 +13,14 @@ from qfuzz.generators.llm.intake import Exchange
 from qfuzz.oracles.crash import scrub
 from qfuzz.program import codec
 from qfuzz.program.errors import UsageError
+from qfuzz.program.stored import reading
 
 REPLIES, CRASHES = "llm-replies.jsonl", "llm-crashes.jsonl"
 
 
 def _append(path: Path, entry: dict[str, Any]) -> None:
+    if path.is_symlink():  # the folder may be a stranger's
+        raise UsageError(f"{path} is a symbolic link, so nothing is written to it")
     with open(path, "ab+") as file:
         if file.tell():
             file.seek(-1, 2)
@@ -63,7 +66,8 @@ class Crashes:
     def __init__(self, folder: Path) -> None:
         self.path = folder / CRASHES
         earlier = _entries(self.path) if self.path.is_file() else ()
-        self._wordings = {scrub(entry["message"]) for _, entry in earlier}
+        with reading(str(self.path)):
+            self._wordings = {scrub(entry["message"]) for _, entry in earlier}
 
     def __len__(self) -> int:
         return len(self._wordings)

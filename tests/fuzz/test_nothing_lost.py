@@ -107,3 +107,8 @@ def test_an_exported_corpus_can_still_be_pruned_once_it_is_added_again():
     assert qfuzz("corpus add made --out next") == qfuzz("corpus prune --keep 0 --out next") == 0
     with Store(Path("next")) as store:
         assert {row[0] for row in store.execute("SELECT origin FROM corpus")} == {"user a.qasm", f"user {edited}"}
+
+
+def test_transform_says_which_pragma_it_leaves_out():
+    Path("tuned.qasm").write_text("OPENQASM 3;\npragma vendor fast\nqubit q;\nU(1, 0, 0) q;\n")
+    assert "vendor fast" in CliRunner().invoke(build_app(), ["transform", "tuned.qasm", "--seed", "1"]).stderr

@@ -275,3 +275,11 @@ def test_the_runs_time_covers_a_slow_import(tmp_path, options):
         with contextlib.closing(feed := LlmFeed(LlmOptions(server.url, **options), run)):
             feed.start(store, Seeds(store))
         assert "the time ended" in feed.status().details["stopped"] and feed.gaps(None, 1, None)
+
+
+def test_a_link_in_the_folder_is_not_written_through(tmp_path):
+    (notes := tmp_path / "notes").write_text("mine")
+    (tmp_path / CRASHES).symlink_to(notes)
+    with pytest.raises(UsageError, match="symbolic link"):
+        Crashes(tmp_path).keep("a message", "a source")
+    assert notes.read_text() == "mine"
