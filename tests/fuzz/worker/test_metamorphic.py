@@ -139,7 +139,7 @@ def test_a_refusal_within_the_sources_capabilities_is_a_finding_that_shows_both_
     ],
 )
 def test_a_refusal_of_something_new_or_of_what_the_source_was_spared_is_fair(target, monkeypatch, fault, text):
-    monkeypatch.setattr(metamorphic, "broken_relation", lambda follow_up: None)
+    monkeypatch.setattr(metamorphic, "broken_relation", lambda follow_up, needs_proof: None)
     runner = examined(target, fault, replace(FollowUp.of(SOURCE), program=program_of(text)))
     assert runner.counts().subject[fault]["refused"] == 1 and not examples(runner)
 
