@@ -58,7 +58,6 @@ class Feature(StrEnum):
 
 
 CONTROL_FLOW = frozenset({Feature.IF, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.REPEAT_UNTIL})
-NON_UNITARY = CONTROL_FLOW - {Feature.FOR} | {Feature.MEASURE, Feature.RESET, Feature.ASSIGN, Feature.BREAK}
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from qfuzz.generators.templates import FAMILIES, GENERATOR, instance
 from qfuzz.generators.templates.answers import State
 from qfuzz.generators.templates.spelling import Speller, under
 from qfuzz.oracles.reference import distribution_of, state_of, unitary_of
-from qfuzz.program.features import EVERYTHING, NON_UNITARY, Feature, Profile, features_of, gate_names
+from qfuzz.program.features import CONTROL_FLOW, EVERYTHING, Feature, Profile, features_of, gate_names
 from qfuzz.program.form import Assign, Data, Gate, Inverse, Measure, Program, Reset
 from qfuzz.program.gates import GATES
 from qfuzz.program.validate import validate
@@ -28,6 +28,7 @@ KEYED = replace(
     measure_before_read=True,
     unconditional=(Measure, Reset, Assign),
 )
+NON_UNITARY = CONTROL_FLOW - {Feature.FOR} | {Feature.MEASURE, Feature.RESET, Feature.ASSIGN, Feature.BREAK}
 UNITARY = Profile("unitary", frozenset(GATES), EVERYTHING.features - NON_UNITARY)
 NO_GATES = Profile("no gates", frozenset(), frozenset())
 
