@@ -8,14 +8,19 @@ from dataclasses import dataclass
 
 from qfuzz.program.features import Profile
 from qfuzz.program.form import Program
+from qfuzz.program.wants import NO_WANTS, Wants
 
 
 @dataclass(frozen=True)
 class Request:
-    """What the program may use, and the seed programs that a mutating generator starts from."""
+    """What the program may use, the seed programs that a mutating generator starts from, and what it should hold.
+
+    A generator may ignore `wants`.
+    """
 
     profile: Profile
     seeds: Sequence[Program] = ()
+    wants: Wants = NO_WANTS
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from qfuzz.generators import classical, unitaries
+from qfuzz.generators.aim import draw_aim
 from qfuzz.generators.angles import draw_bindings
 from qfuzz.generators.base import Generator, Request
 from qfuzz.generators.objects import PARTIAL
 from qfuzz.generators.rules import first_fitting
 from qfuzz.generators.scope import Scope
 from qfuzz.generators.statements import draw_block
-from qfuzz.generators.swarm import Swarm, draw_features, draw_swarm
+from qfuzz.generators.swarm import Aim, Swarm, draw_features, draw_swarm
 from qfuzz.program.expressions import equals
 from qfuzz.program.features import Feature as F
 from qfuzz.program.features import Profile
@@ -72,6 +73,13 @@ def _enclosed(scope: Scope, body: Block) -> Block:
     return (For((0,), body, None, swarm.style()),) if F.FOR in swarm.profile.features else body
 
 
+def _chance_of_stirring(swarm: Swarm) -> float:
+    """Highest for the operations that do least to zeros."""
+    if swarm.has_larger_objects or not PARTIAL.isdisjoint(swarm.objects):
+        return 0.7
+    return 0.3 if swarm.objects or F.CONTROL in swarm.features else 0.03
+
+
 def build_program(swarm: Swarm, draw_body: Callable[[Scope], Sequence[Op]]) -> Program:
     """Declares wires and symbols for the swarm's features, and closes the body with measurements and bindings."""
     rng = swarm.rng
@@ -82,6 +90,8 @@ def build_program(swarm: Swarm, draw_body: Callable[[Scope], Sequence[Op]]) -> P
     body = tuple(draw_body(scope))
     if rng.random() < (0.1 if swarm.features else 0.03):
         body = _enclosed(scope, body)
+    if rng.random() < _chance_of_stirring(swarm):
+        body = (*unitaries.stirred(scope, body), *body)
     if F.MEASURE in swarm.features and (F.MID_MEASURE not in swarm.features or rng.random() < 0.35):
         body += tuple(classical.final_measurements(scope))
     bindings = draw_bindings(rng, free_symbols(body)) if scope.symbols else ()
@@ -108,13 +118,15 @@ def _body(scope: Scope) -> list[Op]:
     return ops
 
 
-def _draw(rng: random.Random, profile: Profile) -> Program:
-    return build_program(draw_swarm(rng, profile, draw_features(rng, profile)), _body)
+def _draw(rng: random.Random, profile: Profile, aim: Aim) -> Program:
+    others = frozenset() if aim.features and rng.random() < 0.4 else draw_features(rng, profile)
+    return build_program(draw_swarm(rng, profile, aim.features | others, aim.width, aim), _body)
 
 
 def generate(rng: random.Random, request: Request) -> Program:
     # The program without wires fits even a profile that has no gates.
-    return first_fitting(lambda: _draw(rng, request.profile), request.profile) or Program.of(0, ())
+    profile = request.profile
+    return first_fitting(lambda: _draw(rng, profile, draw_aim(rng, request)), profile) or Program.of(0, ())
 
 
 GENERATOR = Generator(

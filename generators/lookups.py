@@ -8,8 +8,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from qfuzz.generators import unitaries
+from qfuzz.generators.angles import generic_angle, special_angle
 from qfuzz.generators.objects import RECIPES
-from qfuzz.generators.picking import commuting_run, undone, usable
+from qfuzz.generators.picking import commuting_run, pick, undone, usable
 from qfuzz.generators.scope import Scope
 from qfuzz.program.features import Feature as F
 from qfuzz.program.form import Control, Gate, Op
@@ -17,6 +18,9 @@ from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY
 
 _ANY_GATE = " ".join(name for name, spec in GATES.items() if spec.num_qubits)
+_WITH_ANGLES = [
+    " ".join(name for name, spec in GATES.items() if spec.params and spec.num_qubits == width) for width in (1, 2, 2, 2)
+]
 # Their name and angles do not tell which operator they are.
 _WITH_HIDDEN_DATA = tuple(name for name in RECIPES if LIBRARY[name].num_params)
 
@@ -55,6 +59,18 @@ def conjugations(scope: Scope) -> list[Op]:
         middle = _any_gate(few) if rng.random() < 0.8 else []
         turned = rng.random() < (0.1 if middle else 0.8)
         ops += [outer, *middle, unitaries.undoing(scope, replace(outer, qubits=outer.qubits[:: -1 if turned else 1]))]
+    return ops
+
+
+def rotations_before_special_gates(scope: Scope) -> list[Op]:
+    """Passes push a rotation through the gates after it, by rules with a case for each gate at its special angles."""
+    rng, few = scope.swarm.rng, _crowded(scope)
+    axis, ops = rng.choice("zzzxy"), list[Op]()
+    for gate in [gate for _ in range(rng.randint(4, 10)) for gate in pick(few, rng.choice(_WITH_ANGLES))]:
+        kinds = zip(GATES[gate.name].params, gate.params, strict=True)
+        params = tuple(special_angle(rng) if kind == "a" and rng.random() < 0.85 else own for kind, own in kinds)
+        angle = generic_angle(rng) if rng.random() < 0.7 else special_angle(rng)
+        ops += [Gate(f"r{axis}", (rng.choice(gate.qubits),), (angle,)), replace(gate, params=params)]
     return ops
 
 

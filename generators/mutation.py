@@ -72,15 +72,8 @@ def _is_table_gate(op: Op) -> bool:
     return isinstance(op, Gate) and op.name in GATES
 
 
-def _other_gate(scope: Scope, gate: Gate) -> Gate:
-    """A gate of the alphabet on the same qubits and under the same modifiers."""
-    names = [name for name in scope.swarm.alphabet if GATES[name].num_qubits == GATES[gate.name].num_qubits]
-    name = scope.swarm.rng.choice(names or [gate.name])
-    return replace(gate, name=name, params=unitaries.draw_params(scope, name))
-
-
 def substitute(scope: Scope, block: Block) -> Block:
-    return _change_one(scope, block, _is_table_gate, lambda gate: [_other_gate(scope, gate)])
+    return _change_one(scope, block, _is_table_gate, lambda gate: [unitaries.sibling(scope, gate)])
 
 
 def exchange(scope: Scope, block: Block) -> Block:
@@ -116,7 +109,7 @@ def refill(scope: Scope, block: Block) -> Block:
 
     def refilled(op: Op) -> Op:
         if isinstance(op, Gate) and op.name in GATES:
-            return _other_gate(scope, op)
+            return unitaries.sibling(scope, op)
         return with_blocks(op, [refill(scope, inner) for inner in blocks_of(op)]) if _is_open(op) else op
 
     return tuple(map(refilled, block))

@@ -16,11 +16,15 @@ _Fields = dict[str, Any]
 
 @dataclass(frozen=True)
 class Recipe:
-    """`widths` ascend; a repeated one is likelier. `weight` is the object's chance against the others."""
+    """`widths` ascend; a repeated one is likelier. `weight` is the object's chance against the others.
+
+    `larger` are widths that only short programs have. Synthesis often treats the first few sizes as special cases.
+    """
 
     widths: tuple[int, ...]
     data: Callable[[random.Random, int], _Fields] = lambda rng, width: {}
     weight: float = 1.0
+    larger: tuple[int, ...] = ()
 
 
 def control_values(rng: random.Random, count: int) -> list[int]:
@@ -103,36 +107,38 @@ _WIDE = (1, 2, 2, 3, 3, 3, 4, 4, 5, 6)
 
 RECIPES: dict[str, Recipe] = {
     "unitary": Recipe((1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4), lambda rng, width: {"matrix": flat(draw_unitary(rng, width))}),
-    "diagonal": Recipe(_SMALL, lambda rng, width: {"phases": _angles(rng, 1 << width)}),
-    "permutation": Recipe(_WIDE, lambda rng, width: {"pattern": shuffled(rng, width)}, 2),
+    "diagonal": Recipe(_SMALL, lambda rng, width: {"phases": _angles(rng, 1 << width)}, larger=(5, 6)),
+    "permutation": Recipe(_WIDE, lambda rng, width: {"pattern": shuffled(rng, width)}, 2, (7, 8)),
     "basis_permutation": Recipe(_SMALL, _basis_permutation),
-    "linear_function": Recipe(_WIDE, _linear_function),
-    "clifford": Recipe(_WIDE, _clifford, 1.5),
+    "linear_function": Recipe(_WIDE, _linear_function, larger=(7, 8)),
+    "clifford": Recipe(_WIDE, _clifford, 1.5, (7, 8)),
     "pauli": Recipe(_SMALL, _letters),
-    "pauli_rotation": Recipe(_WIDE, _letters, 2),
-    "pauli_evolution": Recipe(_SMALL, _commuting_terms, 3),
+    "pauli_rotation": Recipe(_WIDE, _letters, 2, (7, 8)),
+    "pauli_evolution": Recipe(_SMALL, _commuting_terms, 3, (5, 6)),
     "nphasedx": Recipe(_SMALL),
-    "state_preparation": Recipe(_SMALL, _state, 2.5),
+    "state_preparation": Recipe(_SMALL, _state, 2.5, (5,)),
     "initialize": Recipe(_SMALL[:-1], _state),
-    "uniform_superposition": Recipe(_SMALL, lambda rng, width: {"count": rng.randint(2, 1 << width)}, 0.5),
-    "multiplexor": Recipe(_SMALL, _multiplexor, 1.5),
+    "uniform_superposition": Recipe(_SMALL, lambda rng, width: {"count": rng.randint(2, 1 << width)}, 0.5, (5, 6)),
+    "multiplexor": Recipe(_SMALL, _multiplexor, 1.5, (5,)),
     "multiplexed_rotation": Recipe(
-        _SMALL, lambda rng, width: {"axis": rng.choice("xyz"), "angles": _angles(rng, 1 << (width - 1))}
+        _SMALL, lambda rng, width: {"axis": rng.choice("xyz"), "angles": _angles(rng, 1 << (width - 1))}, larger=(5, 6)
     ),
-    "mcmt": Recipe(_WIDE[1:], _mcmt),
-    "qft": Recipe(_WIDE[:-1]),
+    "mcmt": Recipe(_WIDE[1:], _mcmt, larger=(7, 8)),
+    "qft": Recipe(_WIDE[:-1], larger=(6, 7)),
     "phase_gradient": Recipe(_SMALL, weight=0.5),
-    "modular_adder": Recipe((2, 4, 4, 6), weight=0.7),
-    "half_adder": Recipe((3, 5, 5, 7), weight=0.7),
+    "modular_adder": Recipe((2, 4, 4, 6), weight=0.7, larger=(6, 8, 8)),
+    "half_adder": Recipe((3, 5, 5, 7), weight=0.7, larger=(7, 9, 9)),
     "multiplier": Recipe((4, 4, 8), weight=0.7),
     "comparator": Recipe(
         (2, 3, 3, 4, 5),
         lambda rng, width: {"value": rng.randint(0, 1 << (width - 1)), "geq": rng.random() < 0.5},
         0.7,
+        (6, 7),
     ),
     "bit_oracle": Recipe(_SMALL[1:], lambda rng, width: _table(rng, width - 1)),
     "phase_oracle": Recipe(_SMALL, _table),
-    **{name: Recipe(_WIDE[1:], _controls, 3 if name == "mcx" else 0.6) for name in MULTI_CONTROLLED},
+    **{name: Recipe(_WIDE[1:], _controls, 0.6, (7, 8)) for name in MULTI_CONTROLLED},
+    "mcx": Recipe(_WIDE[1:], _controls, 3, (6, 7, 8, 9)),
 }
 
 # Objects that are defined only where some operands are zero, and those that are defined only up to a phase.

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import pi
 
-from qfuzz.generators import classical, lookups, unitaries
+from qfuzz.generators import classical, lookups, statements, unitaries
 from qfuzz.generators.angles import partner, special_angle
 from qfuzz.generators.identities import IDENTITIES
 from qfuzz.generators.objects import control_values
 from qfuzz.generators.picking import COMMUTING, commuting_run, pick, undone
 from qfuzz.generators.scope import Scope
-from qfuzz.program.expressions import arith, bits_in
+from qfuzz.program.expressions import arith
 from qfuzz.program.features import Feature as F
 from qfuzz.program.form import Angle, Data, Gate, If, Op, Reset
 from qfuzz.program.gates import GATES
@@ -180,22 +180,12 @@ def _hazard_on_a_bit(scope: Scope) -> list[Op]:
     return ops
 
 
-def _like_gates_under_conditions(scope: Scope) -> list[Op]:
-    """They merge only where the conditions are equal and no bit of theirs is written in between."""
-    rng = scope.swarm.rng
-    ops = classical.measurement(scope)
-    if not classical.can_read(scope):
-        return ops
-    condition = classical.draw_condition(scope)
-    draw = rng.choice((_run_about_one_axis, _rotations_with_a_special_sum, _mirror, _identity))
-    for gate in draw(scope)[:5]:
-        roll = rng.random()
-        if roll < 0.2 and (bits := [bit for bit in bits_in(condition) if bit in scope.bits]):
-            ops += _measure(scope, rng.choice(scope.qubits), rng.choice(bits))
-        elif roll < 0.35:
-            condition = classical.draw_condition(scope)
-        ops.append(gate if roll > 0.85 else If(condition, (gate,), (), scope.swarm.style()))
-    return ops
+def _neighbours(scope: Scope) -> list[Op]:
+    """Gates, objects or calls, each a relative of the one before."""
+    ops = statements.operation(scope)
+    for _ in range(scope.swarm.rng.randint(1, 3) if ops else 0):
+        ops.append(unitaries.relative(scope, ops[-1]))
+    return [*ops]
 
 
 @dataclass(frozen=True)
@@ -204,6 +194,10 @@ class Pattern:
     draw: Callable[[Scope], list[Op]]
     min_qubits: int = 1
     features: frozenset[F] = frozenset()
+
+    @property
+    def fits_frames(self) -> bool:
+        return F.MEASURE not in self.features and self.min_qubits <= 3
 
 
 _MEASURING = frozenset({F.MEASURE, F.MID_MEASURE, F.REWRITTEN_BITS})
@@ -218,7 +212,14 @@ PATTERNS = (
     Pattern(2, _run_on_one_pair, 2),
     Pattern(2, _swaps_among_gates, 3),
     Pattern(2, _mirror),
+    Pattern(1, statements.sandwich),
+    Pattern(1, _neighbours, 2),
+    Pattern(2, _neighbours, 2, frozenset({F.LIBRARY})),
+    Pattern(0.5, _neighbours, 2, frozenset({F.MATRIX_GATES})),
+    Pattern(1, _neighbours, 2, frozenset({F.CUSTOM_GATES})),
+    Pattern(1, _neighbours, 3, frozenset({F.CONTROL, F.OPEN_CONTROL, F.INVERSE})),
     Pattern(4, lookups.many_kinds_of_gate, 2),
+    Pattern(5, lookups.rotations_before_special_gates, 2),
     Pattern(6, lookups.conjugations, 2),
     Pattern(2, lookups.conjugations, 2, frozenset({F.CONTROL, F.OPEN_CONTROL})),
     Pattern(3, lookups.lookalikes_in_like_places, 2, frozenset({F.LIBRARY})),
@@ -226,5 +227,4 @@ PATTERNS = (
     Pattern(3, _before_measurement, 2, frozenset({F.MEASURE})),
     Pattern(2, _around_reset, 1, _MEASURING | {F.RESET}),
     Pattern(2, _hazard_on_a_bit, 2, _MEASURING | {F.IF}),
-    Pattern(3, _like_gates_under_conditions, 1, _MEASURING | {F.IF}),
 )

@@ -52,17 +52,39 @@ def _moment(scope: Scope) -> list[Op]:
     return [Box(tuple(members), "moment")]
 
 
-def _sandwich(scope: Scope) -> list[Op]:
+def operation(scope: Scope) -> list[Gate | Call]:
+    """A gate, object or call of the program's own, of which a relative may stand anywhere."""
+    rng, inner = scope.swarm.rng, scope.inner(gates_only=True)
+    draws = [unitaries.library_object] * bool(scope.swarm.objects)
+    draws += [_call] * (scope.has(F.CUSTOM_GATES) and inner.depth < _MAX_DEPTH)
+    drawn = rng.choice(draws)(inner) if draws and rng.random() < 0.7 else []
+    return [op for op in drawn or unitaries.gate(scope) if isinstance(op, Gate | Call) and unitaries.is_repeatable(op)]
+
+
+def sandwich(scope: Scope) -> list[Op]:
     """G · M · G⁻¹, where M is anything at all."""
     rng = scope.swarm.rng
-    drawn = [op for _ in range(rng.choice((1, 1, 1, 2))) for op in unitaries.gate(scope)]
+    drawn = [op for _ in range(rng.choice((1, 1, 1, 2))) for op in operation(scope)]
     middle = draw_block(scope.inner(measured=scope.measured), rng.choice((1, 1, 2)))
-    return [*drawn, *middle, *(unitaries.undoing(scope, op) for op in reversed(drawn) if isinstance(op, Gate))]
+    return [*drawn, *middle, *(unitaries.undoing(scope, op) for op in reversed(drawn))]
+
+
+def _any_body(inside: Scope) -> Block:
+    """Compilers look for a conjugation that spans a whole definition, since only its middle needs a control."""
+    rng = inside.swarm.rng
+    if inside.depth < _MAX_DEPTH and rng.random() < 0.2:
+        return tuple(sandwich(inside))
+    return draw_block(inside, rng.choice((0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5)))
 
 
 def _definition(scope: Scope) -> Definition:
-    swarm, rng = scope.swarm, scope.swarm.rng
+    rng = scope.swarm.rng
     width = max(rng.randint(1, min(scope.max_width, 4)), rng.randint(1, min(scope.max_width, 2)))
+    return define(scope, _any_body, width)
+
+
+def define(scope: Scope, draw_body: Callable[[Scope], Block], width: int) -> Definition:
+    swarm, rng = scope.swarm, scope.swarm.rng
     subcircuit = scope.has(F.SUBCIRCUITS) and not scope.gates_only and rng.random() < 0.8
     num_bits = rng.randint(1, min(2, len(scope.bits))) if subcircuit and scope.registers else 0
     stems = rng.sample(("theta", "phi", "alpha"), rng.choice((0, 0, 1, 2)))
@@ -78,7 +100,9 @@ def _definition(scope: Scope) -> Definition:
         in_definition=True,
         gates_only=not subcircuit,
     )
-    body = draw_block(inside, rng.choice((0, 1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 5)))
+    body = draw_body(inside)
+    if scope.has(F.GLOBAL_PHASE) and rng.random() < 0.5:
+        body = (*unitaries.global_phase(inside), *body)
     used = free_symbols(body) if symbols else []
     params = tuple(name for name in symbols if name in used or rng.random() < 0.1)
     namesake = swarm.definitions and scope.has(F.ODD_NAMES) and rng.random() < 0.3
@@ -91,12 +115,19 @@ def _reusable(scope: Scope) -> Definition | None:
     definition = scope.swarm.rng.choice(scope.swarm.definitions)
     if definition.num_qubits > scope.max_width or definition.num_bits > len(scope.bits):
         return None
+    if scope.gates_only and (definition.num_bits or not all(isinstance(op, Gate | Call) for op in definition.body)):
+        return None
     return definition if scope.spend_branchings(count_branchings(definition.body)) else None
 
 
 def _call(scope: Scope) -> list[Op]:
     swarm, rng = scope.swarm, scope.swarm.rng
     definition = (_reusable(scope) if swarm.definitions and rng.random() < 0.55 else None) or _definition(scope)
+    return [call_of(scope, definition)]
+
+
+def call_of(scope: Scope, definition: Definition) -> Call:
+    swarm, rng = scope.swarm, scope.swarm.rng
     modifiers: tuple[form.Modifier, ...] = ()
     width = definition.num_qubits
     if not unitaries.MODIFYING.isdisjoint(swarm.features) and not definition.num_bits and is_unitary(definition.body):
@@ -105,7 +136,7 @@ def _call(scope: Scope) -> list[Op]:
     scope.written.update(bits)
     params = tuple(scope.angle() for _ in definition.params)
     tags = unitaries.draw_tags(scope)
-    return [Call(definition, scope.pick_qubits(width), params, modifiers, bits, tags, swarm.style())]
+    return Call(definition, scope.pick_qubits(width), params, modifiers, bits, tags, swarm.style())
 
 
 @dataclass(frozen=True)
@@ -121,7 +152,7 @@ class Statement:
 
 STATEMENTS = (
     Statement(10, (), Gate, unitaries.gate),
-    Statement(0.8, (), Gate, _sandwich, nests=True),
+    Statement(0.8, (), Gate, sandwich, nests=True),
     Statement(7, (F.LIBRARY, F.MATRIX_GATES), Gate, unitaries.library_object),
     Statement(1.5, (F.GLOBAL_PHASE,), Gate, unitaries.global_phase),
     Statement(5, (F.CUSTOM_GATES, F.SUBCIRCUITS), Call, _call, nests=True),

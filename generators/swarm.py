@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import random
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from qfuzz.generators.angles import Palette
 from qfuzz.generators.names import Namer
@@ -48,9 +49,9 @@ GROUPS = (
     Group(3.5, (F.ODD_NAMES, F.CUSTOM_GATES), (F.SYMBOLS, F.MEASURE, F.SEVERAL_REGISTERS)),
     Group(2, (F.ODD_NAMES, F.SYMBOLS), (F.MEASURE, F.SEVERAL_REGISTERS)),
     Group(5, (F.CONTROL, F.OPEN_CONTROL), (F.INVERSE, F.CUSTOM_GATES, F.GLOBAL_PHASE)),
-    Group(1.5, (F.INVERSE,), (F.CUSTOM_GATES,)),
+    Group(1.5, (F.INVERSE,), (F.CUSTOM_GATES, F.GLOBAL_PHASE)),
     Group(2, (F.INVERSE, F.LIBRARY)),
-    Group(2, (F.POWER,), _MODIFIERS),
+    Group(2, (F.POWER,), (*_MODIFIERS, F.CUSTOM_GATES, F.GLOBAL_PHASE)),
     Group(2, (F.FRACTIONAL_POWER,), _MODIFIERS),
     Group(4, (F.GLOBAL_PHASE,)),
     Group(3, (F.BARRIER,)),
@@ -106,6 +107,18 @@ _THEME_WEIGHTS = [theme.weight for theme in THEMES]
 _QUBIT_COUNTS = (1,) * 6 + (2,) * 19 + (3,) * 16 + (4,) * 8 + (5, 5, 5, 6)
 
 
+class Aim(NamedTuple):
+    """The choices that are made for a subject's sake; see `aim.py`."""
+
+    features: frozenset[F] = frozenset()
+    objects: tuple[str, ...] = ()
+    gates: tuple[str, ...] = ()
+    width: int | None = None
+
+
+NO_AIM = Aim()
+
+
 @dataclass
 class Swarm:
     """`branchings` is how many more times the program may measure or reset a qubit before its end."""
@@ -120,6 +133,7 @@ class Swarm:
     palette: Palette
     namer: Namer
     variety: float  # the chance of an unusual spelling; where it is 0, a fault of one hides nothing else
+    has_larger_objects: bool = False
     branchings: int = 5
     definitions: list[Definition] = field(default_factory=list)
 
@@ -158,13 +172,17 @@ def draw_declarations(rng: random.Random, profile: Profile) -> frozenset[F]:
     return profile.features.intersection((F.LOOSE_WIRES, F.SEVERAL_REGISTERS) if rng.random() < 0.14 else ())
 
 
+def group_features(rng: random.Random, group: Group) -> list[F]:
+    return [*group.certain, *(feature for feature in group.optional if rng.random() < 0.35)]
+
+
 def draw_features(rng: random.Random, profile: Profile) -> frozenset[F]:
     groups, weights = _groups(profile.features)
     if not groups or rng.random() < 0.37:
         return frozenset()
     features = list(draw_declarations(rng, profile))
     for group in rng.choices(groups, weights, k=rng.choice((1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 3, 3, 3, 3, 6))):
-        features += [*group.certain, *(feature for feature in group.optional if rng.random() < 0.35)]
+        features += group_features(rng, group)
     return profile.features.intersection(features)
 
 
@@ -181,24 +199,30 @@ def _draw_alphabet(rng: random.Random, profile: Profile, theme: Theme, width: in
     return alphabet + rng.choices(pool, k=rng.randint(2, 5) - len(alphabet)) if pool else alphabet
 
 
-def draw_swarm(rng: random.Random, profile: Profile, features: frozenset[F], num_qubits: int | None = None) -> Swarm:
+def draw_swarm(
+    rng: random.Random, profile: Profile, features: frozenset[F], num_qubits: int | None = None, aim: Aim = NO_AIM
+) -> Swarm:
     theme = rng.choices(THEMES, _THEME_WEIGHTS)[0]
-    objects = _draw_objects(rng, profile, features)
+    objects = list(aim.objects) or _draw_objects(rng, profile, features)
     large = rng.random() < 0.06
+    larger = bool(objects) and num_qubits is None and rng.random() < (0.25 if aim.objects else 0.03)
     if num_qubits is None:
-        wanted = [rng.choice(RECIPES[name].widths) for name in objects]
+        wanted = [rng.choice((larger and RECIPES[name].larger) or RECIPES[name].widths) for name in objects]
+        wanted += [GATES[name].num_qubits for name in aim.gates]
         if F.CONTROL in features:
             wanted.append(rng.randint(2, 4))
         num_qubits = max(rng.randint(2, 8) if large else rng.choice(_QUBIT_COUNTS), theme.min_qubits, *wanted)
     size = rng.randint(13, 60) if large else theme.min_size + int(rng.random() ** 1.3 * 11)
     if objects:  # each is many gates to a compiler
-        size = 1 + size // 2
+        size = rng.randint(1, 3) if larger else 1 + size // 2
     alphabet = _draw_alphabet(rng, profile, theme, max_width(profile, num_qubits))
     if F.SYMBOLS in features or F.LOOP_VARIABLE in features:
         rotations = _usable(profile.gates, _ROTATIONS, max_width(profile, num_qubits))
         alphabet[3:] = rng.choices(rotations, k=2) if rotations else []
     if F.CUSTOM_GATES in features or F.CONTROL in features:  # these leave fewer qubits for the gate itself
         alphabet[4:] = _draw_alphabet(rng, profile, _ANY, 1)[:1]
+    if aimed := [name for name in aim.gates if GATES[name].num_qubits <= max_width(profile, num_qubits)]:
+        alphabet = aimed + alphabet[: rng.choice((0, 2, 5))]
     namer = Namer(rng, F.ODD_NAMES in features)
     variety = rng.choice((0, 0, 0.3, 0.5, 0.8))
-    return Swarm(rng, profile, features, num_qubits, size, alphabet, objects, Palette(rng), namer, variety)
+    return Swarm(rng, profile, features, num_qubits, size, alphabet, objects, Palette(rng), namer, variety, larger)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from qfuzz.generators.angles import partner
@@ -72,7 +73,12 @@ def global_phase(scope: Scope) -> list[Op]:
 
 
 def _object_width(scope: Scope, name: str) -> int:
-    widths = [width for width in RECIPES[name].widths if width <= scope.max_width]
+    recipe = RECIPES[name]
+    widths = [
+        width for width in recipe.widths + recipe.larger * scope.swarm.has_larger_objects if width <= scope.max_width
+    ]
+    if widths and widths[-1] in recipe.larger and scope.swarm.has_larger_objects:
+        return widths[-1]
     return max(scope.swarm.rng.choices(widths, k=2)) if widths else 0
 
 
@@ -95,7 +101,8 @@ def library_object(scope: Scope, name: str | None = None) -> list[Op]:
         return _after_reset(scope, name, width)
     if name == "initialize":
         return [_object(scope, name, width, (), scope.pick_qubits(width))] if scope.spend_branchings(width) else []
-    modifiers, total = draw_modifiers(scope, width, name not in PHASELESS)
+    is_usual = width in RECIPES[name].widths  # a compiler takes the matrix of a power
+    modifiers, total = draw_modifiers(scope, width, name not in PHASELESS) if is_usual else ((), width)
     return [_object(scope, name, width, modifiers, scope.pick_qubits(total))]
 
 
@@ -127,6 +134,19 @@ def opening_objects(scope: Scope) -> list[Op]:
     return ops
 
 
+def stirred(scope: Scope, body: Sequence[Op]) -> list[Op]:
+    """Rotations that take the body's qubits to a generic state, but for those that it needs in zero.
+
+    A pass that may assume zeros is judged on that input alone, where a control or an adder does nothing.
+    """
+    rng = scope.swarm.rng
+    names = [name for name in ("ry", "rx") if name in scope.swarm.profile.gates]
+    partials = [op for op in body if isinstance(op, Gate) and op.name in PARTIAL]
+    zeroed = {op.qubits[place] for op in partials for place in LIBRARY[op.name].zeroed(len(op.qubits))}
+    qubits = sorted(qubits_of(body) - zeroed) if names else []
+    return [Gate(rng.choice(names), (qubit,), (round(rng.uniform(1, 2.2), 2),)) for qubit in qubits]
+
+
 def is_repeatable(op: Op) -> bool:
     """Whether the operation is a unitary on every input, so that a relative of it may stand anywhere."""
     if isinstance(op, Gate):
@@ -149,6 +169,23 @@ def lookalike(scope: Scope, op: Gate) -> Gate:
     return replace(op, data=Data(RECIPES[op.name].data(scope.swarm.rng, len(op.qubits) - num_controls(op))))
 
 
+def sibling(scope: Scope, op: Gate) -> Gate:
+    """A gate of the alphabet on the same qubits and under the same modifiers."""
+    names = [name for name in scope.swarm.alphabet if GATES[name].num_qubits == GATES[op.name].num_qubits]
+    name = scope.swarm.rng.choice(names or [op.name])
+    return replace(op, name=name, params=draw_params(scope, name))
+
+
+def _moved(scope: Scope, qubits: tuple[int, ...]) -> tuple[int, ...]:
+    """The operands in another order, or with one of them left for another qubit."""
+    rng = scope.swarm.rng
+    others = [qubit for qubit in scope.qubits if qubit not in qubits]
+    if others and rng.random() < 0.3:
+        place, other = rng.randrange(len(qubits)), rng.choice(others)
+        return rng.choice(((*qubits[:place], other, *qubits[place + 1 :]), (*qubits[1:], other)))
+    return qubits[::-1] if rng.random() < 0.6 else tuple(rng.sample(qubits, len(qubits)))
+
+
 def relative(scope: Scope, op: Gate | Call) -> Gate | Call:
     """An operation that cancels or merges with this one, or looks as if it might."""
     rng = scope.swarm.rng
@@ -160,9 +197,10 @@ def relative(scope: Scope, op: Gate | Call) -> Gate | Call:
     elif roll < 0.8 and op.params:
         first = partner(rng, op.params[0]) if roll < 0.6 else scope.angle()
         op = replace(op, params=(first, *op.params[1:]))
-    if len(op.qubits) > 1 and rng.random() < 0.35:
-        qubits = op.qubits[::-1] if rng.random() < 0.6 else tuple(rng.sample(op.qubits, len(op.qubits)))
-        op = replace(op, qubits=qubits)
+    elif roll > 0.9 and isinstance(op, Gate) and op.name in GATES:
+        op = sibling(scope, op)
+    if len(op.qubits) > 1 and rng.random() < 0.4:
+        op = replace(op, qubits=_moved(scope, op.qubits))
     if op.modifiers and isinstance(op.modifiers[0], Control) and scope.has(F.OPEN_CONTROL) and rng.random() < 0.3:
         other = Control(tuple(control_values(rng, len(op.modifiers[0].values))))
         op = replace(op, modifiers=(other, *op.modifiers[1:]))
