@@ -13,10 +13,7 @@ from qfuzz.program.wants import NO_WANTS, Wants
 
 @dataclass(frozen=True)
 class Request:
-    """What the program may use, the seed programs that a mutating generator starts from, and what it should hold.
-
-    A generator may ignore `wants`.
-    """
+    """What the program may use, the seed programs that a mutating generator starts from, and what it should hold."""
 
     profile: Profile
     seeds: Sequence[Program] = ()
@@ -27,10 +24,11 @@ class Request:
 class Generator:
     """`generate` returns a valid program within the profile, and takes all its randomness from its first argument.
 
-    `share` weighs the generator in the default campaign; 0 leaves it out.
+    `share` weighs the generator in the default campaign; 0 leaves it out. One that `aims` heeds the request's `wants`.
     """
 
     name: str
     summary: str
     generate: Callable[[random.Random, Request], Program]
     share: float = 1.0
+    aims: bool = False

@@ -87,8 +87,9 @@ BARE = Frame(30, lambda scope, draw, width: draw(scope))
 _MEASURING = frozenset({F.MEASURE, F.MID_MEASURE, F.REWRITTEN_BITS})
 FRAMES = (
     BARE,
-    Frame(1.5, _in_definition, frozenset({F.CUSTOM_GATES}), (F.GLOBAL_PHASE, F.INVERSE, F.POWER)),
-    Frame(2, _in_definition, frozenset({F.CUSTOM_GATES, F.CONTROL}), (F.GLOBAL_PHASE, F.OPEN_CONTROL, F.INVERSE)),
+    Frame(1, _in_definition, frozenset({F.CUSTOM_GATES}), (F.GLOBAL_PHASE,)),
+    Frame(1, _in_definition, frozenset({F.CUSTOM_GATES, F.INVERSE}), (F.POWER,)),
+    Frame(2, _in_definition, frozenset({F.CUSTOM_GATES, F.CONTROL}), (F.OPEN_CONTROL, F.INVERSE)),
     Frame(1, _in_block(control_flow.for_loop), frozenset({F.FOR})),
     Frame(1, _in_block(control_flow.conditional), _MEASURING | {F.IF}, (F.ELSE,)),
     Frame(0.3, _in_block(control_flow.switch), _MEASURING | {F.SWITCH}),

@@ -130,5 +130,5 @@ def generate(rng: random.Random, request: Request) -> Program:
 
 
 GENERATOR = Generator(
-    "grammar", "Small, dense programs, each from its own few gates and features", generate, share=0.55
+    "grammar", "Small, dense programs, each from its own few gates and features", generate, share=0.55, aims=True
 )

@@ -88,4 +88,6 @@ def generate(rng: random.Random, request: Request) -> Program:
     return first_fitting(lambda: _draw(rng, profile, draw_aim(rng, request)), profile) or grammar.generate(rng, request)
 
 
-GENERATOR = Generator("peephole", "The patterns that optimisers rewrite, and their near misses", generate, share=0.2)
+GENERATOR = Generator(
+    "peephole", "The patterns that optimisers rewrite, and their near misses", generate, share=0.2, aims=True
+)

@@ -55,7 +55,7 @@ def _moment(scope: Scope) -> list[Op]:
 def operation(scope: Scope) -> list[Gate | Call]:
     """A gate, object or call of the program's own, of which a relative may stand anywhere."""
     rng, inner = scope.swarm.rng, scope.inner(gates_only=True)
-    draws = [unitaries.library_object] * bool(scope.swarm.objects)
+    draws: list[Callable[[Scope], list[Op]]] = [unitaries.library_object] * bool(scope.swarm.objects)
     draws += [_call] * (scope.has(F.CUSTOM_GATES) and inner.depth < _MAX_DEPTH)
     drawn = rng.choice(draws)(inner) if draws and rng.random() < 0.7 else []
     return [op for op in drawn or unitaries.gate(scope) if isinstance(op, Gate | Call) and unitaries.is_repeatable(op)]
@@ -101,7 +101,9 @@ def define(scope: Scope, draw_body: Callable[[Scope], Block], width: int) -> Def
         gates_only=not subcircuit,
     )
     body = draw_body(inside)
-    if scope.has(F.GLOBAL_PHASE) and rng.random() < 0.5:
+    # A modifier must treat a definition's phase, whatever else the program has.
+    may_be_modified = F.GLOBAL_PHASE in swarm.profile.features and not unitaries.MODIFYING.isdisjoint(swarm.features)
+    if (scope.has(F.GLOBAL_PHASE) or may_be_modified) and rng.random() < 0.5:
         body = (*unitaries.global_phase(inside), *body)
     used = free_symbols(body) if symbols else []
     params = tuple(name for name in symbols if name in used or rng.random() < 0.1)

@@ -49,9 +49,9 @@ GROUPS = (
     Group(3.5, (F.ODD_NAMES, F.CUSTOM_GATES), (F.SYMBOLS, F.MEASURE, F.SEVERAL_REGISTERS)),
     Group(2, (F.ODD_NAMES, F.SYMBOLS), (F.MEASURE, F.SEVERAL_REGISTERS)),
     Group(5, (F.CONTROL, F.OPEN_CONTROL), (F.INVERSE, F.CUSTOM_GATES, F.GLOBAL_PHASE)),
-    Group(1.5, (F.INVERSE,), (F.CUSTOM_GATES, F.GLOBAL_PHASE)),
+    Group(1.5, (F.INVERSE,), (F.CUSTOM_GATES,)),
     Group(2, (F.INVERSE, F.LIBRARY)),
-    Group(2, (F.POWER,), (*_MODIFIERS, F.CUSTOM_GATES, F.GLOBAL_PHASE)),
+    Group(2, (F.POWER,), (*_MODIFIERS, F.CUSTOM_GATES)),
     Group(2, (F.FRACTIONAL_POWER,), _MODIFIERS),
     Group(4, (F.GLOBAL_PHASE,)),
     Group(3, (F.BARRIER,)),
@@ -224,5 +224,5 @@ def draw_swarm(
     if aimed := [name for name in aim.gates if GATES[name].num_qubits <= max_width(profile, num_qubits)]:
         alphabet = aimed + alphabet[: rng.choice((0, 2, 5))]
     namer = Namer(rng, F.ODD_NAMES in features)
-    variety = rng.choice((0, 0, 0.3, 0.5, 0.8))
+    variety = rng.choice((0, 0, 0.3, 0.5, 0.8) if aim == NO_AIM else (0, 0.5, 0.8, 1))
     return Swarm(rng, profile, features, num_qubits, size, alphabet, objects, Palette(rng), namer, variety, larger)

@@ -29,6 +29,7 @@ from packaging.version import Version
 from qfuzz.program.features import Profile
 from qfuzz.program.form import Program
 from qfuzz.program.qasm import Dialect
+from qfuzz.program.wants import NO_WANTS, Wants
 from qfuzz.targets.claims import Claim
 from qfuzz.targets.contract import Contract
 from qfuzz.targets.own.forms import OwnPasses
@@ -62,6 +63,7 @@ class Subject:
     name: str
     category: Literal["preset", "pass", "sequence", "operation", "synthesis", "format", "simulator"]
     share: float = 1.0
+    wants: Wants = NO_WANTS  # some programs are made to have this
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 from qfuzz import corpus
+from qfuzz.generators import grammar
 from qfuzz.generators.base import Request
 from qfuzz.generators.registry import GENERATORS, nth_program
 from qfuzz.program.form import Program
@@ -73,7 +74,18 @@ class Tracer:
             if self.clock() > until or is_found():
                 return
             open_ones = [name for name, trace in self.traces.items() if trace.is_likely or not trace.calls]
-            self._offer(program, [name for name in open_ones if self.traces[name].wants_more(SEARCH_QUOTA)], until)
+            open_ones = [name for name in open_ones if self.traces[name].wants_more(SEARCH_QUOTA)]
+            self._offer(program, open_ones, until)
+            self._offer_tailored(open_ones, until)
+
+    def _offer_tailored(self, subjects: Collection[str], until: float) -> None:
+        """One of the choosy subjects, most often a likely one, gets a program that is made for it."""
+        compiler = self._target.compiler
+        choosy = [name for name in subjects if name in compiler.subjects and compiler.subjects[name].wants]
+        if choosy:
+            name = self._rng.choices(choosy, [CLOSER_LOOK if self.traces[one].is_likely else 1 for one in choosy])[0]
+            program = grammar.generate(self._rng, Request(compiler.profile, wants=compiler.subjects[name].wants))
+            self._offer(program, [name] * _is_small(program), until)
 
     def _offer(self, program: Program, subjects: Iterable[str], until: float) -> None:
         for subject in subjects:
@@ -99,10 +111,14 @@ class Tracer:
             trace.names.update(answer.names)
 
 
+def _is_small(program: Program) -> bool:
+    return count_ops(program) <= MOST_OPS and program.num_qubits <= MOST_QUBITS
+
+
 def _programs(target: Target, seed: int) -> Iterator[Program]:
     request = Request(target.compiler.profile, corpus.shipped())
     generators = [generator for generator in GENERATORS.values() if generator.share]
     for index, generator in enumerate(itertools.cycle(generators)):
         program = nth_program(generator, request, seed, index)
-        if count_ops(program) <= MOST_OPS and program.num_qubits <= MOST_QUBITS:
+        if _is_small(program):
             yield program

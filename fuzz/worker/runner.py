@@ -7,7 +7,7 @@ import random
 import time
 import traceback
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from qfuzz.crashes.bucket import short_hash
@@ -133,11 +133,15 @@ class FuzzJobRunner:
     ) -> list[tuple[str, Settings, Judgement]]:
         """Compiles the program under a fair draw of settings. Returns each check's subject, settings and judgement."""
         request = request or self.job.request
+        draws: Iterable[tuple[str, Settings, Recipe]] = self._draw(self.session.target(request), program, request)
+        # Most programs are of no use to a run of a few choosy subjects, and building one costs more than drawing.
+        if self.job.numbers and CONSTRUCTION not in self.job.paces[request] and not (draws := list(draws)):
+            return []
         examination = self.open(program, origin, request)
         if examination is None:
             return []
         by_limit = defaultdict(list)
-        for drawn in self._draw(examination.target, program, request):
+        for drawn in draws:
             by_limit[self._limit_for(examination, drawn[1])].append(drawn)
         checks, full_limit = [], examination.limit
         size = BATCH if self.settings.cpu_left > LAST_SECONDS else LAST_BATCH

@@ -14,13 +14,13 @@ from qfuzz.targets.cirq.state import (
     nested,
     numeric,
     rendering,
+    symbolic,
     unconditional,
     unitary,
     unrollable,
-    width,
 )
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract
-from qfuzz.targets.steps.entry import Entry, Text, Use
+from qfuzz.targets.steps.entry import Entry, Text, Use, width
 
 _DECOMPOSED = EXACT.allowing(ALLCLOSE)  # controlled and matrix gates leave out parts that are nearly the identity
 _STRATEGIES = (None, "NEW", "INLINE", "NEW_THEN_INLINE", "LATEST")
@@ -277,8 +277,12 @@ OPERATIONS = [
     _operation(
         "Circuit.transform_qubits",
         "wires = sorted(qubit for qubit in compiled.all_qubits() if qubit.dimension == 2)\n"
-        "compiled = compiled.unfreeze().transform_qubits(dict(zip(wires, wires[1:] + wires[:1])))\n"
-        "compiled = compiled.transform_qubits(dict(zip(wires[1:] + wires[:1], wires)))",
+        "there = dict(zip(wires, wires[1:] + wires[:1]))\n"
+        "operands = [tuple(there.get(qubit, qubit) for qubit in op.qubits) for op in compiled.all_operations()]\n"
+        "moved = compiled.unfreeze().transform_qubits(there)\n"
+        "compiled = moved.transform_qubits(dict(zip(wires[1:] + wires[:1], wires)))",
+        # A fault that both calls make may cancel.
+        problems="['wrong operands: after one call'] * ([op.qubits for op in moved.all_operations()] != operands)",
         share=0.5,
     ),
     _operation("with_measurement_key_mapping", _rename_keys, options={"rotate": FLAG}, wants=measures),
@@ -305,14 +309,14 @@ OPERATIONS = [
         "symbols = sorted(cirq.parameter_symbols(compiled), key=str)\n"
         "compiled = cirq.resolve_parameters_once(compiled, {a: 2 * b + 1 for a, b in zip(symbols, symbols[::-1])})\n"
         "compiled = cirq.resolve_parameters_once(compiled, {b: (a - 1) / 2 for a, b in zip(symbols, symbols[::-1])})",
-        wants=lambda use: not numeric(use),
+        wants=symbolic,
         share=0.7,
     ),
     _operation(
         "flatten",
         "compiled, names = cirq.flatten(compiled)\n"
         "compiled = cirq.resolve_parameters_once(compiled, {symbol: formula for formula, symbol in names.items()})",
-        wants=lambda use: not numeric(use),
+        wants=symbolic,
         share=0.5,
     ),
     _operation("Circuit.queries", _QUERIES, conditions=[width(0, 6)], share=0.7),

@@ -24,10 +24,10 @@ from qfuzz.targets.cirq.options import (
     tags_of,
 )
 from qfuzz.targets.cirq.presets import NUMERICAL, PRESET
-from qfuzz.targets.cirq.state import Fact, measures, nested, numeric, unconditional, unitary, unrollable, width
+from qfuzz.targets.cirq.state import Fact, measures, nested, numeric, unconditional, unitary, unrollable
 from qfuzz.targets.contract import DISTRIBUTION, EXACT, NO_MEANING, UP_TO_PHASE
 from qfuzz.targets.settings import Step
-from qfuzz.targets.steps.entry import Entry, LeadIns, Use, holding
+from qfuzz.targets.steps.entry import Entry, LeadIns, Use, holding, width
 from qfuzz.targets.steps.options import OFF, Option, Values, fewer
 
 SKIPPED = {

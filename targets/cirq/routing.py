@@ -5,12 +5,12 @@ from __future__ import annotations
 import random
 
 from qfuzz.targets.cirq.options import FLAG, context
-from qfuzz.targets.cirq.state import Fact, width
+from qfuzz.targets.cirq.state import Fact
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import UP_TO_PHASE
 from qfuzz.targets.devices import components, draw_device
 from qfuzz.targets.settings import Device
-from qfuzz.targets.steps.entry import Entry, Use
+from qfuzz.targets.steps.entry import Entry, Use, width
 from qfuzz.targets.steps.options import Option
 
 

@@ -10,7 +10,7 @@ from qfuzz.program.features import Feature
 from qfuzz.program.form import Call, Gate, Program, per_program
 from qfuzz.program.walk import is_unitary, walk_deep
 from qfuzz.targets.cirq.render import Rendering, render
-from qfuzz.targets.steps.entry import Condition, Use
+from qfuzz.targets.steps.entry import Use, holding
 
 _WIDEST_GATE_IN_A_WIDE_PROGRAM = 6
 _NESTING = (Feature.BOX, Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, Feature.FOR, Feature.REPEAT_UNTIL)
@@ -46,12 +46,7 @@ def numeric(use: Use) -> bool:
     return not use.program.bindings
 
 
-def nested(use: Use) -> bool:
-    return use.has(*_NESTING)
-
-
-def measures(use: Use) -> bool:
-    return use.has(Feature.MEASURE)
+nested, measures, symbolic = holding(*_NESTING), holding(Feature.MEASURE), holding(Feature.SYMBOLS)
 
 
 def unconditional(use: Use) -> bool:
@@ -64,10 +59,6 @@ def unrollable(use: Use) -> bool:
 
 def library_gates_only(use: Use) -> bool:
     return not rendering(use).has_own_classes
-
-
-def width(low: int, high: int) -> Condition:
-    return lambda use: low <= use.program.num_qubits <= high
 
 
 def narrow_gates(use: Use) -> bool:

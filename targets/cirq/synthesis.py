@@ -7,9 +7,9 @@ from typing import Any
 
 from qfuzz.targets.cirq.allowances import ALLCLOSE, DECOMPOSITION
 from qfuzz.targets.cirq.options import FLAG, TENTHS, cut
-from qfuzz.targets.cirq.state import numeric, unitary, width
+from qfuzz.targets.cirq.state import numeric, unitary
 from qfuzz.targets.contract import EXACT, FROM_ZERO, UP_TO_PHASE, Contract
-from qfuzz.targets.steps.entry import Entry, Use, holding
+from qfuzz.targets.steps.entry import Entry, Use, holding, width
 from qfuzz.targets.steps.options import OFF, Option, Values
 
 _UP_TO_PHASE = UP_TO_PHASE.allowing(DECOMPOSITION)
@@ -212,7 +212,7 @@ SYNTHESIS = [
         "synthesis",
         contract=_WITH_PHASE,
         options={"controls": TENTHS},
-        conditions=[width(3, 9)],
+        conditions=[width(3, 11)],
         first=True,
         share=0.4,
     ),

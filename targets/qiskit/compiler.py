@@ -109,6 +109,9 @@ class Qiskit(StepCompiler):
     def contents(self, program: Program) -> frozenset[str]:
         return contents(program)
 
+    def neutral_names(self, name: str) -> Iterable[str]:
+        return {"entangling": (), "barriers": (Feature.BARRIER,)}.get(name, (name,))
+
     def size(self, use: Use) -> int:
         return lowered_size(use.program)
 

@@ -117,8 +117,7 @@ def _post_layout(use: Use) -> str:
     return f"{main}, ConditionalController([ApplyLayout()], condition=lambda found: found['post_layout'] is not None)"
 
 
-def _layout_transformation(use: Use) -> str:
-    """There and back again, which changes nothing."""
+def _there_and_back(use: Use) -> list[str]:
     _coupled_device(use)
     size = device_width(use)
     start, other = (
@@ -126,9 +125,16 @@ def _layout_transformation(use: Use) -> str:
         for places in (list(range(size)), checked_layout(use, "to_layout"))
     )
     seed = f"seed={use['seed']!r}"
-    return ", ".join(
-        f"LayoutTransformation(coupling_map, {a}, {b}, {seed})" for a, b in ((start, other), (other, start))
-    )
+    return [f"LayoutTransformation(coupling_map, {a}, {b}, {seed})" for a, b in ((start, other), (other, start))]
+
+
+def _misled_qubits(use: Use) -> str:
+    """A fault that both ways make would cancel, so the swaps of the way there are followed by themselves."""
+    places = checked_layout(use, "to_layout")
+    sources = sorted(range(len(places)), key=places.__getitem__)
+    swaps = f"{_there_and_back(use)[0]}(QuantumCircuit({len(places)}))"
+    is_wrong = f"list(LinearFunction({swaps}).permutation_pattern()) != {sources}"
+    return f"['wrong layout: the swaps do not lead to to_layout'] * ({is_wrong})"
 
 
 def _timed(template: str) -> Writer:
@@ -266,7 +272,8 @@ MAPPING = (
     ),
     row(
         "LayoutTransformation",
-        _layout_transformation,
+        lambda use: ", ".join(_there_and_back(use)),
+        problems=_misled_qubits,
         share=0.3,
         options={"seed": SEED, "to_layout": Option(draw_layout, chance=1, keyword=False)},
         needs=Fact.LAID_OUT,

@@ -8,7 +8,7 @@ from typing import Any
 from qfuzz.program.features import Feature
 from qfuzz.targets.contract import EXACT, NO_MEANING
 from qfuzz.targets.qiskit.allowances import GATE_FIDELITY
-from qfuzz.targets.qiskit.rows import FINAL_MEASUREMENTS_GONE, INPUT, Writer, by_definitions, row
+from qfuzz.targets.qiskit.rows import FINAL_MEASUREMENTS_GONE, INPUT, Writer, by_definitions, if_first, row
 from qfuzz.targets.qiskit.state import GROUPS, RESTRUCTURES, TIMING, Fact
 from qfuzz.targets.steps.entry import Entry, Use, holding
 from qfuzz.targets.steps.options import ON, Option
@@ -36,19 +36,23 @@ def _controls(use: Use) -> str:
 
 
 def _control(use: Use) -> str:
-    """The controls are further qubits, which hold the control state for one use and another state for a second."""
+    """The controls are further qubits, which hold the control state for one use and another state for a second.
+
+    With `idle_twice` the second comes twice, or else a gate that took one state for the other would pass.
+    """
     state, width = _controls(use), use.state.width
     controls = list(range(width, width + len(state)))
     raised = [qubit for qubit, digit in zip(controls, reversed(state), strict=True) if digit == "1"]
     flips = [f"compiled.x({raised})"] if raised else []
     apply = f"compiled.compose(controlled, {controls + list(range(width))}, inplace=True)"
+    toggle = f"compiled.x({width})"
     annotated = bool(use.options.get("annotated"))
     return "\n".join(
         [
             f"controlled = CIRCUIT.control({len(state)}, ctrl_state={state!r}, annotated={annotated})",
             f"compiled = QuantumCircuit({width + len(state)})",
             *flips,
-            *[apply, f"compiled.x({width})"] * 2,
+            *[apply, toggle, *[apply] * (1 + ("idle_twice" in use.options)), toggle],
             *flips,
         ]
     )
@@ -64,10 +68,29 @@ def _shuffle(rng: random.Random, use: Use) -> list[int]:
     return rng.sample(range(use.state.width), use.state.width)
 
 
-def _compose(use: Use) -> str:
+def _places(use: Use) -> list[int]:
     width = use.state.width
-    there = list(dict.fromkeys([*(qubit for qubit in use.options.get("qubits", ()) if qubit < width), *range(width)]))
-    back = [there.index(qubit) for qubit in range(width)]
+    return list(dict.fromkeys([*(qubit for qubit in use.options.get("qubits", ()) if qubit < width), *range(width)]))
+
+
+def _halfway(made: str, place: str = "i", order: str = "") -> Writer:
+    """A call that is undone by a second may make one fault twice, so the operands after the first are checked too.
+
+    `made` must have the operations of `circuit` in this `order`, with each qubit `i` at `place`.
+    """
+    indices = "[[{0}.find_bit(qubit).index for qubit in item.qubits] for item in {0}.data]".format
+    found = f"(lambda made: {indices('made')})({made})"
+    expected = f"[[{place} for i in operands] for operands in {indices('circuit')}]{order}"
+    return if_first(f"['wrong operands: after one call'] * ({found} != {expected})")
+
+
+def _composed_operands(use: Use) -> str:
+    return "" if use.options.get("wrap") else _halfway("moved", f"{_places(use)}[i]")(use)
+
+
+def _compose(use: Use) -> str:
+    there = _places(use)
+    back = [there.index(qubit) for qubit in range(len(there))]
     empty = "QuantumCircuit(CIRCUIT.num_qubits, CIRCUIT.num_clbits)"
     return (
         f"moved = {empty}.compose({use.arguments('CIRCUIT', str(there), 'range(CIRCUIT.num_clbits)[::-1]')})\n"
@@ -108,7 +131,11 @@ OPERATIONS = (
         _control,
         share=1.2,
         contract=by_definitions,
-        options={"ctrl_state": Option(("0", "0", "11", "01", "10")), "annotated": Option((True,), chance=0.3)},
+        options={
+            "ctrl_state": Option(("0", "0", "11", "01", "10")),
+            "annotated": Option((True,), chance=0.3),
+            "idle_twice": Option((True,), chance=0.3),
+        },
         needs=Fact.GATES_ONLY | Fact.HONEST_NAMES,
         width=lambda use: use.state.width + len(_controls(use)),
         max_width=5,
@@ -143,6 +170,7 @@ OPERATIONS = (
             "wrap": Option((True,), chance=0.2),
         },
         needs=lambda use: _WRAPPABLE if use.options.get("wrap") else 0,
+        problems=_composed_operands,
     ),
     _operation(
         "QuantumCircuit.tensor",
@@ -167,8 +195,18 @@ OPERATIONS = (
         breaks=TIMING,
         wants=holding(Feature.SYMBOLS),
     ),
-    _operation("QuantumCircuit.reverse_bits", "compiled = CIRCUIT.reverse_bits().reverse_bits()", breaks=TIMING),
-    _operation("QuantumCircuit.reverse_ops", "compiled = CIRCUIT.reverse_ops().reverse_ops()", needs=Fact.NO_STORES),
+    _operation(
+        "QuantumCircuit.reverse_bits",
+        "compiled = CIRCUIT.reverse_bits().reverse_bits()",
+        breaks=TIMING,
+        problems=_halfway("circuit.reverse_bits()", "circuit.num_qubits - 1 - i"),
+    ),
+    _operation(
+        "QuantumCircuit.reverse_ops",
+        "compiled = CIRCUIT.reverse_ops().reverse_ops()",
+        needs=Fact.NO_STORES,
+        problems=_halfway("circuit.reverse_ops()", order="[::-1]"),
+    ),
     _operation("QuantumCircuit.to_gate", _wrapped("to_gate"), needs=Fact.GATES_ONLY),
     _operation("QuantumCircuit.to_instruction", _wrapped("to_instruction"), needs=_WRAPPABLE),
     _operation(

@@ -13,6 +13,7 @@ from functools import partial
 from typing import Any
 
 from qfuzz.program.features import Feature
+from qfuzz.program.wants import Wants
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract
 from qfuzz.targets.qiskit.allowances import GRIDSYNTH, ISOMETRY, TWO_QUBIT_SYNTHESIS, WEYL_FIDELITY
@@ -35,6 +36,7 @@ class Family:
     collected: Sequence[str] = ()
 
 
+_SPARE, _WIDEST_WITH_SPARE = (1, 1, 2, 2, 3, 4, 6), 13  # some methods need an ancilla for each operand
 _ORIENTATION = {"use_inverted": (True,), "use_transposed": (True,)}
 _FAMILIES = {
     "mcx": Family(["mcx", "c3x", "c4x"]),
@@ -85,13 +87,17 @@ def _test_plugin(plugin: str, draft: Draft) -> None:
             raise Declined("the program has nothing for this plug-in")
         draft.add(compiler.entry(family.collector))
     elif draft.rng.random() < 0.6:
-        draft.add(compiler.entry("QuantumCircuit.tensor"))
+        counts = [count for count in _SPARE if draft.state.width + count <= _WIDEST_WITH_SPARE]
+        draft.add(compiler.entry("QuantumCircuit.tensor"), spare=draft.rng.choice(counts or [None]))
     draft.add(compiler.entry("HighLevelSynthesis"), methods=_draw_methods(draft.rng, plugin, compiler.info.passes))
 
 
 def plugins(offered: Sequence[str]) -> list[Composite]:
-    known = (name for name in offered if name.partition(".")[0] in _FAMILIES)
-    return [Composite(name, "synthesis", 0.1, partial(_test_plugin, name)) for name in known]
+    return [
+        Composite(name, "synthesis", 0.1, partial(_test_plugin, name), Wants(frozenset(family.objects)))
+        for name in offered
+        if (family := _FAMILIES.get(name.partition(".")[0]))
+    ]
 
 
 def _function(

@@ -12,6 +12,7 @@ from typing import ClassVar
 
 from qfuzz.program.features import features_of, gate_names
 from qfuzz.program.form import Data, Program, per_program
+from qfuzz.program.wants import NO_WANTS, Wants
 from qfuzz.targets.compiler import Compiler, Declined, Recipe, Subject
 from qfuzz.targets.settings import Settings, Step
 from qfuzz.targets.steps.drawing import Draft, Sequences
@@ -31,6 +32,7 @@ class Composite:
     category: Category
     share: float
     draw: Callable[[Draft], None]
+    stated_wants: Wants = NO_WANTS
 
 
 class StepCompiler(Compiler):
@@ -63,6 +65,10 @@ class StepCompiler(Compiler):
     def contents(self, program: Program) -> frozenset[str]:
         """The names that `holding` looks among."""
         return _gates_and_features(program)
+
+    def neutral_names(self, name: str) -> Iterable[str]:
+        """The gates, library objects or features that put this name among a program's `contents`."""
+        return (name,)
 
     def size(self, use: Use) -> int:
         """What `Entry.max_size` limits."""
@@ -125,7 +131,8 @@ class StepCompiler(Compiler):
         for row in rows:
             if row.share:
                 scale = self.category_shares[row.category] / totals[row.category] if self.category_shares else 1
-                yield Subject(row.name, row.category, scale * row.share)
+                names = frozenset(each for name in row.stated_wants.names for each in self.neutral_names(name))
+                yield Subject(row.name, row.category, scale * row.share, replace(row.stated_wants, names=names))
 
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         draft = Draft(self, program, rng)

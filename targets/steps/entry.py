@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Data, Program
+from qfuzz.program.wants import Wants
 from qfuzz.targets.contract import EXACT, Contract
 from qfuzz.targets.settings import Device, Step
 from qfuzz.targets.steps.options import Option, Values
@@ -95,6 +96,12 @@ class Entry:
     # Steps that it runs, or that may do its work. Reduction tries each, and then all, in its place.
     members: Callable[[Step], Sequence[Step]] | None = None
 
+    @property
+    def stated_wants(self) -> Wants:
+        stated = [each.wants for each in (self.wants, *self.conditions) if isinstance(each, Stated)]
+        widths = next((each.widths for each in stated if each.widths), range(0))
+        return Wants(frozenset(name for each in stated for name in each.names), widths)
+
     @cached_property
     def choices(self) -> dict[str, Option]:
         return {key: each if isinstance(each, Option) else Option(each, chance=1) for key, each in self.options.items()}
@@ -148,7 +155,24 @@ class Use:
         return "".join(f", {key}={self.options[key]!r}" for key in keys if key in self.options)
 
 
+@dataclass(frozen=True)
+class Stated:
+    """A condition that generators can aim at."""
+
+    wants: Wants
+
+    def __call__(self, use: Use) -> bool:
+        names, widths = self.wants.names, self.wants.widths
+        if widths and use.program.num_qubits not in widths:
+            return False
+        return not names or not names.isdisjoint(use.compiler.contents(use.program))
+
+
 def holding(*names: str) -> Condition:
     """That the program has one of these gates or features, by the compiler's `contents`."""
-    wanted = frozenset(names)
-    return lambda use: not wanted.isdisjoint(use.compiler.contents(use.program))
+    return Stated(Wants(frozenset(names)))
+
+
+def width(low: int, high: int) -> Condition:
+    """That the program has from `low` to `high` qubits."""
+    return Stated(Wants(widths=range(low, high + 1)))

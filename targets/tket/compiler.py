@@ -6,7 +6,7 @@ import random
 from collections.abc import Iterable
 
 from qfuzz.program import qasm
-from qfuzz.program.features import features_of
+from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Data, Program, per_program
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import Declined, HostInfo, Recipe
@@ -16,10 +16,11 @@ from qfuzz.targets.steps.compiler import Composite, StepCompiler
 from qfuzz.targets.steps.drawing import Sequences
 from qfuzz.targets.steps.entry import UNLIMITED, Entry, Gates, State, Use
 from qfuzz.targets.steps.plan import Plan
+from qfuzz.targets.tket.boxes import BOXES
 from qfuzz.targets.tket.combinators import COMBINATORS
 from qfuzz.targets.tket.formats import FORMATS
 from qfuzz.targets.tket.mapping import MAPPING
-from qfuzz.targets.tket.names import OP_TYPES
+from qfuzz.targets.tket.names import MULTI_CONTROLLED_TYPES, OP_TYPES
 from qfuzz.targets.tket.operations import OPERATIONS, QUERIES
 from qfuzz.targets.tket.own_passes import OWN_PASSES
 from qfuzz.targets.tket.passes import PASSES, SKIPPED
@@ -130,6 +131,12 @@ class Tket(StepCompiler):
         """Gates go by TKET's names, unless there are "boxes", which hide them."""
         rendering = self._rendering(program)
         return (frozenset({"boxes"}) if rendering.has_boxes else rendering.types) | features_of(program)
+
+    def neutral_names(self, name: str) -> Iterable[str]:
+        if name == "boxes":
+            return *BOXES, Feature.CUSTOM_GATES, Feature.CONTROL
+        types = {**OP_TYPES, **MULTI_CONTROLLED_TYPES, "nphasedx": "NPhasedX"}
+        return [gate for gate, kind in types.items() if kind == name] or [name]
 
     def size(self, use: Use) -> int:
         return entanglers(use.program) if use.state.has(Fact.UNCONTROLLED) else UNLIMITED

@@ -91,7 +91,10 @@ def _replace_swaps(use: Use) -> str:
 
 
 def _controlled(use: Use) -> str:
-    """The box is applied once where its controls match, and once where they do not."""
+    """The box is applied once where its controls match, and once where they do not.
+
+    With `idle_twice` the latter comes twice, or else a box that took one state for the other would pass.
+    """
     state = list(use["control_state"])
     flips = [f"controlled.X(controls[{index}])" for index, value in enumerate(state) if value]
     box = f"QControlBox(CircBox(flattened(compiled)), {len(state)}, {state})"
@@ -102,7 +105,7 @@ def _controlled(use: Use) -> str:
             f"box = {box}",
             "controlled = blank_like(compiled)",
             f"controls = controlled.add_q_register('controls{use.number}', {len(state)}).to_list()",
-            *[*flips, add, toggle, add, toggle, *flips],
+            *[*flips, add, toggle, *[add] * (1 + use["idle_twice"]), toggle, *flips],
             "compiled = controlled",
         ]
     )
@@ -349,7 +352,11 @@ OPERATIONS = (
         "QControlBox",
         _controlled,
         3,
-        options={"control_state": ([True], [True], [False], [True, False], [True] * 3), "twice_inverted": OFF_ON},
+        options={
+            "control_state": ([True], [True], [False], [True, False], [True] * 3),
+            "twice_inverted": OFF_ON,
+            "idle_twice": (False, False, True),
+        },
         before=((), (), (), ("ConjugationBox",), ("Circuit.replace_SWAPs",)),
         needs=_PURE | Fact.NO_BARRIERS,
         max_width=5,
