@@ -36,6 +36,7 @@ MAY_NAME_A_COMPILER = {
         "targets/command/hosted/proving.py",
         "fuzz/files/formats.py",
         "fuzz/files/sameness.py",
+        "fuzz/cli/transform.py",
     ),
     "Users and language models may write their programs for any compiler as Qiskit scripts.": (
         "generators/llm/",
