@@ -91,11 +91,15 @@ def _are_equivalent(first: _Attempt, second: _Attempt, source: Program) -> bool:
         raise Undecided("only one of the outputs can be read")
     # Two builds may round differently, and a tenth of the fault is too little to be another fault.
     allowed = max(EQUAL, min(1e-3, (first.judgement.distance or 0) / 10))
+    doubt = None
     for pair in zip(first.outputs, second.outputs, strict=True):
         narrow, wide = sorted((_as_source(output, source) for output in pair), key=lambda one: one.num_qubits)
-        result = compare(wide, narrow, first.contract, enough=allowed)
-        if result.distance - result.slack > allowed or (first.contract.phase and abs(result.phase or 0) > allowed):
+        result = compare(wide, narrow, first.contract, enough=allowed, tolerance=allowed)
+        if result.exceeds(allowed) or (first.contract.phase and abs(result.phase or 0) > allowed):
             return False
+        doubt = doubt if result.proved else result.doubt
+    if doubt is not None:  # agreement on a sample of inputs is no evidence that the bug is the old one
+        raise Undecided(doubt)
     return True
 
 

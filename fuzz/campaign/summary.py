@@ -15,6 +15,11 @@ from qfuzz.store.policy import CLEAN, FAILED, INCONCLUSIVE, Policy
 from qfuzz.store.records import Record, load_records
 from qfuzz.store.tally import NO_TARGET, Tally
 
+_OWN_PASS = (
+    "if your pass calls the SDK's passes, a finding may be a known bug of the SDK (crashes/known/README.md);"
+    " accept such ones with `qfuzz baseline`"
+)
+
 
 @dataclass(frozen=True)
 class Summary:
@@ -49,7 +54,8 @@ class Summary:
             for reason in counts.refused
             if NOT_OFFERED_AGAIN in reason
         }
-        return [*self.remarks, *sorted(dropped)]
+        own = [_OWN_PASS] * any(record.request.own_passes for record in self.failing)
+        return [*self.remarks, *sorted(dropped), *own]
 
     @property
     def gaps(self) -> list[str]:

@@ -8,6 +8,8 @@ import pytest
 from qfuzz.campaign.coordinator import Campaign
 from qfuzz.campaign.options import RunOptions
 from qfuzz.crashes.baseline import Baseline, write_baseline
+from qfuzz.crashes.triage import other_build
+from qfuzz.oracles.pair import Comparison
 from qfuzz.program.errors import UsageError
 from qfuzz.regress.baselining import update_baseline
 from qfuzz.regress.campaign import Regress
@@ -61,6 +63,12 @@ def statuses(summary):
 def test_what_the_reference_has_too_is_known(run, name):
     summary = run(name, NEW, references=(OLD,))
     assert (statuses(summary), summary.exit_status) == ([("known", "unchanged")], 0)
+
+
+def test_outputs_that_agree_only_on_a_sample_are_not_the_same(run, monkeypatch):
+    monkeypatch.setattr(other_build, "compare", lambda *_, **__: Comparison(0.0, proved=False))
+    summary = run("GoesWrongOtherwise", NEW, references=(OLD,))
+    assert (("new", "unsorted") in statuses(summary), summary.exit_status) == (True, 1)
 
 
 def test_another_wrong_output_on_the_same_cases_is_new(run):
