@@ -9,9 +9,9 @@ from functools import singledispatch
 
 import numpy as np
 
-from qfuzz.oracles import conformance, distribution
+from qfuzz.oracles import conformance, distribution, stepwise
 from qfuzz.oracles.allowance import thresholds
-from qfuzz.oracles.equivalence import Output, compare
+from qfuzz.oracles.equivalence import Comparison, Output, compare
 from qfuzz.oracles.formulas import reading_for
 from qfuzz.oracles.limits import Undecided
 from qfuzz.oracles.symbols import is_smooth
@@ -124,17 +124,36 @@ def _judge_circuits(contract: Contract, given: Given, answer: Answer) -> tuple[J
         raise Undecided("the SDK's reading of a fractional power is not known")
     outputs = outputs_in(answer, given.program)
     judgements = [_judge_meaning(*pair, contract, given.program) for pair in zip(given.sources, outputs, strict=True)]
+    return _worst(judgements), outputs[0]
+
+
+def judge_by_passes(contract: Contract, given: Given, stages: Sequence[tuple[str, Answer]]) -> Judgement:
+    """`stages` has each pass with its output, and ends with the compilation's. Raises `Undecided`."""
+    names, outputs = [name for name, _ in stages], [outputs_in(answer, given.program) for _, answer in stages]
+    judgements = []
+    for source, own in zip(given.sources, zip(*outputs, strict=True), strict=True):
+        tolerance = thresholds(source, contract).right
+        result, guilty = stepwise.follow(source, list(zip(names, own, strict=True)), contract, tolerance)
+        judgements.append(replace(_judge_comparison(result, source, contract, given.program), component=guilty))
+    return _worst(judgements)
+
+
+def _worst(judgements: Sequence[Judgement]) -> Judgement:
     failures = [judgement for judgement in judgements if judgement.kind]
     weakest = max(judgements, key=lambda judgement: (judgement.verdict is Verdict.UNDECIDED, judgement.sampled))
-    worst = min(failures, key=lambda judgement: list(Kind).index(judgement.kind), default=weakest)  # type: ignore[arg-type]
-    return worst, outputs[0]
+    return min(failures, key=lambda judgement: list(Kind).index(judgement.kind), default=weakest)  # type: ignore[arg-type]
 
 
 def _judge_meaning(source: Program, output: Output, contract: Contract, program: Program) -> Judgement:
     limits = thresholds(source, contract)
+    reading = reading_for(source, output, contract, limits.excusable)
+    result = compare(reading, output, contract, enough=limits.wrong, tolerance=limits.right)
+    return _judge_comparison(result, source, contract, program)
+
+
+def _judge_comparison(result: Comparison, source: Program, contract: Contract, program: Program) -> Judgement:
+    limits = thresholds(source, contract)
     allowed, wrong = limits.excusable, limits.wrong
-    source = reading_for(source, output, contract, allowed)
-    result = compare(source, output, contract, enough=wrong, tolerance=limits.right)
     distance = result.distance - result.slack
     if not distance <= allowed:  # NaN fails too
         kind = Kind.PRECISION if distance <= wrong else Kind.MISCOMPILE

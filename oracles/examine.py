@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from qfuzz.oracles import conformance, crash, distribution
-from qfuzz.oracles.claims import Given, claim_of, judge_claim, outputs_in
-from qfuzz.oracles.equivalence import Output
+from qfuzz.oracles.claims import Given, claim_of, judge_by_passes, judge_claim, outputs_in
+from qfuzz.oracles.equivalence import WIDE_ABOVE, Output
 from qfuzz.oracles.limits import Undecided
 from qfuzz.oracles.reconsider import reconsidered
 from qfuzz.oracles.verdict import PASSED, Judgement, Verdict
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program, per_program
-from qfuzz.program.walk import bound
+from qfuzz.program.walk import bound, count_ops
 from qfuzz.targets.claims import Claim, SameCircuit
 from qfuzz.targets.client import Reply
 from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
@@ -24,6 +24,8 @@ from qfuzz.targets.host.answers import Answer, CircuitOutput, Died, NotRun, Prob
 from qfuzz.targets.settings import Case, Settings
 from qfuzz.targets.target import Target
 
+LONG = 200  # operations; a shorter, narrow program is no easier to decide pass by pass
+TRACING_LIMIT = 10  # times the limit of one case, as every pass's output is read
 _NOT_SAMPLED = Reply.of(NotRun("the program has no distribution to sample"))
 
 
@@ -110,8 +112,31 @@ class Examination:
         if reply.kind is not CircuitOutput:
             return self.judge_answer(reply.answer, claim, settings)
         if (key := (reply.text, claim)) not in self._judged:
-            self._judged[key] = self.judge_answer(reply.answer, claim, settings)
+            judgement = self.judge_answer(reply.answer, claim, settings)
+            if judgement.verdict is Verdict.UNDECIDED or judgement.sampled:
+                judgement = self._judge_by_passes(reply.answer, claim, settings, judgement)
+            self._judged[key] = judgement
         return self._judged[key]
+
+    def _judge_by_passes(self, output: Answer, claim: Claim, settings: Settings, whole: Judgement) -> Judgement:
+        """For a large compilation that is not decided as a whole. It is run again, with a snapshot after each pass."""
+        assert isinstance(output, CircuitOutput)
+        is_large = output.qubits > WIDE_ABOVE or count_ops(self.program) > LONG
+        if not (is_large and isinstance(claim, SameCircuit) and self._given.sources):
+            return whole
+        try:
+            if (recipe := self.target.compiler.traced(self.program, settings)) is None:
+                return whole
+            (reply,) = self.target.run(self.program, [replace(recipe, problems="")], TRACING_LIMIT * self.limit)
+            snapshots = reply.answer.snapshots if isinstance(reply.answer, Traced) else []
+            stages = [(one.name, one.circuit) for one in snapshots if isinstance(one.circuit, CircuitOutput)]
+            stages.append((settings.steps[-1].name, output))
+            changes = [next(alike) for _, alike in itertools.groupby(stages, lambda stage: stage[1])]
+            return judge_by_passes(claim.contract, self._given, changes) if len(changes) > 1 else whole
+        except Declined:
+            return whole
+        except Undecided as reason:
+            return whole if whole.sampled else replace(whole, message=f"{reason}: {whole.message}")
 
     def _judge_from_zero(self, reply: Reply, recipe: Recipe, settings: Settings) -> Judgement | None:
         return self._judge_reply(reply, replace(recipe, contract=replace(recipe.contract, zero_inputs=True)), settings)

@@ -30,6 +30,7 @@ from qfuzz.program.features import Profile
 from qfuzz.program.form import Program
 from qfuzz.program.qasm import Dialect
 from qfuzz.program.wants import NO_WANTS, Wants
+from qfuzz.targets.backends import BackendSupport
 from qfuzz.targets.claims import Claim
 from qfuzz.targets.contract import Contract
 from qfuzz.targets.own.forms import OwnPasses
@@ -167,6 +168,7 @@ class Compiler(ABC):
     size_measures: ClassVar[tuple[str, str] | None] = None  # expressions for `compiled`'s two-qubit gates and depth
     wide_proofs: ClassVar[bool] = False  # its toolkit has `matrix_steps`
     own_passes: ClassVar[OwnPasses | None] = None
+    backend_support: ClassVar[BackendSupport | None] = None  # for `--backend`
     pairing: ClassVar[str] = ""  # the module that `assert_equivalent` loads; see `targets.pairing`
 
     @classmethod

@@ -109,6 +109,13 @@ def decode_case(value: dict[str, Any]) -> Case:
         return Case(program, settings, *(tuple(map(_value, value.get(key, ()))) for key in ("inputs", "recorded")))
 
 
+def device_of(fields: Any) -> Device:
+    """From plain JSON, which a stranger's script may have written. Raises `stored.Damaged`."""
+    with reading("the backend"):
+        check_annotations(device := Device(**Data(fields)), Device, _RULES)
+        return device
+
+
 def _value(stored: list[Any]) -> Value:
     name, kind, data = stored
     check_annotations(value := Value(name, kind, codec.decode(data)), Value, _RULES)

@@ -149,4 +149,4 @@ def _inner_pass(case: Case, trial: Trial) -> tuple[str | None, Program | None]:
         previous = _program_in(snapshot.circuit, case) or previous
     if failure.kind is Kind.INVALID_OUTPUT and its_input is None:
         return None, None  # it never conformed, so no one pass broke it
-    return guilty, its_input
+    return guilty or failure.component, its_input

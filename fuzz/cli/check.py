@@ -21,6 +21,7 @@ def check(
     context: Context,
     paths: file_flags.Paths,
     sandbox: file_flags.Sandbox = False,
+    backend: file_flags.Backend = None,
     targets: flags.Targets = None,
     passes: flags.Passes = None,
     time: Annotated[
@@ -46,26 +47,28 @@ def check(
     as_json: flags.Json = False,
 ) -> None:
     """Put your own programs through the compilers and oracles."""
-    from qfuzz.campaign.coordinator import Campaign
     from qfuzz.campaign.summary import Summary
     from qfuzz.cli.session import Outputs, run_in_terminal, run_options
+    from qfuzz.files.checking import Check, aimed_at
     from qfuzz.files.feed import FileFeed
     from qfuzz.reports.results import Results
     from qfuzz.store.policy import BAD_USAGE, FAILED
     from qfuzz.store.tally import Tally
 
     options = run_options(context)
+    if backend is not None:
+        named, options = aimed_at(backend, replace(options, passes=options.passes or ("preset",)))
     # Reading may take half of the time, so that what was read is still checked.
     deadline = None if options.seconds is None else LOADED_AT + options.seconds / 2
     loaded, outputs = file_flags.load_and_tell(paths, sandbox, deadline), Outputs(as_json, junit, summary, force)
+    if backend is not None:
+        loaded.use_backend(named)
     if options.seconds is None and options.cpu_seconds is None:
         seconds = clock.monotonic() - LOADED_AT + BASE_SECONDS + SECONDS_PER_PROGRAM * len(loaded.programs)
         options = replace(options, seconds=seconds)
     feed = FileFeed(loaded, paths)
     if loaded.programs:
-        status = run_in_terminal(
-            lambda tell: Campaign(options, tell, [feed], generate=False, started=LOADED_AT), outputs
-        )
+        status = run_in_terminal(lambda tell: Check(options, tell, feed, LOADED_AT), outputs)
     else:
         totals = Summary(
             out, seed, Tally(), [], [], {feed.name: feed.status()}, left_undone=("nothing was checked", *feed.unread())

@@ -20,6 +20,10 @@ Paths = Annotated[
     ),
 ]
 Sandbox = Annotated[bool, Option("--sandbox", help="Run scripts, and load QPY, in a sandbox. For strangers' files.")]
+Backend = Annotated[
+    str | None,
+    Option(metavar="MODULE:NAME", help="Compile with the presets for this Qiskit backend. The module is imported."),
+]
 Force = Annotated[bool, Option("--force", help="Replace files that qfuzz did not write, or that were edited.")]
 Format = Annotated[
     str, Option("--format", metavar="F", help="qasm2, qasm3, or a compiler's name for its Python source.")

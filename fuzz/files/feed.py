@@ -123,6 +123,7 @@ class FileFeed:
             "skipped": [asdict(remark) for remark in loaded.skipped],
             "crashes": [asdict(remark) for remark in loaded.crashes],
             "beyond_reference": [{"file": file, "reason": reason} for file, reason in self._beyond_reference.items()],
+            "backends": [{"file": file, "backend": one.describe()} for file, one in loaded.backends.items()],
             **reasons,
             "out_of_time": bool(self._unfinished or loaded.unreached),
             "unfinished": self._unfinished,
@@ -134,6 +135,7 @@ class FileFeed:
 
 def _details(status: dict[str, Any]) -> Iterator[str]:
     templates = {
+        "backends": "{file}: presets compile for {backend}",
         "declined": "{file}: declined by {target}: {reason}",
         "beyond_reference": "{file}: checked for crashes and invalid output, not for meaning: {reason}",
         "undecided": "undecided on {target} ({checks:,}): {reason}",

@@ -6,10 +6,11 @@ import contextlib
 import functools
 import os
 import re
+import sys
 import time
 import tokenize
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from qfuzz.program.errors import UsageError
@@ -17,11 +18,20 @@ from qfuzz.program.form import Program
 from qfuzz.program.qasm import QasmError, read_file
 from qfuzz.program.qasm.limits import MAX_BYTES
 from qfuzz.sandbox.harvester import Harvest, Harvester, SandboxUnavailable
+from qfuzz.targets.backends import Backend
 
 SCRIPT_SECONDS = 60.0
 _SUFFIXES = (".qasm", ".qasm2", ".qasm3", ".qpy", ".py")
 _IMPORTS_QISKIT = re.compile(r"^\s*(?:from|import)\s[^\n#]*\bqiskit", re.MULTILINE)
 _OTHERS_CODE = ("site-packages", "node_modules", "__pycache__", "__MACOSX")
+_USES_BACKEND = """\
+from {module} import {name} as found
+from qiskit.transpiler import Target, generate_preset_pass_manager
+found = found() if callable(found) else found
+if not isinstance(getattr(found, "target", found), Target):
+    raise TypeError(f"a {{type(found).__name__}} is neither a backend nor a Target")
+generate_preset_pass_manager(0, **{{"target" if isinstance(found, Target) else "backend": found}})
+"""
 
 
 def printable(text: str) -> str:
@@ -49,6 +59,10 @@ class Loaded:
     skipped: list[Remark] = field(default_factory=list)
     crashes: list[Remark] = field(default_factory=list)
     unreached: list[Remark] = field(default_factory=list)
+    backends: dict[str, Backend] = field(default_factory=dict)  # by origin
+
+    def use_backend(self, backend: Backend) -> None:
+        self.backends = {origin: backend for origin, _ in self.programs}
 
 
 def load(paths: Iterable[Path], *, sandboxed: bool = False, deadline: float | None = None) -> Loaded:
@@ -80,6 +94,19 @@ def load_one(path: Path, *, sandboxed: bool = False) -> Program:
         names = ", ".join(origin.removeprefix(printable(f"{path}:")) for origin, _ in loaded.programs[:5])
         raise UsageError(printable(f"{path} holds {len(loaded.programs)} circuits ({names}); leave just one in it"))
     return loaded.programs[0][1]
+
+
+def load_backend(text: str, python: str | None = None) -> Backend:
+    """`module:name` is a backend, a Target, or what makes one when called. It is imported with the user's rights."""
+    module, _, name = text.partition(":")
+    if module.endswith(".py") or not all(part.isidentifier() for part in (*module.split("."), name)):
+        example = "qiskit_ibm_runtime.fake_provider:FakeTorino"
+        raise UsageError(f"--backend {text!r} does not name a backend; write module:name, such as {example}")
+    with Harvester(python or sys.executable, sandboxed=False, seconds=SCRIPT_SECONDS) as harvester:
+        harvest = harvester.harvest(_USES_BACKEND.format(module=module, name=name), os.path.abspath("<backend>"))
+    if harvest.backend is None or harvest.error:
+        raise UsageError(f"--backend {text}: {harvest.error or '; '.join(harvest.skipped) or 'it has no qubits'}")
+    return replace(harvest.backend, name=text)
 
 
 class _Loader:
@@ -169,7 +196,10 @@ class _Loader:
 
     def _take(self, path: Path, harvest: Harvest) -> None:
         for name, program in zip(harvest.names, harvest.programs, strict=True):
-            self.loaded.programs.append((printable(f"{path}:{name}" if harvest.names[1:] else str(path)), program))
+            origin, backend = printable(f"{path}:{name}" if harvest.names[1:] else str(path)), harvest.backend
+            self.loaded.programs.append((origin, program))
+            if backend and backend.device.edges and program.num_qubits <= backend.device.num_qubits:
+                self.loaded.backends[origin] = replace(backend, name=printable(f"the backend of {path}"))
         self.loaded.skipped += [Remark(str(path), None, reason) for reason in harvest.skipped]
         self.loaded.crashes += [Remark(str(path), None, crash) for crash in harvest.crashes]
         if harvest.error is not None:

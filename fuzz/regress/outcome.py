@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from qfuzz.oracles.verdict import Kind
 from qfuzz.store.database import Store
 
 _KEY = "comparison"
@@ -14,6 +15,7 @@ _KEY = "comparison"
 class Metric(StrEnum):
     TWO_QUBIT_GATES = "two-qubit gates"
     DEPTH = "depth"
+    ERROR = "estimated error"
     TIME = "compile time"
 
     def spell(self, value: float) -> str:
@@ -43,6 +45,41 @@ class Regression:
 
 
 @dataclass
+class Side:
+    """What one version made of a circuit: its verdicts, with failures under their kinds, and each metric's mean."""
+
+    verdicts: dict[str, int] = field(default_factory=dict)
+    means: dict[str, float] = field(default_factory=dict)
+
+    @property
+    def result(self) -> str:
+        """The gravest verdict, and how often it was given if not always."""
+        checks = sum(self.verdicts.values())
+        for word in (*Kind, "error", "refused", "undecided", "sampled"):
+            if count := self.verdicts.get(word):
+                return str(word) if count == checks else f"{word} in {count:,} of {checks:,}"
+        return "right" if checks else "not checked"
+
+
+@dataclass
+class Workload:
+    """One of the user's circuits under one subject. `worse` and `better` name the metrics whose change is no noise."""
+
+    file: str
+    subject: str
+    backend: str
+    seeds: int = 0
+    old: Side = field(default_factory=Side)
+    new: Side = field(default_factory=Side)
+    worse: list[str] = field(default_factory=list)
+    better: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        sides = {"old": self.old, "new": self.new}
+        return asdict(self) | {name: {"result": side.result, **asdict(side)} for name, side in sides.items()}
+
+
+@dataclass
 class Comparison:
     """`tests` counts the pairs of pass and metric that were compared. `one_sided` names what only one version has."""
 
@@ -51,6 +88,7 @@ class Comparison:
     regressions: list[Regression] = field(default_factory=list)
     tests: int = 0
     one_sided: list[str] = field(default_factory=list)
+    workloads: list[Workload] = field(default_factory=list)
 
     def save(self, store: Store) -> None:
         store.put(_KEY, asdict(self))
@@ -61,4 +99,6 @@ class Comparison:
         if value is None:
             return None
         value["regressions"] = [Regression(**{**one, "metric": Metric(one["metric"])}) for one in value["regressions"]]
-        return Comparison(**value)
+        rows = value.pop("workloads", ())
+        workloads = [Workload(**{**one, "old": Side(**one["old"]), "new": Side(**one["new"])}) for one in rows]
+        return Comparison(**value, workloads=workloads)

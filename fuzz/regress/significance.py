@@ -12,7 +12,7 @@ from qfuzz.regress.outcome import Metric, Regression
 from qfuzz.store.tally import Counts, Row
 
 FALSE_ALARM_RATE = 0.001  # for all passes and metrics of a comparison together
-LEAST_RATIO = {Metric.TWO_QUBIT_GATES: 1.02, Metric.DEPTH: 1.02, Metric.TIME: 1.25}
+LEAST_RATIO = {Metric.TWO_QUBIT_GATES: 1.02, Metric.DEPTH: 1.02, Metric.ERROR: 1.02, Metric.TIME: 1.25}
 LEAST_SECONDS = 2e-4  # a smaller difference is the clock's and the cache's
 
 
@@ -40,7 +40,7 @@ def sign_test(worse: int, better: int) -> float:
 
 def find_regressions(counts: Counts) -> tuple[list[Regression], int]:
     """The significant ones, the surest first, and the number of comparisons made."""
-    tested = sorted((_as_tested(*item) for item in counts.quality.items()), key=lambda one: (one.p, one.subject))
+    tested = sorted((as_tested(*item) for item in counts.quality.items()), key=lambda one: (one.p, one.subject))
     corrected = 0.0
     for rank, one in enumerate(tested):
         one.p = corrected = min(1.0, max(corrected, (len(tested) - rank) * one.p))
@@ -48,7 +48,7 @@ def find_regressions(counts: Counts) -> tuple[list[Regression], int]:
     return found, len(tested)
 
 
-def _as_tested(name: str, row: Row) -> Regression:
+def as_tested(name: str, row: Row) -> Regression:
     subject, _, metric = name.rpartition("|")
     pairs, worse, better = round(row.pairs), round(row.worse), round(row.better)
     old, new = row.old / pairs, row.new / pairs

@@ -5,10 +5,11 @@ from __future__ import annotations
 from rich.console import Console
 
 from qfuzz.crashes.finding import Change
-from qfuzz.crashes.text import one_line, plural
+from qfuzz.crashes.text import one_line, plural, printable
 from qfuzz.oracles.verdict import Kind
 from qfuzz.reports.results import Results
 from qfuzz.reports.terminal import plain_table, print_conclusion, verdict_table
+from qfuzz.reports.workload_view import as_lines
 
 _MEANINGS = {
     Change.INTRODUCED: "the new version fails, and the old one does something else",
@@ -29,6 +30,8 @@ def print_comparison(console: Console, results: Results) -> None:
     say(f"{comparison.old} → {comparison.new}", "bold")
     console.print(verdict_table(summary.tally))
     say(f"{plural(summary.tally.programs, 'program')} with seed {summary.seed}")
+    for line in as_lines(comparison.workloads):
+        console.print(printable(line), soft_wrap=True)
     if comparison.one_sided:
         say(f"Not compared, as only one version has them: {', '.join(comparison.one_sided)}")
     for change, meaning in _MEANINGS.items():

@@ -8,6 +8,7 @@ from qfuzz.crashes.text import one_line, printable
 from qfuzz.reports.finding_view import describe_record
 from qfuzz.reports.results import Results
 from qfuzz.reports.tables import by_name
+from qfuzz.reports.workload_view import add_junit_suite
 from qfuzz.store.records import Record
 from qfuzz.store.tally import VERDICTS
 
@@ -26,6 +27,7 @@ def as_junit(results: Results) -> str:
             case = _case(findings, "qfuzz.quality", f"{regression.metric} of {regression.subject}")
             tag = "failure" if regression in results.failing_without_case else "skipped"
             SubElement(case, tag, message=regression.describe())
+    add_junit_suite(root, results.workloads)
     blamed = {
         (one.finding.compiler, one.finding.component) for one in results.records if not one.is_excused(summary.policy)
     }

@@ -9,6 +9,7 @@ from qfuzz.crashes.text import code_block, code_span, plural
 from qfuzz.oracles.verdict import Kind
 from qfuzz.reports.results import Results
 from qfuzz.reports.terminal import out_flag
+from qfuzz.reports.workload_view import markdown_blocks
 from qfuzz.store.records import Record
 from qfuzz.store.tally import VERDICTS
 
@@ -32,6 +33,7 @@ def as_markdown(results: Results) -> str:
         f"Findings: {results.breakdown}.",
         _verdict_table(results),
     ]
+    blocks += markdown_blocks(results.workloads)
     blocks += _section("Not done", [code_span(gap) for gap in summary.gaps])
     blocks += _section("Notes", [code_span(note) for note in summary.notes])
     groups: defaultdict[str, list[Record]] = defaultdict(list)

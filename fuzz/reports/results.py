@@ -11,7 +11,7 @@ from qfuzz.campaign.summary import Summary, summarise
 from qfuzz.crashes.finding import Change
 from qfuzz.crashes.text import plural, without_local_paths
 from qfuzz.oracles.verdict import Kind
-from qfuzz.regress.outcome import Comparison, Regression
+from qfuzz.regress.outcome import Comparison, Regression, Workload
 from qfuzz.store.database import Store
 from qfuzz.store.facts import FIXED_ENTRIES
 from qfuzz.store.policy import CLEAN, FAILED, Policy
@@ -48,6 +48,10 @@ class Results:
     @property
     def regressions(self) -> list[Regression]:
         return self.comparison.regressions if self.comparison else []
+
+    @property
+    def workloads(self) -> list[Workload]:
+        return self.comparison.workloads if self.comparison else []
 
     @property
     def failing_without_case(self) -> list[Regression]:
@@ -106,5 +110,6 @@ class Results:
                 "quality": list(map(asdict, comparison.regressions)),
                 "quality_tests": comparison.tests,
                 "not_compared": comparison.one_sided,
+                "workloads": [row.as_json() for row in comparison.workloads],
             }
         return totals

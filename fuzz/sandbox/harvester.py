@@ -17,11 +17,14 @@ from typing import IO, Any
 
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
+from qfuzz.program.stored import Damaged
 from qfuzz.program.validate import InvalidProgram
 from qfuzz.sandbox.guest.supervise import REPORT_BYTES
 from qfuzz.sandbox.vetting import vetted
 from qfuzz.sandbox.walls import SandboxUnavailable, Walls, find_walls, server_command
 from qfuzz.targets import processes
+from qfuzz.targets.backends import Backend
+from qfuzz.targets.settings import device_of
 
 __all__ = ["Harvest", "Harvester", "SandboxUnavailable", "describe_sandbox"]
 
@@ -45,6 +48,7 @@ class Harvest:
     crashes: list[str] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    backend: Backend | None = None  # the last that it compiled for, without a name
 
 
 def describe_sandbox() -> str | None:
@@ -188,6 +192,11 @@ def _interpret(reply: dict[str, Any]) -> Harvest:
                     seen.add(program)
                     harvest.programs.append(program)
                     harvest.names.append(_line(name))
+            case {"backend": {"device": device, "left_out": list(left_out)}}:
+                try:
+                    harvest.backend = Backend("", device_of(device), tuple(map(_line, left_out[:20])))
+                except Damaged as fault:
+                    harvest.skipped.append(_line(str(fault)))
             case {"error": message}:
                 harvest.error = _line(message) or "it failed"
                 harvest.error_line = report["line"] if type(report.get("line")) is int else None

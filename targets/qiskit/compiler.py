@@ -12,6 +12,7 @@ from qfuzz.program.native import formulas, stand_ins
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import NO_MEANING
 from qfuzz.targets.qiskit import rules
+from qfuzz.targets.qiskit.backends import BACKEND_SUPPORT
 from qfuzz.targets.qiskit.formats import FORMATS
 from qfuzz.targets.qiskit.gates import CLASSES
 from qfuzz.targets.qiskit.hardware import Hardware
@@ -63,6 +64,7 @@ class Qiskit(StepCompiler):
     kind_refusals = r"not supported by the pass|no rule found to expand|Unable to convert"
     size_measures = ("compiled.size(lambda item: len(item.qubits) == 2 and item.name != 'barrier')", "compiled.depth()")
     own_passes = OWN_PASSES
+    backend_support = BACKEND_SUPPORT
     wide_proofs = True
     pairing = "qfuzz.targets.qiskit.hosted.pairing"
     profile = Profile("qiskit", frozenset({*CLASSES, *SPELLINGS, "clifford"}), frozenset(Feature) - _LACKS)

@@ -1,6 +1,7 @@
 """Devices for Qiskit: drawing them, and writing them as a basis, a coupling map or a Target.
 
-A device's options are those of the toolkit's `make_target`, and count only where `target` is among them.
+A device's options are those of the toolkit's `make_target`, and count only where `target` is among them. A user's
+backend has the `instructions` and `timing` of `calibrated_target` in their place.
 """
 
 from __future__ import annotations
@@ -13,7 +14,7 @@ from math import pi
 from typing import Any
 
 from qfuzz.program.features import Feature, gate_names
-from qfuzz.program.form import Data
+from qfuzz.program.form import NO_DATA, Data
 from qfuzz.program.gates import GATES
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.devices import draw_device
@@ -42,6 +43,7 @@ _ONE_QUBIT, _TWO_QUBIT, _THREE_QUBIT = (
 )
 _ERRORS = (0.0, 1e-9, 1e-4, 1e-3, 0.01, 0.03, 0.2, 0.75, 1.0)
 _TARGET_OPTIONS = ("one_gate_per_edge", "fixed_angles", "errors", "durations", "pulse_alignment", "acquire_alignment")
+_TIMING = ("dt", "granularity", "min_length", "pulse_alignment", "acquire_alignment")
 _LISTED_WIDTH = 12  # a target without edges lists every pair only up to here
 
 
@@ -137,12 +139,25 @@ def directed_edges(device: Device) -> list[tuple[int, int]]:
     return edges if device.directed else list(dict.fromkeys(edges + [(second, first) for first, second in edges]))
 
 
-def declare(device: Device, used: str, control_flow: Sequence[str]) -> list[str]:
+def _calibrated(device: Device) -> str:
+    instructions = device.options["instructions"]
+    sites = {qubits for _, _, known in instructions for qubits, _, _ in known or () if qubits}
+    is_whole = {site for site in sites if len(site) == 2} == set(directed_edges(device))
+    is_whole &= {name for name, _, _ in instructions} & BASIC == set(device.basis)
+    if not is_whole or any(max(site) >= device.num_qubits for site in sites):
+        raise Declined("the calibration is that of the whole backend")
+    timing = "".join(f", {key}={value!r}" for key, value in device.options.get("timing", {}).items() if key in _TIMING)
+    return f"target = calibrated_target({device.num_qubits}, {instructions!r}{timing})"
+
+
+def declare(device: Device, used: str, control_flow: Sequence[str], whole: bool = True) -> list[str]:
     """Statements that define those of `basis`, `edges`, `coupling_map` and `target` that the source `used` names."""
-    if device.edges is not None and len({node for edge in device.edges for node in edge}) < device.num_qubits:
-        raise Declined("a coupling map is given by its edges, so each qubit needs one")
     lines = []
     has_target = is_target(device) and "target" in used
+    if has_target and "instructions" in device.options:
+        return [*declare(replace(device, options=NO_DATA), used, control_flow, whole=False), _calibrated(device)]
+    if whole and device.edges is not None and len({node for edge in device.edges for node in edge}) < device.num_qubits:
+        raise Declined("a coupling map is given by its edges, so each qubit needs one")
     if device.basis and (has_target or "basis" in used):
         if not BASIC.issuperset(device.basis):
             raise Declined("the basis names a gate that Qiskit does not have")

@@ -25,7 +25,8 @@ def _postconditions(last: Use, state: State) -> list[str]:
     elif last.resolve(last.entry.gives) & Fact.NARROW:
         checks.append("too_wide(compiled)")
     if device and state.has(Fact.TRANSLATED):
-        by_site = is_target(device) and state.has(Fact.ROUTED | Fact.DIRECTED) and "one_gate_per_edge" in device.options
+        has_sites = "one_gate_per_edge" in device.options or "instructions" in device.options
+        by_site = is_target(device) and state.has(Fact.ROUTED | Fact.DIRECTED) and has_sites
         checks.append("unsupported(compiled, target)" if by_site else "outside_basis(compiled, basis)")
         if state.has(Fact.PADDED):
             aligned = ", aligned=True" if state.has(Fact.ALIGNED) and gates_fit_grid(device) else ""

@@ -6,6 +6,7 @@ Each report is sent as soon as it is known, so that a later abort loses only wha
 from __future__ import annotations
 
 import base64
+import collections
 import io
 import sys
 import traceback
@@ -16,8 +17,10 @@ from typing import Any
 from qiskit import QuantumCircuit, qpy, transpile
 from qiskit.circuit import CONTROL_FLOW_OP_NAMES
 from qiskit.exceptions import QiskitError
+from qiskit.transpiler import PassManagerConfig
 
 from qfuzz.targets.host.adapter import Unreadable
+from qfuzz.targets.qiskit.hosted.backends import describe_backend
 from qfuzz.targets.qiskit.hosted.harvest.neutral import Senseless, program_of
 
 MAX_CIRCUITS = 1000
@@ -68,7 +71,7 @@ def _load(encoded: str, send: Send) -> list[tuple[str, Any]]:
 def _run(source: str, path: str, send: Send) -> list[tuple[str, Any]]:
     module = sys.modules["__main__"] = types.ModuleType("__main__")
     module.__file__, sys.argv = path, [path]
-    made = _record_circuits(path)
+    made, presets = _record_circuits(path), _record_presets()
     try:
         exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     except BaseException as error:
@@ -76,6 +79,9 @@ def _run(source: str, path: str, send: Send) -> list[tuple[str, Any]]:
             own_syntax = isinstance(error, SyntaxError) and error.filename == path
             lines = [getattr(error, "lineno", None)] if own_syntax else _lines_in(path, error)
             send({"error": _describe(error), "line": lines[-1] if lines else None})
+    targeted = [config for config in reversed(presets) if config.target and config.target.num_qubits]
+    for config in sorted(targeted, key=lambda config: config.target.qargs is None)[:1]:  # a simulator comes last
+        send({"backend": describe_backend(config)})
     found = [pair for name, value in list(vars(module).items()) for pair in _circuits_in(name, value, _CONTAINER_DEPTH)]
     first_names: dict[int, tuple[str, Any]] = {}
     for name, circuit in found or made:
@@ -96,6 +102,19 @@ def _record_circuits(path: str) -> list[tuple[str, Any]]:
 
     QuantumCircuit.__init__ = recording
     return made
+
+
+def _record_presets() -> collections.deque[Any]:
+    """The configurations of the script's latest presets. Its backend may be in no variable, but is in these."""
+    configs: collections.deque[Any] = collections.deque(maxlen=20)
+    construct = PassManagerConfig.__init__
+
+    def recording(config: Any, *args: Any, **kwargs: Any) -> None:
+        construct(config, *args, **kwargs)
+        configs.append(config)
+
+    PassManagerConfig.__init__ = recording
+    return configs
 
 
 def _circuits_in(name: str, value: Any, depth: int) -> Iterator[tuple[str, Any]]:
