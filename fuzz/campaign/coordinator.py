@@ -165,6 +165,11 @@ class Campaign:
         self._acceptance.references = [found[other].build for own, other in others.items() if own not in self._old]
         dispatcher.settings = replace(dispatcher.settings, others=others)
         facts.remember_builds(self._store, (found[request].build for request in self._requests))
+        subjects = {
+            f"{one.compiler} {one.version}": {**one.skipped, **{subject.name: "" for subject in one.subjects}}
+            for one in map(found.__getitem__, self._requests)
+        }
+        facts.SUBJECTS.save(self._store, facts.SUBJECTS.load(self._store) | subjects)
         return {request: found[request] for request in self._requests}
 
     def _rechecks(self, schedule: Schedule) -> Iterator[Recheck]:

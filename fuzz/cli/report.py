@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -43,7 +45,7 @@ def report(
     """Write a campaign's report: one HTML page that works offline, or JUnit XML, Markdown or JSON."""
     from qfuzz.reports.junit import as_junit
     from qfuzz.reports.markdown import as_markdown
-    from qfuzz.reports.page.render import as_html
+    from qfuzz.reports.page.render import Background, as_html
     from qfuzz.reports.results import Results
     from qfuzz.store.database import Store
     from qfuzz.store.policy import Policy
@@ -51,10 +53,11 @@ def report(
     form = "json" if as_json else form
     with Store(out) as store:
         results = Results.load(store, Policy.parse(allow, fail_on), meetings=form == "html")
+        page = partial(as_html, background=Background.load(store))
     path = to or (out / "report.html" if form == "html" else Path("-"))
     if path.resolve() == store.path.resolve():
         raise UsageError(f"{path} is the campaign itself; name another file with --to")
-    views = {"html": as_html, "junit": as_junit, "markdown": as_markdown}
+    views: dict[str, Callable[[Results], str]] = {"html": page, "junit": as_junit, "markdown": as_markdown}
     text = views[form](results) if form in views else json.dumps(results.as_json(), indent=1) + "\n"
     if path == Path("-"):
         print(text, end="")

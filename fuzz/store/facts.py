@@ -32,6 +32,8 @@ SEED = Fact[int | None]("seed", lambda: None)
 GAPS = Fact[list[str]]("gaps", list)  # what the latest run did not do of what it was asked
 REMARKS = Fact[list[str]]("remarks", list)
 NOTHING_TO_TEST = Fact("nothing_to_test", bool)
+# For each compiler and version, all its subjects, and the passes that are skipped, each with the reason.
+SUBJECTS = Fact[dict[str, dict[str, str]]]("subjects", dict)
 # The entries of the baseline that a run found fixed, each with the compilers and versions of that run.
 FIXED_ENTRIES = Fact[dict[str, Sequence[tuple[str, str]]]]("now_fixed", dict)
 

@@ -4,60 +4,95 @@ from __future__ import annotations
 
 import base64
 import hashlib
+import json
 import math
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from importlib import metadata
 from pathlib import Path
+from urllib.parse import urlencode
 
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from qfuzz.crashes.reproducer.report import remarks_on, title_of
+from qfuzz.crashes.description import Rank, rank_of, title_of
+from qfuzz.crashes.finding import Change
+from qfuzz.crashes.reproducer.report import remarks_on
 from qfuzz.crashes.text import printable
-from qfuzz.program.features import Feature
+from qfuzz.oracles.verdict import Kind
+from qfuzz.program.walk import count_ops
+from qfuzz.reports import workload_view
 from qfuzz.reports.markdown import is_web_link
 from qfuzz.reports.page import chart
+from qfuzz.reports.page.passes import target_views
 from qfuzz.reports.results import Results
-from qfuzz.reports.tables import by_name, meetings_of
+from qfuzz.reports.tables import by_name
 from qfuzz.reports.terminal import out_flag
+from qfuzz.store.database import Store
+from qfuzz.store.facts import SUBJECTS
 from qfuzz.store.origins import source_of, steps_of
 from qfuzz.store.records import Record
-from qfuzz.store.tally import VERDICTS, Row, Tally, Version
+from qfuzz.store.tally import VERDICTS
 
 _FOLDER = Path(__file__).parent
 DARKEST = 5
 
 
 @dataclass(frozen=True)
-class TargetView:
-    version: Version
-    verdicts: dict[str, int]
-    subjects: dict[str, Row]
-    features: list[str]  # those that any of its passes has met
-    meetings: dict[str, Counter[str]]
-    reasons: list[tuple[str, str, float]]  # the commonest, each with its verdict and checks
+class Background:
+    """What only the page needs of a campaign. `moved` has the finding that each earlier id has become."""
+
+    subjects: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    moved: Mapping[str, str] = field(default_factory=dict)
+
+    @staticmethod
+    def load(store: Store) -> Background:
+        merged = dict(store.execute("SELECT id, merged_into FROM findings WHERE merged_into IS NOT NULL"))
+        triaged = dict(store.execute("SELECT id, finding FROM clusters WHERE finding IS NOT NULL"))
+        return Background(SUBJECTS.load(store), {old: merged.get(new, new) for old, new in (triaged | merged).items()})
 
 
-def _target_view(tally: Tally, version: Version) -> TargetView:
-    counts = tally.of[version]
-    meetings = meetings_of(counts)
-    met = set[str]().union(*meetings.values())
-    reasons = [
-        (verdict, reason, checks)
-        for verdict, by_reason in (("refused", counts.refused), ("undecided", counts.undecided))
-        for reason, checks in sorted(by_reason.items())
-        if reason
-    ]
-    return TargetView(
-        version,
-        tally.verdicts(version),
-        by_name(counts.subject),
-        [str(feature) for feature in Feature if feature in met],
-        meetings,
-        sorted(reasons, key=lambda reason: -reason[2])[:20],
-    )
+@dataclass(frozen=True)
+class FindingView:
+    """`filters` has the values of the status filter that choose it."""
+
+    record: Record
+    label: str
+    title: str
+    rank: Rank
+    filters: tuple[str, ...]
+
+
+def _finding_views(results: Results) -> list[FindingView]:
+    """By status, and then by rank."""
+    views, places = [], dict[object, int]()
+    for record in results.records:
+        finding, label, fails = record.finding, str(results.label(record)), results.fails(record)
+        is_bug = finding.kind is not Kind.QUALITY
+        counted = {
+            "failing": fails,
+            "allowed": is_bug and not fails and record.status not in ("known", "fixed"),
+            "accepted": is_bug and record.status == "known" and record.change is Change.INTRODUCED,
+        }
+        filters = ("all", label, *(name for name, holds in counted.items() if holds))
+        view = FindingView(record, label, title_of(finding), rank_of(finding), filters)
+        place = places.setdefault((fails, label, record.status, is_bug), len(places))
+        views.append(((place, list(Rank).index(view.rank)), view))
+    return [view for _, view in sorted(views, key=lambda pair: pair[0])]
+
+
+def _headline_link(results: Results, views: list[FindingView]) -> str:
+    """To what the headline counts."""
+    counted = [name for name in ("failing", "allowed", "accepted") if any(name in view.filters for view in views)]
+    if results.failing_without_case and "failing" not in counted:
+        return "#quality"
+    return _filtered(status=counted[0]) if results.headline[0].isdigit() else ""
+
+
+def _filtered(**filters: str) -> str:
+    return f"#findings?{urlencode(filters, errors='replace')}"
 
 
 def _yields(records: list[Record]) -> tuple[Counter[str], Counter[str]]:
@@ -85,7 +120,8 @@ def _digest(text: str) -> str:
     return f"sha256-{base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()}"
 
 
-def as_html(results: Results) -> str:
+def as_html(results: Results, background: Background | None = None) -> str:
+    background = background or Background()
     template, style, script = (
         (_FOLDER / name).read_text(encoding="utf-8") for name in ("report.html.j2", "report.css", "report.js")
     )
@@ -100,6 +136,8 @@ def as_html(results: Results) -> str:
     environment.tests["web_link"] = is_web_link
     summary, tally = results.summary, results.summary.tally
     cpu_seconds = tally.cpu_seconds
+    findings = _finding_views(results)
+    listed = {view.record.finding.id for view in findings}
     by_generator, by_transform = _yields(results.records)
     return environment.from_string(template).render(
         results=results,
@@ -114,16 +152,22 @@ def as_html(results: Results) -> str:
         programs=tally.programs,
         cpu_seconds=cpu_seconds,
         compiler_seconds=tally.compiler_seconds,
-        findings=[(record, record.as_json() | {"label": str(results.label(record))}) for record in results.records],
-        blamed=Counter((record.finding.compiler, record.finding.component) for record in results.records),
-        targets=[_target_view(tally, version) for version in tally.versions],
+        findings=findings,
+        labels=Counter(view.label for view in findings),
+        statuses=list(dict.fromkeys(name for view in findings for name in view.filters)),
+        ranks=list(Rank),
+        headline_link=_headline_link(results, findings),
+        moved=json.dumps({old: new for old, new in background.moved.items() if new in listed and old not in listed}),
+        targets=target_views(tally, results.records, background.subjects),
         generators=by_name(tally.combined().generator),
         transforms=by_name(tally.combined().transform),
         by_generator=by_generator,
         by_transform=by_transform,
         chart=chart.findings_over_time(results.records, cpu_seconds),
         frame=chart,
-        title_of=title_of,
+        filtered=_filtered,
+        workload_view=workload_view,
+        count_ops=count_ops,
         remarks_on=remarks_on,
         out_flag=out_flag(summary.folder),
     )

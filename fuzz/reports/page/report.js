@@ -1,9 +1,112 @@
 "use strict";
+// The address holds the state, as #PLACE?FILTERS, so that a link and Back both restore what was shown.
 document.body.classList.add("scripted");
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const byId = (id) => document.getElementById(id);
 const findings = all("#finding-table > tbody");
-const choices = all("#findings select");
-const search = document.getElementById("search");
+const controls = all("[data-filter]");
+const moved = new Map(Object.entries(JSON.parse(document.body.dataset.moved)));
+const openAtFirst = new Set(all(".group[open]"));
+let linked = null;
+
+function address() {
+  const [place, query] = location.hash.slice(1).split(/\?(.*)/);
+  return { place, filters: new URLSearchParams(query) };
+}
+
+function hashOf(place, filters) {
+  return `#${place}${String(filters) && `?${filters}`}`;
+}
+
+function go(place, filters, { scroll = false, replace = false } = {}) {
+  history[replace ? "replaceState" : "pushState"](null, "", hashOf(place, filters));
+  show(scroll);
+}
+
+function matches(finding, filters) {
+  const text = (finding.rows[0].textContent + finding.querySelector("dl").textContent).toLowerCase();
+  const words = (filters.get("q") ?? "").toLowerCase().split(/\s+/);
+  const fits = (key) => !filters.get(key) || finding.dataset[key] === filters.get(key);
+  return (
+    (!filters.get("status") || finding.dataset.status.split(" ").includes(filters.get("status"))) &&
+    ["rank", "kind", "target", "component"].every(fits) &&
+    words.every((word) => text.includes(word))
+  );
+}
+
+function setOpen(finding, open) {
+  finding?.classList.toggle("opened", open);
+  finding?.querySelector(".open").setAttribute("aria-expanded", open);
+}
+
+function followLink(place) {
+  const id = place.startsWith("f-") ? place.slice(2) : null;
+  const finding = id === null ? null : byId(`f-${moved.get(id) ?? id}`);
+  const notice = byId("notice");
+  notice.hidden = id === null || finding?.id === place;
+  notice.textContent = finding ? `${id} is now part of ${moved.get(id)}.` : `This report has no finding with the id ${id}.`;
+  finding?.querySelector(".detail td").prepend(notice);
+  if (!finding) byId("findings").querySelector(".bar").after(notice);
+  return finding;
+}
+
+function showFindings(filters) {
+  const asksForKnown = ["status", "q", "component"].some((key) => filters.get(key));
+  let folded = 0;
+  for (const finding of findings) {
+    const fits = matches(finding, filters);
+    const folds = fits && "known" in finding.dataset && !asksForKnown && finding !== linked;
+    finding.hidden = !fits || folds;
+    folded += folds;
+  }
+  const shown = findings.filter((one) => !one.hidden).length;
+  byId("shown").value = `${shown} of ${findings.length}`;
+  byId("finding-table").parentElement.hidden = !shown;
+  byId("no-match").hidden = shown + folded > 0;
+  byId("folded").hidden = !folded;
+  byId("folded").textContent = `Show ${folded} known finding${folded === 1 ? "" : "s"}`;
+}
+
+function showPasses(word) {
+  for (const group of all(".group")) {
+    const rows = all(".by-pass tbody tr", group);
+    for (const row of rows) row.hidden = !row.cells[0].textContent.toLowerCase().includes(word);
+    group.hidden = Boolean(word) && rows.every((row) => row.hidden);
+    if (word !== (group.dataset.word ?? "")) group.open = Boolean(word) || openAtFirst.has(group);
+    group.dataset.word = word;
+  }
+  byId("no-pass").hidden = !word || all("#passes .group").some((group) => !group.hidden);
+}
+
+function show(scroll) {
+  const { place, filters } = address();
+  for (const control of controls) {
+    const value = filters.get(control.dataset.filter) ?? "";
+    if (control.value !== value) control.value = value;
+    if (control.value !== value) control.add(new Option(value, value, false, true)); // from another night's report
+  }
+  const finding = followLink(place);
+  if (finding && !matches(finding, filters)) return go(place, "", { scroll, replace: true });
+  if (scroll && finding !== linked) setOpen(linked, false);
+  setOpen((linked = finding), true);
+  if (findings.length) showFindings(filters);
+  showPasses((filters.get("pass") ?? "").trim().toLowerCase());
+  if (scroll) (finding ?? byId(place.startsWith("f-") ? "findings" : place))?.scrollIntoView();
+}
+
+function setFilter(key, value, place, isTyping = false) {
+  const { filters } = address();
+  const replace = isTyping && filters.has(key);
+  if (value) filters.set(key, value);
+  else filters.delete(key);
+  go(place, filters, { replace });
+}
+
+function toggle(finding) {
+  const open = !finding.classList.contains("opened");
+  setOpen(finding, open);
+  if (open || finding === linked) go(open ? finding.id : "findings", address().filters);
+}
 
 function sortBy(heading) {
   const table = heading.closest("table");
@@ -14,34 +117,12 @@ function sortBy(heading) {
   for (const other of all("thead th", table)) other.removeAttribute("aria-sort");
   heading.setAttribute("aria-sort", descending ? "descending" : "ascending");
   const keyed = [...(grouped ? table.tBodies : table.tBodies[0].rows)].map((item) => {
-    const text = (grouped ? item.rows[0] : item).cells[heading.cellIndex].textContent;
+    const cell = (grouped ? item.rows[0] : item).cells[heading.cellIndex];
+    const text = cell.dataset.order ?? cell.textContent;
     return { item, key: numeric ? parseFloat(text.replaceAll(",", "")) : text.toLowerCase() };
   });
   keyed.sort((a, b) => (a.key < b.key ? -1 : a.key > b.key ? 1 : 0) * (descending ? -1 : 1));
   for (const { item } of keyed) (grouped ? table : table.tBodies[0]).append(item);
-}
-
-function filterFindings() {
-  const words = search.value.toLowerCase().split(/\s+/);
-  for (const finding of findings) {
-    const text = (finding.rows[0].textContent + finding.querySelector("dl").textContent).toLowerCase();
-    const chosen = choices.every((choice) => !choice.value || finding.dataset[choice.dataset.key] === choice.value);
-    finding.hidden = !(chosen && words.every((word) => text.includes(word)));
-  }
-  document.getElementById("shown").value = `${findings.filter((one) => !one.hidden).length} of ${findings.length}`;
-}
-
-function setOpen(finding, open) {
-  finding.classList.toggle("opened", open);
-  finding.querySelector(".open").setAttribute("aria-expanded", open);
-}
-
-function openLinked() {
-  const finding = findings.find((one) => `#${one.id}` === location.hash);
-  if (!finding) return;
-  finding.hidden = false;
-  setOpen(finding, true);
-  finding.scrollIntoView({ block: "nearest" });
 }
 
 async function copy(button) {
@@ -57,12 +138,19 @@ async function copy(button) {
   setTimeout(() => (button.textContent = "Copy"), 1500);
 }
 
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", (event) => {
+  const { target } = event;
   const heading = target.closest(".sortable thead th");
-  const finding = target.closest(".head")?.parentElement;
-  if (heading) sortBy(heading);
-  else if (finding) setOpen(finding, !finding.classList.contains("opened"));
+  const link = target.closest('a[href^="#"]');
+  if (link && !(event.ctrlKey || event.metaKey || event.shiftKey)) {
+    event.preventDefault();
+    const [place, query] = link.getAttribute("href").slice(1).split("?");
+    go(place, query ?? address().filters, { scroll: true });
+    (linked?.querySelector(".open") ?? byId(place))?.focus({ preventScroll: true });
+  } else if (heading) sortBy(heading);
+  else if (target.closest(".head")) toggle(target.closest("tbody"));
   else if (target.matches(".copy")) copy(target);
+  else if (target.matches("#folded")) setFilter("status", "all", "findings");
 });
 
 document.addEventListener("mouseover", ({ target }) => {
@@ -71,14 +159,10 @@ document.addEventListener("mouseover", ({ target }) => {
   target.title = `${target.parentElement.cells[0].textContent} with ${feature}: ${target.textContent} checks`;
 });
 
-document.getElementById("pass-search").addEventListener("input", ({ target }) => {
-  const word = target.value.trim().toLowerCase();
-  for (const row of all(".by-pass tbody tr")) row.hidden = !row.cells[0].textContent.toLowerCase().includes(word);
-});
-
-if (search) {
-  for (const control of [search, ...choices]) control.addEventListener("input", filterFindings);
-  filterFindings();
+for (const control of controls) {
+  const place = control.closest("section").id;
+  control.addEventListener("input", () => setFilter(control.dataset.filter, control.value, place, control.type === "search"));
 }
-addEventListener("hashchange", openLinked);
-openLinked();
+addEventListener("popstate", () => show(true));
+addEventListener("pageshow", () => show(false));
+show(true);
