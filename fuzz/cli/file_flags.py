@@ -37,7 +37,7 @@ def load_and_tell(paths: list[Path], sandboxed: bool, deadline: float | None = N
     from qfuzz.files.loading import load, printable
 
     loaded = load(paths, sandboxed=sandboxed, deadline=deadline)
-    for remark in loaded.bad + loaded.skipped + loaded.unreached:
+    for remark in [*loaded.bad, *loaded.skipped, *loaded.unreached, *loaded.notes]:
         print(f"qfuzz: {remark}", file=sys.stderr)
     for crash in loaded.crashes:
         print(f"qfuzz: {printable(crash.file)}: Qiskit crashed: {crash.cause}", file=sys.stderr)

@@ -15,7 +15,7 @@ from pathlib import Path
 
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
-from qfuzz.program.qasm import QasmError, read_file
+from qfuzz.program.qasm import QasmError, read_both_ways
 from qfuzz.program.qasm.limits import MAX_BYTES
 from qfuzz.sandbox.harvester import Harvest, Harvester, SandboxUnavailable
 from qfuzz.targets.backends import Backend
@@ -59,6 +59,7 @@ class Loaded:
     skipped: list[Remark] = field(default_factory=list)
     crashes: list[Remark] = field(default_factory=list)
     unreached: list[Remark] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # on what was read and passed over
     backends: dict[str, Backend] = field(default_factory=dict)  # by origin
 
     def use_backend(self, backend: Backend) -> None:
@@ -152,6 +153,9 @@ class _Loader:
             if self._deadline is not None and time.monotonic() >= self._deadline:
                 raise TimeoutError
             match path.suffix.lower():
+                case ".py" | ".qpy" if not (is_named or self._has_sandbox):
+                    cause = "not read, as there is no sandbox here; name the file to open it with your own rights"
+                    self.loaded.skipped.append(Remark(str(path), None, cause))
                 case ".py":
                     self._run_script(path, is_named)
                 case ".qpy":
@@ -159,7 +163,9 @@ class _Loader:
                 case ".ipynb":
                     self._refuse(path, "a notebook; export it as a .py script first")
                 case _:
-                    self.loaded.programs.append((printable(str(path)), read_file(path)))
+                    readings = read_both_ways(path)
+                    self.loaded.programs.append((printable(str(path)), readings.qiskit))
+                    self.loaded.notes += map(printable, readings.notes)
         except QasmError as error:
             included = "" if error.name == str(path) else f" (included by {path})"
             self._refuse(error.name, error.cause + included, error.line)
@@ -167,9 +173,6 @@ class _Loader:
             self.loaded.unreached.append(Remark(str(path), None, "the time ended before it was read"))
 
     def _run_script(self, path: Path, is_named: bool) -> None:
-        if not (is_named or self._has_sandbox):
-            cause = "not run, as there is no sandbox here; name the script itself to run it with your own rights"
-            return self.loaded.skipped.append(Remark(str(path), None, cause))
         try:
             with tokenize.open(path) as file:
                 source = file.read(MAX_BYTES + 1)
@@ -192,7 +195,7 @@ class _Loader:
             return self._refuse(path, f"cannot read the file: {error.strerror}")
         if len(content) > MAX_BYTES:
             return self._refuse(path, f"past the size limit of {MAX_BYTES >> 20} MB")
-        return self._take(path, self._harvester(confined=not is_named and self._has_sandbox).harvest_qpy(content))
+        return self._take(path, self._harvester(confined=not is_named).harvest_qpy(content))
 
     def _take(self, path: Path, harvest: Harvest) -> None:
         for name, program in zip(harvest.names, harvest.programs, strict=True):

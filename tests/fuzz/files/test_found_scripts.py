@@ -28,9 +28,18 @@ def test_without_a_sandbox_a_found_script_is_skipped(script, tmp_path, monkeypat
         raise SandboxUnavailable("this is not Linux")
 
     monkeypatch.setattr("qfuzz.sandbox.harvester.find_walls", no_walls)
+    (saved := tmp_path / "saved.qpy").write_bytes(b"QISKIT")
     loaded = load([tmp_path])
     assert not (tmp_path / "MARK").exists()
-    assert [(remark.file, "no sandbox" in remark.cause) for remark in loaded.skipped] == [(str(script), True)]
+    assert [(remark.file, "no sandbox" in remark.cause) for remark in loaded.skipped] == [
+        (str(saved), True),
+        (str(script), True),
+    ]
+
+
+def test_a_pragma_is_not_passed_over_in_silence(tmp_path):
+    (path := tmp_path / "a.qasm").write_text("OPENQASM 3;\npragma vendor fast\nqubit q;")
+    assert ["vendor fast" in note for note in load([path]).notes] == [True]
 
 
 def test_a_script_is_decoded_as_python_decodes_it(tmp_path):

@@ -97,7 +97,7 @@ def test_so_does_one_of_ibms(script, tmp_path):
 
 
 def test_check_gives_the_presets_the_backend_and_says_what_does_not_fit(script, inline, tmp_path):
-    loaded = Loaded([*script.programs, ("wide", Program.of(6, gates("h 5"))), ("bell", Program.of(2, gates("h 0")))])
+    loaded = Loaded([*script.programs, ("wide", Program.of(6, gates("h 5"))), ("bell", Program.of(2, gates("h 1")))])
     loaded.use_backend(backend := next(iter(script.backends.values())))
     options = RunOptions(tmp_path, (NEW,), ("optimization_level_1",), seed=1, baseline="none", references=("none",))
     totals = Check(options, lambda event: None, FileFeed(loaded), 0).run().as_json()
