@@ -113,7 +113,7 @@ def test_the_page_works_at_both_widths_and_shows_markup_as_text(results, campaig
         assert seen["merged"] == [known + new, True, f"0ld is now part of {wrong.id}.", ""]
         assert seen["back"] == ["<B>x", new, True]
         assert seen["unknown"] == "This report has no finding with the id nothing."
-        assert (seen["passes"], seen["blamed"]) == (["Identity", "Identity"], known)
+        assert (seen["passes"], seen["blamed"]) == (["Identity", "RemoveIdentityEquivalent", "Identity"], known)
         assert seen["overflow"] <= 0 and seen["nameInView"] and seen["dotsInTabOrder"] == [False, False]
         assert sum(int(found) for found, _ in seen["rows"].values()) == 2
         notes = {note.partition(":")[0] for _, note in seen["rows"].values()}
