@@ -138,7 +138,7 @@ def test_each_circuit_gets_a_row_in_every_report(script, inline, tmp_path):
     suite = ElementTree.fromstring(as_junit(results)).find("testsuite[@name='your circuits']")
     assert (suite.get("tests"), suite.find("testcase[@name='a|<b>']/skipped") is not None) == ("3", True)
     assert "| `a¦<b>` | `optimization_level_1` | `14` | `right → right` | `3 → 5 worse` |" in as_markdown(results)
-    assert '<td class="fail">3 → 5 worse</td>' in as_html(results)
+    assert 'class="fail">3 → 5 worse</td>' in as_html(results)
 
 
 def test_too_few_seeds_are_inconclusive(script, inline, tmp_path):
