@@ -19,6 +19,7 @@ from packaging.version import Version
 from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.stored import checked
 from qfuzz.crashes.text import without_local_paths
+from qfuzz.crashes.trigger.needs import decode_trigger, encode_trigger
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.errors import UsageError
 from qfuzz.program.qasm import QasmError, read_source
@@ -36,6 +37,7 @@ _KEY_TYPES: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(_TEXT_KEYS.split(), (str,)),
     "accepted_on": (list,),
     "history": (list,),
+    "trigger": (list,),
     "hit_rate": (float, int),
 }
 
@@ -99,6 +101,10 @@ class Baseline:
             return None
         bug = self.entries.get(entry.duplicate_of, entry)
         return replace(entry, link=entry.link or bug.link, note=entry.note or bug.note)
+
+    def cause_of(self, identity: str) -> str:
+        """The id of the bug of which this one is a further form, if it is listed as such."""
+        return self.entries[identity].duplicate_of if identity in self.entries else ""
 
     def forms_of(self, identity: str, version: str) -> set[str]:
         """The ids of this entry's bug in this version."""
@@ -211,6 +217,7 @@ def _encode(entry: Entry) -> dict[str, Any]:
         **({"accepted_on": [_build_text(build) for build in entry.accepted_on]} if entry.accepted_on else {}),
         "message": without_local_paths(judgement.message)[:200],
         "shape": finding.shape,
+        **({} if finding.trigger is None else {"trigger": encode_trigger(finding.trigger)}),
     }
     optional = {"symptom": judgement.symptom, "site": judgement.site, "history": cases[1:]}
     rate = {"hit_rate": finding.hit_rate} if finding.hit_rate < 1 else {}
@@ -270,6 +277,7 @@ def _decode(table: dict[str, Any]) -> Entry:
         origin="baseline",
         hit_rate=float(table.get("hit_rate", 1.0)),
         minimal=True,
+        trigger=decode_trigger(table["trigger"]) if "trigger" in table else None,
     )
     versions, link, note, duplicate_of = (table.get(key, "") for key in ("versions", "link", "note", "duplicate_of"))
     builds = tuple(_build_in(text, finding.compiler) for text in table.get("accepted_on", ()))

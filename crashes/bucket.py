@@ -51,7 +51,7 @@ _GATE_TRAITS: dict[str, set[str]] = {
     "Hadamard": {"h"},
     "X rotation": {"x", "sx", "sxdg", "v", "vdg", "rx", "xpow"},
 }
-_COMMON_GATES = {"gphase", "unitary"}.union(*_GATE_TRAITS.values())
+COMMON_GATES = {"gphase", "unitary"}.union(*_GATE_TRAITS.values())
 _WORDS_OF_A_TELLING_MESSAGE = 4
 
 
@@ -66,7 +66,7 @@ def traits_of(program: Program) -> tuple[str, ...]:
     branches = (op.body + op.orelse for op in walk_deep(program.body) if isinstance(op, If))
     if any(isinstance(op, Measure | Reset) for branch in branches for op in walk_deep(branch)):
         features.add(_CONDITIONAL_NON_GATE)
-    rare = sorted(names - _COMMON_GATES)
+    rare = sorted(names - COMMON_GATES)
     return (
         *["open control"] * any(map(has_open_values, walk_deep(program.body))),
         *dict.fromkeys(

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from qfuzz.crashes.stored import checked, with_safe_script, with_signed_script
+from qfuzz.crashes.trigger.needs import Trigger, decode_trigger, encode_trigger
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.stored import reading
 from qfuzz.targets.settings import Case, decode_case, encode_case
@@ -56,6 +57,9 @@ class Finding:
     changes: str = ""  # how the output differs from the input, line by line
     effect: str = ""  # the same in a few words for the title, where they can be told
     in_preset: bool = False  # it was met in a preset, whose options its reduced case may have inherited
+    trigger: Trigger | None = None  # that of its bug; None until it has been sought
+    cause: str = ""  # the id of the bug, where the baseline lists this one as a further form of it
+    bisected: str = ""  # the releases in which it fails, as `qfuzz bisect` found them
     environment: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -74,6 +78,7 @@ def encode_finding(finding: Finding) -> dict[str, Any]:
         "judgement": dataclasses.asdict(finding.judgement),
         "case": encode_case(finding.case),
         "history": [encode_case(case) for case in finding.history],
+        "trigger": None if finding.trigger is None else encode_trigger(finding.trigger),
     }
     return with_signed_script({**vars(finding), **encoded})
 
@@ -86,5 +91,6 @@ def decode_finding(value: dict[str, Any]) -> Finding:
             "judgement": Judgement(**{**judgement, "verdict": Verdict.FAIL, "kind": Kind(judgement["kind"])}),
             "case": decode_case(value["case"]),
             "history": tuple(map(decode_case, value.get("history", ()))),
+            "trigger": None if value.get("trigger") is None else decode_trigger(value["trigger"]),
         }
         return checked(Finding(**{**with_safe_script(value), **decoded}))

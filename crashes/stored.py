@@ -29,7 +29,7 @@ _NO_CASE = Case(Program((), (), ()), Settings())
 
 def checked(finding: Finding) -> Finding:
     """Raises `ValueError`. Its cases were checked as they were decoded."""
-    check_annotations(replace(finding, case=_NO_CASE, history=()), type(finding), {})
+    check_annotations(replace(finding, case=_NO_CASE, history=(), trigger=None), type(finding), {})
     for field in ("id", "compiler"):  # they become file names, words of commands, and targets
         if not re.fullmatch(r"\w[\w.-]{0,99}", value := getattr(finding, field), re.ASCII):
             raise ValueError(f"{field} must be made of letters and digits, not {value!r:.60}")

@@ -15,7 +15,7 @@ STAGES = ["program", "generators", "corpus", "transforms", "targets", "oracles",
 # Within each of these folders, a package imports only from those before it.
 ORDERS = {
     "": STAGES,
-    "crashes": ["reduce", "reproducer", "triage"],
+    "crashes": ["reduce", "trigger", "reproducer", "triage"],
     "fuzz": ["sandbox", "changed", "store", "worker", "campaign", "files", "llm", "regress", "reports", "api", "cli"],
 }
 # The only places outside a compiler's folder whose code may hold its name. Comments and docstrings are free.

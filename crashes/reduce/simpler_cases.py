@@ -126,7 +126,7 @@ def spelling_of(case: Case) -> Style:
     return case.settings.steps[0].options.get("spelling") if case.settings.steps else None
 
 
-def _spelled(case: Case, style: Style) -> Case:
+def spelled(case: Case, style: Style) -> Case:
     first, *rest = case.settings.steps
     steps = (replace(first, options=Data(first.options, spelling=style)), *rest)
     return replace(case, settings=replace(case.settings, steps=steps))
@@ -136,7 +136,7 @@ def plainer_spelling(case: Case) -> Iterator[Case]:
     seed, habits = seed_and_habits(spelling_of(case))
     for size in (8, 3, 1):
         for start in range(0, len(habits), size) if size < len(habits) else ():
-            yield _spelled(case, (seed, *habits[:start], *habits[start + size :]))
+            yield spelled(case, (seed, *habits[:start], *habits[start + size :]))
 
 
 def respelled(case: Case) -> Iterator[Case]:
@@ -145,4 +145,4 @@ def respelled(case: Case) -> Iterator[Case]:
     if len(body) > 1 and habits:
         parts = [*[(op,) for op in body if isinstance(op, Call)][:2], body[:2], body[-2:], body[-1:]]
         for seed, part in itertools.product(range(40), dict.fromkeys(parts)):
-            yield _spelled(replace(case, program=replace(case.program, body=part)), (seed, *habits))
+            yield spelled(replace(case, program=replace(case.program, body=part)), (seed, *habits))

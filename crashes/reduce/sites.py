@@ -48,3 +48,7 @@ def edited(program: Program, replacements: Mapping[int, Sequence[Op]]) -> Progra
 
 def everywhere(program: Program, change: Callable[[Op], Op]) -> Program:
     return _visit(program, lambda number, op: (change(op),))
+
+
+def rewritten(program: Program, change: Callable[[Op], Sequence[Op]]) -> Program:
+    return _visit(program, lambda number, op: change(op))

@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 
 from qfuzz.oracles.examine import Examiner
-from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.validate import is_valid
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.settings import Case
@@ -25,6 +25,13 @@ def judge_afresh(examiner: Examiner, case: Case, history: Sequence[Case] = ()) -
         with contextlib.suppress(Declined):
             examiner.judge(earlier)
     return examiner.judge(case)
+
+
+def recurrence(failure: Judgement, judgement: Judgement) -> bool | None:
+    """Whether the judgement is that failure again. None where it neither passed nor failed."""
+    if judgement.verdict not in (Verdict.PASS, Verdict.FAIL):
+        return None
+    return judgement.same_failure(failure) and judgement.site == failure.site
 
 
 class Trial:
@@ -52,8 +59,21 @@ class Trial:
 
     def shows(self, case: Case, *, fresh: bool = False) -> bool:
         """Raises `Spent`."""
-        if not is_valid(case.program):
+        judgement = self._judge(case, fresh)
+        if judgement is None or not recurrence(self.failure, judgement) or not self.accepts(case, judgement):
             return False
+        self.failure = judgement
+        return True
+
+    def recurs(self, case: Case) -> bool | None:
+        """Whether it fails in the same way, whatever `accepts` says; None without a verdict. Raises `Spent`."""
+        judgement = self._judge(case, False)
+        return None if judgement is None else recurrence(self.failure, judgement)
+
+    def _judge(self, case: Case, fresh: bool) -> Judgement | None:
+        """That of the first attempt which shows the failure, or else of the last."""
+        if not is_valid(case.program):
+            return None
         for _ in range(self.attempts):
             if self.calls >= self._last_call or self._clock() > self._last_second:
                 raise Spent
@@ -63,13 +83,10 @@ class Trial:
                 else:
                     judgement = self.examiner.judge(case)
             except Declined:
-                return False
+                return None
             self.calls += 1
-            if judgement.same_failure(self.failure) and judgement.site == self.failure.site:
-                if not self.accepts(case, judgement):
-                    return False
-                self.failure = judgement
-                return True
+            if recurrence(self.failure, judgement):
+                break
             if self.failure.kind is Kind.PRECISION and judgement.kind in (Kind.MISCOMPILE, Kind.GLOBAL_PHASE):
                 self.graver = case, judgement
-        return False
+        return judgement

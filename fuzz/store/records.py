@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
+from qfuzz.crashes.description import Rank, rank_of, title_of
 from qfuzz.crashes.finding import Change, Finding, Outcome, decode_finding
 from qfuzz.names import unknown_name
 from qfuzz.oracles.verdict import Kind
@@ -68,6 +69,10 @@ class Record:
         finding = self.finding
         return {
             "id": finding.id,
+            "title": title_of(finding),
+            "rank": str(rank_of(finding)),
+            "cause": finding.cause or finding.id,
+            "trigger": finding.trigger.words if finding.trigger else "",
             "target": finding.compiler,
             "version": finding.version,
             "kind": str(finding.kind),
@@ -119,7 +124,7 @@ def load_records(store: Store) -> list[Record]:
 
 def _gravity(record: Record) -> tuple[object, ...]:
     finding = record.finding
-    order = _STATUS_ORDER.index(record.status), list(Kind).index(finding.kind)
+    order = _STATUS_ORDER.index(record.status), list(Rank).index(rank_of(finding)), list(Kind).index(finding.kind)
     return finding.kind is Kind.QUALITY, *order, finding.compiler, finding.component, finding.id
 
 
