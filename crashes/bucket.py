@@ -17,6 +17,7 @@ from qfuzz.program.walk import has_open_values, walk_deep
 from qfuzz.targets.compiler import Compiler
 from qfuzz.targets.settings import Case, Settings
 
+WRONG_RESULTS = WRONG_MEANING | {Kind.INVALID_OUTPUT, Kind.DISTRIBUTION}
 _CONDITIONAL_NON_GATE = "a measurement or reset under a condition"
 # What a reduced program still holds, it needs. Its shape is the first of these traits that it has: one trait, since
 # the same bug often has several minimal forms that differ in their commoner parts.
@@ -129,6 +130,11 @@ def names_its_cause(failure: Judgement) -> bool:
     """Whether the error alone tells the bug, whichever pass met it."""
     is_error = failure.kind in (Kind.CRASH, Kind.UNEXPECTED_REFUSAL)
     return is_error and (bool(failure.site) or len(failure.symptom.split()) >= _WORDS_OF_A_TELLING_MESSAGE)
+
+
+def needs_trigger(failure: Judgement) -> bool:
+    """Whether only a trigger can tell it from another bug. All hangs of a pass count as one, as each try is dear."""
+    return not names_its_cause(failure) and failure.kind is not Kind.HANG
 
 
 def finding_id(compiler: str, failure: Judgement, component: str, shape: str) -> str:

@@ -15,15 +15,16 @@ from qfuzz.program.expressions import BadAngle
 from qfuzz.program.features import gate_names
 from qfuzz.program.form import Block, Gate, Op, Program
 from qfuzz.program.gates import GATES
+from qfuzz.program.validate import is_valid
 from qfuzz.program.walk import qubits_of
 from qfuzz.targets.settings import Case
 
 
 class Reducer:
-    """Holds the best case so far. Its passes only propose."""
+    """Holds the best case so far. Its passes only propose. `slips` forbids a step from one case to another."""
 
-    def __init__(self, case: Case, trial: Trial) -> None:
-        self.best, self.trial = case, trial
+    def __init__(self, case: Case, trial: Trial, slips: Callable[[Case, Case], bool] | None = None) -> None:
+        self.best, self.trial, self._slips = case, trial, slips
         self.finished = False  # no proposal is left, as opposed to the allowance having ended
         self._size = size_of(case)
         self._tried = {case}
@@ -58,7 +59,7 @@ class Reducer:
         if size > self._size or (size == self._size and not vouched) or case in self._tried:
             return False
         self._tried.add(case)
-        if not self.trial.shows(case):
+        if (self._slips and is_valid(case.program) and self._slips(self.best, case)) or not self.trial.shows(case):
             return False
         self.best, self._size = case, size
         return True

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
@@ -15,8 +16,10 @@ from qfuzz.crashes.reduce.trial import Spent, Trial
 from qfuzz.crashes.reproducer.prove import FIRST_LIMIT_SHARE, RECHECKS, describe_witness, prove  # noqa: F401
 from qfuzz.crashes.stored import is_foreign
 from qfuzz.crashes.triage.blame import blame, hanging_pass
+from qfuzz.crashes.triage.identity import KnownBugs, with_trigger
 from qfuzz.crashes.triage.other_build import ChangeTrial
 from qfuzz.crashes.triage.rewording import reworded_crash
+from qfuzz.crashes.trigger.evidence import gains, sift
 from qfuzz.oracles.crash import hang
 from qfuzz.oracles.verdict import ADVISORY, Judgement, Kind, Verdict
 from qfuzz.program.form import Program
@@ -68,7 +71,8 @@ def triage(
     limit = timeout * FIRST_LIMIT_SHARE
     trial = Trial(target, failure, limit) if unlike is None else ChangeTrial(target, failure, limit, unlike)
     if (listed := _listed_error(finding, known, trial) or reworded_crash(finding, known, trial.shows)) is not None:
-        return prove(target, replace(listed, judgement=trial.failure, origin=origin), timeout)
+        listed = with_trigger(target, replace(listed, judgement=trial.failure), limit)
+        return prove(target, replace(listed, origin=origin), timeout)
     if not is_hang and not _confirm(case, trial, history) and not _confirm_after_restart(case, trial):
         note = f"It did not recur in {RECHECKS + RESTARTS} fresh processes."
         return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / (RECHECKS + RESTARTS + 1), note=note)
@@ -80,12 +84,13 @@ def triage(
             max(limit / 5, min(limit, SHORTEST_HANG_LIMIT)),
             target.compiler.patience(case.program, case.settings) or inf,
         )
-    reduced, component, minimal = _shrink(case, trial, seconds)
+    bugs = KnownBugs(known, trial)
+    reduced, component, minimal = _shrink(case, trial, seconds, bugs)
     trial.allow()
     if not is_hang and not trial.always_fresh and not trial.shows(reduced, fresh=True) and trial.attempts == 1:
         # The reduced case leaned on what the attempts before it had left in the process, or fails only at times.
         trial.always_fresh, trial.attempts = True, 2
-        reduced, component, minimal = _shrink(case, trial, seconds)
+        reduced, component, minimal = _shrink(case, trial, seconds, bugs)
     # A wrong gate with a small angle looks like lost precision, until reduction tries a plainer angle.
     if (cause := trial.graver or _spoilt_input(reduced, trial)) is not None and trial.accepts(*cause):
         return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin, unlike=unlike)
@@ -97,9 +102,8 @@ def triage(
     finding = replace(finding, id=identity, judgement=trial.failure, component=component, shape=shape, case=reduced)
     finding = replace(finding, history=trial.history, minimal=minimal)
     trial.allow()
-    twin = _same_bug(finding, known, trial)
+    finding, twin = bugs.identify(finding, max(seconds, 1))
     if twin is not None:
-        finding = replace(finding, id=twin.id)
         is_better = not is_hang and twin.component == component and size_of(reduced) < size_of(twin.case)
         if twin.version == finding.version and twin.script and not is_foreign(twin.script) and not is_better:
             return twin
@@ -152,12 +156,16 @@ def _confirm_after_restart(case: Case, trial: Trial) -> bool:
     return False
 
 
-def _shrink(case: Case, trial: Trial, seconds: float) -> tuple[Case, str, bool]:
+def _shrink(case: Case, trial: Trial, seconds: float, bugs: KnownBugs) -> tuple[Case, str, bool]:
     """Blames first, as one pass reduces faster than a preset, and again after, as a small case isolates better."""
     trial.allow(seconds=seconds, calls=MOST_CALLS)
     case, component = blame(case, trial)
     for _ in range(3):
-        reducer = Reducer(case, trial)
+        # What still fails without a known bug's trigger is another bug, and must not slip back into that one.
+        triggers = bugs.triggers(component)
+        with contextlib.suppress(Spent):
+            case, _ = sift(triggers, case, lambda one: trial.recurs(one) and trial.accepts(one, trial.failure))
+        reducer = Reducer(case, trial, functools.partial(gains, triggers.values()))
         reduced = reducer.run()
         case, component = blame(reduced, trial)
         if case == reduced:
@@ -180,38 +188,6 @@ def _spoilt_input(case: Case, trial: Trial) -> tuple[Case, Judgement] | None:
             if judgement.verdict is Verdict.FAIL and judgement.kind not in {*ADVISORY, Kind.HANG}:
                 return prefix, judgement
     return None
-
-
-def _same_bug(finding: Finding, known: Sequence[Finding], trial: Trial) -> Finding | None:
-    alike = [
-        other
-        for other in known
-        if other.compiler == finding.compiler and other.judgement.same_failure(finding.judgement)
-    ]
-    for other in known:
-        if other.id == finding.id:
-            return other
-    # A reduction that was cut short leaves traits that the failure does not need, so its own shape says little.
-    for other in () if finding.minimal else alike:
-        if other.component == finding.component and other.shape in bucket.traits_of(finding.case.program):
-            return other
-    # Where passes share code, it is the same bug where each program fails in the same way under the other's settings.
-    for other in alike:
-        same_shape = other.shape == finding.shape or not bucket.needs_shape(other.judgement)
-        crossings = (
-            _fails_under(one.case, another.case, trial) for one, another in ((finding, other), (other, finding))
-        )
-        related = trial.target.compiler.may_share_code(other.component, finding.component)
-        if other.component != finding.component and related and same_shape and all(crossings):
-            return other
-    return None
-
-
-def _fails_under(case: Case, other: Case, trial: Trial) -> bool:
-    own, theirs = case.settings, other.settings
-    with_their_pass = replace(own, steps=own.steps[:-1] + theirs.steps[-1:])
-    choices = dict.fromkeys([theirs, replace(theirs, device=own.device), with_their_pass])
-    return any(trial.shows(Case(case.program, settings)) for settings in choices)
 
 
 def _hit_rate(case: Case, trial: Trial) -> float:

@@ -23,7 +23,15 @@ from qfuzz.program.walk import bits_of, free_symbols, keep_wires, qubits_of, rew
 from qfuzz.targets.settings import Case
 
 _UNLIKE_GATES = {1: ("x", "h", "t", "ry", "rz", "rx"), 2: ("cx", "cz", "swap", "crz", "rzz"), 3: ("ccx", "cswap")}
-_RELATIONS_OF_WRITES = {"written twice", "written and read", "reused qubit"}
+# A need on the left says more than that on the right, which is then left out.
+_IMPLIED = {
+    **dict.fromkeys(("written twice", "written and read", "reused qubit"), Need(OPERATION, ("measure",), "x")),
+    "fractional power": Need("power"),
+    "symbol name": Need("symbol"),
+    "control": Need("wide gate"),
+    "loose wire": Need("registers"),
+    "gate name": Need(BLOCK, ("call",)),
+}
 _MOST_HABITS = 3  # with more, the text's spelling was not reduced
 
 
@@ -44,8 +52,8 @@ class _Learner:
 
     def trigger(self) -> Trigger:
         others = [need for need in self._candidates() if self._is_needed(need)]
-        if any(need.kind in _RELATIONS_OF_WRITES for need in others):  # which say more, and any write may do
-            others = [need for need in others if need.names != ("measure",)]
+        implied = {_IMPLIED.get(need.kind) for need in others}
+        others = [need for need in others if need not in implied]
         others = list(dict.fromkeys(self._any_block(need) if need.kind == BLOCK else need for need in others))
         gates = self._gates(Trigger(tuple(others)))
         if any(need.names[0] not in GATES or GATES[need.names[0]].num_qubits > 1 for need in gates):
@@ -62,7 +70,7 @@ class _Learner:
         for name in self.names:
             if name in BLOCKS:
                 yield Need(BLOCK, (name,))
-            elif name == "gphase" or name not in GATES and name not in LIBRARY:
+            elif name == "gphase" or (name not in GATES and name not in LIBRARY):
                 yield Need(OPERATION, (name,), "x" if name in ("measure", "reset", "barrier", "delay") else "")
         yield from map(Need, TRAITS)
         yield Need(EARLIER_STEP)
@@ -86,7 +94,7 @@ class _Learner:
 
     def _gates(self, others: Trigger) -> list[Need]:
         """The gates that no unlike gate can stand in for."""
-        names = [name for name in self.names if name in GATES and name != "gphase" or name in LIBRARY]
+        names = [name for name in self.names if (name in GATES and name != "gphase") or name in LIBRARY]
         objects = [need for name in names if name in LIBRARY and self._is_needed(need := self._object(name))]
         # Rounding, and the random spelling of a text, change with any gate.
         if objects or self.trial.failure.kind is Kind.PRECISION or any(one.kind == HABIT for one in others.needs):
@@ -126,7 +134,8 @@ class _Learner:
         serving = (name, *(other for other in family if fails[other]))
         harmless = [other for other in family if fails[other] is False]
         harmless += [other for other in _UNLIKE_GATES.get(spec.num_qubits, ("cx",)) if other not in serving]
-        return Need(OPERATION, serving, min(harmless, key=lambda one: bool(GATES[one].params) != bool(spec.params)))
+        nearest = min(harmless, key=lambda one: bool(GATES[one].params) != bool(spec.params), default="")
+        return Need(OPERATION, serving, nearest)
 
 
 def _are_related(name: str, other: str) -> bool:

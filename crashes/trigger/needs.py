@@ -133,9 +133,7 @@ class Trigger:
     @property
     def is_telling(self) -> bool:
         """Whether it needs more than most cases have."""
-        return any(
-            need.kind not in (EARLIER_STEP, "wide gate") and need.names != ("measure",) for need in self.needs
-        )
+        return any(need.kind not in (EARLIER_STEP, "wide gate") and need.names != ("measure",) for need in self.needs)
 
     @property
     def words(self) -> str:

@@ -36,6 +36,7 @@ from qfuzz.program.walk import (
 )
 
 BLOCKS = ("call", "box", "for", "while", "if", "switch")
+_MOST_FRESH_QUBITS = 3  # each doubles the cost of a check
 Removal = Callable[[Program], Program]
 
 
@@ -58,7 +59,9 @@ def gate_in_place_of(op: Op, name: str) -> Block:
     if len(operands) < spec.num_qubits:
         return ()
     letters = GATES[old.name].params if old.name in GATES else "a" * len(old.params)
-    angles = itertools.cycle([one for one, letter in zip(old.params, letters, strict=False) if letter == "a"] or [pi / 4])
+    angles = itertools.cycle(
+        [one for one, letter in zip(old.params, letters, strict=False) if letter == "a"] or [pi / 4]
+    )
     params = tuple(next(angles) if letter == "a" else 0.0 for letter in spec.params)
     qubits = controls + operands[len(operands) - spec.num_qubits :]
     return (replace(old, name=name, qubits=qubits, params=params, data=form.NO_DATA),)
@@ -106,9 +109,7 @@ def _with_fresh_writes(program: Program) -> Program:
 
     def renamed(block: Block) -> Iterator[Op]:
         for op in block:
-            if isinstance(op, form.For | form.While) and bits_written([op]):
-                yield from renamed(members(op))
-            elif isinstance(op, Call) and op.bits and len(list(_writes([op]))) > len(op.bits):
+            if isinstance(op, form.For | form.While | Call) and _repeats(list(_writes([op]))):
                 yield from renamed(members(op))
             elif inner := blocks_of(op):
                 op = op if (value := value_of(op)) is None else with_value(op, remap_value(value, latest))
@@ -132,9 +133,12 @@ def _writes(block: Collection[Op]) -> Iterator[int]:
             yield from list(_writes(members(op))) * (2 if isinstance(op, form.For | form.While) else 1)
 
 
-def _writes_twice(program: Program) -> bool:
-    bits = list(_writes(program.body))
+def _repeats(bits: list[int]) -> bool:
     return len(set(bits)) < len(bits)
+
+
+def _writes_twice(program: Program) -> bool:
+    return _repeats(list(_writes(program.body)))
 
 
 def _without_later_writes(program: Program) -> Program:
@@ -179,10 +183,6 @@ def _with_unwritten_reads(program: Program) -> Program:
     return _with_bits(program, rewrite(flat.body, change), len(read))
 
 
-def _without_reads(program: Program) -> Program:
-    return rewritten(program, lambda op: members(op) if _read_bits(op) else (op,))
-
-
 def _sparing_measured(program: Program) -> Program:
     """Without what acts on a qubit after its measurement."""
     flat, measured = _flat(program), set[int]()
@@ -194,6 +194,28 @@ def _sparing_measured(program: Program) -> Program:
 
     body = rewrite(flat.body, change)
     return program if body == flat.body else replace(flat, body=body)
+
+
+def _with_fresh_qubits(program: Program) -> Program:
+    """What acts on a qubit after its measurement gets a new one."""
+    flat, latest, measured = _flat(program), list(range(program.num_qubits)), set[int]()
+    fresh = itertools.count(program.num_qubits)
+
+    def change(op: Op) -> Block:
+        if not isinstance(op, ON_QUBITS):
+            return (op,)
+        for qubit in sorted(measured.intersection(op.qubits)):
+            latest[qubit] = next(fresh)
+            measured.remove(qubit)
+        measured.update(op.qubits if isinstance(op, Measure) else ())
+        return remap((op,), latest)
+
+    body = rewrite(flat.body, change)
+    more = next(fresh) - program.num_qubits
+    if more > _MOST_FRESH_QUBITS or not more:
+        return program
+    *others, last = program.qregs
+    return replace(flat, body=body, qregs=(*others, replace(last, size=last.size + more)))
 
 
 def _measuring_last(program: Program) -> Program:
@@ -330,11 +352,13 @@ def _trait(words: str, *removals: Removal, test: Callable[[Program], bool] | Non
 
 # Baselines store these keys.
 TRAITS = {
-    "written twice": _trait("a bit that is written twice", _with_fresh_writes, _without_later_writes, test=_writes_twice),
-    "written and read": _trait(
-        "a bit that is written and read", _with_unwritten_reads, _without_reads, test=_reads_written
+    "written twice": _trait(
+        "a bit that is written twice", _with_fresh_writes, _without_later_writes, test=_writes_twice
     ),
-    "reused qubit": _trait("a qubit that is used after its measurement", _measuring_last, _sparing_measured),
+    "written and read": _trait("a bit that is written and read", _with_unwritten_reads, test=_reads_written),
+    "reused qubit": _trait(
+        "a qubit that is used after its measurement", _measuring_last, _with_fresh_qubits, _sparing_measured
+    ),
     "nesting": _trait("one block or subcircuit inside another", _each(_unnested)),
     "else": _trait(
         "an else branch",

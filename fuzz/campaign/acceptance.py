@@ -6,11 +6,9 @@ from packaging.version import Version
 
 from qfuzz.crashes.accepted import DefaultReference, default_reference
 from qfuzz.crashes.baseline import Baseline, release_of
+from qfuzz.crashes.bucket import WRONG_RESULTS
 from qfuzz.crashes.finding import Change, Finding
-from qfuzz.oracles.verdict import WRONG_MEANING, Kind
 from qfuzz.targets.builds import Build
-
-WRONG_RESULTS = WRONG_MEANING | {Kind.INVALID_OUTPUT, Kind.DISTRIBUTION}
 
 
 class Acceptance:
@@ -43,8 +41,10 @@ class Acceptance:
         return default_reference(self.baseline if self._is_shipped else Baseline(others), tested)
 
     def rests_on_id(self, finding: Finding, change: Change | None, tested: Build) -> bool:
-        """Whether it is a wrong result that only its id calls known."""
+        """Whether it is a wrong result that only its id calls known, as its entry has no trigger worth the name."""
         entry = self.baseline.covering(finding.id, finding.version)
         if entry is None or finding.kind not in WRONG_RESULTS or change is Change.UNCHANGED:
+            return False
+        if entry.finding.trigger and entry.finding.trigger.is_telling:
             return False
         return self.accepts(finding, change) and not entry.is_accepted_on(tested)

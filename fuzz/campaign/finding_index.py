@@ -37,7 +37,7 @@ class FindingIndex:
         self.changes = self.knowledge.changes
         with store.transaction():
             for record, _ in stored_findings(store, named):
-                finding = self.findings[record.finding.id] = record.finding
+                finding = self.findings[record.finding.id] = self._as_listed(record.finding)
                 self.requests[finding.id] = record.request
                 self.fixed.update([finding.id] if record.fixed_in else [])
                 self.changes.update({finding.id: record.change} if record.change else {})
@@ -57,19 +57,24 @@ class FindingIndex:
             if entry.covers(version) and entry.finding.id not in self.fixed:
                 self.knowledge.learn(entry.finding, version)
 
-    def known(self, compiler: str) -> list[Finding]:
-        """The old findings that a new one may turn out to be. The baseline's come first, so that their ids win.
+    def known(self, compiler: str, version: str) -> list[Finding]:
+        """The old findings that a new one may turn out to be. Those listed for this version come first, and so win.
 
         Where the campaign has its own example of a listed bug, both serve, as only one may fail in another pass too.
         """
         own = {one.id: one for one in self._with_change(compiler, None, Change.UNCHANGED)}
-        listed = {entry.finding.id: entry.finding for entry in self.baseline.of(compiler)}
+        entries = sorted(self.baseline.of(compiler), key=lambda entry: not entry.covers(version))
+        listed = {entry.finding.id: entry.finding for entry in entries}
         displaced = [finding for name, finding in listed.items() if name in own and own[name].case != finding.case]
         return [*(listed | own).values(), *displaced]
 
     def known_changes(self, compiler: str, change: Change | None) -> list[Finding]:
         """The findings that only one build has, on the side of this change."""
-        return self._with_change(compiler, Change.FIXED if change is Change.FIXED else Change.INTRODUCED)
+        if change is Change.FIXED:
+            return self._with_change(compiler, change)
+        listed = (entry.finding for entry in self.baseline.of(compiler))
+        since = [finding for finding in listed if not self.acceptance.reference_has(finding)]
+        return [*self._with_change(compiler, Change.INTRODUCED), *since]
 
     def _with_change(self, compiler: str, *changes: Change | None) -> list[Finding]:
         return [
@@ -102,7 +107,7 @@ class FindingIndex:
             and sighting.example is not None
             and (group.is_unexplained or len(self.waiting()) < MOST_GROUPS_WAITING)
         ):
-            group.example = replace(sighting.example, id=group.id)
+            group.example = replace(sighting.example, id=group.id, cause=self.baseline.cause_of(group.finding or ""))
         self._save(group, hits_only=group is not fresh and group.example is stored)
 
     def waiting(self) -> list[FailureGroup]:
@@ -170,6 +175,8 @@ class FindingIndex:
             self._note_baseline(finding)
         if held is None or is_new or findings.rank(finding) < findings.rank(held):
             self.update(finding, request)
+        elif held.trigger is None and finding.trigger is not None:
+            self.update(replace(held, trigger=finding.trigger), self.requests[held.id])
         return is_new and not (held is None and self._merge_as_the_baseline_does(finding))
 
     def _merge_as_the_baseline_does(self, finding: Finding) -> bool:
@@ -181,7 +188,15 @@ class FindingIndex:
             findings.merge(self.store, finding.id, first)
         return first != finding.id
 
+    def _as_listed(self, finding: Finding) -> Finding:
+        """With its entry's trigger, which was found on the build that was accepted."""
+        entry = self.baseline.entries.get(finding.id)
+        trigger = finding.trigger if entry is None or entry.finding.trigger is None else entry.finding.trigger
+        return replace(finding, trigger=trigger, cause=self.baseline.cause_of(finding.id))
+
     def update(self, finding: Finding, request: TargetRequest) -> None:
+        bisected = self.findings[finding.id].bisected if finding.id in self.findings else ""
+        finding = self._as_listed(replace(finding, bisected=finding.bisected or bisected))
         self.findings[finding.id], self.requests[finding.id] = finding, request
         self.fixed.discard(finding.id)
         findings.set_failing(self.store, finding, request)

@@ -22,11 +22,13 @@ from qfuzz.targets.target import Target
 def reduce_record(store: Store, record: Record, target: Target, seconds: float, timeout: float) -> Record:
     """Triages an untriaged finding, or reduces a triaged one further. The result is saved only if it is better."""
     held = record.finding
+    if held.case.recorded:
+        raise UsageError(f"{held.id} was recorded by `qfuzz watch`, and its pass cannot be run by itself to reduce it")
     is_waiting = held.outcome is Outcome.UNTRIAGED
     index = None
     if is_waiting:
         index = FindingIndex(store, Acceptance(remembered_baseline(store) or Baseline()), reconsider=False)
-    known = index.known(held.compiler) if index and record.change in (None, Change.UNCHANGED) else ()
+    known = index.known(held.compiler, held.version) if index and record.change in (None, Change.UNCHANGED) else ()
     result = triage(
         target,
         held.case,
@@ -47,7 +49,7 @@ def reduce_record(store: Store, record: Record, target: Target, seconds: float, 
     if result.outcome not in (Outcome.CONFIRMED, Outcome.FLAKY):
         raise UsageError(f"{held.id} was not confirmed by its script: {result.note.strip().rpartition(chr(10))[2]}")
     if not is_waiting and size_of(result.case) <= size_of(held.case):
-        findings.set_example(store, replace(result, id=held.id))
+        findings.set_example(store, replace(result, id=held.id, cause=held.cause, bisected=held.bisected))
     return find_record(store, held.id)
 
 

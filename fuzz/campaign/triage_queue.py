@@ -66,7 +66,7 @@ class TriageQueue:
             group.request,
             group.id,
             example,
-            tuple(self.index.known(example.compiler)),
+            tuple(self.index.known(*self.versions[group.request])),
             float("inf") if self.settings.deterministic else min(REDUCTION_SECONDS, max(spare / 3, SHORTEST_REDUCTION)),
             timeout,
             timeout < self.settings.timeout,

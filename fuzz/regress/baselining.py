@@ -20,7 +20,7 @@ from qfuzz.targets.builds import Build
 class Edit:
     """`outside` and `left out` change nothing, and are for the user to act on."""
 
-    action: Literal["added", "linked", "accepted", "closed", "outside", "left out"]
+    action: Literal["added", "linked", "trigger", "accepted", "closed", "outside", "left out"]
     entry: Entry
     detail: str
 
@@ -74,6 +74,10 @@ def _edits_for(record: Record, duplicate_of: str, baseline: Baseline, build: Bui
     if record.link and not entry.link:
         entry = replace(entry, link=record.link)
         yield Edit("linked", entry, record.link)
+    # Another build may have further faults, which would pass for part of the trigger.
+    if entry.finding.trigger is None and finding.trigger is not None and build and entry.is_accepted_on(build):
+        entry = replace(entry, finding=replace(entry.finding, trigger=finding.trigger))
+        yield Edit("trigger", entry, finding.trigger.words or "none was found")
     if record.fixed_in:
         yield from _closing(entry, record.fixed_in)
     elif not entry.covers(finding.version):

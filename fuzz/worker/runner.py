@@ -26,9 +26,9 @@ from qfuzz.targets.compiler import CONSTRUCTION, Compiler, Declined, Recipe
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case, Settings
 from qfuzz.targets.target import Target
-from qfuzz.worker.grouping import group_of
 from qfuzz.worker.messages import Fuzzed, FuzzJob, JobResult, JobSettings, Sighting
 from qfuzz.worker.pacing import Pacer, heft
+from qfuzz.worker.probing import Prober
 from qfuzz.worker.session import WorkerSession
 from qfuzz.worker.sorting import change_at_a_glance
 
@@ -62,6 +62,7 @@ class FuzzJobRunner:
         self.target = session.target(job.request)
         self.rng = random.Random(f"{settings.seed} {self.target.compiler.name} {job.activity} {job.numbers.start}")
         self._pacers: dict[TargetRequest, Pacer] = {}
+        self._probers: dict[TargetRequest, Prober] = {}
         self._hanging = set(job.knowledge.hanging)
         self._is_guided = settings.guided and not job.repeats
         self._meetings: Counter[tuple[TargetRequest, str, frozenset[Feature]]] = Counter()
@@ -87,6 +88,11 @@ class FuzzJobRunner:
             per_program = self.session.target(request).compiler.seconds_per_program
             self._pacers[request] = Pacer(self.job.paces[request], not self.settings.deterministic, per_program)
         return self._pacers[request]
+
+    def _prober(self, request: TargetRequest) -> Prober:
+        if request not in self._probers:
+            self._probers[request] = Prober(self.session, request, self.settings, self._start)
+        return self._probers[request]
 
     def _mind_cpu(self) -> None:
         """A job that generates its programs also leaves time to triage the failures that nothing explains yet."""
@@ -245,7 +251,7 @@ class FuzzJobRunner:
         if self.job.repeats and (subject != CONSTRUCTION or verdict != Verdict.PASS):
             counts.file[origin][verdict] += 1
         if judgement.verdict is Verdict.FAIL:
-            self._sight(case, judgement, origin, request)
+            self._sight(subject, case, judgement, origin, request)
         elif judgement.verdict is Verdict.ERROR:
             self._keep_error(judgement.message, case, request)
         elif judgement.verdict is not Verdict.PASS:
@@ -263,7 +269,7 @@ class FuzzJobRunner:
         fresh = InternalErrorRecord(request.text, message, case, hits=0)
         self.result.internal_errors.setdefault(message[-200:], fresh).hits += 1
 
-    def _sight(self, case: Case, failure: Judgement, origin: str, request: TargetRequest) -> None:
+    def _sight(self, subject: str, case: Case, failure: Judgement, origin: str, request: TargetRequest) -> None:
         target = self.session.target(request)
         if failure.kind is Kind.HANG:
             failure = replace(failure, component=target.compiler.hang_suspect(case.settings) or failure.component)
@@ -271,7 +277,10 @@ class FuzzJobRunner:
         change = change_at_a_glance(self.session, self.settings, request, case, failure)
         if request in self.settings.old and change is not Change.FIXED:
             return  # the new version fails too, and is reported for it
-        group, family, finding = group_of(target, case, failure, self.job.knowledge)
+        prober = self._prober(request)
+        # Another build is better evidence than a trigger.
+        grouped = prober.group(case, failure, self.job.knowledge, tests=change in (None, Change.UNSORTED))
+        group, family, case, finding, _ = grouped
         if change is not None and self.job.knowledge.changes.get(finding or "") is not change:
             group, finding = short_hash(group, change), None  # an old bug must not hide a new one that looks like it
         sighting = self.fuzzed.sightings.setdefault(group, Sighting(request, group, family, finding, change=change))
@@ -287,3 +296,6 @@ class FuzzJobRunner:
                 if earlier.program is case.program or names.intersection(step.name for step in earlier.settings.steps)
             ]
             sighting.example = untriaged(target, case, failure, related[-40:], origin)
+        if self.job.numbers and request not in self.settings.old:  # not the user's own programs
+            for hidden, judgement in prober.behind(grouped, failure):
+                self.record(subject, hidden, judgement, origin, request)
