@@ -37,4 +37,4 @@ def test_a_listed_example_still_serves_once_the_campaign_has_its_own(store):
     listed = replace(own, case=case_of(Program.of(2, gates("t 1")), "DropsT"), script="")
     index = FindingIndex(store, Acceptance(Baseline({listed.id: Entry(listed)})))
     index.file(own, REQUEST, 0)
-    assert index.known("qiskit") == [own, listed]
+    assert index.known("qiskit", own.version) == [own, listed]

@@ -1,7 +1,9 @@
 """A failure is known only on evidence: the build that it was accepted on, or a reference that fails alike."""
 
 import itertools
+import re
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -86,7 +88,7 @@ def test_a_listed_id_does_not_cover_a_new_fault_on_another_build(run, accept, na
     assert not {one.finding.id for one in new.failing} & {one.finding.id for one in old.records}
 
 
-def test_without_its_reference_a_listed_wrong_result_is_inconclusive(run, accept, monkeypatch):
+def test_without_its_reference_a_listed_wrong_result_needs_a_trigger(run, accept, monkeypatch):
     baseline = accept(run("Stays", OLD))
     assert run("Stays", NEW, baseline=baseline).exit_status == 0
 
@@ -96,6 +98,8 @@ def test_without_its_reference_a_listed_wrong_result_is_inconclusive(run, accept
         return version(NEW)
 
     monkeypatch.setattr(session, "open_target", offline)
+    assert run("Stays", NEW, baseline=baseline).exit_status == 0
+    Path(baseline).write_text(re.sub(r"(?ms)^trigger = \[.*?\]\n", "", Path(baseline).read_text()))
     summary = run("Stays", NEW, baseline=baseline)
     assert summary.exit_status == 3
     assert "--reference qiskit@" in summary.gaps[0]
