@@ -44,8 +44,12 @@ _EFFECTS = {
     Kind.QUALITY: "does worse than before on",
 }
 _OP_WORDS: dict[type, str] = {form.Assign: "store", form.For: "for loop", form.While: "while loop"}
+_UNSEEN_NEEDS = {  # those that a list of operations does not show
+    *("written twice", "written and read", "reused qubit", "expression", "loop variable"),
+    *("joint measurement", "inverted measurement", "loose wire", "variable", "registers"),
+}
 _FEATURE_WORDS = {
-    Feature.REWRITTEN_BITS: "a bit written twice",
+    Feature.REWRITTEN_BITS: "a bit that is written twice",
     Feature.LOOSE_WIRES: "wires outside any register",
     Feature.VARIABLES: "a classical variable",
     Feature.EXPRESSIONS: "an expression as condition",
@@ -75,7 +79,7 @@ def title_of(finding: Finding) -> str:
         circuit, needs = f"a circuit of {plural(count_ops(program), 'operation')}, not yet reduced", []
     else:
         circuit = _circuit_words(program)
-        needs = [*_declared(program), *_chosen(finding.case.settings)]
+        needs = [*_conditions(finding), *_odd_name(program), *_chosen(finding.case.settings)]
     effect, detail = _effect(finding)
     before = [step.name for step in finding.case.settings.steps[:-1] if step.name != finding.component][-2:]
     parts = [
@@ -103,8 +107,8 @@ def _effect(finding: Finding) -> tuple[str, str]:
 
 def _opening(message: str) -> str:
     """Its first sentence, without the addresses and running numbers that differ from run to run."""
-    sentence = re.split(r"\n|\.(?:\s|$)", message.strip().strip('"'))[0]
-    return one_line(re.sub(r" at 0x\w+|(?<=circuit)-\d+", "", sentence), 80)
+    sentence = re.split(r"\n|\.(?:\s|$)", re.sub(r"""^(['"])(.* .*)\1$""", r"\2", message.strip()))[0]
+    return one_line(re.sub(r" at 0x\w+|UUID\(.*?\), |(?<=circuit)-\d+", "", sentence), 80)
 
 
 def _listed(words: list[str]) -> str:
@@ -154,8 +158,14 @@ def _modifier_words(modifier: form.Modifier) -> str:
     return f"power {modifier.exponent:g} of" if isinstance(modifier, form.Power) else "inverse"
 
 
-def _declared(program: Program) -> Iterator[str]:
-    yield from (words for feature, words in _FEATURE_WORDS.items() if feature in features_of(program))
+def _conditions(finding: Finding) -> list[str]:
+    """What the bug needs beyond its operations: by its trigger, or else by what is left in the case."""
+    if finding.trigger:
+        return [need.words for need in finding.trigger.needs if need.kind in _UNSEEN_NEEDS][:2]
+    return [words for feature, words in _FEATURE_WORDS.items() if feature in features_of(finding.case.program)]
+
+
+def _odd_name(program: Program) -> Iterator[str]:
     names = [register.name for register in program.qregs + program.cregs if register.kind != "loose"]
     names += program.bindings[0] if program.bindings else ()
     yield from [f"the name {name!r}" for name in names if not is_plain_name(name)][:1]

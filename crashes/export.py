@@ -109,7 +109,9 @@ def _as_openqasm(program: Program) -> str | None:
 def with_fresh_script(target: Target, finding: Finding, timeout: float) -> Finding:
     """Written from the case. The stored one serves only if this user made it, and no fresh one shows the bug."""
     has_own = bool(finding.script) and not is_foreign(finding.script)
-    if finding.kind is Kind.QUALITY:
+    if finding.case.recorded and not has_own:
+        raise UsageError(f"{finding.id} was recorded by `qfuzz watch` and has no script of yours; see `qfuzz show`")
+    if finding.kind is Kind.QUALITY or finding.case.recorded:
         if not has_own:
             raise UsageError(f"a script for {finding.id} needs both versions; run `qfuzz regress` here to write one")
         return finding

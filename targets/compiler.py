@@ -35,6 +35,7 @@ from qfuzz.targets.claims import Claim
 from qfuzz.targets.contract import Contract
 from qfuzz.targets.own.forms import OwnPasses
 from qfuzz.targets.own.offer import Offer
+from qfuzz.targets.proofs import ProofWords
 from qfuzz.targets.settings import Settings
 
 CONSTRUCTION = "circuit construction"
@@ -150,8 +151,7 @@ class Compiler(ABC):
     families: ClassVar[tuple[str, ...]] = ()  # patterns for the names of steps that run the same code
     operation_names: ClassVar[str] = ""  # a pattern for those that stand without quotes in its error messages
     skipped: ClassVar[Mapping[str, str]] = {}  # pass name: why it is not fuzzed
-    # The SDK's everyday expressions for the matrices of `circuit` and `compiled`, which make the shortest reproducer.
-    plain_matrices: ClassVar[tuple[str, str] | None] = None
+    proof_words: ClassVar[ProofWords | None] = None  # without them, reproducers carry a general interpreter
     defines_phase: ClassVar[bool] = True  # otherwise its gates are held to their matrices up to global phase
     # Its sets are ordered by the addresses of classes, which forks share, so only a restarted host sees another order.
     hashes_addresses: ClassVar[bool] = False

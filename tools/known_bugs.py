@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import re
 import tempfile
+import tomllib
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -13,8 +14,9 @@ import typer
 from packaging.version import Version
 
 from qfuzz.crashes.baseline import KNOWN, Baseline, Entry, amend_baseline, read_baseline
+from qfuzz.crashes.description import Rank, rank_of
 from qfuzz.crashes.export import with_fresh_script, write_script
-from qfuzz.crashes.finding import Finding
+from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.triage.bisect import Bisection
 from qfuzz.crashes.triage.replay import Replayed, replay
 from qfuzz.oracles.verdict import Kind
@@ -27,6 +29,7 @@ from qfuzz.targets.target import Target
 
 OLDER_RELEASES = {"qiskit": "1.3.0 2.0.0 2.4.0 2.5.0", "tket": "1.31.1 2.9.1", "cirq": "1.4.1 1.6.1"}
 MARK = "<!-- tools/known_bugs.py writes the rest of this page. -->\n"
+ARGUABLE = KNOWN.with_name("arguable.toml")
 TIMEOUT = 30.0
 Targets = Annotated[
     list[str] | None, typer.Option("--target", help="NAME@PYTHON, for a release that is not to be fetched.")
@@ -55,10 +58,12 @@ def script_path(entry: Entry) -> Path:
     return next(folder.glob(f"*-{identity}.py"), folder / f"{'-'.join(words)}-{identity}.py")
 
 
-def proved_script(finding: Finding, releases: Releases) -> str:
-    """Written from the case, and run on the release that the bug was seen in."""
+def proved_script(finding: Finding, releases: Releases, warm: bool = False) -> str:
+    """Written from the case, and run on the release that the bug was seen in; if `warm`, only in a host."""
     target = releases.target(finding.compiler, finding.version)
     finding = with_fresh_script(target, replace(finding, script=""), TIMEOUT)
+    if warm and finding.outcome is Outcome.CONFIRMED:
+        return finding.script
     with tempfile.TemporaryDirectory() as empty:
         finding, run = write_script(finding, target.compiler, target.python, Path(empty, "repro.py"), TIMEOUT)
     if run.status != 1:
@@ -83,23 +88,43 @@ def entry_for(finding: Finding, baseline: Baseline, releases: Releases) -> Entry
     raise UsageError(f"{finding.id} does not fail on {finding.compiler} {finding.version}")
 
 
-def _row(entry: Entry) -> str:
+def arguable(baseline: Baseline) -> dict[str, str]:
+    """Why each of these bugs may be none. A bug is arguable only if the id that leads it is."""
+    reasons = tomllib.loads(ARGUABLE.read_text())
+    return {name: reason for reason, names in reasons.items() for name in names if name in baseline.entries}
+
+
+def counted_bugs(baseline: Baseline) -> list[Entry]:
+    doubts = arguable(baseline)
+    return [entry for name, entry in baseline.entries.items() if not entry.duplicate_of and name not in doubts]
+
+
+def _row(entry: Entry, remark: str) -> str:
     title = re.sub(r"[][*|<`\\]", r"\\\g<0>", entry.note)
     since = entry.versions.removeprefix(">=").replace(",<", ", fixed in ")
     upstream = f"[report]({entry.link})" if entry.link else "no report found"
-    return (
-        f"| [{title}]({script_path(entry).relative_to(KNOWN.parent)}) | {entry.finding.kind} | {since} | {upstream} |\n"
-    )
+    link = f"[{title}]({script_path(entry).relative_to(KNOWN.parent)})"
+    return f"| {link} | {entry.finding.kind} | {remark} | {since} | {upstream} |\n"
+
+
+def _order(entry: Entry) -> tuple[object, ...]:
+    return list(Rank).index(rank_of(entry.finding)), list(Kind).index(entry.finding.kind), entry.note.lower()
 
 
 def readme() -> str:
     text, baseline = KNOWN.with_name("README.md").read_text().partition(MARK)[0] + MARK, read_baseline(KNOWN)
+    bugs, doubts = sorted(counted_bugs(baseline), key=_order), arguable(baseline)
+    doubted = [baseline.entries[name] for name in doubts if not baseline.entries[name].duplicate_of]
+    text += f"\n| Compiler | {' | '.join(f'`{rank}`' for rank in Rank)} | Bugs | Arguable |\n|---|{'--:|' * 5}\n"
+    for names in (*([name] for name in DEFAULT_TARGETS), DEFAULT_TARGETS):
+        ranks = [rank_of(entry.finding) for entry in bugs if entry.finding.compiler in names]
+        counts = *map(ranks.count, Rank), len(ranks), sum(entry.finding.compiler in names for entry in doubted)
+        text += f"| {'All' if names[1:] else compiler_class(names[0]).title} | {' | '.join(map(str, counts))} |\n"
+    head = "\n## {}\n\n| Bug | Kind | {} | Since | Upstream |\n|---|---|---|---|---|\n"
     for name in DEFAULT_TARGETS:
-        bugs = [entry for entry in baseline.of(name) if not entry.duplicate_of]
-        bugs.sort(key=lambda entry: (list(Kind).index(entry.finding.kind), entry.note.lower()))
-        text += f"\n## {compiler_class(name).title}\n\n| Bug | Kind | Since | Upstream |\n|---|---|---|---|\n"
-        text += "".join(map(_row, bugs))
-    return text
+        text += head.format(compiler_class(name).title, "Rank")
+        text += "".join(_row(entry, rank_of(entry.finding)) for entry in bugs if entry.finding.compiler == name)
+    return text + head.format("Arguable", "Why") + "".join(_row(entry, doubts[entry.finding.id]) for entry in doubted)
 
 
 @app.command("list")
@@ -109,7 +134,13 @@ def write_list() -> None:
 
 
 @app.command()
-def script(ids: Annotated[list[str] | None, typer.Argument()] = None, target: Targets = None) -> None:
+def script(
+    ids: Annotated[list[str] | None, typer.Argument()] = None,
+    target: Targets = None,
+    warm: Annotated[
+        bool, typer.Option(help="Run them in a host, not a process each, and take hangs on trust.")
+    ] = False,
+) -> None:
     """Write these bugs' scripts, or all, from their entries. A script that does not show its bug is not written."""
     bugs = {name: entry for name, entry in read_baseline(KNOWN).entries.items() if not entry.duplicate_of}
     if unknown := sorted(set(ids or ()) - bugs.keys()):
@@ -118,7 +149,7 @@ def script(ids: Annotated[list[str] | None, typer.Argument()] = None, target: Ta
     with Releases(target) as releases:
         for name in ids or bugs:
             try:
-                script_path(bugs[name]).write_text(proved_script(bugs[name].finding, releases))
+                script_path(bugs[name]).write_text(proved_script(bugs[name].finding, releases, warm))
                 print("wrote", script_path(bugs[name]))
             except UsageError as error:
                 failed.append(name)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import singledispatch
 
 from qfuzz.crashes.reproducer import excerpts, proofs
 from qfuzz.crashes.reproducer.evidence import Evidence
+from qfuzz.crashes.reproducer.short import Proof, short_proofs, simulator_proofs
 from qfuzz.crashes.reproducer.standalone import joined
 from qfuzz.crashes.reproducer.wide_proof import wide_proof
 from qfuzz.oracles.conformance import CHANGED_DELAYS
@@ -39,15 +40,9 @@ class Broken:
     evidence: Evidence
 
 
-@dataclass(frozen=True)
-class Proof:
-    parts: Sequence[str]
-    independent: bool = True  # see `script.Script`
-
-
 @singledispatch
 def proofs_of(claim: Claim, broken: Broken) -> Iterator[Proof]:
-    """The most convincing comes first. Every claim holds the compiled circuit to its contract, as these do."""
+    """The plainest comes first. Every claim holds the compiled circuit to its contract, as these do."""
     return _of_circuit(broken.target, broken.case, broken.failure, broken.evidence)
 
 
@@ -65,6 +60,7 @@ def _round_trip(claim: RoundTrip, broken: Broken) -> Iterator[Proof]:
 @proofs_of.register
 def _same_state(claim: SameState, broken: Broken) -> Iterator[Proof]:
     if broken.failure.kind is Kind.DISTRIBUTION:
+        yield from simulator_proofs(broken.target, broken.case)
         yield Proof([broken.evidence.recipe.source, _STATES_DIFFER])
     else:
         yield from proofs_of(Claim(claim.contract), broken)
@@ -75,6 +71,7 @@ def _samples(claim: Samples, broken: Broken) -> Iterator[Proof]:
     if broken.failure.kind is not Kind.DISTRIBUTION:
         yield from proofs_of(Claim(claim.contract), broken)
         return
+    yield from simulator_proofs(broken.target, broken.case)
     shots = 2 * (broken.failure.shots or claim.shots)
     closing = joined(
         f"expected = lambda seed: shares(sample(*source, {shots}, seed))" if claim.against_source else _EXACT_CHANCES,
@@ -90,26 +87,29 @@ def _of_circuit(target: Target, case: Case, failure: Judgement, evidence: Eviden
     if (wide := wide_proof(target, case, failure, evidence)) is not None:
         yield Proof([wide])
     elif not recipe.source:
-        for twin, independent in proofs.twins(target, case.program, evidence.source) if evidence.source else ():
+        for twin, same, independent in proofs.twins(target, case.program, evidence.source) if evidence.source else ():
+            for short in short_proofs(target, case, failure, evidence, twin, same):
+                yield replace(short, independent=independent)
             yield Proof([twin, proofs.meaning(case.program, failure, evidence)], independent)
     elif evidence.exported is not None:
         shown = [recipe.source, "qasm_text = compiled\nprint(qasm_text)"]
         by_text = proofs.same_text(evidence.exported, failure)
         if recipe.reload and failure.symptom != CHANGED_DELAYS:
             if failure.kind is Kind.INVALID_OUTPUT:
-                loading = excerpts.loading_alone(recipe.layout, recipe.reload)
+                words = target.compiler.proof_words
+                reload = excerpts.plainly(recipe.reload, words.shorthands if words else ())
+                loading = excerpts.loading_alone(recipe.layout, reload)
                 yield Proof([*shown, proofs.does_not_load(loading, by_text)])
             elif evidence.source is not None:
+                yield from short_proofs(target, case, failure, evidence, joined(recipe.source, "print(compiled)"))
                 loading = proofs.loads(joined(recipe.layout, recipe.reload), by_text)
                 yield Proof([*shown, loading, proofs.meaning(case.program, failure, evidence)])
         yield Proof([*shown, by_text], independent=False)
     elif failure.kind is Kind.INVALID_OUTPUT:
-        yield Proof([work, proofs.broken_rule(recipe, failure)])
+        yield from (Proof([work, rule]) for rule in proofs.broken_rules(recipe, failure))
     elif evidence.source is not None:
-        as_judged = target.compiler.as_judged(case.program)
-        if not as_judged and (plain := proofs.plain_meaning(target.compiler, case, failure, evidence)) is not None:
-            yield Proof([recipe.source, plain])
-        closing = joined(as_judged, proofs.meaning(case.program, failure, evidence))
+        yield from short_proofs(target, case, failure, evidence, work)
+        closing = joined(target.compiler.as_judged(case.program), proofs.meaning(case.program, failure, evidence))
         yield Proof([work, closing])
         restored = "circuit = untouched  # the input has been changed as well"
         yield Proof([f"untouched = pickle.loads(pickle.dumps(circuit))\n{work}\n{restored}", closing])

@@ -6,6 +6,9 @@ import contextlib
 from dataclasses import dataclass, replace
 from functools import partial
 
+from qfuzz.crashes.reproducer.changes import changes_between, effect_of
+from qfuzz.crashes.reproducer.excerpts import assigned_in
+from qfuzz.crashes.reproducer.standalone import joined
 from qfuzz.oracles.conformance import Nonconforming
 from qfuzz.oracles.equivalence import Output, Witness, find_witness
 from qfuzz.oracles.examine import Examiner
@@ -32,7 +35,11 @@ class Evidence:
     source: Program | None = None  # bound, as the oracle compared it
     output: Output | None = None
     witness: Witness | None = None
-    in_place: bool = False  # the output has the input's own qubits, unmoved
+    unmoved: bool = False  # the output has the input's own qubits, and no layout could move them
+    comparable: bool = False  # see `ProofWords`
+    distance: float | None = None  # in this run; a baseline stores none
+    changes: str = ""
+    effect: str = ""
 
     @property
     def zeroed(self) -> set[int]:
@@ -70,19 +77,41 @@ def gather_evidence(examiner: Examiner, case: Case, failure: Judgement) -> Evide
                 break
         else:
             return Evidence(recipe, draw(build, "circuit"))
-        answer = result.reply.answer
+        answer, failure = result.reply.answer, result.judgement
     after = draw(f"{build}\n{recipe.source}", "compiled") if recipe.source else ""
     exported = answer.qasm if isinstance(answer, QasmOutput) else None
-    evidence = Evidence(recipe, draw(build, "circuit"), after, exported)
+    evidence = Evidence(recipe, draw(build, "circuit"), after, exported, distance=failure.distance)
     if failure.kind in WRONG_MEANING and isinstance(answer, CircuitOutput | QasmOutput | Observed):
         with contextlib.suppress(Undecided, Nonconforming):
             source, output = examination.sources[0], examination.outputs(answer)[0]
             evidence = replace(
                 evidence, source=source, output=output, witness=find_witness(source, output, recipe.contract)
             )
-            has_coupling = case.settings.device is not None and case.settings.device.edges is not None
-            if exported is None and not has_coupling and output.program.num_qubits == source.num_qubits:
-                placing = f"{build}\ninitial = final = qubits\n{recipe.source}\n{recipe.layout}"
-                placed = target.value_of(placing, "list(initial) == list(final) == list(qubits)", examiner.limit)
-                evidence = replace(evidence, in_place=bool(placed))
+            built = examination.outputs(examination.built.answer)[0] if recipe.source else Output(source)
+            is_silent = failure.kind in (Kind.MISCOMPILE, Kind.ROUNDTRIP) and bool(recipe.source)
+            effect = effect_of(built, output) if is_silent else ""
+            evidence = replace(evidence, changes=changes_between(built, output), effect=effect)
+            return _with_placement(examiner, case, evidence)
     return evidence
+
+
+def _with_placement(examiner: Examiner, case: Case, evidence: Evidence) -> Evidence:
+    """On a device with couplings, a right output may have another layout than this one."""
+    assert evidence.source is not None and evidence.output is not None
+    words, recipe, device = examiner.target.compiler.proof_words, evidence.recipe, case.settings.device
+    if not recipe.source:
+        return replace(evidence, comparable=True)
+    if words is None or (device and device.edges is not None):
+        return evidence
+    work = joined(recipe.source, recipe.layout, recipe.reload if evidence.exported is not None else "")
+    defaults = (
+        "initial = qubits" * ("initial" not in assigned_in(work)),
+        "final = initial" * ("final" not in assigned_in(work)),
+    )
+    # Where qubits go by their numbers, equal qubits are not enough.
+    in_order = words.comparable if words.clbits else "True"
+    tests = f"[list(initial) == list(final) == list(qubits) and {in_order}, bool({words.comparable})]"
+    source = joined(examiner.target.render(case.program), work, *defaults)
+    unmoved, comparable = examiner.target.value_of(source, tests, examiner.limit) or (False, False)
+    is_as_wide = evidence.output.program.num_qubits == evidence.source.num_qubits
+    return replace(evidence, unmoved=unmoved, comparable=comparable and is_as_wide)

@@ -9,16 +9,15 @@ from dataclasses import replace
 
 from qfuzz.crashes.reduce.simpler_ops import STYLED, as_matrix_gate
 from qfuzz.crashes.reproducer.evidence import Evidence
-from qfuzz.crashes.reproducer.excerpts import assigned_in
+from qfuzz.crashes.reproducer.excerpts import assigned_in, operands_of
 from qfuzz.crashes.reproducer.standalone import indented
 from qfuzz.oracles.limits import wrong_above
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.program.form import Block, Call, Gate, Op, Program
 from qfuzz.program.library import LIBRARY
 from qfuzz.program.walk import inline, rewrite
-from qfuzz.targets.compiler import Compiler, Declined, Recipe
+from qfuzz.targets.compiler import Declined, Recipe
 from qfuzz.targets.contract import Keeps
-from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 from qfuzz.transforms.unoptimise import simpler_gates
 
@@ -32,6 +31,9 @@ def layout_names(evidence: Evidence) -> tuple[str, str, str]:
     if not recipe.source:
         return "initial", "initial", "final_bits"
     assigned = assigned_in(recipe.reload if evidence.exported is not None else f"{recipe.source}\n{recipe.layout}")
+    assigned -= set(
+        re.findall(r"^(initial(?= = qubits$)|final_bits(?= = bits$))", recipe.layout, re.MULTILINE)
+    ) - assigned_in(recipe.reload)
     initial = "initial" if "initial" in assigned else "qubits"
     return initial, "final" if "final" in assigned else initial, "final_bits" if "final_bits" in assigned else "bits"
 
@@ -39,46 +41,46 @@ def layout_names(evidence: Evidence) -> tuple[str, str, str]:
 def meaning(program: Program, failure: Judgement, evidence: Evidence) -> str:
     """Compares `circuit` and `compiled` by the SDK's own matrices."""
     assert evidence.witness is not None
-    if _has_matrices(evidence):
+    if has_matrices(evidence):
         return _verdict(
             program, evidence, _by_matrices(failure, evidence, _placed_matrices(evidence)), failure.distance or 1.0
         )
     return _verdict(program, evidence, _by_branches(program, evidence), evidence.witness.distance)
 
 
-def plain_meaning(compiler: Compiler, case: Case, failure: Judgement, evidence: Evidence) -> str | None:
-    """The same in the SDK's everyday words, where every qubit stays in its place."""
-    if not (compiler.plain_matrices and evidence.in_place and _has_matrices(evidence)):
-        return None
-    if len(evidence.zeroed) not in (0, case.program.num_qubits):  # which columns those are depends on the SDK's order
-        return None
-    lines = [f"{name} = {matrix}" for name, matrix in zip(("expected", "actual"), compiler.plain_matrices, strict=True)]
-    return _verdict(case.program, evidence, _by_matrices(failure, evidence, lines), failure.distance or 1.0)
-
-
-def _has_matrices(evidence: Evidence) -> bool:
+def has_matrices(evidence: Evidence) -> bool:
     assert evidence.output is not None
     is_small = evidence.output.program.num_qubits <= WIDEST_COMPARED_UNITARY
     return evidence.recipe.contract.keeps is Keeps.STATE and is_small and evidence.is_unitary
 
 
+def is_about_phase(failure: Judgement) -> bool:
+    return failure.kind is Kind.GLOBAL_PHASE or failure.symptom == "phase"
+
+
+def binding_lines(program: Program, evidence: Evidence) -> list[str]:
+    if not program.bindings:
+        return []
+    # Triage leaves several bindings only where none fails alone.
+    others = [f"bind(compiled, {dict(other)!r})  # should leave no trace" for other in program.bindings[1:]]
+    both = "circuit, compiled = bind(circuit, values), bind(compiled, values)"
+    # With no steps the binding itself may be at fault, and `circuit` is a twin that was built from numbers.
+    binding = both if evidence.recipe.source else "compiled = bind(compiled, values)"
+    return [*others, f"values = {dict(program.bindings[0])!r}", binding]
+
+
 def _verdict(program: Program, evidence: Evidence, lines: list[str], reached: float) -> str:
-    if program.bindings:
-        values = f"values = {dict(program.bindings[0])!r}"
-        both = "circuit, compiled = bind(circuit, values), bind(compiled, values)"
-        # With no steps the binding itself may be at fault, and `circuit` is a twin that was built from numbers.
-        lines = [values, both if evidence.recipe.source else "compiled = bind(compiled, values)", *lines]
-        # Triage leaves several bindings only where none fails alone.
-        lines[:0] = [f"bind(compiled, {dict(other)!r})  # should leave no trace" for other in program.bindings[1:]]
-    return exit_by_distance(lines, reached)
+    return exit_by_distance([*binding_lines(program, evidence), *lines], reached)
+
+
+def threshold_for(reached: float) -> float:
+    return min(wrong_above(0), reached / 3)
 
 
 def exit_by_distance(lines: list[str], reached: float) -> str:
     """`lines` set `distance`, which was `reached` in the failing run."""
-    threshold = min(wrong_above(0), reached / 3)
-    return "\n".join(
-        [*lines, 'print(f"distance: {distance:.3g}")', f"sys.exit(1 if distance > {threshold:.1g} else 0)"]
-    )
+    verdict = f"sys.exit(1 if distance > {threshold_for(reached):.1g} else 0)"
+    return "\n".join([*lines, 'print(f"distance: {distance:.3g}")', verdict])
 
 
 def _wires(initial: str, final: str) -> str:
@@ -107,7 +109,7 @@ def _by_matrices(failure: Judgement, evidence: Evidence, lines: list[str]) -> li
         lines.append("expected, actual = expected[:, inputs], actual[:, inputs]")
     if width <= 2:
         lines.append('print("expected:", expected.round(3), "actual:", actual.round(3), sep="\\n")')
-    if failure.kind is Kind.GLOBAL_PHASE or failure.symptom == "phase":
+    if is_about_phase(failure):
         return [*lines, "distance = np.linalg.norm(actual - expected, 2)  # global phase included"]
     return [*lines, "distance = distance_up_to_phase(expected, actual)"]
 
@@ -140,8 +142,8 @@ def _by_branches(program: Program, evidence: Evidence) -> list[str]:
     return [*lines, "distance = difference_by_result(expected, actual)"]
 
 
-def twins(target: Target, program: Program, source: Program) -> Iterator[tuple[str, bool]]:
-    """Source that sets the circuit just built beside one that must mean the same, and whether the SDK alone says so.
+def twins(target: Target, program: Program, source: Program) -> Iterator[tuple[str, Program, bool]]:
+    """Source that sets the circuit just built beside a twin that must mean the same, and whether the SDK alone says so.
 
     `source` is the program with its symbols bound.
     """
@@ -162,7 +164,7 @@ def twins(target: Target, program: Program, source: Program) -> Iterator[tuple[s
 
     with contextlib.suppress(Declined):
         if not program.bindings:
-            yield beside(target.compiler.render_stepwise(program), "one operation after another"), True
+            yield beside(target.compiler.render_stepwise(program), "one operation after another"), program, True
     plain = rewrite(source.body, plainly)
     for body, how, independent in (
         (source.body, "with numbers for its symbols", True),
@@ -171,19 +173,22 @@ def twins(target: Target, program: Program, source: Program) -> Iterator[tuple[s
         (rewrite(plain, by_definition), "with each object written out", False),  # an SDK may lack wide matrix gates
     ):
         with contextlib.suppress(Declined):
-            if replace(source, body=body) != program:
-                yield beside(target.render(replace(source, body=body)), how), independent
+            if (twin := replace(source, body=body)) != program:
+                yield beside(target.render(twin), how), twin, independent
 
 
-def broken_rule(recipe: Recipe, failure: Judgement) -> str:
+def broken_rules(recipe: Recipe, failure: Judgement) -> Iterator[str]:
+    """Each of the recipe's checks alone, as a script carries a copy of all that it calls, and then all together."""
     if failure.symptom == "broken layout":
         places = " == ".join(f"len(set({name}))" for name in ("initial", "final") if name in assigned_in(recipe.layout))
-        return f"placed = len(qubits) == {places}\nprint('each qubit has a place:', placed)\nsys.exit(not placed)"
-    return (
-        f"problems = [problem for problem in {recipe.problems} if problem.startswith({failure.symptom!r})]\n"
-        'print(*problems or ["the output conforms"], sep="\\n")\n'
-        "sys.exit(1 if problems else 0)"
-    )
+        yield f"placed = len(qubits) == {places}\nprint('each qubit has a place:', placed)\nsys.exit(not placed)"
+        return
+    for check in dict.fromkeys([*operands_of(recipe.problems), recipe.problems]):
+        yield (
+            f"problems = [problem for problem in {check} if problem.startswith({failure.symptom!r})]\n"
+            'print(*problems or ["the output conforms"], sep="\\n")\n'
+            "sys.exit(1 if problems else 0)"
+        )
 
 
 def same_text(exported: str, failure: Judgement) -> str:

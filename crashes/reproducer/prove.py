@@ -6,9 +6,12 @@ import functools
 import re
 from dataclasses import replace
 
+from qfuzz.crashes.description import title_of
 from qfuzz.crashes.finding import Finding, Outcome
-from qfuzz.crashes.reproducer.evidence import gather_evidence
+from qfuzz.crashes.reproducer import excerpts
+from qfuzz.crashes.reproducer.evidence import LONGEST_DRAWING, gather_evidence
 from qfuzz.crashes.reproducer.script import Script, scripts_for
+from qfuzz.crashes.reproducer.standalone import joined
 from qfuzz.crashes.text import without_local_paths
 from qfuzz.oracles.equivalence import Witness
 from qfuzz.oracles.examine import Examiner
@@ -17,6 +20,17 @@ from qfuzz.targets.target import Target
 
 FIRST_LIMIT_SHARE = 0.1  # of the hang limit: what a case gets before it counts as a suspected hang
 RECHECKS = 8
+_LISTENING = """\
+import os, tempfile
+log, usual = tempfile.TemporaryFile("w+"), os.dup(2)
+os.dup2(log.fileno(), 2)
+try:
+    exec({script!r}, {{"__file__": __file__}})
+finally:
+    os.dup2(usual, 2)
+    log.seek(0)
+    print(log.read()[:1000])
+"""
 
 
 def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = False) -> Finding:
@@ -35,23 +49,46 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
         note="No script can prove this failure.",
         before=evidence.before,
         after=evidence.after,
+        code=_code_of(target, finding),
+        changes=evidence.changes,
+        effect=evidence.effect,
         witness=""
         if evidence.witness is None or finding.kind is Kind.GLOBAL_PHASE
         else describe_witness(evidence.witness),
         environment={**info.packages, "Python": info.python, "platform": info.platform},
     )
+    title = title_of(finding)
     scripts = functools.partial(
-        scripts_for, target, finding.case, finding.judgement, evidence, finding.history, timeout
+        scripts_for, target, finding.case, finding.judgement, evidence, finding.history, timeout, title=title
     )
 
     def run(script: Script) -> tuple[Finding, bool]:
         ran = target.run_script(script.text, 2 * timeout + 10)
-        note = without_local_paths(ran.output).strip()
+        output = _panic_site(target, script, timeout) if finding.judgement.symptom.startswith("PanicException") else ""
+        note = without_local_paths(output + ran.output).strip()
         return replace(finding, script=script.text, independent=script.independent, note=note), ran.status == 1
+
+    def exits(text: str) -> int | None:
+        return target.run_script(text, 2 * timeout + 10).status
+
+    @functools.cache
+    def shows_in_general() -> bool:
+        return any(exits(script.text) == 1 for script in scripts() if not script.is_short)
+
+    def is_sound(script: Script, printed: str) -> bool:
+        if script.prints not in printed or (script.control and exits(script.control()) != 0):
+            return False
+        return not script.needs_general or shows_in_general()
 
     for script in scripts(repeats=finding.hit_rate < 1):
         if trusted:
             return replace(finding, outcome=Outcome.CONFIRMED, script=script.text, note="")
+        if script.is_short:
+            target.host.refresh()
+            proved, shows = run(script)
+            if shows and is_sound(script, proved.note):
+                return replace(proved, outcome=Outcome.CONFIRMED if finding.hit_rate == 1 else Outcome.FLAKY)
+            continue
         for _ in range(1 if script.repeats else attempts):
             target.host.refresh()
             finding, shows = run(script)
@@ -62,11 +99,25 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
     if finding.hit_rate < 1:
         return replace(finding, outcome=Outcome.FLAKY)
     # Fresh hosts are forks, so a fault that goes by the order of a hash table can look steady until its script runs.
-    for repeated, shows in map(run, scripts(repeats=True)):
+    for repeated, shows in (run(script) for script in scripts(repeats=True) if not script.is_short):
         if shows:
             tries = re.search(r"^tries: (\d+)\Z", repeated.note, re.MULTILINE)
             return replace(repeated, outcome=Outcome.FLAKY, hit_rate=1 / (1 + (int(tries[1]) if tries else 1)))
     return finding
+
+
+def _panic_site(target: Target, script: Script, timeout: float) -> str:
+    """Rust writes it to the process's standard error, which a host does not pass on."""
+    said = target.run_script(_LISTENING.format(script=script.text), 2 * timeout + 10).output
+    return "".join(re.findall(r"panicked at .*\n", said)[:1])
+
+
+def _code_of(target: Target, finding: Finding) -> str:
+    case, words = finding.case, target.compiler.proof_words
+    recipe = target.compiler.recipe(case.program, case.settings) if case.settings.steps else None
+    calls = recipe.source if recipe and recipe.claim is None else ""  # a simulator is called through helpers
+    code = excerpts.without_unused(joined(target.render(case.program), calls), "compiled")
+    return without_local_paths(excerpts.plainly(code, words.spellings if words else ()))[:LONGEST_DRAWING]
 
 
 def describe_witness(witness: Witness) -> str:

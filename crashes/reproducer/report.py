@@ -10,18 +10,17 @@ from qfuzz.crashes.text import code_block, code_span, without_local_paths
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.compiler import Compiler
 
-# What the component does, and what it should do.
-_WORDING = {
-    Kind.MISCOMPILE: ("changes the meaning of a circuit", "The output should do what the input does."),
-    Kind.CRASH: ("crashes", "It should handle this circuit, or refuse it with an error that says why."),
-    Kind.HANG: ("does not finish", "It should finish promptly on so small a circuit, or refuse it."),
-    Kind.INVALID_OUTPUT: ("gives invalid output", "The output should be well formed, and keep to what was asked for."),
-    Kind.ROUNDTRIP: ("does not keep a circuit as it was", "The circuit should mean the same in both forms."),
-    Kind.GLOBAL_PHASE: ("changes the global phase", "The matrix should stay the same, global phase included."),
-    Kind.DISTRIBUTION: ("gives wrong results", "The results should follow the circuit's exact distribution."),
-    Kind.PRECISION: ("loses precision", "The output should match the input up to rounding."),
-    Kind.UNEXPECTED_REFUSAL: ("refuses a valid circuit", "It should handle this circuit, or document the limit."),
-    Kind.QUALITY: ("does worse than before", "It should do at least as well as the earlier version."),
+_EXPECTED = {
+    Kind.MISCOMPILE: "The output should do what the input does.",
+    Kind.CRASH: "It should handle this circuit, or refuse it with an error that says why.",
+    Kind.HANG: "It should finish promptly on so small a circuit, or refuse it.",
+    Kind.INVALID_OUTPUT: "The output should be well formed, and keep to what was asked for.",
+    Kind.ROUNDTRIP: "The circuit should mean the same in both forms.",
+    Kind.GLOBAL_PHASE: "The matrix should stay the same, global phase included.",
+    Kind.DISTRIBUTION: "The results should follow the circuit's exact distribution.",
+    Kind.PRECISION: "The output should match the input up to rounding.",
+    Kind.UNEXPECTED_REFUSAL: "It should handle this circuit, or document the limit.",
+    Kind.QUALITY: "It should do at least as well as the earlier version.",
 }
 
 REGRESSION_TEST = '''\
@@ -44,8 +43,15 @@ def in_words(failure: Judgement) -> str:
     return re.sub(r"(?<=differs from the input) by \S+$", "", without_local_paths(failure.message))
 
 
-def expectation_of(finding: Finding) -> str:
-    return _WORDING[finding.kind][1]
+def site_of(finding: Finding) -> str:
+    """Where the compiler failed: the place of a panic, or else its innermost frame, with the line if a script ran."""
+    if panic := re.search(r"panicked at (\S+?):?$", finding.note, re.MULTILINE):
+        return panic[1]
+    site = finding.judgement.site
+    module, _, function = site.rpartition(".")
+    frames = re.findall(r'File "(.*)", line (\d+), in (\S+)', finding.note)
+    lines = [f"{path}:{line} in {name}" for path, line, name in frames if name == function and path != "repro.py"]
+    return lines[-1] if module and lines else site
 
 
 def remarks_on(finding: Finding) -> list[str]:
@@ -65,23 +71,38 @@ def remarks_on(finding: Finding) -> list[str]:
 def bug_report(finding: Finding, compiler: Compiler, printed: str) -> str:
     """Markdown. Every word from the compiler or the program stands inside code, where nothing is markup."""
     versions, happening, reproducing, expecting = compiler.report_fields
-    summary = [f"{code_span(title_of(finding))}: {code_span(in_words(finding.judgement))}.", *remarks_on(finding)]
-    what = [" ".join(summary)]
-    if finding.case.settings.steps:
-        what.append(f"Settings: {code_span(without_local_paths(finding.case.settings.describe()))}")
-    for heading, drawing in (("Input:", finding.before), ("Output:", finding.after)):
-        what += [heading, code_block(without_local_paths(drawing))] if drawing.strip() else []
-    if finding.witness:
-        what.append(f"The two differ on the input state {code_span(finding.witness)}.")
-    printed = without_local_paths(printed)
+    printed = without_local_paths(printed).strip()
+    # The traceback of an error says no more at the top than its last line and its place.
+    is_error = finding.kind in (Kind.CRASH, Kind.UNEXPECTED_REFUSAL, Kind.HANG)
+    actual = [f"Actual: {code_span(in_words(finding.judgement))}"]
+    if site := site_of(finding):
+        actual[0] += f", at {code_span(without_local_paths(site))}"
+    if printed and not is_error:
+        actual = ["Actual, as the script below prints it:", code_block(printed)]
+    if finding.changes:
+        actual += ["From the input (-) to the output (+):", code_block(finding.changes, "diff")]
+    elif finding.kind is Kind.INVALID_OUTPUT and finding.after.strip() not in printed:
+        actual += ["The output:", code_block(without_local_paths(finding.after))]
+    packages = [
+        f"- {name}: {code_span(value)}" for name, value in finding.environment.items() if _matters(name, finding)
+    ]
+    packages += [f"- Releases: {code_span(finding.bisected)}"] * bool(finding.bisected)
+    trace = ["It prints this, and exits 1:", code_block(printed)] * (is_error and bool(printed))
     sections = [
-        (versions, ["\n".join(f"- {name}: {code_span(value)}" for name, value in finding.environment.items())]),
-        (happening, what),
-        (reproducing, [code_block(finding.script, "python"), "It prints this, and exits 1:", code_block(printed)]),
-        (expecting, [expectation_of(finding)]),
+        (expecting, [f"Expected: {_EXPECTED[finding.kind]}"]),
+        (happening, [*actual, *remarks_on(finding)]),
+        (reproducing, [code_block(finding.script, "python"), *trace]),
+        (versions, ["\n".join(packages)]),
     ]
     parts = [f"# {code_span(title_of(finding))}"]
     for index, (heading, paragraphs) in enumerate(sections):
         repeated = any(heading == earlier for earlier, _ in sections[:index])
         parts += paragraphs if repeated or not heading else [f"### {heading}", *paragraphs]
     return "\n\n".join(parts) + "\n"
+
+
+def _matters(package: str, finding: Finding) -> bool:
+    """The compiler comes first. A further package is listed if the script names some word of it that is its own."""
+    first, *_ = finding.environment
+    words = set(package.split("-")) - set(first.split("-"))
+    return package in (first, "Python", "platform") or any(word in finding.script for word in words - {"import"})

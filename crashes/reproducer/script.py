@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 
 from qfuzz.crashes.reproducer import excerpts
 from qfuzz.crashes.reproducer.claims import Broken, proofs_of
@@ -19,8 +20,9 @@ from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
 _ON_ERROR = """\
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))"""
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))"""
+_STATUSES = "# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else."
 
 _WATCH = """\
 if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watches it
@@ -46,6 +48,7 @@ if not sys.argv[1:]:  # the fault shows in some processes only, as when it goes 
     print(run.stderr, run.stdout, sep="", end="")
     sys.exit(run.returncode)"""
 
+LONGEST_PREAMBLE = 40  # lines of helpers that may stand before the case
 _NO_EXCEPTIONS = ("SystemExit", "KeyboardInterrupt", "GeneratorExit")
 _REPEATED = "until_it_shows(main)"
 _HELPERS = [f"qfuzz.crashes.reproducer.helpers.{name}" for name in ("simulation", "repetition", "sampling", "wide")]
@@ -58,6 +61,11 @@ class Script:
 
     text: str
     independent: bool = True
+    # A short proof counts only if it `prints` this, its `control` exits 0, and where needed the general one exits 1.
+    is_short: bool = False
+    prints: str = ""
+    control: Callable[[], str] | None = None
+    needs_general: bool = False
 
     @property
     def repeats(self) -> bool:
@@ -73,11 +81,12 @@ def scripts_for(
     timeout: float,
     *,
     repeats: bool = False,
+    title: str = "",
 ) -> Iterator[Script]:
-    """The ways to prove this failure, the most convincing first. One that `repeats` tries until the fault shows."""
+    """The ways to prove this failure, the plainest first. One that `repeats` tries until the fault shows."""
     # A statistical test that is repeated fails by chance in the end, and a hang has one limit for all its work.
     repeats = repeats and failure.kind not in (Kind.DISTRIBUTION, Kind.HANG)
-    recipe = evidence.recipe
+    recipe, failure = evidence.recipe, replace(failure, distance=failure.distance or evidence.distance)
     earlier = [
         f"# An earlier compilation in the same process, without which the bug stays hidden.\n{source_of(target, one)}"
         for one in history
@@ -85,8 +94,8 @@ def scripts_for(
     build = target.render(case.program)
     values = dict(case.program.bindings[0]) if case.program.bindings else None
 
-    def script(*parts: str, head: str = "", independent: bool = True) -> Script:
-        return Script(assemble(target, failure, head, [*earlier, *parts], repeats), independent)
+    def script(*parts: str, head: str = "") -> Script:
+        return Script(assemble(target, failure, head, [*earlier, *parts], repeats, title))
 
     if failure.kind in (Kind.CRASH, Kind.HANG, Kind.UNEXPECTED_REFUSAL):
         name = "compiled" if recipe.source else "circuit"
@@ -115,15 +124,18 @@ def scripts_for(
     else:
         claim = claim_of(target.compiler, case.settings, recipe)
         for proof in proofs_of(claim, Broken(target, case, failure, evidence)):
-            yield script(build, *proof.parts, independent=proof.independent)
+            text = script(build, *proof.parts).text
+            control = (
+                partial(assemble, target, failure, "", [*earlier, build, *proof.control]) if proof.control else None
+            )
+            yield Script(text, proof.independent, proof.is_short, proof.prints, control, proof.needs_general)
 
 
 def in_many_processes(script: str) -> str:
     """The same script, which starts itself anew until the fault shows."""
     top, _, rest = script.partition(f"\n{_ON_ERROR}\n")
-    if "\nimport subprocess\n" not in top:
-        top = top.replace("\nimport sys\n", "\nimport subprocess\nimport sys\n", 1)
-    return f"{top}\n{_ON_ERROR}\n\n{_IN_MANY_PROCESSES}\n{rest}"
+    top += "\nimport subprocess" * ("\nimport subprocess\n" not in f"{top}\n")
+    return f"{top}\n{_ON_ERROR}\n\n{_IN_MANY_PROCESSES}\n\n{rest.lstrip()}"
 
 
 def source_of(target: Target, case: Case) -> str:
@@ -152,26 +164,35 @@ def _expect_error(work: str, failure: Judgement, target: Target) -> str:
     return "\n".join([*lines, "    sys.exit(2)", 'print("no error")'])
 
 
-def assemble(target: Target, failure: Judgement, head: str, parts: Sequence[str], repeats: bool = False) -> str:
-    body = "\n\n".join(part.strip("\n") for part in parts if part.strip())
-    body = excerpts.without_unused_wire_lists(body)
-    # The case comes before its helpers, except where it defines a class, which pickle must find at the top level.
+def tidied(target: Target, failure: Judgement, parts: Sequence[str]) -> str:
+    """In the SDK's plainest words, and without what only the oracle needed."""
+    body, words = "\n\n".join(part.strip("\n") for part in parts if part.strip()), target.compiler.proof_words
+    may_fail_in_layout = failure.kind in (Kind.CRASH, Kind.UNEXPECTED_REFUSAL, Kind.HANG)
+    body = excerpts.without_unused(body, names=excerpts.WIRE_LISTS if may_fail_in_layout else excerpts.BOOKKEEPING)
+    return excerpts.plainly(body, words.spellings if words else ())
+
+
+def assemble(
+    target: Target, failure: Judgement, head: str, parts: Sequence[str], repeats: bool = False, title: str = ""
+) -> str:
+    body, words = tidied(target, failure, parts), target.compiler.proof_words
+    # The case comes before long helpers, except where it defines a class, which pickle must find at the top level.
     defines_class = re.search(r"^class ", body, re.MULTILINE)
     start = _REPEATED if repeats and not defines_class else "main()"
     imports, copies = gather(
         f"{_ON_ERROR}\n{head}\n{body}\n{start}",
-        [target.toolkit, *_HELPERS],
+        [target.toolkit, *_HELPERS, *(words.helpers if words else ())],
         {**target.imports, **_STANDARD_IMPORTS},
         target.folders,
     )
     # A comment ends at its line, so the compiler's words can do nothing from inside one.
-    summary = one_line(f"{failure.kind}: {in_words(failure)}", 115)
-    top = [
-        f"#!/usr/bin/env python3\n# Seen with {one_line(target.compiler.title)} {target.version}.\n# {summary}",
-        "\n".join(line for line in imports if is_standard(line)),
-        _ON_ERROR,
-        head,
-        "\n".join(line for line in imports if not is_standard(line)),
-    ]
-    rest = [f"def main():\n{indented(body)}", *copies, start] if copies and not defines_class else [*copies, body]
-    return "\n\n\n".join(["\n\n".join(filter(None, top)), *rest]) + "\n"
+    summary = one_line(f"{target.compiler.title} {target.version}: {title or in_words(failure)}", 200)
+    standard = [line for line in imports if is_standard(line) and line != "import sys"]
+    others = [line for line in imports if not is_standard(line)]
+    top = "\n".join([f"# {summary}", _STATUSES, *standard, _ON_ERROR, *[f"\n{head}\n"] * bool(head), *others])
+    # Inside a function, the case's names cannot replace a helper's.
+    helpers = "\n".join(copies)
+    is_brief = helpers.count("\n") < LONGEST_PREAMBLE and not excerpts.defined_in(helpers) & excerpts.defined_in(body)
+    is_flat = defines_class or (is_brief and not repeats)
+    rest = [*copies, body] if is_flat else [f"def main():\n{indented(body)}", *copies, start]
+    return "\n\n".join(filter(None, [top, *rest])) + "\n"

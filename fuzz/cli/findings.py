@@ -23,9 +23,10 @@ def show(
     settings: SettingsFile = None,
     as_json: flags.Json = False,
 ) -> None:
-    """Show a finding: its pass, its circuits before and after, and its witness."""
+    """Show a finding: its title, the code of its case, and what changed between input and output."""
     from qfuzz.campaign.options import parse_duration
     from qfuzz.crashes.export import with_fresh_script
+    from qfuzz.crashes.reproducer.report import site_of
     from qfuzz.crashes.stored import is_foreign
     from qfuzz.reports.finding_view import describe_record
     from qfuzz.store.database import Store
@@ -43,7 +44,8 @@ def show(
             require_sound(host, finding)
             finding = with_fresh_script(host, finding, parse_duration(timeout, "--timeout"))
     if as_json:
-        details = {name: getattr(finding, name) for name in ("before", "after", "witness", "script")}
+        names = "code", "changes", "before", "after", "witness", "bisected", "script"
+        details = {name: getattr(finding, name) for name in names} | {"site": site_of(finding)}
         flags.print_json({**record.as_json(), "settings": finding.case.settings.describe(), **details})
     elif script and not finding.script:
         raise UsageError(f"{finding.id} has no reproducer yet; run `qfuzz reduce {finding.id}`")

@@ -79,7 +79,12 @@ def run(
     raise Exit(run_in_terminal(lambda tell: Campaign(options, tell, feeds, started=LOADED_AT), outputs))
 
 
-def status(settings: SettingsFile = None, out: flags.Out = Path("qfuzz-out"), as_json: flags.Json = False) -> None:
+def status(
+    known: Annotated[bool, Option("--all", help="List the known findings too.")] = False,
+    settings: SettingsFile = None,
+    out: flags.Out = Path("qfuzz-out"),
+    as_json: flags.Json = False,
+) -> None:
     """Show a campaign's totals and findings, whether or not it is running."""
     from qfuzz.cli.session import Outputs
     from qfuzz.reports.results import Results
@@ -87,7 +92,7 @@ def status(settings: SettingsFile = None, out: flags.Out = Path("qfuzz-out"), as
 
     with Store(out) as store:
         results = Results.load(store)
-    Outputs(as_json).write(results)
+    Outputs(as_json, known=known).write(results)
 
 
 COMMANDS = {"run": run, "status": status}

@@ -37,6 +37,7 @@ class Outputs:
     junit: Path | None = None
     summary: Path | None = None
     force: bool = False
+    known: bool = False  # the terminal lists known findings too
 
     def check(self) -> None:
         """Before the run, so that a wrong path does not cost a night."""
@@ -61,9 +62,9 @@ class Outputs:
         if self.as_json:
             print_json(results.as_json())
         elif results.comparison is None:
-            print_summary(new_console(), results)
+            print_summary(new_console(), results, self.known)
         else:
-            print_comparison(new_console(), results)
+            print_comparison(new_console(), results, self.known)
 
 
 def run_options(context: Context) -> RunOptions:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -123,6 +124,19 @@ def _describe(span: Range) -> str:
     return f"{start}; {end}"
 
 
+def _remember(out: Path, finding: Finding, answer: str) -> None:
+    """For `show` and the bug report. A campaign may have stored a better example meanwhile."""
+    from qfuzz.store.database import Store
+    from qfuzz.store.findings import set_example
+    from qfuzz.store.records import find_record
+
+    try:
+        with Store(out) as store, store.transaction():
+            set_example(store, replace(find_record(store, finding.id).finding, bisected=answer))
+    except UsageError as error:
+        print(f"qfuzz: the answer is not kept: {error}", file=sys.stderr)
+
+
 def bisect(
     identity: flags.FindingId,
     every: Annotated[bool, Option("--all", help="Test every release, and list every failing range.")] = False,
@@ -184,6 +198,7 @@ def bisect(
         print(*map(_describe, spans), sep="\n")
     if not spans:
         raise UsageError(f"{finding.id} does not fail on {'any release' if every else seen}")
+    _remember(out, finding, " / ".join(map(_describe, spans)))
 
 
 COMMANDS = {"replay": replay, "bisect": bisect}

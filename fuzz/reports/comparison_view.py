@@ -8,7 +8,7 @@ from qfuzz.crashes.finding import Change
 from qfuzz.crashes.text import one_line, plural, printable
 from qfuzz.oracles.verdict import Kind
 from qfuzz.reports.results import Results
-from qfuzz.reports.terminal import plain_table, print_conclusion, verdict_table
+from qfuzz.reports.terminal import print_conclusion, print_findings, verdict_table
 from qfuzz.reports.workload_view import as_lines
 
 _MEANINGS = {
@@ -19,7 +19,7 @@ _MEANINGS = {
 }
 
 
-def print_comparison(console: Console, results: Results) -> None:
+def print_comparison(console: Console, results: Results, known: bool = False) -> None:
     comparison, summary = results.comparison, results.summary
     assert comparison is not None
 
@@ -39,12 +39,8 @@ def print_comparison(console: Console, results: Results) -> None:
         if records or change is not Change.UNSORTED:
             say()
             say(f"{change.capitalize()} ({meaning}): {len(records) or 'none'}", "bold")
-        table = plain_table("id", "status", "kind", "component", "qubits", "ops", "hits", numeric=slice(4, None))
-        for record in records:
-            row = record.as_json()
-            table.add_row(*(one_line(str(row[str(column.header)])) for column in table.columns))
-        if records:
-            console.print(table)
+        # What a version introduced or fixed is news, even where the baseline knows it.
+        print_findings(console, results, records, known or change in (Change.INTRODUCED, Change.FIXED))
     say()
     say(
         f"Quality regressions in {plural(comparison.tests, 'comparison')}: {len(results.regressions) or 'none'}", "bold"

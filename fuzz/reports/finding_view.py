@@ -6,8 +6,9 @@ import textwrap
 from pathlib import Path
 
 from qfuzz.crashes.baseline import Baseline, Entry
+from qfuzz.crashes.description import rank_of, title_of
 from qfuzz.crashes.finding import Change
-from qfuzz.crashes.reproducer.report import remarks_on, title_of
+from qfuzz.crashes.reproducer.report import remarks_on, site_of
 from qfuzz.crashes.text import one_line, plural, printable
 from qfuzz.reports.terminal import headline, out_flag
 from qfuzz.store.records import Record
@@ -26,7 +27,10 @@ def describe_record(record: Record, folder: Path, baseline: Baseline | None = No
     finding, device = record.finding, record.finding.case.settings.device
     entry = baseline.covering(finding.id, finding.version) if record.is_accepted else None
     facts = {
-        "what": f"{title_of(finding)}: {finding.judgement.message}",
+        "what": title_of(finding),
+        "rank": rank_of(finding),
+        "message": finding.judgement.message,
+        "where": site_of(finding),
         "settings": finding.case.settings.describe(),
         "device": device and ", ".join(f"{name}={value}" for name, value in vars(device).items() if value),
         "witness": finding.witness,
@@ -36,11 +40,14 @@ def describe_record(record: Record, folder: Path, baseline: Baseline | None = No
         "marked": record.mark,
         "known as": entry and entry.note,
         "link": record.link,
+        "releases": finding.bisected,
         "fixed in": record.fixed_in,
     }
     lines = [headline(record), "", *(f"{name:9}{one_line(text, 600)}" for name, text in facts.items() if text)]
-    for heading, drawing in (("before", finding.before), ("after", finding.after)):
-        lines += ["", f"{heading}:", textwrap.indent(printable(drawing).rstrip(), "  ")] if drawing.strip() else []
+    drawings = {"before": finding.before, "after": finding.after}
+    blocks = {"code": finding.code, "from the input (-) to the output (+)": finding.changes, **drawings}
+    for heading, block in blocks.items():
+        lines += ["", f"{heading}:", textwrap.indent(printable(block).rstrip(), "  ")] if block.strip() else []
     if record.status in ("new", "flaky") and (bugs := baseline.bugs_beside(finding)):
         lines += ["", "Before you file it, compare it with the known bugs in the same place:"]
         lines += map(_describe_bug, bugs[:MOST_NEIGHBOURS])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
+from qfuzz.crashes.description import rank_of, title_of
 from qfuzz.crashes.text import code_block, code_span, plural
 from qfuzz.oracles.verdict import Kind
 from qfuzz.reports.results import Results
@@ -42,7 +43,10 @@ def as_markdown(results: Results) -> str:
         if record.finding.kind is not Kind.QUALITY:
             groups[results.label(record).capitalize() + ", allowed" * is_allowed].append(record)
     for heading, records in groups.items():
-        blocks += _section(heading, [_item(record) for record in records])
+        section = _section(heading, [_item(record) for record in records])
+        if heading in ("Known", "Unchanged") and all(record.status == "known" for record in records):
+            section[1:] = [f"<details><summary>{plural(len(records), 'finding')}</summary>", *section[1:], "</details>"]
+        blocks += section
     blocks += _section(
         "Quality regressions",
         [
@@ -90,8 +94,9 @@ def _section(heading: str, items: list[str]) -> list[str]:
 def _item(record: Record) -> str:
     finding = record.finding
     link = record.link and (f" <{record.link}>" if is_web_link(record.link) else f" {code_span(record.link)}")
-    where = f"{_plain(f'{finding.compiler} {finding.version}')}, {record.status}, {plural(record.hits, 'hit')}"
+    build = _plain(f"{finding.compiler} {finding.version}")
+    where = f"{build}, {record.status}, {rank_of(finding)}, {plural(record.hits, 'hit')}"
     return (
         f"{code_span(finding.id)} **{finding.kind}** in {code_span(finding.component)} ({where}): "
-        f"{code_span(finding.judgement.message)}{link}"
+        f"{code_span(title_of(finding))}{link}"
     )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import shlex
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from rich.console import Console, Group, RenderableType
@@ -13,6 +14,7 @@ from rich.text import Text
 
 from qfuzz.campaign.events import Event, Found, Notice, Progress, Ready, Started
 from qfuzz.campaign.options import DEFAULT_FOLDER
+from qfuzz.crashes.description import rank_of, title_of
 from qfuzz.crashes.text import one_line, plural
 from qfuzz.program.walk import count_ops
 from qfuzz.reports.results import Results
@@ -77,8 +79,10 @@ class Display:
                 self._say(f"seed {event.seed}" + (" (continuing the campaign)" if event.continued else ""))
             case Ready():
                 self._say("testing " + ", ".join(" ".join(version) for version in event.targets))
-            case Found():
+            case Found() if event.record.status != "known":
                 self._say(f"found {headline(event.record)}", "red" if event.fails_job else "dim")
+                if event.fails_job:
+                    self._say(f"      {title_of(event.record.finding)}")
             case Notice():
                 self._say(one_line(event.text, 400))
             case Progress():
@@ -112,7 +116,7 @@ class Display:
             self._live.stop()
 
 
-def print_summary(console: Console, results: Results) -> None:
+def print_summary(console: Console, results: Results, known: bool = False) -> None:
     summary, totals = results.summary, results.as_json()
     cpu = totals["cpu_seconds"]
     console.print()
@@ -125,7 +129,7 @@ def print_summary(console: Console, results: Results) -> None:
         console.print(status.summary, soft_wrap=True)
     if summary.records:
         console.print()
-        console.print(_findings_table(results))
+        print_findings(console, results, results.records, known)
     print_conclusion(console, results)
 
 
@@ -146,11 +150,18 @@ def print_conclusion(console: Console, results: Results) -> None:
     console.print(closing, style="" if results.exit_status == CLEAN else "bold", soft_wrap=True)
 
 
-def _findings_table(results: Results) -> Table:
-    table = plain_table("id", "status", "kind", "target", "component", "qubits", "ops", "hits", numeric=slice(5, None))
-    for record in results.records:
-        row = record.as_json()
-        words = (row[name] for name in ("id", "status", "kind", "target", "component"))
-        numbers = (f"{row[name]:,}" for name in ("qubits", "ops", "hits"))
-        table.add_row(*map(one_line, words), *numbers, style="" if results.fails(record) else "dim")
-    return table
+def print_findings(console: Console, results: Results, records: Sequence[Record], known: bool) -> None:
+    """Known findings are only counted, unless `known` asks for them."""
+    listed = [record for record in records if known or record.status != "known"]
+    table = plain_table("id", "status", "rank", "kind", "target", "hits", "title", numeric=slice(5, 6))
+    for column in table.columns[:-1]:
+        column.no_wrap = True
+    for record in listed:
+        finding = record.finding
+        words = finding.id, record.status, rank_of(finding), finding.kind, finding.compiler, f"{record.hits:,}"
+        table.add_row(*map(one_line, words), title_of(finding), style="" if results.fails(record) else "dim")
+    if listed:
+        console.print(table)
+    if folded := len(records) - len(listed):
+        command = f"qfuzz status --all{out_flag(results.summary.folder)}"
+        console.print(f"{plural(folded, 'known finding')}, listed by: {command}", style="dim", soft_wrap=True)

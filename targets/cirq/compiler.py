@@ -14,6 +14,7 @@ from qfuzz.targets.cirq.operations import FOR_QUDITS, OPERATIONS, PREPARATIONS
 from qfuzz.targets.cirq.own_passes import OWN_PASSES
 from qfuzz.targets.cirq.passes import PASSES, SKIPPED
 from qfuzz.targets.cirq.presets import GATESETS, PRESET, PRESETS
+from qfuzz.targets.cirq.proofs import WORDS
 from qfuzz.targets.cirq.refusals import REFUSALS
 from qfuzz.targets.cirq.render import render
 from qfuzz.targets.cirq.routing import ROUTING
@@ -77,10 +78,7 @@ class Cirq(StepCompiler):
     refusals = REFUSALS
     deliberate = ("ValueError", "NotImplementedError", "QasmException")
     skipped = SKIPPED
-    plain_matrices = (
-        "circuit.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)",
-        "compiled.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)",
-    )
+    proof_words = WORDS
     hashes_addresses = True
     binder = "resolve_parameters"
     seconds_per_program = 0.08

@@ -22,6 +22,7 @@ from qfuzz.targets.qiskit.operations import OPERATIONS
 from qfuzz.targets.qiskit.own_passes import OWN_PASSES
 from qfuzz.targets.qiskit.passes import PASSES
 from qfuzz.targets.qiskit.presets import LEVELS, PRESETS
+from qfuzz.targets.qiskit.proofs import WORDS
 from qfuzz.targets.qiskit.recipe import write_recipe
 from qfuzz.targets.qiskit.refusals import REFUSALS
 from qfuzz.targets.qiskit.render import render
@@ -74,7 +75,7 @@ class Qiskit(StepCompiler):
     families = _FAMILIES
     deliberate = ("QiskitError",)
     skipped = SKIPPED
-    plain_matrices = ("Operator(circuit).data", "Operator.from_circuit(compiled).data")
+    proof_words = WORDS
     binder = "QuantumCircuit.assign_parameters"
     report_fields = ("Environment", "What is happening?", "How can we reproduce the issue?", "What should happen?")
     tables = (*PRESETS, *PASSES, *MAPPING, *OPERATIONS, *FUNCTIONS, *FORMATS)

@@ -25,6 +25,7 @@ from qfuzz.targets.tket.operations import OPERATIONS, QUERIES
 from qfuzz.targets.tket.own_passes import OWN_PASSES
 from qfuzz.targets.tket.passes import PASSES, SKIPPED
 from qfuzz.targets.tket.presets import PIPELINES
+from qfuzz.targets.tket.proofs import WORDS
 from qfuzz.targets.tket.rebases import REBASES
 from qfuzz.targets.tket.recipe import RecipeWriter
 from qfuzz.targets.tket.refusals import REFUSALS
@@ -81,7 +82,7 @@ class Tket(StepCompiler):
     wide_proofs = True
     pairing = "qfuzz.targets.tket.hosted.pairing"
     profile = PROFILE
-    plain_matrices = ("circuit.get_unitary()", "compiled.get_unitary()")
+    proof_words = WORDS
     binder = "Circuit.symbol_substitution"
     seconds_per_program = 0.08
     refusals = REFUSALS

@@ -28,7 +28,8 @@ def test_the_script_exits_1_with_the_bug_0_without_and_2_otherwise(tmp_path):
     assert qasm.read_file(tmp_path / "input.qasm").body == finding.case.program.body
     report = (tmp_path / "report.md").read_text()
     assert all(f"### {field}" in report for field in Qiskit.report_fields)
-    assert finding.before.strip() in report
+    assert report.index("Expected:") < report.index("actual:") < report.index("- t q0") < report.index("```python")
+    assert "aer" not in report
 
     def regression_test():
         return subprocess.run([sys.executable, "-m", "pytest", "-q"], cwd=tmp_path, capture_output=True).returncode

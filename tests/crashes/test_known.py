@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import tomllib
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -58,6 +60,10 @@ def test_a_run_tells_known_bugs_from_new_ones_unless_it_is_told_not_to(tmp_path)
     known = lost_phases(tmp_path / "default")
     assert set(known.values()) == {"known"}
     assert lost_phases(tmp_path / "none", "--baseline", "none") == dict.fromkeys(known, "new")
+    (identity, *_), status = known, partial(qfuzz, "status", "--out", tmp_path / "default")
+    assert "qfuzz status --all" in status().stdout
+    assert f"{identity}  known" not in status().stdout
+    assert f"{identity}  known" in status("--all").stdout
     assert "known as" in qfuzz("show", next(iter(known)), "--out", tmp_path / "default").stdout
 
 
@@ -125,8 +131,15 @@ def test_a_finding_is_listed_with_one_command_and_its_script_is_written_again_wi
     assert script.read_text() == written
 
 
+def test_each_arguable_finding_is_listed_and_stays_known():
+    named = [name for names in tomllib.loads(known_bugs.ARGUABLE.read_text()).values() for name in names]
+    assert len(named) == len(set(named))
+    assert set(named) <= ENTRIES.keys()
+
+
 def test_the_readme_gives_the_count():
-    silent = sum(entry.finding.kind in ("miscompile", "roundtrip", "distribution") for entry in BUGS.values())
+    bugs = known_bugs.counted_bugs(choose_baseline(None))
+    silent = sum(entry.finding.kind in ("miscompile", "roundtrip", "distribution") for entry in bugs)
     text = " ".join((ROOT / "README.md").read_text().split())
-    assert f"[{len(BUGS)} bugs]" in text
+    assert f"[{len(bugs)} bugs]" in text
     assert f"{silent} are silent" in text
