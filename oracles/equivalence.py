@@ -8,6 +8,7 @@ Both are linear in a wrong angle, and about 1 for a wrong gate.
 from __future__ import annotations
 
 import contextlib
+import importlib
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -65,6 +66,17 @@ def _stabilisers(pair: Pair, goal: Goal) -> Comparison:
     return clifford.difference(pair.sides, pair.budget)
 
 
+def _compiled(module: str, function: str = "difference") -> Callable[[Pair, Goal], Comparison]:
+    """A method that is imported on first use, so that narrow programs never load or compile its kernels."""
+
+    def run(pair: Pair, goal: Goal) -> Comparison:
+        method = getattr(importlib.import_module(f"qfuzz.oracles.wide.{module}"), function)
+        found: Comparison = method(pair.sides, pair.budget, goal)
+        return found if pair.has_phase else found._replace(phase=None)
+
+    return run
+
+
 def _product_states(pair: Pair, goal: Goal) -> Comparison:
     return factored.difference(pair.sides, pair.budget)
 
@@ -81,9 +93,13 @@ def _is_last_resort(pair: Pair) -> bool:
 METHODS = (
     Method("same operations", _same_operations, lambda pair: _is_wide(pair) and pair.budget.insists, sees_phase=True),
     Method("stabilisers", _stabilisers, _is_wide),
+    Method("peeling", _compiled("peeling"), _is_wide, sees_phase=True),
     Method("state vector", dense.difference, sees_phase=True),
     Method("same operations", _same_operations, _is_last_resort, sees_phase=True),
     Method("stabilisers", _stabilisers, _is_last_resort),
+    Method("matrix product states", _compiled("chains"), _is_wide, sees_phase=True),
+    Method("Pauli rotations", _compiled("frames"), _is_wide),
+    Method("light cones", _compiled("cones"), _is_wide),
     Method("product states", _product_states, _is_wide),
 )
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from typing import NamedTuple
 from qfuzz.oracles.limits import Budget
 from qfuzz.oracles.plan import Plan, lower
 from qfuzz.oracles.reference import Run
-from qfuzz.oracles.wide.steps import Sides, steps_of
+from qfuzz.oracles.wide.steps import Sides, side_of
 from qfuzz.program.form import Barrier, Block, Delay, Program, per_program
 from qfuzz.program.walk import bound, qubits_of, remap, rewrite
 from qfuzz.targets.contract import Contract, Keeps
@@ -36,6 +37,25 @@ class Goal(NamedTuple):
     tolerance: float
     enough: float = math.inf
 
+    @property
+    def sought(self) -> float:
+        """The distance at which a search for differences may stop."""
+        return self.enough if self.enough < math.inf else self.tolerance
+
+
+class Place(NamedTuple):
+    """Where the output stops following the source: near these qubits, at or before the source's `operation`.
+
+    Operations count from 0, with definitions and loops written out. None stands for the end.
+    """
+
+    qubits: tuple[int, ...]
+    operation: int | None
+
+    def describe(self, name: Callable[[int], str]) -> str:
+        when = "the end" if self.operation is None else f"operation {self.operation + 1}"
+        return f"near {', '.join(map(name, self.qubits))}, by {when} of the first program"
+
 
 class Comparison(NamedTuple):
     """Some input reaches `distance`, give or take the `slack` that rounding and loops cut short may explain.
@@ -56,6 +76,8 @@ class Comparison(NamedTuple):
     misses_phase: bool = False  # it is promised, and the method cannot see it
     label: str | None = None
     observable: str | None = None
+    place: Place | None = None
+    may_be_more: bool = False  # the method finds some difference, and not the largest
 
     def exceeds(self, tolerance: float) -> bool:
         return not self.distance - self.slack <= tolerance  # NaN does
@@ -113,7 +135,8 @@ class Pair:
     @cached_property
     def sides(self) -> Sides:
         free, keeps_state = 0 if self.contract.zero_inputs else self.width, self.contract.keeps is Keeps.STATE
-        return Sides(steps_of(self.source), steps_of(self.output), self.wires, free, self.result_bits, keeps_state)
+        source, output = (side_of(plan, self.result_bits) for plan in (self.source, self.output))
+        return Sides(source, output, self.wires, free, self.result_bits, keeps_state)
 
 
 @per_program

@@ -1,21 +1,25 @@
 """Compares Clifford programs exactly, on every input, with Stim.
 
-Each free qubit starts in a Bell pair with a partner. A measurement copies its qubit to its bit's wire and to a wire of
-the environment, and a reset moves its qubit there. Two sides mean the same when the states left on partners, qubits
-and bits have the same stabilisers.
+Each free qubit starts in a Bell pair with a partner. A measurement copies its qubit to a wire of the environment, and a
+reset moves its qubit there. Those wires control the Pauli gates that depend on a parity of outcomes, and at last fill
+the result's bits. Two sides mean the same when the states left on partners, qubits and bits have the same stabilisers.
 """
 
 from __future__ import annotations
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+import numpy as np
 import stim
 
-from qfuzz.oracles.limits import Budget, Undecided
+from qfuzz.oracles.limits import EQUAL, Budget, Undecided
 from qfuzz.oracles.pair import Comparison
+from qfuzz.oracles.plan import TapeGate
 from qfuzz.oracles.wide.fusion import NOT_CLIFFORD, Fusion
-from qfuzz.oracles.wide.steps import Measure, Reset, Sides, Step
+from qfuzz.oracles.wide.parities import ONE, Outcome, Parity
+from qfuzz.oracles.wide.steps import FLIP, Conditional, Measure, Reset, Side, Sides, Step, full_matrix, wires_of
+from qfuzz.program.gates import Matrix, pauli_matrix
 
 MOST_ROUNDED = 0.1  # two Clifford programs that differ are further apart than this
 # Measuring a partner in a basis leaves its qubit in the conjugate state.
@@ -25,11 +29,10 @@ _PREPARED_BY = {1: "+", 2: "l", 3: "0"}  # by Stim's numbers for X, Y and Z
 class _Side:
     """Stim's qubits are the environment, the wires, the result's bits and the partners, in this order."""
 
-    def __init__(self, steps: list[Step], sides: Sides, budget: Budget) -> None:
-        written = [step.bit for step in steps if isinstance(step, Measure)]
-        start = sum(isinstance(step, Reset) for step in steps) + 2 * len(written) - len(set(written))
-        bits = {bit: start + sides.wires + index for index, bit in enumerate(sides.bits)}
-        partners = start + sides.wires + len(bits)
+    def __init__(self, side: Side, sides: Sides, budget: Budget) -> None:
+        steps = side.steps
+        start = 0 if side.is_unitary else sum(isinstance(step, Measure | Reset) for step in steps)
+        partners = start + sides.wires + len(sides.bits)
         self.size = partners + sides.free
         # Stim ends the process when it cannot allocate a tableau, which takes half a byte for each pair of qubits.
         if self.size**2 > 4 * budget.amplitudes or len(steps) * (5000 + self.size) > budget.search:
@@ -44,23 +47,59 @@ class _Side:
         def emit(gate: stim.Tableau, wires: Sequence[int]) -> None:
             simulator.do_tableau(gate, [start + wire for wire in wires])
 
-        fusion, spare, filled = Fusion(emit, budget.search), itertools.count(), set()
-        for step in steps:
+        self.error = 0.0
+        self._records: dict[Outcome, int] = {}  # as wires, and so negative
+        fusion, spare = Fusion(emit, budget.search), itertools.count()
+        for step in self._with_controlled_paulis(steps) if side.has_logic else steps:
             if not isinstance(step, Measure | Reset):
+                assert isinstance(step, TapeGate)
                 fusion.add(step)
                 continue
             fusion.before_measuring(step.wire)
             if isinstance(step, Reset):
                 simulator.swap(start + step.wire, next(spare))
-                continue
-            simulator.cx(start + step.wire, next(spare))
-            if step.bit in filled:
-                simulator.swap(bits[step.bit], next(spare))
-            if step.bit in bits:
-                filled.add(step.bit)
-                simulator.cx(start + step.wire, bits[step.bit])
+            else:
+                self._records[step.outcome] = next(spare) - start
+                simulator.cx(start + step.wire, start + self._records[step.outcome])
+        for wire, result in enumerate(side.results, sides.wires):
+            for gate in self._controlled(FLIP, wire, result):
+                fusion.add(gate)
         fusion.finish()
-        self.error = fusion.error
+        self.error += fusion.error
+
+    def _controlled(self, pauli: bytes, wire: int, parity: Parity) -> Iterator[TapeGate]:
+        for member in parity:
+            if member != ONE and not isinstance(member, Outcome):
+                raise Undecided("its classical logic is more than parities")
+            controls = (self._records[member],) if isinstance(member, Outcome) else ()
+            yield TapeGate(pauli, (wire,), controls, (1,) * len(controls))
+
+    def _with_controlled_paulis(self, steps: list[Step]) -> Iterator[Step]:
+        """A compiler may spell a conditional Pauli gate as several gates, so those are multiplied up."""
+        held: dict[int, tuple[Parity, Matrix]] = {}
+
+        def release(wire: int) -> Iterator[TapeGate]:
+            condition, matrix = held.pop(wire)
+            pauli = max(map(pauli_matrix, "IXYZ"), key=lambda pauli: abs(np.vdot(pauli, matrix)))
+            if (error := float(np.linalg.norm(matrix - np.vdot(pauli, matrix) / 2 * pauli))) > EQUAL:
+                raise Undecided(NOT_CLIFFORD)
+            self.error += error
+            return self._controlled(pauli.tobytes(), wire, condition)
+
+        for step in steps:
+            wires = wires_of(step)
+            for wire in wires:
+                if wire in held and not (isinstance(step, Conditional) and step.condition == held[wire][0]):
+                    yield from release(wire)
+            if not isinstance(step, Conditional):
+                yield step
+            elif len(wires) > 1:
+                raise Undecided("it has a gate on several qubits under a condition")
+            else:
+                earlier = held[wires[0]][1] if wires[0] in held else np.eye(2)
+                held[wires[0]] = step.condition, full_matrix(step.gate.entries, step.gate.values) @ earlier
+        for wire in list(held):
+            yield from release(wire)
 
     def stabilisers(self) -> list[stim.PauliString]:
         """Those of the visible qubits. The canonical form eliminates qubits in order, so they are canonical too."""

@@ -62,11 +62,11 @@ class _State:
         for step in steps:
             if isinstance(step, Reset):
                 self._reset(step.wire)
-            elif not isinstance(step, Measure):
+            elif isinstance(step, TapeGate):
                 self._add(step)
-            elif step.bit in records:
-                self._reset(records[step.bit])
-                self._apply(_COPY, (step.wire, records[step.bit]))
+            elif isinstance(step, Measure) and step.outcome.bit in records:
+                self._reset(records[step.outcome.bit])
+                self._apply(_COPY, (step.wire, records[step.outcome.bit]))
             else:
                 raise Undecided("it measures into a scratch bit")
         for wire in list(self._waiting):
@@ -164,7 +164,8 @@ def _labels(sides: Sides) -> list[str]:
 
 def _aimed(sides: Sides) -> Iterator[list[str]]:
     """Basis states that set off the gates with the most controls, first those that only one side has."""
-    for steps, others in ((sides.source, set(sides.output)), (sides.output, set(sides.source))):
+    source, output = sides.source.steps, sides.output.steps
+    for steps, others in ((source, set(output)), (output, set(source))):
         gates = [
             (at, step) for at, step in enumerate(steps) if isinstance(step, TapeGate) and step.controls[AIM_FROM - 1 :]
         ]
@@ -199,10 +200,13 @@ def _parts(states: Sequence[_State]) -> list[list[int]]:
 
 def difference(sides: Sides, budget: Budget) -> Comparison:
     """The largest distance on the inputs tried, which is a bound only if there is no other. Raises `Undecided`."""
-    if (len(sides.source) + len(sides.output) + 10 * (sides.wires + len(sides.bits))) * 20_000 > budget.search:
+    if sides.source.has_logic or sides.output.has_logic:
+        raise Undecided
+    source, output = sides.source.steps, sides.output.steps
+    if (len(source) + len(output) + 10 * (sides.wires + len(sides.bits))) * 20_000 > budget.search:
         raise Undecided("it is too long")
     labels = _labels(sides)
-    states = [_State(steps, sides, labels, budget) for steps in (sides.source, sides.output)]
+    states = [_State(steps, sides, labels, budget) for steps in (source, output)]
     squares, phases = np.zeros(len(labels)), np.zeros(len(labels))
     for part in _parts(states):
         records = [wire for wire in part if wire >= sides.wires]
@@ -215,7 +219,7 @@ def difference(sides: Sides, budget: Budget) -> Comparison:
         squares += (abs(actual - np.exp(1j * turns) * expected) ** 2).sum(axis=(1, 2))
         phases += turns[:, 0, 0]
     distances = np.sqrt(np.minimum(squares, 2))
-    if sides.keeps_state and all(isinstance(step, TapeGate) for step in sides.source + sides.output):
+    if sides.is_unitary:
         distances = np.maximum(distances, abs(np.sin((phases - phases[0]) / 2)))
     worst = int(np.argmax(distances >= 0.99 * distances.max()))
     distance, slack = float(distances.max()), states[0].slack + states[1].slack

@@ -1,16 +1,15 @@
 """Finds the Clifford gates in a run of matrices, fusing neighbours that are not Clifford alone.
 
-Gates are handled as Pauli transfer matrices: row P holds the expansion of U†PU, with the letters in the order IXYZ.
+Gates are handled as Pauli transfer matrices.
 What is not Clifford is held back. As soon as a held block is a Clifford gate followed by one-qubit rotations, the
 Clifford gate is given out. So the arbitrary angles that two-qubit synthesis leaves between blocks do not pile up.
 """
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,8 +17,8 @@ import stim
 
 from qfuzz.oracles.limits import EQUAL, Undecided
 from qfuzz.oracles.plan import TapeGate
+from qfuzz.oracles.wide.paulis import one_qubit_rows, strings_on, transfers_of
 from qfuzz.oracles.wide.steps import full_matrix
-from qfuzz.program.gates import pauli_matrix
 
 WIDEST_BLOCK = 4
 NOT_CLIFFORD = "it is not Clifford"
@@ -38,31 +37,13 @@ class _Rounded(NamedTuple):
     error: float
 
 
-@cache
-def _strings(width: int) -> list[str]:
-    return ["".join(letters) for letters in itertools.product("IXYZ", repeat=width)]
-
-
-@cache
-def _paulis(width: int) -> np.ndarray:
-    return np.array([pauli_matrix(letters) for letters in _strings(width)])
-
-
-@cache
-def _one_qubit_rows(width: int) -> np.ndarray:
-    return np.array([[letter << 2 * place for letter in (1, 2, 3)] for place in reversed(range(width))])
-
-
-def _recognise(entries: bytes, values: tuple[int, ...]) -> tuple[np.ndarray, _Rounded | None]:
+def recognise(entries: bytes, values: tuple[int, ...]) -> tuple[np.ndarray, _Rounded | None]:
     is_narrow = len(full_matrix(entries, values)) <= 4
     return (_of_narrow_gate if is_narrow else _of_wide_gate)(entries, values)
 
 
 def _transfer_and_tableau(entries: bytes, values: tuple[int, ...]) -> tuple[np.ndarray, _Rounded | None]:
-    matrix = full_matrix(entries, values)
-    paulis = _paulis(len(matrix).bit_length() - 1)
-    images = (matrix.conj().T @ paulis @ matrix).reshape(len(paulis), -1)
-    transfer = (images @ paulis.reshape(len(paulis), -1).conj().T).real / len(matrix)
+    transfer = transfers_of(full_matrix(entries, values)[None])[0]
     return transfer, _as_clifford(transfer)
 
 
@@ -72,7 +53,7 @@ _of_wide_gate = lru_cache(maxsize=32)(_transfer_and_tableau)  # at four qubits e
 
 def _as_clifford(transfer: np.ndarray) -> _Rounded | None:
     width = len(transfer).bit_length() // 2
-    rows = transfer[_one_qubit_rows(width)]
+    rows = transfer[one_qubit_rows(width)]
     whole = rows.round()
     errors = abs(rows - whole)
     if errors.max() > EQUAL:
@@ -85,7 +66,7 @@ def _as_clifford(transfer: np.ndarray) -> _Rounded | None:
 @lru_cache(maxsize=1 << 12)
 def _tableau(places: tuple[int, ...], signs: tuple[float, ...]) -> stim.Tableau:
     """The gate U for which U†PU, for X and Z of each qubit in turn, are these signed Pauli strings."""
-    strings = _strings(len(places) // 2)
+    strings = strings_on(len(places) // 2)
     images = [stim.PauliString(strings[place]) * int(sign) for place, sign in zip(places, signs, strict=True)]
     return stim.Tableau.from_conjugated_generators(xs=images[::2], zs=images[1::2]).inverse()
 
@@ -108,7 +89,7 @@ class Fusion:
         wires = gate.controls + gate.wires
         if len(wires) > WIDEST_BLOCK:
             raise Undecided(NOT_CLIFFORD)
-        transfer, clifford = _recognise(gate.entries, gate.values)
+        transfer, clifford = recognise(gate.entries, gate.values)
         if clifford is not None and self._held.keys().isdisjoint(wires):
             self._give_out(clifford, wires)
             return
@@ -147,7 +128,7 @@ class Fusion:
 
     def _split(self, block: _Block) -> bool:
         """Gives out the block's Clifford part, if each qubit's X, Y and Z come from just three Pauli strings."""
-        rows = block.transfer[_one_qubit_rows(len(block.wires))]
+        rows = block.transfer[one_qubit_rows(len(block.wires))]
         present = abs(rows).max(axis=1) > EQUAL
         if present.sum() != 3 * len(rows):
             return False
