@@ -10,22 +10,23 @@ from __future__ import annotations
 import contextlib
 import importlib
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from qfuzz.oracles import dense
 from qfuzz.oracles.inputs import product_state, random_inputs
-from qfuzz.oracles.limits import CAMPAIGN, EQUAL, ROUNDING, Budget, Undecided, Undefined
-from qfuzz.oracles.pair import Comparison, Goal, Output, Pair
+from qfuzz.oracles.limits import CAMPAIGN, EQUAL, ROUNDING, THOROUGH, Budget, Undecided, Undefined
+from qfuzz.oracles.pair import Comparison, Goal, Output, Pair, Place
 from qfuzz.oracles.wide import factored
 from qfuzz.program.form import Program
 from qfuzz.targets.contract import UP_TO_PHASE, Contract
 
-__all__ = ["METHODS", "Comparison", "Method", "Output", "Witness", "compare", "find_wide_witness", "find_witness"]
+__all__ = ["METHODS", "Comparison", "Method", "Output", "Witness", "compare", "find_place", "find_wide_witness", "find_witness"]
 
 WIDE_ABOVE = 14  # wires in use
+TELLING = 0.05  # a witness that shows this distance is good enough
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ class Witness:
     """An input on which the two sides can be told apart: a product state by its letters, or else its amplitudes.
 
     Both have the first qubit first (most significant), and cover the `qubits` of the source that are in use. A wide
-    program has letters only. If it is Clifford, the sides differ in the expectation of `observable`: a Pauli letter
+    program has letters only. With an `observable`, the sides differ in its expectation. It has a Pauli letter
     for each of those qubits, then for each further wire in use, then I or Z for each bit of the result.
     """
 
@@ -81,6 +82,9 @@ def _product_states(pair: Pair, goal: Goal) -> Comparison:
     return factored.difference(pair.sides, pair.budget)
 
 
+_LIGHT_CONE = _compiled("cones", "with_witness")
+
+
 def _is_wide(pair: Pair) -> bool:
     return pair.wires > WIDE_ABOVE
 
@@ -97,6 +101,7 @@ METHODS = (
     Method("state vector", dense.difference, sees_phase=True),
     Method("same operations", _same_operations, _is_last_resort, sees_phase=True),
     Method("stabilisers", _stabilisers, _is_last_resort),
+    Method("peeling", _compiled("peeling"), _is_last_resort, sees_phase=True),
     Method("matrix product states", _compiled("chains"), _is_wide, sees_phase=True),
     Method("Pauli rotations", _compiled("frames"), _is_wide),
     Method("light cones", _compiled("cones"), _is_wide),
@@ -123,6 +128,7 @@ def compare(
 def _decide(pair: Pair, goal: Goal) -> Comparison:
     needs_phase = pair.contract.phase and pair.has_phase
     best: Comparison | None = None
+    refuted: Comparison | None = None
     reasons: list[str] = []
     for method in METHODS:
         if not method.applies(pair) or (best and best.bound <= goal.tolerance and not method.sees_phase):
@@ -137,10 +143,17 @@ def _decide(pair: Pair, goal: Goal) -> Comparison:
         except MemoryError:
             reasons.append(f"there is too little memory for the {method.name}")
             continue
-        if found.exceeds(goal.tolerance) or (found.bound <= goal.tolerance and (method.sees_phase or not needs_phase)):
+        if found.exceeds(goal.tolerance):
+            if refuted is None or found.exceeds(refuted.distance - refuted.slack):
+                refuted = found._replace(method=method.name, proved=True)
+            if not found.may_be_more or found.exceeds(goal.sought):
+                return refuted
+        elif refuted is None and found.bound <= goal.tolerance and (method.sees_phase or not needs_phase):
             return found._replace(method=method.name, proved=True)
-        if best is None or found.bound < best.bound or (needs_phase and method.sees_phase):
+        if best is None or found.bound < best.bound or (best.misses_phase and method.sees_phase):
             best = found._replace(method=method.name, misses_phase=needs_phase and not method.sees_phase)
+    if refuted is not None:
+        return refuted
     if best is None:
         raise Undecided(", and ".join(dict.fromkeys(reasons)))
     return best._replace(doubt=_doubt(best, goal.tolerance))
@@ -164,8 +177,13 @@ def find_witness(
 ) -> Witness:
     """Raises `Undecided`."""
     pair = Pair(source, output, replace(contract, phase=False), budget)
-    if (found := _decide(pair, Goal(tolerance, tolerance))).method != "state vector":
-        return _product_witness(pair, found)
+    found = _decide(pair, Goal(tolerance, tolerance))
+    if found.method != "state vector" and (found.label is not None or _is_wide(pair)):
+        searches = (_LIGHT_CONE, _compiled("chains", "with_witness"), _product_states, dense.difference)
+        goal = Goal(tolerance, max(tolerance, min(TELLING, found.distance / 3)))
+        found = found if found.label is not None else _first_difference(searches, pair, goal)
+        if found.label is not None:
+            return _product_witness(pair, found)
     try:
         return _dense_witness(pair, tolerance)
     except MemoryError:
@@ -188,12 +206,37 @@ def _dense_witness(pair: Pair, tolerance: float) -> Witness:
 
 
 def find_wide_witness(source: Program, output: Output | Program, contract: Contract = UP_TO_PHASE) -> Witness:
-    """By the methods for wide programs, whatever the width. Raises `Undecided`."""
-    pair, goal = Pair(source, output, contract, CAMPAIGN), Goal(EQUAL)
+    """By the methods that a reproducer can repeat on a wide program, whatever the width. Raises `Undecided`."""
+    pair = Pair(source, output, contract, CAMPAIGN)
+    searches = _stabilisers, _product_states, _LIGHT_CONE
+    return _product_witness(pair, _first_difference(searches, pair, Goal(EQUAL, TELLING)))
+
+
+def _first_difference(searches: Iterable[Callable[[Pair, Goal], Comparison]], pair: Pair, goal: Goal) -> Comparison:
+    """The first that is as large as is sought, or else the largest."""
+    differences = []
+    for search in searches:
+        with contextlib.suppress(Undecided, MemoryError):
+            if (found := search(pair, goal)).exceeds(goal.sought):
+                return found
+            differences += [found] * found.exceeds(goal.tolerance)
+    if not differences:
+        raise Undecided("no input was found on which a light cone or a small state shows it")
+    return max(differences, key=lambda found: found.distance)
+
+
+def find_place(
+    source: Program, output: Output | Program, contract: Contract = UP_TO_PHASE, tolerance: float = EQUAL
+) -> Place | None:
+    """Where wide programs part ways, with the source's own numbers for its qubits."""
     with contextlib.suppress(Undecided):
-        if (found := _stabilisers(pair, goal)).exceeds(EQUAL) or found.bound <= EQUAL:
-            return _product_witness(pair, found)
-    return _product_witness(pair, _product_states(pair, goal))
+        if _is_wide(pair := Pair(source, output, contract, THOROUGH)):
+            from qfuzz.oracles.wide import peeling
+
+            place = peeling.locate(pair.sides, CAMPAIGN, Goal(tolerance))
+            if place and (qubits := tuple(pair.qubits[wire] for wire in place.qubits if wire < pair.width)):
+                return place._replace(qubits=qubits)
+    return None
 
 
 def _product_witness(pair: Pair, found: Comparison) -> Witness:

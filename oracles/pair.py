@@ -24,11 +24,13 @@ WIRES_FOR_ONE_GATE = 256  # a gate's control masks have a bit for each wire, so 
 class Output:
     """A compiled program. Input qubit `q` starts on its qubit `q` and ends on `final[q]`; bits keep their numbers.
 
-    Further qubits start in |0> and must end there, and further bits are scratch.
+    Further qubits start in |0> and must end there, and further bits are scratch. If the source is
+    itself compiled, only its first `inputs` qubits take any input, and its others start in |0>.
     """
 
     program: Program
     final: tuple[int, ...] | None = None
+    inputs: int | None = None
 
 
 class Goal(NamedTuple):
@@ -54,7 +56,7 @@ class Place(NamedTuple):
 
     def describe(self, name: Callable[[int], str]) -> str:
         when = "the end" if self.operation is None else f"operation {self.operation + 1}"
-        return f"near {', '.join(map(name, self.qubits))}, by {when} of the first program"
+        return f"near {', '.join(map(name, self.qubits))}, at or before {when}"
 
 
 class Comparison(NamedTuple):
@@ -128,15 +130,16 @@ class Pair:
         self.source, self.source_runs = _plans(source)[budget, self.qubits]
         order = [*final, *sorted(set(range(self.wires)).difference(final))]
         self.output = lower(body, budget, {wire: index for index, wire in enumerate(order) if wire != index})
-        self.zeroed = (1 << self.width) - 1 if contract.zero_inputs else sum(1 << qubit for qubit in self.source.zeroed)
+        self.free = self.width if output.inputs is None else sum(qubit < output.inputs for qubit in self.qubits)
+        self.free *= not contract.zero_inputs
+        self.zeroed = (1 << self.width) - (1 << self.free) | sum(1 << qubit for qubit in self.source.zeroed)
         self.is_unitary = self.source.is_unitary and self.output.is_unitary and contract.keeps is Keeps.STATE
         self.has_phase = self.is_unitary and self.source.has_phase and self.output.has_phase
 
     @cached_property
     def sides(self) -> Sides:
-        free, keeps_state = 0 if self.contract.zero_inputs else self.width, self.contract.keeps is Keeps.STATE
         source, output = (side_of(plan, self.result_bits) for plan in (self.source, self.output))
-        return Sides(source, output, self.wires, free, self.result_bits, keeps_state)
+        return Sides(source, output, self.wires, self.free, self.result_bits, self.contract.keeps is Keeps.STATE)
 
 
 @per_program

@@ -103,7 +103,7 @@ def _from_zero(sides: Sides, budget: Budget, goal: Goal) -> Comparison:
     known = peeled(sides)
     if sides.source.results != sides.output.results:
         raise Undecided
-    whole = remainder_of(known.source, known.output, sides, refutes=False)
+    whole = remainder_of(*known.aligned(), sides, known.spare, refutes=False)
     source, output = from_the_end(sides, budget, whole.source, whole.output)
     state = ChainState(output.then(source.inverse()).fused(), "", _cut(goal) / 100, Allotment(SHARE * budget.search))
     overlap, rest = state.against("")

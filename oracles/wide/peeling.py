@@ -37,8 +37,15 @@ class Peeled:
 
     source: Blocks
     output: Blocks
+    spare: np.ndarray  # the wires that start in |0>, and that the source at most swaps around
     remainder: Remainder | None = None
     place: Place | None = None
+
+    def aligned(self) -> tuple[Blocks, Blocks]:
+        """The sides, each followed by the permutation that leaves the source none."""
+        qubit_on = np.argsort(self.source.ends)
+        source, output = (replace(side, ends=side.ends[qubit_on]) for side in (self.source, self.output))
+        return source, output
 
 
 _PEELED: WeakKeyDictionary[Sides, Peeled] = WeakKeyDictionary()
@@ -48,7 +55,9 @@ def peeled(sides: Sides) -> Peeled:
     """Raises `Undecided`."""
     if sides not in _PEELED:
         source, output = (_blocks_of(side, sides) for side in (sides.source, sides.output))
-        _PEELED[sides] = Peeled(source, output)
+        spare = np.arange(sides.wires) >= sides.free
+        spare[source.wires[source.wires >= 0]] = False
+        _PEELED[sides] = Peeled(source, output, spare)
     return _PEELED[sides]
 
 
@@ -86,6 +95,12 @@ def difference(sides: Sides, budget: Budget, goal: Goal) -> Comparison:
     return found
 
 
+def locate(sides: Sides, budget: Budget, goal: Goal) -> Place | None:
+    with contextlib.suppress(Undecided):
+        return difference(sides, budget, goal).place
+    return peeled(sides).place
+
+
 def from_the_end(sides: Sides, budget: Budget, source: Blocks, output: Blocks) -> tuple[Blocks, Blocks]:
     """Peels only the ends of unitary sides, which keeps their distance on each input."""
     return _Peeling(sides, 100 * EXACT, Allotment(SHARE * budget.search)).backwards(source, output, (NEAR,))
@@ -93,26 +108,26 @@ def from_the_end(sides: Sides, budget: Budget, source: Blocks, output: Blocks) -
 
 class _Peeling:
     def __init__(self, sides: Sides, limit: float, work: Allotment) -> None:
-        self._sides, self._limit, self._work = sides, limit, work
+        self._sides, self._known, self._limit, self._work = sides, peeled(sides), limit, work
         self._measured: set[Outcome] = set()
         self._stuck = np.full(sides.wires, -1)
 
     def compare(self, goal: Goal) -> Comparison:
-        sides, known = self._sides, peeled(self._sides)
-        source, output = known.source, known.output
-        refutes = sides.takes_any_input and (sides.is_unitary or self._measures_last(known))
+        sides, known = self._sides, self._known
+        source, output = known.aligned()
+        refutes = bool(known.spare[sides.free :].all()) and (sides.is_unitary or self._measures_last(known))
         found: Comparison | None = None
         for reaches, widest in STAGES:
             source, output = self._forwards(source, output, reaches)
             if sides.is_unitary and len(source) + len(output) and not (source.has_marks or output.has_marks):
                 source, output = self.backwards(source, output, reaches)
-            known.place = self._place(source, range(sides.wires)) if len(source) else None
+            known.place = self._place(range(sides.wires)) if len(source) else None
             try:
-                known.remainder = remainder = remainder_of(source, output, sides, refutes)
+                known.remainder = remainder = remainder_of(source, output, sides, known.spare, refutes)
             except Undecided:
                 continue
             least, most, phase, wires = remainder.bounds(widest, self._work)
-            slack, place = remainder.slack, self._place(source, wires) if wires else known.place
+            slack, place = remainder.slack, self._place(wires) if wires else known.place
             latest = Comparison(least, None, slack, most + slack, place=place, may_be_more=most > 2 * least)
             if sides.is_unitary and most < math.inf:
                 # Only what the phase exceeds its uncertainty by is reported.
@@ -132,7 +147,7 @@ class _Peeling:
         return all(last is not None and last.keys() <= shown for last in lasts)
 
     def _forwards(self, source: Blocks, output: Blocks, reaches: Sequence[Reach]) -> tuple[Blocks, Blocks]:
-        relation = Relation(source, output, self._sides.spare, self._limit, self._work)
+        relation = Relation(source, output, self._known.spare, self._limit, self._work)
         marks = Marks(relation, self._sides, self._measured) if source.has_marks or output.has_marks else None
         relation.advance()
         while (marks and marks.take_due()) or relation.search(reaches):
@@ -152,13 +167,13 @@ class _Peeling:
 
     def _with_spares_in_place(self, source: Blocks, output: Blocks) -> tuple[Blocks, Blocks]:
         """They all have to end in |0>, so it does not matter which ends where."""
-        spare = self._sides.spare
+        spare = self._known.spare
         return source, with_free_ends(output, spare, source.ends) if spare.any() else output
 
-    def _place(self, source: Blocks, qubits: Sequence[int]) -> Place:
-        """Of the first step at which the wires of these qubits were stuck."""
-        origins = self._stuck[source.ends[list(qubits)]]
+    def _place(self, wires: Sequence[int]) -> Place:
+        """Of the first step at which these wires were stuck."""
+        origins = self._stuck[list(wires)]
         if (origins < 0).all():
-            return Place(tuple(qubits), None)
+            return Place(tuple(np.argsort(self._known.source.ends)[list(wires)].tolist()), None)
         origin = int(origins[origins >= 0].min())
         return Place(wires_of(self._sides.source.steps[origin]), origin)

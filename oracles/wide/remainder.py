@@ -171,7 +171,7 @@ def with_free_ends(blocks: Blocks, is_free: np.ndarray, wanted: np.ndarray) -> B
     return replace(blocks, ends=ends)
 
 
-def remainder_of(source: Blocks, output: Blocks, sides: Sides, refutes: bool) -> Remainder:
+def remainder_of(source: Blocks, output: Blocks, sides: Sides, spare: np.ndarray, refutes: bool) -> Remainder:
     """Raises `Undecided` if more than the same last measurements is left beside the gates."""
     if not sides.keeps_state:
         source, output = _live(source, sides.source), _live(output, sides.output)
@@ -188,4 +188,4 @@ def remainder_of(source: Blocks, output: Blocks, sides: Sides, refutes: bool) ->
     elif output.ends[qubits].tolist() != wires:
         raise Undecided(DIFFERENT_STRUCTURE)
     source, output = (blocks.take(np.flatnonzero(blocks.starts >= 0)) for blocks in (source, output))
-    return Remainder(source, output, sides.spare, measured, ~measured & sides.keeps_state, sides.is_unitary, refutes)
+    return Remainder(source, output, spare, measured, ~measured & sides.keeps_state, sides.is_unitary, refutes)
