@@ -23,7 +23,17 @@ from qfuzz.oracles.wide import factored
 from qfuzz.program.form import Program
 from qfuzz.targets.contract import UP_TO_PHASE, Contract
 
-__all__ = ["METHODS", "Comparison", "Method", "Output", "Witness", "compare", "find_place", "find_wide_witness", "find_witness"]
+__all__ = [
+    "METHODS",
+    "Comparison",
+    "Method",
+    "Output",
+    "Witness",
+    "compare",
+    "find_place",
+    "find_wide_witness",
+    "find_witness",
+]
 
 WIDE_ABOVE = 14  # wires in use
 TELLING = 0.05  # a witness that shows this distance is good enough
@@ -83,6 +93,7 @@ def _product_states(pair: Pair, goal: Goal) -> Comparison:
 
 
 _LIGHT_CONE = _compiled("cones", "with_witness")
+_WHOLE_STATES = _compiled("chains", "with_witness")
 
 
 def _is_wide(pair: Pair) -> bool:
@@ -105,6 +116,7 @@ METHODS = (
     Method("matrix product states", _compiled("chains"), _is_wide, sees_phase=True),
     Method("Pauli rotations", _compiled("frames"), _is_wide),
     Method("light cones", _compiled("cones"), _is_wide),
+    Method("matrix product states", _WHOLE_STATES, _is_wide),
     Method("product states", _product_states, _is_wide),
 )
 
@@ -179,7 +191,7 @@ def find_witness(
     pair = Pair(source, output, replace(contract, phase=False), budget)
     found = _decide(pair, Goal(tolerance, tolerance))
     if found.method != "state vector" and (found.label is not None or _is_wide(pair)):
-        searches = (_LIGHT_CONE, _compiled("chains", "with_witness"), _product_states, dense.difference)
+        searches = (_LIGHT_CONE, _WHOLE_STATES, _product_states, dense.difference)
         goal = Goal(tolerance, max(tolerance, min(TELLING, found.distance / 3)))
         found = found if found.label is not None else _first_difference(searches, pair, goal)
         if found.label is not None:

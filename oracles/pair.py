@@ -12,7 +12,7 @@ from qfuzz.oracles.limits import Budget
 from qfuzz.oracles.plan import Plan, lower
 from qfuzz.oracles.reference import Run
 from qfuzz.oracles.wide.steps import Sides, side_of
-from qfuzz.program.form import Barrier, Block, Delay, Program, per_program
+from qfuzz.program.form import Barrier, Block, Delay, Gate, Program, per_program
 from qfuzz.program.walk import bound, qubits_of, remap, rewrite
 from qfuzz.targets.contract import Contract, Keeps
 
@@ -112,13 +112,16 @@ class Pair:
         body, self.wires = _first_binding(output.program).body, max(source.num_qubits, output.program.num_qubits)
         place = None
         if self.wires > SIMULATE_IDLE_UP_TO:
-            body = _acting(body)
             moved = {wire for qubit in self.qubits if final[qubit] != qubit for wire in (qubit, final[qubit])}
-            used = sorted(_qubits_in_use(source) | qubits_of(body) | moved)
+            used = sorted(_qubits_in_use(source) | _acted_on(body) | moved)
             if len(used) < self.wires:
                 place = {wire: index for index, wire in enumerate(used)}
                 self.qubits = tuple(wire for wire in used if wire < source.num_qubits)
-                body, final, self.wires = remap(body, place), tuple(place[final[q]] for q in self.qubits), len(used)
+                body, final, self.wires = (
+                    remap(_acting(body), place),
+                    tuple(place[final[q]] for q in self.qubits),
+                    len(used),
+                )
         self.width = len(self.qubits)
         if self.wires > WIRES_FOR_ONE_GATE:
             budget = replace(budget, gates=budget.gates * WIRES_FOR_ONE_GATE // self.wires)
@@ -144,7 +147,12 @@ class Pair:
 
 @per_program
 def _qubits_in_use(program: Program) -> set[int]:
-    return qubits_of(_acting(program.body))
+    return _acted_on(program.body)
+
+
+def _acted_on(block: Block) -> set[int]:
+    others = tuple([op for op in block if type(op) is not Gate])
+    return {qubit for op in block if type(op) is Gate for qubit in op.qubits} | qubits_of(_acting(others))
 
 
 def _acting(block: Block) -> Block:

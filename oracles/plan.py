@@ -19,7 +19,7 @@ from qfuzz.program.gates import GATES, Matrix
 from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
 from qfuzz.program.walk import bind, bits_of, blocks_of, inline, num_controls, qubits_of, walk
 
-WIDEST_MATRIX = 10
+WIDEST_DENSE_GATE = 10
 MOST_ENTRIES = 1 << 24  # of all the matrices that a plan does not take from the table; 16 bytes each
 _ONE_CONTROL = {"cx": "x", "cy": "y", "cz": "z", "ch": "h", "cp": "p", "crx": "rx", "cry": "ry", "crz": "rz"}
 
@@ -59,12 +59,19 @@ class Tape:
             start = end
 
     def gates(self) -> Iterator[TapeGate]:
-        for (_, mask, value, *wires), entries in self._coded():
+        codes, start, make = self._codes, 0, tuple.__new__  # which is three times as quick as the constructor
+        for entries in self._matrices:
+            if codes[start] == 1 and not codes[start + 1]:
+                yield make(TapeGate, (entries, (codes[start + 3],), (), ()))
+                start += 4
+                continue
+            count, mask, value = codes[start : start + 3]
             controls = []
             while mask:
                 controls.append(mask.bit_length() - 1)
                 mask ^= 1 << controls[-1]
-            yield TapeGate(entries, tuple(wires), tuple(controls), tuple([value >> wire & 1 for wire in controls]))
+            wires, start = tuple(codes[start + 3 : start + 3 + count]), start + 3 + count
+            yield make(TapeGate, (entries, wires, tuple(controls), tuple([value >> wire & 1 for wire in controls])))
 
     def adjoint(self) -> Tape:
         gates = list(self._coded())[::-1]
@@ -287,8 +294,8 @@ class _Lowering:
             self._add_modified(GATES[name].matrix(*_numbers(gate.params)), gate.qubits, modifiers)
             return
         spec, width = LIBRARY[name], len(gate.qubits) - num_controls(gate)
-        if width > WIDEST_MATRIX:
-            raise Undecided(f"{name} on more than {WIDEST_MATRIX} qubits")
+        if width > WIDEST_DENSE_GATE:
+            raise Undecided(f"{name} on more than {WIDEST_DENSE_GATE} qubits")
         if not spec.has_phase:
             self.plan.has_phase = False
             if num_controls(gate):
@@ -305,8 +312,8 @@ class _Lowering:
             self._extend(inline(call) or ())
             return
         width = call.definition.num_qubits
-        if width > WIDEST_MATRIX:
-            raise Undecided(f"a power of a gate on more than {WIDEST_MATRIX} qubits")
+        if width > WIDEST_DENSE_GATE:
+            raise Undecided(f"a power of a gate on more than {WIDEST_DENSE_GATE} qubits")
         had_phase, self.plan.has_phase = self.plan.has_phase, True
         columns = np.eye(1 << width, dtype=np.complex128)
         for tape in self.block([replace(call, qubits=tuple(reversed(range(width))), modifiers=())]):

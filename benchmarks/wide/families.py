@@ -94,6 +94,7 @@ FAMILIES: dict[str, tuple[Family, int]] = {
     "toffoli": (toffoli, 30),
     "dynamic": (dynamic, 127),
 }
+HELD_OUT = ()
 
 
 def program_of(name: str) -> Program:

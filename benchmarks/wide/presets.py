@@ -9,9 +9,10 @@ from typing import Any
 import networkx as nx
 
 from qfuzz.api.equivalence import _read
-from qfuzz.api.sdks import Pairing, builder, pair_up
+from qfuzz.api.sdks import adapter_of, builder, pair_up
 from qfuzz.oracles.pair import Output
 from qfuzz.program.form import Program
+from qfuzz.targets.pairing import Pairing
 
 Edges = list[tuple[int, int]]
 
@@ -34,7 +35,7 @@ def _qiskit(circuit: Any, edges: Edges, highest: bool) -> Pairing:
     basis = ["rz", "sx", "x", "cz", "measure", "reset", "if_else"]
     target = Target.from_configuration(basis, coupling_map=coupling, custom_name_mapping={"if_else": IfElseOp})
     options = {"optimization_level": 3 if highest else 1, "seed_transpiler": 1, "qubits_initially_zero": False}
-    return pair_up(circuit, transpile(circuit, target=target, **options))
+    return pair_up(circuit, transpile(circuit, target=target, **options))[0]
 
 
 def _tket(circuit: Any, edges: Edges, highest: bool) -> Pairing:
@@ -61,23 +62,28 @@ def _tket(circuit: Any, edges: Edges, highest: bool) -> Pairing:
     unit = CompilationUnit(circuit)
     for step in steps:
         step.apply(unit)
-    return pair_up(circuit, unit)
+    return pair_up(circuit, unit)[0]
 
 
 def _cirq(circuit: Any, edges: Edges, highest: bool) -> Pairing:
     """One round of `optimize_for_target_gateset`, or rounds until nothing changes; then `RouteCQC`."""
     import cirq
 
+    class Router(cirq.RouteCQC):
+        @classmethod
+        def _choose_pair_of_swaps(cls, *arguments: Any) -> None:
+            """Cirq's own raises an IndexError where no two candidate swaps are disjoint, as on these sparse graphs."""
+
     rounds = None if highest else 1
     compiled = cirq.optimize_for_target_gateset(circuit, gateset=cirq.CZTargetGateset(), max_num_passes=rounds)
     if any(map(cirq.control_keys, compiled.all_operations())):  # the router puts such gates before their measurement
-        return pair_up(circuit, compiled)
+        return pair_up(circuit, compiled)[0]
     graph = nx.relabel_nodes(nx.Graph(edges), lambda node: cirq.NamedQubit(f"node{node}"))
     mapper = cirq.HardCodedInitialMapper(
         dict(zip(sorted(circuit.all_qubits()), nx.dfs_preorder_nodes(graph), strict=True))
     )
-    routed, initial, swaps = cirq.RouteCQC(graph).route_circuit(compiled, initial_mapper=mapper)
-    pairing = pair_up(circuit, routed)
+    routed, initial, swaps = Router(graph).route_circuit(compiled, initial_mapper=mapper)
+    pairing = pair_up(circuit, routed)[0]
     starts = [initial[qubit] for qubit in pairing.qubits]
     return replace(pairing, initial=starts, final=[swaps[start] for start in starts])
 
@@ -88,4 +94,4 @@ COMPILERS: dict[str, Callable[[Any, Edges, bool], Pairing]] = {"qiskit": _qiskit
 def compile_program(program: Program, compiler: str, highest: bool) -> tuple[Program, Output]:
     """Both as the SDK holds them."""
     _, circuit = builder(compiler)(program)
-    return _read(COMPILERS[compiler](circuit, heavy_hex_patch(program.num_qubits), highest), {})
+    return _read(COMPILERS[compiler](circuit, heavy_hex_patch(program.num_qubits), highest), adapter_of(compiler), {})

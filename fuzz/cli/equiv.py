@@ -61,7 +61,16 @@ def equiv(
     from qfuzz.files.alignment import Layout
     from qfuzz.files.sameness import judge_readings
 
-    result = judge_readings(*programs, tolerance, ancillas=ancillas, from_zero=from_zero, allow_sampled=bool(allow), phase=phase, distribution=distribution, layout=Layout(*places) if any(places) else None)
+    result = judge_readings(
+        *programs,
+        tolerance,
+        ancillas=ancillas,
+        from_zero=from_zero,
+        allow_sampled=bool(allow),
+        phase=phase,
+        distribution=distribution,
+        layout=Layout(*places) if any(places) else None,
+    )
     if as_json:
         flags.print_json(result.as_json())
     else:

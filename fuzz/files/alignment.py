@@ -69,7 +69,9 @@ def _placed(first: Program, second: Program, ancillas: bool, layout: Layout) -> 
     final = layout.final or initial
     # A program on hardware qubits does not say how many the device has, so a layout may name further, idle ones.
     wires = {wire: place for place, wire in enumerate(dict.fromkeys([*initial, *final, *range(second.num_qubits)]))}
-    notes = [f"the second program's qubits other than {', '.join(map(str, initial))} start in |0>"] * (len(wires) > count)
+    notes = [f"the second program's qubits other than {', '.join(map(str, initial))} start in |0>"] * (
+        len(wires) > count
+    )
     if beyond := [str(wire) for wire in wires if wire >= second.num_qubits]:
         notes.append(f"the second program has no qubit {', '.join(beyond)}, so it is taken to be idle")
     first, second = _results_first(first), _results_first(second)

@@ -66,7 +66,10 @@ class Sameness:
             "symbols": dict(self.values),
             "distance": self.witness.distance,
         }
-        own = {name: getattr(self, name) for name in ("verdict", "proved", "method", "distance", "tolerance", "reason", "place")}
+        own = {
+            name: getattr(self, name)
+            for name in ("verdict", "proved", "method", "distance", "tolerance", "reason", "place")
+        }
         return {**own, "witness": witness, "notes": list(self.notes)}
 
     def lines(self) -> Iterator[str]:

@@ -55,19 +55,20 @@ def _largest(trials: Iterator[Callable[[Allotment], Comparison]], budget: Budget
 def _of_remainder(remainder: Remainder, budget: Budget, goal: Goal) -> Comparison:
     """The inverse of the source and then the output should give each input back."""
     overlaps: list[tuple[complex, float]] = []
-    miter = remainder.miter
-    idle = np.setdiff1d(np.flatnonzero(miter.ends == np.arange(len(miter.ends))), miter.wires)
-    uses_spares = bool(np.delete(remainder.spare, idle).any())
 
     def echo(label: str, work: Allotment) -> Comparison:
-        state = ChainState(miter, label, _cut(goal), work)
+        state = ChainState(remainder.miter, label, _cut(goal), work)
         if not remainder.is_unitary:
             flips = state.densities()[
                 range(len(label)), [1 - int(bit) for bit in label], [1 - int(bit) for bit in label]
             ]
             size = float(flips.real[remainder.measured | remainder.kept].max(initial=0)) ** 0.5
             # A bit that flips with the amplitude a changes its mean by 2a on some input, if every input is allowed.
-            return Comparison(size**2, slack=2 * state.error) if uses_spares else Comparison(size, slack=state.error)
+            return (
+                Comparison(size**2, slack=2 * state.error)
+                if remainder.uses_spares
+                else Comparison(size, slack=state.error)
+            )
         overlap, rest = state.against(label)
         overlaps.append((overlap, state.error))
         spread, error = max((abs(overlap - other) / 2, error) for other, error in overlaps)
@@ -115,7 +116,7 @@ def _from_zero(sides: Sides, budget: Budget, goal: Goal) -> Comparison:
 
 
 def difference(sides: Sides, budget: Budget, goal: Goal) -> Comparison:
-    """Raises `Undecided`."""
+    """Works on what peeling leaves. Raises `Undecided`."""
     remainder = peeled(sides).remainder
     with contextlib.suppress(Undecided):
         if not sides.free:
@@ -124,4 +125,4 @@ def difference(sides: Sides, budget: Budget, goal: Goal) -> Comparison:
                 return found
     if remainder and remainder.refutes:
         return _of_remainder(remainder, budget, goal)
-    return with_witness(sides, budget, goal)
+    raise Undecided

@@ -153,10 +153,13 @@ def difference(sides: Sides, budget: Budget, goal: Goal) -> Comparison:
     remainder = peeled(sides).remainder
     if remainder and remainder.refutes and remainder.is_unitary:
         observables = [(single,) for single in visible_letters(sides) if single[0] < sides.wires]
-        free, work = np.flatnonzero(~remainder.spare), Allotment(SHARE * budget.search / 2)
-        for _, change in _changes(remainder.source, remainder.output, observables, free, work):
-            # The root mean square of the eigenvalues is at most the largest.
-            found = Comparison(float(np.linalg.norm(change.weights)) / 2, slack=change.slack / 2, may_be_more=True)
-            if found.exceeds(goal.sought):
-                return found
+        ends = [(remainder.source, remainder.output, np.flatnonzero(~remainder.spare))]
+        if not remainder.uses_spares:  # then the inverses are as far apart, and their cones start at the other end
+            ends.append((remainder.source.inverse(), remainder.output.inverse(), np.arange(sides.wires)))
+        for source, output, free in ends:
+            for _, change in _changes(source, output, observables, free, Allotment(SHARE * budget.search / 3)):
+                # The root mean square of the eigenvalues is at most the largest.
+                found = Comparison(float(np.linalg.norm(change.weights)) / 2, slack=change.slack / 2, may_be_more=True)
+                if found.exceeds(goal.sought):
+                    return found
     return with_witness(sides, budget, goal)

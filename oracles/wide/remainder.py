@@ -52,6 +52,12 @@ class Remainder:
         """The inverse of the source, then the output."""
         return self.source.inverse().then(self.output).fused()
 
+    @cached_property
+    def uses_spares(self) -> bool:
+        is_used = self.miter.ends != np.arange(len(self.spare))
+        is_used[self.miter.wires[self.miter.wires >= 0]] = True
+        return bool((is_used & self.spare).any())
+
     @property
     def slack(self) -> float:
         return self.miter.error * (1 if self.is_unitary else STRETCH)
