@@ -1,4 +1,4 @@
-"""Shallow programs on many qubits, for layout and routing. Being Clifford or reversible, they can be judged."""
+"""Shallow programs on many qubits, for layout and routing: Clifford, reversible, or from a template."""
 
 from __future__ import annotations
 
@@ -6,6 +6,7 @@ import random
 from math import pi
 
 from qfuzz.generators.base import Generator, Request
+from qfuzz.generators.wide_templates import draw_template
 from qfuzz.program.features import Feature
 from qfuzz.program.form import Barrier, Gate, Measure, Op, Program, Register, Reset
 from qfuzz.program.gates import GATES
@@ -17,10 +18,13 @@ _CLIFFORD = (
     ("cx", "cx", "cx", "cz", "cy", "swap", "iswap", "ecr", "dcx", "rzz", "rxx"),
 )
 _REVERSIBLE = (("x",), ("cx", "cx", "swap", "ccx", "ccx", "cswap"))
+TEMPLATE_SHARE = 0.35
 MOST_JOINS = 70  # two-qubit gates; a wider gate counts as the six that it becomes
 
 
 def generate(rng: random.Random, request: Request) -> Program:
+    if rng.random() < TEMPLATE_SHARE and (template := draw_template(rng, request.profile)) is not None:
+        return template
     features = request.profile.features
     is_clifford = rng.random() < 0.7
     widest = 3 if Feature.WIDE_GATES in features else 2
@@ -75,4 +79,4 @@ def _touching(gate: Gate, qubit: int) -> Gate:
     return gate if qubit in gate.qubits else Gate(gate.name, (qubit, *gate.qubits[1:]), gate.params)
 
 
-GENERATOR = Generator("wide", "Shallow Clifford and reversible programs on up to 133 qubits", generate, share=0.04)
+GENERATOR = Generator("wide", "Shallow programs and workloads on up to 133 qubits", generate, share=0.04)

@@ -25,6 +25,7 @@ from qfuzz.targets.contract import UP_TO_PHASE, Contract
 
 __all__ = [
     "METHODS",
+    "WIDE_ABOVE",
     "Comparison",
     "Method",
     "Output",

@@ -85,6 +85,28 @@ def dynamic(width: int, rng: random.Random) -> Iterator[Op]:
                 yield from (Measure((qubit,), (bit,)), If(equals((bit,), 1), (Gate(correction, (start + 2,)),)))
 
 
+def chemistry(width: int, rng: random.Random) -> Iterator[Op]:
+    """Excitations of a reference state, as rotations about Jordan-Wigner strings, each by a ladder of CX gates."""
+    yield from (Gate("x", (qubit,)) for qubit in range(0, width, 2))
+    for start in range(0, width - 3, 3):
+        span, angle = range(start, min(width, start + rng.randint(4, 6))), rng.uniform(0.2, 1)
+        ladder = [Gate("cx", (qubit, qubit + 1)) for qubit in span[:-1]]
+        for x, y, sign in ((span[0], span[-1], 1), (span[-1], span[0], -1)):
+            yield from (Gate("h", (x,)), Gate("rx", (y,), (pi / 2,)), *ladder, Gate("rz", (span[-1],), (sign * angle,)))
+            yield from (*reversed(ladder), Gate("h", (x,)), Gate("rx", (y,), (-pi / 2,)))
+
+
+def grover(width: int, rng: random.Random) -> Iterator[Op]:
+    """One iteration, with a chain of Toffoli gates on work qubits for each reflection."""
+    data = range(0, width, 2)
+    chain = [Gate("ccx", (max(0, work - 2), work + 1, work)) for work in range(1, width - 2, 2)]
+    spread = [Gate("h", (qubit,)) for qubit in data]
+    yield from spread
+    for flipped in (rng.sample(data, len(data) // 2), data):
+        flips = [Gate("x", (qubit,)) for qubit in flipped]
+        yield from (*flips, *chain, Gate("z", (chain[-1].qubits[-1],)), *reversed(chain), *flips, *spread)
+
+
 FAMILIES: dict[str, tuple[Family, int]] = {
     "qft": (qft, 30),
     "ansatz": (ansatz, 50),
@@ -93,8 +115,10 @@ FAMILIES: dict[str, tuple[Family, int]] = {
     "adder": (adder, 32),
     "toffoli": (toffoli, 30),
     "dynamic": (dynamic, 127),
+    "chemistry": (chemistry, 36),
+    "grover": (grover, 31),
 }
-HELD_OUT = ()
+HELD_OUT = ("chemistry", "grover")  # written once the methods were finished
 
 
 def program_of(name: str) -> Program:

@@ -8,7 +8,7 @@ from typing import Any
 
 import networkx as nx
 
-from qfuzz.api.equivalence import _read
+from qfuzz.api.equivalence import read_pair
 from qfuzz.api.sdks import adapter_of, builder, pair_up
 from qfuzz.oracles.pair import Output
 from qfuzz.program.form import Program
@@ -94,4 +94,6 @@ COMPILERS: dict[str, Callable[[Any, Edges, bool], Pairing]] = {"qiskit": _qiskit
 def compile_program(program: Program, compiler: str, highest: bool) -> tuple[Program, Output]:
     """Both as the SDK holds them."""
     _, circuit = builder(compiler)(program)
-    return _read(COMPILERS[compiler](circuit, heavy_hex_patch(program.num_qubits), highest), adapter_of(compiler), {})
+    return read_pair(
+        COMPILERS[compiler](circuit, heavy_hex_patch(program.num_qubits), highest), adapter_of(compiler), {}
+    )

@@ -1,4 +1,4 @@
-"""Answers with mqt.qcec's verdict for each line of JSON that it reads. It runs in the environment that holds mqt.qcec."""
+"""Answers with mqt.qcec's verdict for each line of JSON that it reads. It runs in mqt.qcec's environment."""
 
 from __future__ import annotations
 

@@ -7,6 +7,7 @@ from qfuzz.crashes.reproducer.proofs import exit_by_distance, layout_names
 from qfuzz.oracles.equivalence import find_wide_witness
 from qfuzz.oracles.limits import Undecided
 from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.program.walk import bits_read
 from qfuzz.targets.contract import Keeps
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
@@ -16,8 +17,11 @@ WIDEST_DENSE_PROOF = 10  # it holds density matrices
 
 def wide_proof(target: Target, case: Case, failure: Judgement, evidence: Evidence) -> str | None:
     """All of a reproducer that follows the building of the circuit, or None where the usual proofs serve."""
-    if failure.kind not in (Kind.MISCOMPILE, Kind.ROUNDTRIP) or evidence.source is None or evidence.output is None:
+    is_visible = failure.kind in (Kind.MISCOMPILE, Kind.ROUNDTRIP, Kind.PRECISION) and failure.symptom != "phase"
+    if not is_visible or evidence.source is None or evidence.output is None:
         return None
+    if any(bits_read(side.body) for side in (evidence.source, evidence.output.program)):
+        return None  # the helpers follow no classical control
     is_wide = evidence.output.program.num_qubits > WIDEST_DENSE_PROOF
     if not (is_wide and evidence.recipe.source and target.compiler.wide_proofs):
         return None

@@ -7,14 +7,15 @@ import json
 import math
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal
 
 from qfuzz.api.sdks import pair_up
 from qfuzz.api.symbolic_angles import formulas_of
 from qfuzz.crashes.triage.steps import describe_witness
-from qfuzz.oracles.equivalence import Comparison, Output, compare, find_witness
+from qfuzz.oracles.equivalence import WIDE_ABOVE, Comparison, Output, compare, find_place, find_witness
 from qfuzz.oracles.formulas import reading_for
-from qfuzz.oracles.limits import EQUAL, THOROUGH, Undecided, wrong_above
+from qfuzz.oracles.limits import CAMPAIGN, EQUAL, THOROUGH, Undecided, wrong_above
 from qfuzz.oracles.symbols import compare_over_symbols
 from qfuzz.program import codec
 from qfuzz.program.features import Feature, features_of
@@ -25,6 +26,8 @@ from qfuzz.targets.pairing import Pairing
 
 LEAST_TOLERANCE = 1e-12  # floating point proves nothing finer
 LONGEST_DRAWING = 40  # lines
+LARGEST_DRAWN = 20_000  # qubits times operations; an SDK takes minutes to draw a circuit for a whole device
+MOST_MISFITS = 10
 
 
 class NotEquivalent(AssertionError):
@@ -50,15 +53,17 @@ def assert_equivalent(
     initial: Mapping[Any, Any] | None = None,
     final: Mapping[Any, Any] | None = None,
     allow: Literal["sampled"] | None = None,
+    target: Any = None,
 ) -> None:
     """Raises `NotEquivalent` unless `after` does what `before` does, on every input and up to global phase.
 
     Both are circuits of one SDK, such as Qiskit; `after` may be a pytket `CompilationUnit`. Layouts and implicit
-    permutations are followed. `initial` and `final` override them, and map each qubit of `before` to the qubit of
-    `after` on which it starts and ends. Symbols stand for any real number.
+    permutations are followed, on both sides. `initial` and `final` override them, and map each qubit of `before` to the
+    qubit of `after` on which it starts and ends. Symbols stand for any real number.
 
     `phase` also compares the global phase of unitary circuits, `from_zero` tries only the all-zero input, and
-    `distribution` compares only the probabilities of the measured results.
+    `distribution` compares only the probabilities of the measured results. With a `target`, such as a backend,
+    `after` must also keep to its gates and its connectivity.
 
     Raises `CannotCompare` where there is no proof either way. `allow="sampled"` accepts agreement on a sample instead.
     """
@@ -70,20 +75,45 @@ def assert_equivalent(
     found_pairing, adapter = pair_up(before, after)
     pairing = _placed(found_pairing, initial, final)
     contract = Contract(phase, from_zero, Keeps.DISTRIBUTION if distribution else Keeps.STATE)
-    atol = max(atol, LEAST_TOLERANCE)
+    if target is not None:
+        if pairing.misfits is None:
+            raise TypeError("qfuzz knows no targets for circuits of this SDK")
+        if problems := list(dict.fromkeys(pairing.misfits(getattr(after, "circuit", after), target))):
+            more = [f"and {len(problems) - MOST_MISFITS} more"] * (len(problems) > MOST_MISFITS)
+            raise NotEquivalent("\n  ".join(["`after` does not fit the target:", *problems[:MOST_MISFITS], *more]))
+    check = partial(_check, adapter=adapter, contract=contract, atol=max(atol, LEAST_TOLERANCE), allow=allow)
+    if pairing.otherwise is None or initial is not None or final is not None:
+        check(pairing)
+        return
+    try:
+        check(pairing)
+    except (NotEquivalent, CannotCompare) as first:
+        try:
+            check(pairing.otherwise)
+        except NotEquivalent:
+            raise first from None
+
+
+def _check(pairing: Pairing, adapter: Any, contract: Contract, atol: float, allow: str | None) -> None:
+    __tracebackhide__ = True
 
     def compare_at(values: Data, tolerance: float) -> Comparison:
         __tracebackhide__ = True
-        source, output = _read(pairing, adapter, values)
+        source, output = read_pair(pairing, adapter, values)
         source = reading_for(source, output, contract, tolerance)
         result = compare(source, output, contract, THOROUGH, tolerance=tolerance)
         if result.exceeds(tolerance):
             distance = result.distance - result.slack
-            summary = [f"the circuits differ by {distance:.3g}", *_clues(source, output, contract, distance, tolerance)]
-            raise NotEquivalent(_explain(summary, pairing, adapter, values), distance)
-        if phase and result.phase is not None and abs(result.phase) > tolerance:
+            summary = [f"the circuits differ by {'at least ' * result.may_be_more}{distance:.3g}"]
+            if math.isfinite(distance) and (place := find_place(source, output, contract, tolerance)):
+                summary.append(f"They part ways {place.describe(partial(_name_in_before, pairing))} of `before`.")
+            summary += _clues(source, output, contract, distance, tolerance)
+            raise NotEquivalent(_explain(summary, pairing, adapter, values, _is_drawn(source, output)), distance)
+        if contract.phase and result.phase is not None and abs(result.phase) > tolerance:
             summary = [f"`after` has an extra global phase of {result.phase / math.pi:.4g}π"]
-            raise NotEquivalent(_explain(summary, pairing, adapter, values), abs(result.phase))
+            raise NotEquivalent(
+                _explain(summary, pairing, adapter, values, _is_drawn(source, output)), abs(result.phase)
+            )
         if result.misses_phase:
             raise Undecided("no difference shows, but the global phase cannot be compared at this width")
         if values and result.proved and any(map(_has_fractional_power, (source, output.program))):
@@ -125,7 +155,7 @@ def _placed(pairing: Pairing, initial: Mapping[Any, Any] | None, final: Mapping[
     return pairing if final is None else replace(pairing, final=places("final", final))
 
 
-def _read(pairing: Pairing, adapter: Any, values: Mapping[str, float]) -> tuple[Program, Output]:
+def read_pair(pairing: Pairing, adapter: Any, values: Mapping[str, float]) -> tuple[Program, Output]:
     def read(circuit: Any, wires: list[Any], bits: list[Any]) -> Program:
         body, num_bits = adapter.read(adapter.toolkit.bind(circuit, values) if values else circuit, wires, bits)
         return Program.of(len(wires), codec.decode_block(json.loads(json.dumps(body))), num_bits)
@@ -135,7 +165,8 @@ def _read(pairing: Pairing, adapter: Any, values: Mapping[str, float]) -> tuple[
         variables = replace(source.cregs[0], name="scratch", size=scratch, kind="uint")
         source = replace(source, cregs=(*Program.of(0, (), len(pairing.bits)).cregs, variables))
     wires = list(dict.fromkeys([*pairing.initial, *pairing.final, *adapter.toolkit.wires_of(pairing.after)]))
-    return source, Output(read(pairing.after, wires, pairing.final_bits), tuple(map(wires.index, pairing.final)))
+    final = tuple(map(wires.index, pairing.final))
+    return source, Output(read(pairing.after, wires, pairing.final_bits), final, pairing.inputs)
 
 
 def _clues(source: Program, output: Output, contract: Contract, distance: float, atol: float) -> Iterator[str]:
@@ -143,28 +174,43 @@ def _clues(source: Program, output: Output, contract: Contract, distance: float,
         yield "An angle is not a finite real number."
         return
     with contextlib.suppress(Undecided):
-        yield f"It shows on the input {describe_witness(find_witness(source, output, contract, THOROUGH, atol))}."
+        witness = find_witness(source, output, contract, THOROUGH, atol)
+        seen = f", in the expectation of {witness.observable}" if witness.observable else ""
+        yield f"It shows on the input {describe_witness(witness)}{seen}."
+    with contextlib.suppress(Undecided):
         if distance < wrong_above(0):
             yield "That is small; if the compiler approximates on purpose, raise atol."
         weaker = [(replace(contract, zero_inputs=True), "They agree on the all-zero input (from_zero=True).")]
         if source.result_bits:
             agree = "Their measured results agree (distribution=True); the states left behind do not."
             weaker.append((replace(contract, keeps=Keeps.DISTRIBUTION), agree))
+        budget = CAMPAIGN if source.num_qubits > WIDE_ABOVE else THOROUGH
         for other, clue in weaker:
-            if other != contract and compare(source, output, other, THOROUGH, atol, atol).bound <= atol:
+            if other != contract and compare(source, output, other, budget, atol, atol).bound <= atol:
                 yield clue
 
 
-def _explain(summary: list[str], pairing: Pairing, adapter: Any, values: Mapping[str, float]) -> str:
+def _name_in_before(pairing: Pairing, index: int) -> str:
+    qubit = pairing.qubits[index]
+    return str(qubit) if pairing.places is None else f"qubit {pairing.before.qubits.index(qubit)}"
+
+
+def _is_drawn(source: Program, output: Output) -> bool:
+    return all(side.num_qubits * len(side.body) <= LARGEST_DRAWN for side in (source, output.program))
+
+
+def _explain(summary: list[str], pairing: Pairing, adapter: Any, values: Mapping[str, float], draws: bool) -> str:
     lines = list(summary)
     if values:
         unit = pairing.symbol_unit
         lines.append(f"Symbols: {', '.join(f'{name} = {value / unit:.6g}' for name, value in values.items())}")
     if not pairing.qubits == pairing.initial == pairing.final:
         name = pairing.label
-        starts, ends = (", ".join(str(name(qubit)) for qubit in side) for side in (pairing.initial, pairing.final))
+        starts, ends = (
+            ", ".join(str(name(qubit)) for qubit in side[: pairing.inputs]) for side in (pairing.initial, pairing.final)
+        )
         lines.append(f"The qubits were taken to start on {starts} and to end on {ends}.")
-    for title, circuit in (("before", pairing.before), ("after", pairing.after)):
+    for title, circuit in (("before", pairing.before), ("after", pairing.after)) * draws:
         drawing = adapter.draw(circuit).splitlines()
         lines += [
             f"{title}:",

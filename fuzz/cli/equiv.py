@@ -57,7 +57,7 @@ def equiv(
     places = _qubit_list("--initial", initial), _qubit_list("--final", final)
     from qfuzz.files.loading import printable
 
-    programs = _read(first, sandbox), _read(second, sandbox)
+    programs = _read(first, sandbox, phase), _read(second, sandbox, phase)
     from qfuzz.files.alignment import Layout
     from qfuzz.files.sameness import judge_readings
 
@@ -88,7 +88,7 @@ def _qubit_list(option: str, text: str | None) -> tuple[int, ...] | None:
     return tuple(int(item.lstrip("$")) for item in items)
 
 
-def _read(path: Path, sandboxed: bool) -> Readings:
+def _read(path: Path, sandboxed: bool, phase: bool) -> Readings:
     from qfuzz.files.loading import load_one, printable
     from qfuzz.program.qasm import QasmError, Readings, read_both_ways
 
@@ -96,7 +96,7 @@ def _read(path: Path, sandboxed: bool) -> Readings:
         program = load_one(path, sandboxed=sandboxed)
         return Readings(program, program)
     try:
-        return read_both_ways(path)
+        return read_both_ways(path, phase=phase)
     except QasmError as error:
         included = "" if error.name == str(path) else printable(f" (included by {path})")
         raise UsageError(f"{error}{included}") from None

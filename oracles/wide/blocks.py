@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 
 import numpy as np
 
-from qfuzz.oracles.limits import Undecided
+from qfuzz.oracles.limits import Undecided, Undefined
 from qfuzz.oracles.plan import MOST_ENTRIES, TapeGate
 from qfuzz.oracles.wide import block_kernel
 from qfuzz.oracles.wide.block_kernel import Cursor
@@ -17,6 +18,7 @@ from qfuzz.program.gates import GATES, Matrix
 
 WIDEST_BLOCK = 8
 ROUNDING_PER_BLOCK = 1e-15
+MOST_LACK = 1e-3  # of unitarity
 _H, _T, _TDG = (GATES[name].matrix().tobytes() for name in ("h", "t", "tdg"))
 _TOFFOLI = GATES["ccx"].matrix().tobytes()
 
@@ -153,9 +155,24 @@ def of_steps(steps: Iterable[tuple[int, Step]], count: int) -> Blocks:
             starts.append(start)
             origins.append(origin)
     blocks = _assemble(wires, starts, origins, parts, count)
-    if not np.isfinite(blocks.entries).all():
-        raise Undecided("a gate's matrix is not finite")
-    return blocks.fused()
+    ordered = np.sort(blocks.wires)
+    if ordered.max(initial=-1) >= count or ((ordered[:, 1:] == ordered[:, :-1]) & (ordered[:, 1:] >= 0)).any():
+        raise Undefined("a gate has a qubit twice, or one that does not exist")  # the kernel checks no bounds
+    if not (error := _lack_of_unitarity(blocks, starts=np.array(list(known.values()), int))) <= MOST_LACK:
+        raise Undecided("a gate's matrix is not unitary")
+    return replace(blocks, error=error).fused()
+
+
+def _lack_of_unitarity(blocks: Blocks, starts: np.ndarray) -> float:
+    """Summed over the blocks, whose distinct matrices lie at these starts."""
+    sizes, total = np.diff(starts, append=len(blocks.entries)), 0.0
+    uses = np.bincount(np.searchsorted(starts, blocks.starts[blocks.starts >= 0]), minlength=len(starts))
+    for size in set(sizes.tolist()):
+        side = math.isqrt(size)
+        matrices = blocks.entries[starts[sizes == size, None] + np.arange(size)].reshape(-1, side, side)
+        gaps = matrices @ matrices.conj().transpose(0, 2, 1) - np.eye(side)
+        total += float(uses[sizes == size] @ np.linalg.norm(gaps, axis=(1, 2)))
+    return total
 
 
 def spelt_out(gate: TapeGate) -> list[TapeGate]:

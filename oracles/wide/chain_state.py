@@ -20,7 +20,7 @@ ENTANGLED = "it entangles too many qubits"
 
 @dataclass(eq=False)
 class _Chain:
-    """A tensor's axes are its left bond, its wire and its right bond. All but the `centre` are isometries towards it."""
+    """A tensor's axes are left bond, wire and right bond. All but the `centre` are isometries towards it."""
 
     wires: list[int]
     tensors: list[Matrix]

@@ -18,7 +18,7 @@ from qfuzz.oracles.pair import Comparison
 from qfuzz.oracles.plan import TapeGate
 from qfuzz.oracles.wide.fusion import NOT_CLIFFORD, Fusion
 from qfuzz.oracles.wide.parities import ONE, Outcome, Parity
-from qfuzz.oracles.wide.steps import FLIP, Conditional, Measure, Reset, Side, Sides, Step, full_matrix, wires_of
+from qfuzz.oracles.wide.steps import FLIP, NESTED, Conditional, Measure, Reset, Side, Sides, Step, full_matrix, wires_of
 from qfuzz.program.gates import Matrix, pauli_matrix
 
 MOST_ROUNDED = 0.1  # two Clifford programs that differ are further apart than this
@@ -52,7 +52,8 @@ class _Side:
         fusion, spare = Fusion(emit, budget.search), itertools.count()
         for step in self._with_controlled_paulis(steps) if side.has_logic else steps:
             if not isinstance(step, Measure | Reset):
-                assert isinstance(step, TapeGate)
+                if not isinstance(step, TapeGate):
+                    raise Undecided(NESTED)
                 fusion.add(step)
                 continue
             fusion.before_measuring(step.wire)

@@ -1,4 +1,4 @@
-"""A side as a unitary circuit on more wires, which start in |0>: its measurements are deferred, and its bits are qubits.
+"""A side as a unitary circuit on more wires, which start in |0>: measurements are deferred, and bits are qubits.
 
 The side's own wires come first, then one for each bit of the result, and then those that nobody looks at.
 """
@@ -14,7 +14,7 @@ from qfuzz.oracles.wide.blocks import Blocks, of_steps
 from qfuzz.oracles.wide.parities import ONE, Outcome, Parity, Product
 from qfuzz.oracles.wide.paulis import LETTERS
 from qfuzz.oracles.wide.peeling import peeled
-from qfuzz.oracles.wide.steps import FLIP, Conditional, Measure, Reset, Side, Sides
+from qfuzz.oracles.wide.steps import FLIP, NESTED, Conditional, Measure, Reset, Side, Sides
 from qfuzz.program.gates import SWAP
 
 Observable: TypeAlias = tuple[tuple[int, int], ...]  # qubits, each with the number of a Pauli letter
@@ -66,8 +66,10 @@ class _Deferral:
             elif isinstance(step, Conditional):
                 entries, wires, controls, values = step.gate
                 self._gates.append(TapeGate(entries, wires, (self._holding(step.condition), *controls), (1, *values)))
-            else:
+            elif isinstance(step, TapeGate):
                 self._gates.append(step)
+            else:
+                raise Undecided(NESTED)
         for wire, result in results:
             if (holder := self._holding(result)) != wire:
                 self._flip(wire, holder)

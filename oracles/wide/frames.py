@@ -106,7 +106,7 @@ def _images(clifford: bytes) -> list[tuple[int, bool]]:
 
 
 class _Frame:
-    """`strings` are the axes of the rotations, in their order, and then the `generators`, all seen through the frame."""
+    """`strings` are the rotations' axes in their order, and then the `generators`, all seen through the frame."""
 
     def __init__(
         self, axes: list[stim.PauliString], angles: list[float], generators: list[stim.PauliString], work: Allotment

@@ -1,4 +1,4 @@
-"""Takes a relation past the steps that are no blocks: measurements, resets, conditional gates and very wide gates.
+"""Takes a relation past the steps that are no blocks: measurements, resets, classical control and very wide gates.
 
 Each is consumed on both sides at once, in an order that both could run in. So errors add up as they do for gates.
 """
@@ -6,30 +6,49 @@ Each is consumed on both sides at once, in an order that both could run in. So e
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Callable
 from functools import reduce
 
 import numpy as np
 
 from qfuzz.oracles.plan import TapeGate
 from qfuzz.oracles.wide import block_kernel
-from qfuzz.oracles.wide.parities import Outcome, Parity, outcomes_in
+from qfuzz.oracles.wide.parities import Outcome, Parity
 from qfuzz.oracles.wide.relation import Relation
-from qfuzz.oracles.wide.steps import Conditional, Measure, Reset, Sides, Step, full_matrix
+from qfuzz.oracles.wide.steps import (
+    Conditional,
+    Measure,
+    Nested,
+    Reset,
+    Sides,
+    Step,
+    full_matrix,
+    outcomes_read,
+    renamed,
+)
 
 WIDEST_BODY = 6  # wires that gates under one condition connect
+ROUNDS = 10_000  # for which the error of a loop's body is counted
 SOURCE, OUTPUT = 0, 1
 
 
 class Marks:
-    """Wires are the source's throughout. `measured` holds the outcomes that were passed, and grows."""
+    """Wires are the source's throughout. `measured` holds the outcomes that were passed, and grows.
 
-    def __init__(self, relation: Relation, sides: Sides, measured: set[Outcome]) -> None:
+    `bound_of` compares two nested bodies.
+    """
+
+    def __init__(
+        self, relation: Relation, sides: Sides, measured: set[Outcome], bound_of: Callable[[Sides], float]
+    ) -> None:
+        self._bound_of = bound_of
         self._relation, self._measured = relation, measured
         self._blocks, self._steps = (relation.source, relation.output), (sides.source.steps, sides.output.steps)
         self._rows: dict[tuple[int, int], list[int]] = defaultdict(list)
         for side, blocks in enumerate(self._blocks):
             for row in np.flatnonzero(blocks.starts < 0).tolist():
                 self._rows[side, int(blocks.origins[row])].append(row)
+        self._unlike: set[int] = set()  # nested steps of the source, by their id
         self._is_mark = [np.append(blocks.starts < 0, False) for blocks in self._blocks]
 
     def take_due(self) -> bool:
@@ -41,7 +60,7 @@ class Marks:
         return relation.work.left > 0 and sum(map(self._take, wires)) > 0
 
     def _due(self, side: int, wire: int) -> tuple[Step | None, list[int]]:
-        """The marked step at the front of this wire, and its wires, if it is at the front of all and they are single."""
+        """The marked step at this wire's front, with its wires, if it is at the front of all and they are single."""
         blocks, front, singles = self._blocks[side], self._relation.cursors[side].front, self._relation.singles
         row = front[singles.output_of[wire] if side else wire]
         if not self._is_mark[side][row]:
@@ -70,8 +89,13 @@ class Marks:
         (first, wires), (second, others) = self._due(SOURCE, wire), self._due(OUTPUT, wire)
         turn = self._turn(wire)
         match first, second:
-            case (Conditional(condition), _) | (_, Conditional(condition)):
-                return outcomes_in(condition) <= self._measured and self._take_bodies(wire, condition)
+            case (Conditional() as step, _) | (_, Conditional() as step):
+                return self._can_run(step) and self._take_bodies(wire, step.condition)
+            case Nested() as nested, Nested() as other if nested.head == other.head and self._can_run(nested):
+                if id(nested) in self._unlike or not self._accepts(self._nested_error(nested, wires, other, others)):
+                    self._unlike.add(id(nested))
+                    return False
+                self._measured.update(nested.outcomes)
             case Measure(outcome=outcome), Measure() as other if outcome == other.outcome:
                 if not self._accepts(2**0.5 * abs(turn[1])):  # a diagonal gate only gives each outcome a phase
                     return False
@@ -82,7 +106,9 @@ class Marks:
             case None, Reset() if self._relation.singles.spare[wire]:
                 turn[:] = 1, 0, 0, 0
             case TapeGate() as gate, TapeGate() as other:
-                if _form(gate, wires) != _form(other, others) or not self._accepts(self._commutator(gate, wires)):
+                if _form(gate, wires) != _form(other, others) or not self._accepts(
+                    self._commutator(wires, len(gate.controls))
+                ):
                     return False
             case _:
                 return False
@@ -90,10 +116,22 @@ class Marks:
         self._pass(OUTPUT, others)
         return True
 
-    def _commutator(self, gate: TapeGate, wires: list[int]) -> float:
-        """A bound on that of the relation with a gate, which only diagonal matrices on its controls are sure to pass."""
+    def _can_run(self, step: Step) -> bool:
+        return all(outcome.earlier < 0 or outcome in self._measured for outcome in outcomes_read(step))
+
+    def _nested_error(self, nested: Nested, wires: list[int], other: Nested, others: list[int]) -> float:
+        numbers = {wire: number for number, wire in enumerate(dict.fromkeys(wires + others))}
+        source, output = (
+            renamed(step.body, {name: numbers[wire] for name, wire in zip(step.wires, own, strict=True)})
+            for step, own in ((nested, wires), (other, others))
+        )
+        bound = self._bound_of(Sides(source, output, len(numbers), len(numbers), tuple(dict(nested.held)), True))
+        return self._commutator(wires, 0) + bound * (ROUNDS if nested.repeats else 1)
+
+    def _commutator(self, wires: list[int], controls: int) -> float:
+        """A bound on that of the relation with any step on these wires, of which the first are controls."""
         turns = np.array([self._turn(wire) for wire in wires])
-        targets = turns[len(gate.controls) :]
+        targets = turns[controls:]
         return 2 * float(abs(turns[:, 1:3]).sum() + abs(targets[:, 0] - targets[:, 3]).sum())
 
     def _take_bodies(self, start: int, condition: Parity) -> bool:

@@ -13,6 +13,7 @@ from qfuzz.program.expressions import bits_in, evaluate_value
 from qfuzz.program.form import Bits, Logic, Value
 
 MOST_TABLED = 8  # bits that arithmetic may read
+DEEPEST = 50
 
 
 class Outcome(NamedTuple):
@@ -26,6 +27,7 @@ class Product(NamedTuple):
     """Holds where all factors do. With none, it is the constant 1."""
 
     factors: frozenset[Parity]
+    depth: int = 0  # of the products within each other
 
 
 Parity: TypeAlias = frozenset[Outcome | Product]  # the exclusive or of its members
@@ -41,7 +43,19 @@ def all_of(conditions: Iterable[Parity]) -> Parity:
         factors |= only.factors if isinstance(only, Product) else {condition}
     if NEVER in factors or any(factor ^ ALWAYS in factors for factor in factors):
         return NEVER
-    return factors.pop() if len(factors) == 1 else frozenset([Product(frozenset(factors))])
+    return factors.pop() if len(factors) == 1 else _product(frozenset(factors))
+
+
+@functools.lru_cache(maxsize=1 << 14)
+def _product(factors: frozenset[Parity]) -> Parity:
+    """Both sides get the very same object, so comparing nested products does not walk through them."""
+    if (depth := 1 + max(map(_depth, factors), default=0)) > DEEPEST:
+        raise Undecided("its classical logic is nested too deeply")
+    return frozenset([Product(factors, depth) if factors else ONE])
+
+
+def _depth(parity: Parity) -> int:
+    return max((member.depth for member in parity if isinstance(member, Product)), default=0)
 
 
 def any_of(conditions: Iterable[Parity]) -> Parity:

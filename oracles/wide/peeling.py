@@ -139,6 +139,12 @@ class _Peeling:
             raise Undecided(DIFFERENT_STRUCTURE)
         return found
 
+    def _bound_of(self, bodies: Sides) -> float:
+        with contextlib.suppress(Undecided):
+            if bodies.source.results == bodies.output.results:
+                return _Peeling(bodies, self._limit, self._work).compare(Goal(self._limit)).bound
+        return math.inf
+
     def _measures_last(self, known: Peeled) -> bool:
         """Whether each side is gates, and then measurements that all show in the result."""
         sides = self._sides
@@ -148,7 +154,11 @@ class _Peeling:
 
     def _forwards(self, source: Blocks, output: Blocks, reaches: Sequence[Reach]) -> tuple[Blocks, Blocks]:
         relation = Relation(source, output, self._known.spare, self._limit, self._work)
-        marks = Marks(relation, self._sides, self._measured) if source.has_marks or output.has_marks else None
+        marks = (
+            Marks(relation, self._sides, self._measured, self._bound_of)
+            if source.has_marks or output.has_marks
+            else None
+        )
         relation.advance()
         while (marks and marks.take_due()) or relation.search(reaches):
             relation.advance()

@@ -15,7 +15,7 @@ from qfuzz.oracles.wide import block_kernel
 from qfuzz.oracles.wide.blocks import Blocks
 from qfuzz.oracles.wide.parities import Outcome, outcomes_in
 from qfuzz.oracles.wide.relation import Allotment
-from qfuzz.oracles.wide.steps import Conditional, Measure, Side, Sides
+from qfuzz.oracles.wide.steps import Measure, Nested, Side, Sides, outcomes_read
 from qfuzz.program.gates import Matrix
 
 STRETCH = 2**0.5  # the factor by which measuring can stretch a distance
@@ -156,12 +156,14 @@ def last_measurements(blocks: Blocks, side: Side) -> dict[Outcome, int] | None:
 
 def _live(blocks: Blocks, side: Side) -> Blocks:
     """Without what cannot reach a result."""
-    conditions = {step.condition for step in side.steps if isinstance(step, Conditional)}
-    read = set().union(*map(outcomes_in, {*side.results, *conditions}))
+    read = set[Outcome]().union(
+        *map(outcomes_in, side.results), *map(outcomes_read, side.steps if side.has_logic else ())
+    )
     live, rows = set[int](), []
     described = zip(blocks.wires.tolist(), blocks.starts.tolist(), blocks.origins.tolist(), strict=True)
     for row, (wires, start, origin) in reversed(list(enumerate(described))):
-        is_read = start < 0 and isinstance(step := side.steps[origin], Measure) and step.outcome in read
+        step = side.steps[origin] if start < 0 else None
+        is_read = isinstance(step, Nested) or (isinstance(step, Measure) and step.outcome in read)
         if is_read or not live.isdisjoint(wires):
             live.update(wire for wire in wires if wire >= 0)
             rows.append(row)

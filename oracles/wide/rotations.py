@@ -1,4 +1,4 @@
-"""Writes a source as Pauli rotations followed by one Clifford gate, merging the rotations that commute into each other."""
+"""Writes a source as Pauli rotations and then one Clifford gate, merging the rotations that can meet."""
 
 from __future__ import annotations
 

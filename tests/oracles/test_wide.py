@@ -11,8 +11,10 @@ from qfuzz.generators import wide
 from qfuzz.generators.base import Request
 from qfuzz.oracles.equivalence import Output, compare, find_wide_witness, find_witness
 from qfuzz.oracles.examine import Examiner
-from qfuzz.oracles.limits import Undecided
+from qfuzz.oracles.limits import CAMPAIGN, Undecided
+from qfuzz.oracles.pair import Pair
 from qfuzz.oracles.verdict import Kind, Verdict
+from qfuzz.oracles.wide import clifford, factored
 from qfuzz.program import codec
 from qfuzz.program.features import EVERYTHING
 from qfuzz.program.form import Control, Data, Gate, Program, Reset
@@ -69,9 +71,9 @@ def test_stabilisers_agree_with_the_state_vector(contract):
         body = [operation() for _ in range(8)]
         place = rng.randrange(8)
         source, output = program(*body, qubits=3, bits=2), program(*body[:place], *body[place + 1 :], qubits=3, bits=2)
-        witness = find_wide_witness(source, output, contract)
+        found = clifford.difference(Pair(source, output, contract, CAMPAIGN).sides, CAMPAIGN)
         verdicts.append(compare(source, output, contract).distance > 1e-6)
-        assert (witness.distance, witness.observable is not None) == (verdicts[-1], verdicts[-1])
+        assert (found.distance, found.observable is not None) == (verdicts[-1], verdicts[-1])
     assert 20 < sum(verdicts) < 180
 
 
@@ -89,7 +91,9 @@ def test_product_states_agree_with_the_state_vector():
         source = program(gate("ch", 2, 3), *body, *ends)
         output = program(gate("ch", 2, 3), *body, gate(rng.choice(("t", "h")), rng.randrange(4)), *ends)
         differs = compare(source, output, contract).distance > 1e-6
-        assert (find_wide_witness(source, output, contract).distance > 1e-6) == differs
+        assert (
+            factored.difference(Pair(source, output, contract, CAMPAIGN).sides, CAMPAIGN).distance > 1e-6
+        ) == differs
 
 
 def test_gates_that_are_clifford_only_together_are_fused():
@@ -113,11 +117,11 @@ def test_a_routed_program_passes_and_fails_with_one_more_gate(qiskit, names, edg
     source = drawn(names, 127, 80 if names is CLIFFORD else 15)
     source = program(*source.body, *(measure(qubit, qubit // 2) for qubit in range(0, 127, 2)))
     recipe = qiskit.compiler.recipe(source, routing(edges, basis, optimization_level=level, layout_method="trivial"))
-    answer = next(iter(qiskit.run(source, [recipe], 60))).value
-    body, final = codec.decode_block(answer["bodies"][0]), tuple(answer["final"])
-    result = compare(source, Output(program(*body, qubits=answer["qubits"]), final))
+    answer = next(iter(qiskit.run(source, [recipe], 60))).answer
+    body, final = codec.decode_block(answer.bodies[0]), tuple(answer.final)
+    result = compare(source, Output(program(*body, qubits=answer.qubits), final))
     assert result.distance - result.slack < 1e-6
-    assert compare(source, Output(program(gate("h", 4), *body, qubits=answer["qubits"]), final)).distance > 0.5
+    assert compare(source, Output(program(gate("h", 4), *body, qubits=answer.qubits), final)).distance > 0.5
 
 
 def test_a_small_program_that_is_moved_across_many_wires():
@@ -137,13 +141,13 @@ def test_reversible_programs_keep_their_relative_phases_and_wide_gates():
     assert find_witness(program(flip), program(qubits=100)).label == "1" * 100
 
 
-def test_other_wide_programs_are_undecided():
-    source = drawn(("h", "t", "cx", "cx"), 30, 600)
+def test_deep_programs_that_share_nothing_are_undecided():
+    source, other = (drawn(("h", "h", "t", "csx", "cx"), 30, 3000, seed, reach=30) for seed in (0, 1))
     with pytest.raises(Undecided, match="30 qubits are too many"):
-        compare(source, source)
+        compare(source, other, FROM_ZERO, replace(CAMPAIGN, search=5e8))
 
 
-@pytest.mark.parametrize(("names", "count"), [(CLIFFORD, 80), (("cx", "x", "ccx"), 15)])
+@pytest.mark.parametrize(("names", "count"), [(CLIFFORD, 80), (("cx", "x", "ccx"), 15), (("h", "t", "ch", "csx"), 80)])
 def test_one_wrong_swap_on_127_qubits_is_found_and_proved(qiskit, names, count):
     case = Case(drawn(names, 127, count), routing(devices.heavy_hex(127), ("cx", "swap", "u")))
     assert Examiner(qiskit, 60).judge(case).verdict is Verdict.PASS
@@ -153,8 +157,8 @@ def test_one_wrong_swap_on_127_qubits_is_found_and_proved(qiskit, names, count):
         finding = prove(faulty, replace(untriaged(faulty, case, failure), hit_rate=1), 120)
     assert finding.outcome is Outcome.CONFIRMED, finding.note
     assert "qfuzz" not in finding.script
-    mended = qiskit.host.ask_once("script", 60, source=finding.script.replace("qubits=wrong", ""))
-    assert mended["status"] == 0, mended["output"]
+    mended = qiskit.run_script(finding.script.replace("qubits=wrong", ""), 60)
+    assert mended.status == 0, mended.output
 
 
 @pytest.mark.parametrize("tail", [(), (gate("ccx", 0, 1, 2),)])
@@ -171,7 +175,7 @@ def test_the_wide_proof_follows_every_sdk(spoiled, name, step, fault, tail):
     failure = Examiner(target, 60).judge(case)
     finding = prove(target, replace(untriaged(target, case, failure), hit_rate=1), 120)
     assert (finding.kind, finding.outcome) == (Kind.MISCOMPILE, Outcome.CONFIRMED), finding.note
-    assert target.host.ask_once("script", 60, source=finding.script.replace(fault, ""))["status"] == 0
+    assert target.run_script(finding.script.replace(fault, ""), 60).status == 0
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ from typing import Any
 import cirq
 import sympy
 
-from qfuzz.targets.cirq.hosted.toolkit import leaves
+from qfuzz.targets.cirq.hosted.toolkit import leaves, off_device
 from qfuzz.targets.pairing import Pairing
 
 
@@ -35,7 +35,20 @@ def pair(before: Any, after: Any) -> Pairing | None:
     # PhasedFSimGate does not name its symbols.
     gates = [_gate_of(op) for side in (before, after) for op in side.all_operations() if cirq.is_parameterized(op)]
     symbols.update(symbol.name for formula in _formulas(gates) for symbol in formula.free_symbols)
-    return Pairing(before, after, qubits, bits, qubits, qubits, bits, symbols, lambda side: map(str, _formulas(side)))
+    wires = qubits, bits, qubits, qubits, bits
+    return Pairing(before, after, *wires, symbols, lambda side: map(str, _formulas(side)), misfits=_misfits)
+
+
+def _misfits(circuit: Any, target: Any) -> list[str]:
+    if isinstance(target, cirq.Gateset):
+        return [f"not in the gate set: {op!r}" for op in circuit.all_operations() if op not in target]
+    if not isinstance(target, cirq.Device):
+        raise TypeError(f"`target` must be a Cirq Device or Gateset, not a {type(target).__name__}")
+    try:
+        target.validate_circuit(circuit)
+    except ValueError as error:
+        return [str(error)]
+    return off_device(circuit, target.metadata.nx_graph) if target.metadata else []
 
 
 def _gate_of(op: Any) -> Any:

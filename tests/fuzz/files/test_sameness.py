@@ -6,6 +6,7 @@ from typer import Exit
 
 from qfuzz.cli.equiv import Allowed, equiv
 from qfuzz.files.sameness import judge, judge_readings
+from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Data, Gate, Program
 from qfuzz.program.qasm import read_both_ways, read_text
 
@@ -118,3 +119,65 @@ def test_the_command_says_what_is_proved(tmp_path, capsys):
     assert run("a") == (0, "equivalent", True, "same operations")
     assert run("b") == (3, "undecided", False, "product states")
     assert run("b", allow=Allowed.SAMPLED) == (0, "equivalent", False, "product states")
+
+
+def run_equiv(tmp_path, capsys, first, second, **options):
+    for name, text in (("a.qasm", first), ("b.qasm", second)):
+        (tmp_path / name).write_text(f'OPENQASM 3; include "stdgates.inc"; {text}')
+    with pytest.raises(Exit) as stop:
+        equiv(tmp_path / "a.qasm", tmp_path / "b.qasm", **options)
+    return stop.value.exit_code, capsys.readouterr().out
+
+
+BELL = "qubit[2] q; ry(0.4) q[0]; cx q[0], q[1];"
+MEASURED = f"{BELL} bit[2] c; c = measure q;"
+ON_HARDWARE = "bit[2] c; ry(0.4) $5; cx $5, $2; c[0] = measure $5; c[1] = measure $2;"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "options", "status"),
+    [
+        (MEASURED, ON_HARDWARE, {}, 1),
+        (MEASURED, ON_HARDWARE, {"initial": "5,2"}, 0),
+        (MEASURED, ON_HARDWARE, {"initial": "[$5, $2]"}, 0),
+        (MEASURED, ON_HARDWARE, {"initial": "2,5"}, 1),
+        (MEASURED, ON_HARDWARE, {"distribution": True, "from_zero": True}, 0),
+        (MEASURED, ON_HARDWARE, {"distribution": True}, 1),
+        (ON_HARDWARE, MEASURED, {"initial": "1,0"}, 0),
+        (BELL, "ry(0.4) $3; cx $3, $1; swap $1, $0;", {"initial": "3,1", "final": "3,0"}, 0),
+        (BELL, "ry(0.4) $3; cx $3, $1; swap $1, $0;", {"initial": "3,1"}, 1),
+        (BELL, "ry(0.4) $3; cx $3, $1; x $0;", {"initial": "3,1"}, 1),
+        (BELL, BELL, {"final": "1,0"}, 1),
+        ("qubit q; rz(1) q;", "qubit q; p(1) q;", {}, 0),
+        ("qubit q; rz(1) q;", "qubit q; p(1) q;", {"phase": True}, 1),
+        ("qubit q; rz(1) q;", "qubit q; p(1) q; gphase(-0.5);", {"phase": True}, 0),
+        ("qubit[40] q; h q; rz(1) q[3];", "qubit[40] q; h q; p(1) q[3];", {"phase": True}, 1),
+        ("qubit q; U(1, 0, 0) q;", "qubit q; ry(1) q;", {"phase": True}, 3),
+    ],
+)
+def test_layouts_results_and_phases(tmp_path, capsys, first, second, options, status):
+    assert run_equiv(tmp_path, capsys, first, second, **options)[0] == status
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"initial": "0"}, "lists 1 qubits"),
+        ({"initial": "0,1", "final": "1,1"}, "twice"),
+        ({"final": "0,-1"}, "not a list"),
+        ({"initial": ""}, "not a list"),
+        ({"distribution": True}, "neither program measures"),
+        ({"distribution": True, "phase": True}, "exclude each other"),
+    ],
+)
+def test_options_that_do_not_fit_are_refused(tmp_path, capsys, options, cause):
+    with pytest.raises(UsageError, match=cause):
+        run_equiv(tmp_path, capsys, BELL, BELL, **options)
+
+
+def test_a_wide_difference_has_a_place_and_a_witness(tmp_path, capsys):
+    chain = "qubit[40] q; ry(0.7) q; for int i in [0:38] {{ crx(0.9) q[i], q[i + 1]; }} {} ry(0.3) q;"
+    status, text = run_equiv(tmp_path, capsys, chain.format("cz q[20], q[22];"), chain.format(""), as_json=True)
+    answer = json.loads(text)
+    assert status == 1 and answer["place"].startswith("near q[20], q[22], at or before operation 80")
+    assert answer["witness"]["observable"].strip("I")
