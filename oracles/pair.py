@@ -55,8 +55,8 @@ class Place(NamedTuple):
     operation: int | None
 
     def describe(self, name: Callable[[int], str]) -> str:
-        when = "the end" if self.operation is None else f"operation {self.operation + 1}"
-        return f"near {', '.join(map(name, self.qubits))}, at or before {when}"
+        when = "by the end" if self.operation is None else f"at or before operation {self.operation + 1}"
+        return f"near {', '.join(map(name, self.qubits))}, {when}"
 
 
 class Comparison(NamedTuple):

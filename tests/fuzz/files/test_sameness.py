@@ -106,9 +106,10 @@ def test_a_verdict_must_hold_under_both_conventions_for_u(tmp_path, second, verd
 
 
 def test_the_command_says_what_is_proved(tmp_path, capsys):
-    for name, controls in (("a", "q[i], q[i + 1]"), ("b", "q[i + 1], q[i]")):
-        text = f'OPENQASM 3; include "stdgates.inc"; qubit[24] q; for int i in [0:3:21] ccx {controls}, q[i + 2];'
-        (tmp_path / name).write_text(text)
+    # No method proves that gates this wide commute.
+    wide = [f"ctrl(11) @ x {', '.join(f'q[{qubit}]' for qubit in range(11))}, q[{target}];" for target in (11, 12)]
+    for name, gates in (("a", wide), ("b", wide[::-1])):
+        (tmp_path / name).write_text(f'OPENQASM 3; include "stdgates.inc"; qubit[30] q; x q; {" ".join(gates)}')
 
     def run(second, **options):
         with pytest.raises(Exit) as stop:
