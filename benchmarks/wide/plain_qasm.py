@@ -44,6 +44,8 @@ def _spelling(gate: Gate) -> str:
     angles = [evaluate_angle(param, {}) for param in gate.params]
     if gate.name in KNOWN:
         return f"{gate.name}({', '.join(map(repr, angles))})" if angles else gate.name
+    if gate.name in ("xxpow", "yypow", "zzpow"):
+        return f"r{gate.name[:2]}({angles[0]!r})"
     matrix = GATES[gate.name].matrix(*angles)
     for name in sorted(KNOWN):
         spec = GATES[name]

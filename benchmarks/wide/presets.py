@@ -80,7 +80,7 @@ def _cirq(circuit: Any, edges: Edges, highest: bool) -> Pairing:
         return pair_up(circuit, compiled)[0]
     graph = nx.relabel_nodes(nx.Graph(edges), lambda node: cirq.NamedQubit(f"node{node}"))
     mapper = cirq.HardCodedInitialMapper(
-        dict(zip(sorted(circuit.all_qubits()), nx.dfs_preorder_nodes(graph), strict=True))
+        dict(zip(sorted(circuit.all_qubits()), nx.dfs_preorder_nodes(graph), strict=False))
     )
     routed, initial, swaps = Router(graph).route_circuit(compiled, initial_mapper=mapper)
     pairing = pair_up(circuit, routed)[0]

@@ -12,7 +12,7 @@ from typing import Any, Literal
 
 from qfuzz.api.sdks import pair_up
 from qfuzz.api.symbolic_angles import formulas_of
-from qfuzz.crashes.triage.steps import describe_witness
+from qfuzz.crashes.reproducer.prove import describe_witness
 from qfuzz.oracles.equivalence import WIDE_ABOVE, Comparison, Output, compare, find_place, find_witness
 from qfuzz.oracles.formulas import reading_for
 from qfuzz.oracles.limits import CAMPAIGN, EQUAL, THOROUGH, Undecided, wrong_above

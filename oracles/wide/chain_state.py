@@ -52,6 +52,7 @@ class ChainState:
 
     def __init__(self, blocks: Blocks, label: str, cut: float, work: Allotment) -> None:
         self._cut, self._work, self._ends = cut, work, blocks.ends.tolist()
+        self._spend(20_000 * len(blocks.ends) + 5000 * len(blocks))
         self.error, self._phase = blocks.error, complex(blocks.phase)
         self._chain_of = {
             wire: _Chain([wire], [np.array(ONE_QUBIT_STATES[letter], np.complex128).reshape(1, 2, 1)])

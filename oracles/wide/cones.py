@@ -58,7 +58,7 @@ class Cones:
         strings, weights, dropped, work = cone_kernel.pull_back(
             start, np.ones(1), blocks.wires, blocks.widths, self._starts, self._transfers, most
         )
-        self._work.left -= 20_000 + work
+        self._work.left -= 20_000 + work * (1 + start.size / 8)
         if dropped == math.inf:
             return None
         self._work.left -= 100_000 + 20 * count * len(weights)

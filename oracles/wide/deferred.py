@@ -19,6 +19,7 @@ from qfuzz.program.gates import SWAP
 
 Observable: TypeAlias = tuple[tuple[int, int], ...]  # qubits, each with the number of a Pauli letter
 X, Y, Z = 1, 2, 3
+MOST_WIRES = 4096
 
 
 def deferred(sides: Sides) -> tuple[Blocks, Blocks]:
@@ -78,6 +79,8 @@ class _Deferral:
         return of_steps(enumerate(self._gates), self._count)
 
     def _fresh(self) -> int:
+        if self._count >= MOST_WIRES:
+            raise Undecided("it has too many measurements to defer")
         self._count += 1
         return self._count - 1
 

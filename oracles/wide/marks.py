@@ -56,7 +56,7 @@ class Marks:
         relation, output_of = self._relation, self._relation.singles.output_of
         source, output = (marks[cursor.front] for marks, cursor in zip(self._is_mark, relation.cursors, strict=True))
         wires = np.flatnonzero((source | output[output_of]) & (output_of >= 0)).tolist()
-        relation.work.left -= 20_000 * len(wires)
+        relation.work.left -= 100_000 + 60_000 * len(wires) + 100 * len(output_of)
         return relation.work.left > 0 and sum(map(self._take, wires)) > 0
 
     def _due(self, side: int, wire: int) -> tuple[Step | None, list[int]]:

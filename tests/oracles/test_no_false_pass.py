@@ -111,7 +111,8 @@ def test_a_gate_with_many_controls_is_aimed_at():
 
 def test_a_sample_is_undecided_unless_it_is_allowed():
     body = *drawn(random.Random(3), "reversible", 30), gate("ccx", 0, 1, 2)
-    source, output = program(*body), program(*body, gate("ccx", 3, 4, 5), gate("ccx", 4, 3, 5))
+    too_wide_to_cancel = Gate("x", tuple(range(12)), (), (Control((1,) * 11),))
+    source, output = program(*body), program(*body, too_wide_to_cancel, too_wide_to_cancel)
     plain, allowed = judge(source, output), judge(source, output, allow_sampled=True)
     assert (plain.verdict, plain.proved, plain.method) == ("undecided", False, "product states")
     assert (allowed.verdict, allowed.proved) == ("equivalent", False)
@@ -131,8 +132,12 @@ def test_what_is_rounded_to_a_clifford_gate_adds_up(width):
 
 def test_a_phase_that_is_not_seen_is_not_proved():
     for width, phase in [(15, pytest.approx(1.0)), (30, None)]:
-        layer = [gate("h", qubit) for qubit in range(width)]
-        found = compare(program(*layer), program(*layer, gate("gphase", 1.0)), EXACT)
+        # A rotation about the parity of all qubits, gathered at either end: only a tableau shows these to be equal.
+        sides = []
+        for qubits in (range(width), range(width)[::-1]):
+            ladder = [gate("cx", qubit, qubits[-1]) for qubit in qubits[:-1]]
+            sides.append([*ladder, gate("s", qubits[-1]), *ladder])
+        found = compare(program(*sides[0]), program(*sides[1], gate("gphase", 1.0)), EXACT)
         assert (found.phase, found.proved, found.misses_phase) == (phase, width == 15, width == 30)
 
 

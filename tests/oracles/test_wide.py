@@ -6,7 +6,8 @@ from math import pi
 import pytest
 
 from qfuzz.crashes.finding import Outcome
-from qfuzz.crashes.triage.steps import prove, untriaged
+from qfuzz.crashes.reproducer.prove import prove
+from qfuzz.crashes.triage.steps import untriaged
 from qfuzz.generators import wide
 from qfuzz.generators.base import Request
 from qfuzz.oracles.equivalence import Output, compare, find_wide_witness, find_witness

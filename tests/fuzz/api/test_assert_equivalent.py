@@ -111,10 +111,17 @@ def hadamards(width, phase=0.0):
 
 
 def test_the_phase_of_a_wide_circuit_is_compared_or_declined():
-    with pytest.raises(NotEquivalent, match="global phase"):
-        assert_equivalent(hadamards(15), hadamards(15, 1.0), phase=True)
+    for width in (15, 30):
+        with pytest.raises(NotEquivalent, match="global phase"):
+            assert_equivalent(hadamards(width), hadamards(width, 1.0), phase=True)
+    # Only a tableau shows that it does not matter where a parity is gathered, and a tableau has no phase.
+    sides = hadamards(30), hadamards(30, 1.0)
+    for circuit, (*others, last) in zip(sides, (range(30), range(30)[::-1]), strict=True):
+        circuit.cx(others, last)
+        circuit.s(last)
+        circuit.cx(others, last)
     with pytest.raises(CannotCompare, match="global phase"):
-        assert_equivalent(hadamards(30), hadamards(30, 1.0), phase=True, allow="sampled")
+        assert_equivalent(*sides, phase=True, allow="sampled")
 
 
 def test_a_fine_tolerance_holds_on_a_wide_circuit():
@@ -127,9 +134,10 @@ def test_a_fine_tolerance_holds_on_a_wide_circuit():
 
 def test_a_sample_must_be_allowed():
     before, after = QuantumCircuit(30), QuantumCircuit(30)
-    for start in range(0, 30, 3):
-        before.ccx(start, start + 1, start + 2)
-        after.ccx(start + 1, start, start + 2)
+    for circuit, targets in ((before, (11, 12)), (after, (12, 11))):  # no method proves that gates this wide commute
+        circuit.x(range(30))
+        for target in targets:
+            circuit.mcx(list(range(11)), target)
     with pytest.raises(CannotCompare, match='allow="sampled"'):
         assert_equivalent(before, after)
     assert_equivalent(before, after, allow="sampled")
