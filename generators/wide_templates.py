@@ -12,7 +12,7 @@ from qfuzz.program.form import Gate, Measure, Op, Program
 from qfuzz.program.gates import GATES
 
 _DEVICE_SIZES = {20: 3, 27: 6, 32: 2, 53: 2, 56: 1, 65: 2, 84: 1, 105: 1, 127: 2, 133: 1}  # with their weights
-MOST_JOINS = 140  # gates on two qubits; a longer workload is cut off there
+MOST_JOINS = 80  # gates on two qubits; a longer workload is cut off there
 Template = Callable[[random.Random, Sequence[int]], Iterator[Gate]]
 
 

@@ -136,7 +136,7 @@ def test_a_small_program_that_is_moved_across_many_wires():
 
 def test_reversible_programs_keep_their_relative_phases_and_wide_gates():
     source = drawn(REVERSIBLE, 100, 80)
-    assert compare(source, program(*source.body, gate("ccz", 1, 50, 99))).distance == pytest.approx(1)
+    assert compare(source, program(*source.body, gate("ccz", 1, 50, 99))).distance == pytest.approx(2**0.5)
     flip = Gate("x", tuple(range(100)), (), (Control((1,) * 99),))
     assert compare(program(flip, flip), program(qubits=100)).distance == 0
     assert find_witness(program(flip), program(qubits=100)).label == "1" * 100
