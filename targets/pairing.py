@@ -27,6 +27,8 @@ class Pairing:
     symbol_unit: float = 1  # in radians
     places: Collection[Any] | None = None  # the qubits of `after`, where the SDK lets a circuit act on no others
     label: Callable[[Any], object] = str  # how a message names one of those
+    created: Callable[[Any], Collection[Any]] = lambda circuit: ()  # the qubits that it declares to start in |0>
+    discarded: Callable[[Any], Collection[Any]] = lambda circuit: ()  # those whose final state it gives up
     inputs: int | None = None  # where `before` is compiled too, the number of its first `qubits` that are no ancillas
     otherwise: Pairing | None = None  # a second way to read the layouts, where the circuits do not tell which is meant
     misfits: Callable[[Any, Any], list[str]] | None = None  # what a device or gate set lacks to run a circuit

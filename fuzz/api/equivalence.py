@@ -19,7 +19,7 @@ from qfuzz.oracles.limits import CAMPAIGN, EQUAL, THOROUGH, Undecided, wrong_abo
 from qfuzz.oracles.symbols import compare_over_symbols
 from qfuzz.program import codec
 from qfuzz.program.features import Feature, features_of
-from qfuzz.program.form import Data, Program
+from qfuzz.program.form import Data, Gate, Program, Reset
 from qfuzz.targets.contract import Contract, Keeps
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.pairing import Pairing
@@ -166,7 +166,28 @@ def read_pair(pairing: Pairing, adapter: Any, values: Mapping[str, float]) -> tu
         source = replace(source, cregs=(*Program.of(0, (), len(pairing.bits)).cregs, variables))
     wires = list(dict.fromkeys([*pairing.initial, *pairing.final, *adapter.toolkit.wires_of(pairing.after)]))
     final = tuple(map(wires.index, pairing.final))
-    return source, Output(read(pairing.after, wires, pairing.final_bits), final, pairing.inputs)
+    source, compiled = _with_open_ends(pairing, wires, source, read(pairing.after, wires, pairing.final_bits))
+    return source, Output(compiled, final, pairing.inputs)
+
+
+def _with_open_ends(pairing: Pairing, wires: list[Any], source: Program, compiled: Program) -> tuple[Program, Program]:
+    """What `before` creates or discards narrows the comparison. Where only `after` does, it resets the qubit."""
+    created, discarded = (
+        {pairing.qubits.index(qubit) for qubit in marked(pairing.before) if qubit in pairing.qubits}
+        for marked in (pairing.created, pairing.discarded)
+    )
+    starts = {wires.index(qubit) for qubit in pairing.created(pairing.after) if qubit in pairing.initial} - created
+    ends = {wires.index(qubit) for qubit in pairing.discarded(pairing.after) if qubit in wires}
+    ends.update(wires.index(pairing.final[qubit]) for qubit in discarded)
+    zeros = [Gate("state_preparation", (qubit,), data=Data(amplitudes=(1 + 0j, 0j))) for qubit in sorted(created)]
+    return (
+        replace(source, body=(*zeros, *source.body, *_resets(discarded))),
+        replace(compiled, body=(*_resets(starts), *compiled.body, *_resets(ends))),
+    )
+
+
+def _resets(qubits: set[int]) -> list[Reset]:
+    return [Reset((qubit,)) for qubit in sorted(qubits)]
 
 
 def _clues(source: Program, output: Output, contract: Contract, distance: float, atol: float) -> Iterator[str]:
@@ -211,7 +232,10 @@ def _explain(summary: list[str], pairing: Pairing, adapter: Any, values: Mapping
         )
         lines.append(f"The qubits were taken to start on {starts} and to end on {ends}.")
     for title, circuit in (("before", pairing.before), ("after", pairing.after)) * draws:
-        drawing = adapter.draw(circuit).splitlines()
+        try:
+            drawing = adapter.draw(circuit).splitlines()
+        except Exception as error:  # the SDKs' drawers have bugs too, which must not hide the verdict
+            drawing = [f"(the SDK cannot draw it: {error!r})"]
         lines += [
             f"{title}:",
             *(line[:200] for line in drawing[:LONGEST_DRAWING]),

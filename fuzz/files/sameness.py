@@ -96,6 +96,8 @@ class Sameness:
 
 def judge_readings(first: Readings, second: Readings, tolerance: float = EQUAL, **options: Any) -> Sameness:
     """As `judge`, under both conventions for the phase of `U`. A verdict stands only if they agree on it."""
+    if reason := _why_inputs_do_not_match(first, second, options):
+        return Sameness("undecided", tolerance, reason=reason)
     usual = judge(first.qiskit, second.qiskit, tolerance, **options)
     usual = replace(usual, notes=(*dict.fromkeys(first.notes + second.notes), *usual.notes))
     if usual.verdict == "undecided" or all(side.qiskit is side.specification for side in (first, second)):
@@ -108,6 +110,17 @@ def judge_readings(first: Readings, second: Readings, tolerance: float = EQUAL, 
         f"{specified.verdict} with that of the OpenQASM 3 specification"
     )
     return Sameness("undecided", tolerance, reason=reason, notes=usual.notes)
+
+
+def _why_inputs_do_not_match(first: Readings, second: Readings, options: dict[str, Any]) -> str | None:
+    """The qubits that stand for integer inputs must line up, and must tell which value was drawn."""
+    if first.inputs != second.inputs:
+        return "they do not declare the same integer inputs, with the same names and widths"
+    if first.inputs and (first.qiskit.num_qubits != second.qiskit.num_qubits or options.get("layout")):
+        return "programs with integer inputs are compared only on the same qubits"
+    if first.inputs and options.get("distribution") and options.get("from_zero"):
+        return "--distribution with --from-zero would average over the integer inputs; leave out one of the two"
+    return None
 
 
 def judge(

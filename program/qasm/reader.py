@@ -23,12 +23,13 @@ from qfuzz.program.qasm.vocabulary import EXPORTED, INCLUDES
 class Readings(NamedTuple):
     """A file under each convention for the phase of `U`, `u2` and `u3`: one and the same object where none shows.
 
-    `notes` tell the user what was skipped.
+    `notes` tell the user what was skipped. `inputs` are the integer ones with their widths, drawn from the last qubits.
     """
 
     qiskit: Program
     specification: Program
     notes: tuple[str, ...] = ()
+    inputs: tuple[tuple[str, int], ...] = ()
 
 
 def read_both_ways(path: Path | str, *, phase: bool = False) -> Readings:
@@ -38,7 +39,8 @@ def read_both_ways(path: Path | str, *, phase: bool = False) -> Readings:
     program = reader.read()
     can_differ = reader.has_disputed_gate and (phase or reader.exposes_phases)
     specified = _Reader(source, folder, specified_phases=True).read() if can_differ else program
-    return Readings(program, specified, reader.notes())
+    inputs = tuple((name, len(bits)) for name, bits in sorted(reader.integer_inputs.items()))
+    return Readings(program, specified, reader.notes(), inputs)
 
 
 def read_file(path: Path | str) -> Program:

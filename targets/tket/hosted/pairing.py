@@ -30,6 +30,8 @@ def pair(before: Any, after: Any) -> Pairing | None:
         symbols,
         lambda circuit: _formulas(circuit.to_dict()),
         symbol_unit=math.pi,
+        created=lambda circuit: circuit.created_qubits,
+        discarded=lambda circuit: circuit.discarded_qubits,
         misfits=_misfits,
     )
 

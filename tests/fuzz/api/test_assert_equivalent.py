@@ -177,3 +177,24 @@ def test_a_circuit_that_was_read_with_hardware_qubits():
         assert_equivalent(plain, loaded)
     plain.cx(0, 2)
     assert_equivalent(plain, loaded)
+
+
+def marked(circuit, method):
+    getattr(circuit, method)(circuit.qubits[0])
+    return circuit
+
+
+def test_tkets_created_and_discarded_qubits_count():
+    assert_equivalent(marked(Circuit(2).CX(0, 1).H(0), "qubit_create"), Circuit(2).H(0), phase=True)
+    assert_equivalent(marked(Circuit(2).CX(0, 1).H(0), "qubit_discard"), Circuit(2).CX(0, 1))
+    for method in ("qubit_create", "qubit_discard"):
+        with pytest.raises(NotEquivalent):
+            assert_equivalent(Circuit(2).CX(0, 1), marked(Circuit(2).CX(0, 1), method))
+        with pytest.raises(NotEquivalent):
+            assert_equivalent(marked(Circuit(2).CX(0, 1), method), marked(Circuit(2).CX(0, 1).X(1), method))
+
+
+def test_a_circuit_that_cannot_be_drawn_still_gets_its_verdict():
+    qubit, phase = cirq.LineQubit(0), cirq.global_phase_operation(1j ** sympy.Symbol("t"))
+    with pytest.raises(NotEquivalent):
+        assert_equivalent(cirq.Circuit(cirq.X(qubit), phase), cirq.Circuit(cirq.Z(qubit)))

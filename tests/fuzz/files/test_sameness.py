@@ -182,3 +182,22 @@ def test_a_wide_difference_has_a_place_and_a_witness(tmp_path, capsys):
     answer = json.loads(text)
     assert status == 1 and answer["place"].startswith("near q[20], q[22], at or before operation 80")
     assert answer["witness"]["observable"].strip("I")
+
+
+@pytest.mark.parametrize(
+    ("other", "options", "verdict"),
+    [
+        ("input bool n; qubit q; bit c; x q; if (!n) x q;", {}, "equivalent"),
+        ("input bool n; qubit q; bit c; if (!n) x q;", {"distribution": True}, "different"),
+        ("input bool n; qubit q; bit c; if (!n) x q;", {"distribution": True, "from_zero": True}, "undecided"),
+        ("input bool m; qubit q; bit c; if (m) x q;", {}, "undecided"),
+        ("input bool n; input bool unused; qubit q; bit c; if (n) x q;", {}, "undecided"),
+        ("input bool n; qubit q; qubit idle; bit c; if (n) x q;", {"ancillas": True}, "undecided"),
+    ],
+)
+def test_integer_inputs_give_no_wrong_verdict(tmp_path, other, options, verdict):
+    sides = []
+    for body in ("input bool n; qubit q; bit c; if (n) x q;", other):
+        (path := tmp_path / "side.qasm").write_text(f'OPENQASM 3; include "stdgates.inc"; {body} c = measure q;')
+        sides.append(read_both_ways(path))
+    assert judge_readings(*sides, **options).verdict == verdict
