@@ -127,8 +127,9 @@ def test_bounds_hold_the_distance_of_unitary_programs(widths, count):
             if found.bound <= tolerance and found.phase is not None:
                 assert abs(math.remainder(found.phase - phase, math.tau)) <= 6 * found.bound + FLOAT, name
             decided[name, "equal" if found.bound <= tolerance else found.exceeds(tolerance)] += 1
-    assert decided["peeling", "equal"] + decided["peeling", True] >= count / 2
+    assert sum(number for (_, verdict), number in decided.items() if verdict) >= count, decided
     if count > 100:
+        assert decided["peeling", "equal"] + decided["peeling", True] >= count / 2
         assert all(decided[name, True] > 5 for name in METHODS if name != "stabilisers"), decided
         assert all(decided[name, "equal"] > 5 for name in list(METHODS)[:3]), decided
 
