@@ -123,7 +123,7 @@ def _judge_circuits(contract: Contract, given: Given, answer: Answer) -> tuple[J
     if not given.sources:
         raise Undecided("the SDK's reading of a fractional power is not known")
     outputs = outputs_in(answer, given.program)
-    judgements = [_judge_meaning(*pair, contract, given.program) for pair in zip(given.sources, outputs, strict=True)]
+    judgements = [judge_meaning(*pair, contract, given.program) for pair in zip(given.sources, outputs, strict=True)]
     return _worst(judgements), outputs[0]
 
 
@@ -144,7 +144,7 @@ def _worst(judgements: Sequence[Judgement]) -> Judgement:
     return min(failures, key=lambda judgement: list(Kind).index(judgement.kind), default=weakest)  # type: ignore[arg-type]
 
 
-def _judge_meaning(source: Program, output: Output, contract: Contract, program: Program) -> Judgement:
+def judge_meaning(source: Program, output: Output, contract: Contract, program: Program) -> Judgement:
     limits = thresholds(source, contract)
     reading = reading_for(source, output, contract, limits.excusable)
     result = compare(reading, output, contract, enough=limits.wrong, tolerance=limits.right)

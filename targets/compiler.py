@@ -170,6 +170,7 @@ class Compiler(ABC):
     own_passes: ClassVar[OwnPasses | None] = None
     backend_support: ClassVar[BackendSupport | None] = None  # for `--backend`
     pairing: ClassVar[str] = ""  # the module that `assert_equivalent` loads; see `targets.pairing`
+    watching: ClassVar[str] = ""  # the module with its hooks for `qfuzz watch`; see `targets.watching.start`
 
     @classmethod
     def lacks(cls) -> list[str]:
@@ -183,6 +184,7 @@ class Compiler(ABC):
             "wide proofs": cls.wide_proofs,
             "own passes": cls.own_passes,
             "assert_equivalent": cls.pairing,
+            "watch": cls.watching,
         }
         return [name for name, declared in capabilities.items() if not declared]
 

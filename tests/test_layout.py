@@ -16,7 +16,20 @@ STAGES = ["program", "generators", "corpus", "transforms", "targets", "oracles",
 ORDERS = {
     "": STAGES,
     "crashes": ["reduce", "trigger", "reproducer", "triage"],
-    "fuzz": ["sandbox", "changed", "store", "worker", "campaign", "files", "llm", "regress", "reports", "api", "cli"],
+    "fuzz": [
+        "sandbox",
+        "changed",
+        "store",
+        "worker",
+        "campaign",
+        "files",
+        "llm",
+        "regress",
+        "reports",
+        "api",
+        "watch",
+        "cli",
+    ],
 }
 # The only places outside a compiler's folder whose code may hold its name. Comments and docstrings are free.
 MAY_NAME_A_COMPILER = {
@@ -158,5 +171,6 @@ def test_no_class_is_built_and_no_object_is_patched_at_run_time():
         return False
 
     found = {FILES[name].name for name, tree in TREES.items() for node in ast.walk(tree) if is_patching(node)}
-    # The first watches which circuits a user's script makes, in that script's process. The other sets its counters.
-    assert found <= {"gather.py", "tally.py"}
+    # The first watches which circuits a user's script makes, in that script's process. The second sets its counters.
+    # The last two hook the passes that a watched script runs, and put a counter of the SDK back, in its process.
+    assert found <= {"gather.py", "tally.py", "recording.py", "watching.py"}

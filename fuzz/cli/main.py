@@ -16,6 +16,7 @@ from qfuzz.targets.masking import hide
 MODULES = (
     "run",
     "check",
+    "watch",
     "equiv",
     "programs",
     "transform",
@@ -48,22 +49,23 @@ def build_app() -> typer.Typer:
             print("qfuzz", metadata.version("qfuzz"))
             raise typer.Exit
 
-    for module in MODULES:
-        for name, command in importlib.import_module(f"qfuzz.cli.{module}").COMMANDS.items():
+    for module in (importlib.import_module(f"qfuzz.cli.{name}") for name in MODULES):
+        for name, command in module.COMMANDS.items():
             if isinstance(command, typer.Typer):
                 app.add_typer(command, name=name)
             else:
-                app.command(name)(command)
+                app.command(name, context_settings=getattr(module, "CONTEXT_SETTINGS", None))(command)
     return app
 
 
 def main() -> None:
+    given_environment = dict(os.environ)  # for a watched script
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
         os.environ.setdefault(name, "1")
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        build_app()(prog_name="qfuzz")
+        build_app()(prog_name="qfuzz", obj=given_environment)
     except (UsageError, OSError) as error:
         print(f"qfuzz: {hide(' '.join(str(error).split()))}", file=sys.stderr)
         sys.exit(2)

@@ -72,6 +72,7 @@ class Cirq(StepCompiler):
     own_passes = OWN_PASSES
     wide_proofs = True
     pairing = "qfuzz.targets.cirq.hosted.pairing"
+    watching = "qfuzz.targets.cirq.hosted.watching"
     profile = Profile(
         "cirq", PROFILE_GATES, frozenset(Feature) - _ABSENT, measure_before_read=True, unconditional=(form.Measure,)
     )

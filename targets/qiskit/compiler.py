@@ -68,6 +68,7 @@ class Qiskit(StepCompiler):
     backend_support = BACKEND_SUPPORT
     wide_proofs = True
     pairing = "qfuzz.targets.qiskit.hosted.pairing"
+    watching = "qfuzz.targets.qiskit.hosted.watching"
     profile = Profile("qiskit", frozenset({*CLASSES, *SPELLINGS, "clifford"}), frozenset(Feature) - _LACKS)
     refusals = REFUSALS
     native_errors = r"PanicException: not implemented: "

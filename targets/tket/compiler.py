@@ -81,6 +81,7 @@ class Tket(StepCompiler):
     own_passes = OWN_PASSES
     wide_proofs = True
     pairing = "qfuzz.targets.tket.hosted.pairing"
+    watching = "qfuzz.targets.tket.hosted.watching"
     profile = PROFILE
     proof_words = WORDS
     binder = "Circuit.symbol_substitution"

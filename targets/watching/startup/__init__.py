@@ -1,0 +1,1 @@
+"""This folder is put on PYTHONPATH, so that Python loads its `sitecustomize` before the watched script."""
