@@ -180,8 +180,8 @@ def spelt_out(gate: TapeGate) -> list[TapeGate]:
     if (gate.entries, gate.values) not in ((_TOFFOLI, ()), (FLIP, (1, 1))):
         return [gate]
     a, b, c = gate.controls + gate.wires
-    recipe = [(_H, c), (b, c), (_TDG, c), (a, c), (_T, c), (b, c), (_TDG, c), (a, c), (_T, b), (_T, c), (_H, c)]
-    recipe += [(a, b), (_T, a), (_TDG, b), (a, b)]
+    recipe: list[tuple[bytes | int, int]] = [(_H, c), (b, c), (_TDG, c), (a, c), (_T, c), (b, c), (_TDG, c), (a, c)]
+    recipe += [(_T, b), (_T, c), (_H, c), (a, b), (_T, a), (_TDG, b), (a, b)]
     return [
         TapeGate(first, (wire,), (), ()) if isinstance(first, bytes) else TapeGate(FLIP, (wire,), (first,), (1,))
         for first, wire in recipe

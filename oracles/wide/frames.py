@@ -119,7 +119,7 @@ class _Frame:
 
     def follow(self, blocks: Blocks, measured: Mapping[int, int]) -> int:
         """Returns the number of blocks consumed. `measured` has the generator that each mark is to measure."""
-        transfers = {}
+        transfers: dict[int, np.ndarray] = {}
         for width in (1, 2):
             rows, matrices = blocks.matrices(width)
             transfers.update(zip(rows.tolist(), transfers_of(matrices), strict=True))

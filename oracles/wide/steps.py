@@ -183,7 +183,7 @@ class _Flattening:
 
     def _choose(self, choice: Choice, guard: Parity) -> None:
         self.has_logic = True
-        subject, taken, listed = digits_of(choice.subject, self.bits), NEVER, set()
+        subject, taken, listed = digits_of(choice.subject, self.bits), NEVER, set[int]()
         for values, body in choice.cases:
             case = NEVER
             for value in set(values) - listed:
