@@ -49,8 +49,8 @@ class Background:
 
     @staticmethod
     def load(store: Store) -> Background:
-        merged = dict(store.execute("SELECT id, merged_into FROM findings WHERE merged_into IS NOT NULL"))
-        triaged = dict(store.execute("SELECT id, finding FROM clusters WHERE finding IS NOT NULL"))
+        merged = {row[0]: row[1] for row in store.execute("SELECT id, merged_into FROM findings") if row[1]}
+        triaged = {row[0]: row[1] for row in store.execute("SELECT id, finding FROM clusters") if row[1]}
         return Background(SUBJECTS.load(store), {old: merged.get(new, new) for old, new in (triaged | merged).items()})
 
 
