@@ -66,8 +66,7 @@ class FindingView:
 
 
 def _finding_views(results: Results) -> list[FindingView]:
-    """By status, and then by rank."""
-    views, places = [], dict[object, int]()
+    views = []
     for record in results.records:
         finding, label, fails = record.finding, str(results.label(record)), results.fails(record)
         is_bug = finding.kind is not Kind.QUALITY
@@ -77,10 +76,8 @@ def _finding_views(results: Results) -> list[FindingView]:
             "accepted": is_bug and record.status == "known" and record.change is Change.INTRODUCED,
         }
         filters = ("all", label, *(name for name, holds in counted.items() if holds))
-        view = FindingView(record, label, title_of(finding), rank_of(finding), filters)
-        place = places.setdefault((fails, label, record.status, is_bug), len(places))
-        views.append(((place, list(Rank).index(view.rank)), view))
-    return [view for _, view in sorted(views, key=lambda pair: pair[0])]
+        views.append(FindingView(record, label, title_of(finding), rank_of(finding), filters))
+    return views
 
 
 def _headline_link(results: Results, views: list[FindingView]) -> str:
