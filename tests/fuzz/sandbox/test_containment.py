@@ -137,7 +137,8 @@ def test_a_forged_report_is_not_believed(harvester):
     forged = {"name": "\x1b[2J", "program": {"is": "program", "qregs": [], "cregs": [], "body": body}}
     harvest = harvester.harvest(f"import os\nos.write(3, {json.dumps(forged).encode()!r} + b'\\n[[[\\n')")
     assert harvest.programs == []
-    assert harvest.skipped == ["\\x1b[2J: malformed program (a bad str)"]
+    (reason,) = harvest.skipped
+    assert reason.startswith("\\x1b[2J: malformed program (params cannot be ")
 
 
 def test_without_a_sandbox_the_error_says_what_to_do(monkeypatch):
