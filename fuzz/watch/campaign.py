@@ -92,6 +92,9 @@ class WatchCampaign(Campaign):
 
     def _take(self, call: PassCall, judged: Judged, repeater: Repeater) -> None:
         judgement, counts = judged.judgement, self._tally.of[Version(call.compiler, call.version)]
+        is_open = judgement.verdict is Verdict.UNDECIDED and not judged.may_differ and bool(call.passes[0].file)
+        repeated = repeater.repeat(call, judged) if is_open else None
+        judgement = repeated.judgement if repeated else judgement
         verdict = counted_as(judgement)
         counts.generator[NAME].programs += 1
         self._sources.add(_source_of(call.origin))
@@ -103,7 +106,7 @@ class WatchCampaign(Campaign):
         if judgement.verdict is Verdict.FAIL:
             self._first = self._first or {"pass": call.name, "target": call.compiler, "origin": call.origin}
             identity = recorded_id(call, judgement)
-            if identity not in self._recorded and (repeated := repeater.repeat(call, judged)):
+            if repeated or (identity not in self._recorded and (repeated := repeater.repeat(call, judged))):
                 self._repeated[repeated.request].append(repeated)
                 return  # the worker that takes it counts it
             if identity not in self._recorded:

@@ -13,12 +13,14 @@ from pathlib import Path
 from qfuzz.crashes import bucket
 from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.triage.steps import prove
+from qfuzz.oracles.equivalence import WIDE_ABOVE
 from qfuzz.oracles.examine import Examiner
-from qfuzz.oracles.verdict import Judgement
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program import codec
 from qfuzz.program.form import Data, Program
 from qfuzz.program.stored import Damaged
 from qfuzz.program.validate import is_valid
+from qfuzz.program.walk import qubits_of
 from qfuzz.targets.client import TargetError
 from qfuzz.targets.compiler import Compiler, Declined, Recipe, Subject
 from qfuzz.targets.own.promise import parse_promise
@@ -30,6 +32,7 @@ from qfuzz.watch import definitions
 from qfuzz.watch.judging import Judged
 
 SHAPE = "recorded call"
+MOST_PARTS, PART_WIDTH = 12, 6
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,7 @@ class Repeater:
         self._targets: dict[TargetRequest, Target | None] = {}
 
     def repeat(self, call: PassCall, judged: Judged) -> Repeated | None:
+        """A user's pass is first tried on narrow parts of a wide input, which may also settle an undecided call."""
         first, program = call.passes[0], judged.source
         if program is None or not _can_be_stored(program):
             return None
@@ -59,11 +63,14 @@ class Repeater:
         if (target := self._open(request)) is None:
             return None
         watched = Settings((Step(first.entry or first.name, Data(first.options)),))
-        for settings in [watched] if first.file else target.compiler.isolate(first.entry, program, watched):
-            with contextlib.suppress(Declined):
-                judgement = Examiner(target, self._limit).judge(case := Case(program, settings))
-                if judgement.same_failure(judged.judgement):
-                    return Repeated(request, case, judgement, call.origin)
+        has_failed = judged.judgement.verdict is Verdict.FAIL
+        sought = judged.judgement if has_failed else Judgement(Verdict.FAIL, Kind.MISCOMPILE)
+        for part in [*_narrow_parts(program), *[program] * has_failed] if first.file else [program]:
+            for settings in [watched] if first.file else target.compiler.isolate(first.entry, part, watched):
+                with contextlib.suppress(Declined):
+                    judgement = Examiner(target, self._limit).judge(case := Case(part, settings))
+                    if judgement.same_failure(sought):
+                        return Repeated(request, case, judgement, call.origin)
         return None
 
     def _open(self, request: TargetRequest) -> Target | None:
@@ -87,6 +94,21 @@ class Repeater:
         promise = parse_promise(f"{own.words} {self._words}")
         words = [self._words, *["gates=all features=all"] * (not (promise.gates or promise.features))]
         return TargetRequest(compiler, (own.name,), str(folder), Data(contract=" ".join(words).strip()))
+
+
+def _narrow_parts(program: Program) -> Iterator[Program]:
+    """The operations within each of a few connected groups of qubits."""
+    supports = [qubits_of([op]) for op in program.body]
+    left = set[int]().union(*supports)
+    for _ in range(MOST_PARTS * (len(left) > WIDE_ABOVE)):
+        group = set(sorted(left)[:1])
+        for _ in range(PART_WIDTH):
+            joined = (group | one for one in supports if one & group and one <= left)
+            group = next((larger for larger in joined if len(group) < len(larger) <= PART_WIDTH), group)
+        left -= group
+        part = replace(program, body=tuple(op for op, one in zip(program.body, supports, strict=True) if one <= group))
+        if group and is_valid(part):
+            yield part
 
 
 def recorded_id(call: PassCall, failure: Judgement) -> str:

@@ -34,7 +34,7 @@ ON_PURPOSE = "it changes the meaning on purpose"
 
 @dataclass(frozen=True)
 class Judged:
-    """A failure has the `source` and `output` that show it, with any symbols bound.
+    """A failure has the `source` and `output` that show it, with any symbols bound. An undecided pair has `source`.
 
     `may_differ` says that the output is not the input's equal, or need not be, so a pass around it is not to blame.
     """
@@ -46,8 +46,8 @@ class Judged:
     may_differ: bool = False
 
 
-def _not_judged(reason: str, contract: Contract = EXACT, *, may_differ: bool = True) -> Judged:
-    return Judged(Judgement(Verdict.UNDECIDED, message=reason), contract, may_differ=may_differ)
+def _not_judged(reason: str, contract: Contract = EXACT) -> Judged:
+    return Judged(Judgement(Verdict.UNDECIDED, message=reason), contract, may_differ=True)
 
 
 @functools.cache
@@ -137,7 +137,7 @@ def _compare(call: PassCall, sources: list[Program], contract: Contract) -> Judg
         try:
             judgement = judge_meaning(source, output, contract, source)
         except Undecided as reason:
-            return _not_judged(str(reason), contract, may_differ=False)
+            return Judged(Judgement(Verdict.UNDECIDED, message=str(reason)), contract, source)
         if judgement.verdict is Verdict.FAIL:
             if "NaN" in json.dumps(call.source.bodies):
                 return _not_judged("an angle of the input has no real value", contract)
