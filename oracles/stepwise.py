@@ -8,8 +8,9 @@ from dataclasses import replace
 
 from qfuzz.oracles.equivalence import Comparison, Output, compare
 from qfuzz.oracles.limits import Undecided
-from qfuzz.program.form import Program
+from qfuzz.program.form import Call, Gate, Program
 from qfuzz.program.native import formulas
+from qfuzz.program.walk import remap, walk
 from qfuzz.targets.contract import Contract
 
 MOST_SKIPPED = 2  # circuits in a row; one between passes need not be whole, but each attempt costs a full budget
@@ -29,7 +30,10 @@ def follow(
     for name, after in stages:
         if after == before and not skipped:
             continue
-        found = _compare_stages(source, before, after, contract, tolerance)
+        # A new layout may number the spare wires differently, and change nothing else.
+        renumbered = _in_order_of_meeting(before, source.num_qubits), _in_order_of_meeting(after, source.num_qubits)
+        is_renumbered = _per_wire(renumbered[0].program) == _per_wire(renumbered[1].program)
+        found = _compare_stages(source, renumbered if is_renumbered else (before, after), contract, tolerance)
         if found is None:
             skipped.append(name)
             if len(skipped) > MOST_SKIPPED:
@@ -52,10 +56,30 @@ def follow(
     return Comparison(0.0, math.remainder(phase, math.tau), bound=bound, proved=True), None
 
 
+def _per_wire(program: Program) -> list[list[int]]:
+    """For each wire, the wires of each of its operations in turn."""
+    met: list[list[int]] = [[] for _ in range(program.num_qubits)]
+    for op in walk(program.body):
+        if isinstance(op, Gate | Call):
+            for wire in op.qubits:
+                met[wire] += op.qubits
+    return met
+
+
+def _in_order_of_meeting(output: Output, width: int) -> Output:
+    """With the wires from `width` on numbered by how the others reach them, which their old numbers do not affect."""
+    program, met, order = output.program, _per_wire(output.program), list(range(width))
+    for wire in order:
+        order += [other for other in dict.fromkeys(met[wire]) if other not in order]
+    place = {wire: index for index, wire in enumerate(dict.fromkeys([*order, *range(program.num_qubits)]))}
+    return Output(replace(program, body=remap(program.body, place)), tuple(place[end] for end in output.final or ()))
+
+
 def _compare_stages(
-    source: Program, before: Output, after: Output, contract: Contract, tolerance: float
+    source: Program, pair: tuple[Output, Output], contract: Contract, tolerance: float
 ) -> Comparison | None:
     """A proof of either answer, or None."""
+    before, after = pair
     given, ends = before.program, before.final or ()
     # Spare wires start and end in |0>, so any pairing of them is sound. They usually keep their order.
     final = dict(zip(ends, after.final or (), strict=True))

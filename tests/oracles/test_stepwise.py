@@ -30,6 +30,12 @@ def test_layouts_and_spare_wires_are_followed():
     assert follow(SOURCE, stages[1:], EXACT, 1e-6)[0].distance == 0
 
 
+def test_a_layout_may_renumber_the_spare_wires():
+    routed = stage("Route", "swap 1 2", "swap 2 3", "swap 1 2", width=4, final=(0, 3))
+    renumbered = stage("Layout", "swap 1 3", "swap 3 2", "swap 1 3", width=4, final=(0, 2))
+    assert follow(SOURCE, [routed, renumbered], UP_TO_PHASE, 1e-6)[0].proved
+
+
 def test_the_pass_that_fails_gets_the_blame():
     stages = [stage("Sound", "x 0", "x 0"), stage("Faulty", "t 1"), stage("Later", "t 1", "h 0", "h 0")]
     found, guilty = follow(SOURCE, stages, UP_TO_PHASE, 1e-6)
