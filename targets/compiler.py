@@ -148,6 +148,8 @@ class Compiler(ABC):
     native_errors: ClassVar[str] = ""
     # Options and leading steps that say more of a wrong result that needs them than any gate does, with its shape.
     telling_settings: ClassVar[Mapping[str, str]] = {}
+    empty_step: ClassVar[str] = ""  # a step that converts the circuit as a pass's caller does, and changes nothing
+    invariants_step: ClassVar[str] = ""  # a step that only checks the objects which the circuit was built from
     families: ClassVar[tuple[str, ...]] = ()  # patterns for the names of steps that run the same code
     operation_names: ClassVar[str] = ""  # a pattern for those that stand without quotes in its error messages
     skipped: ClassVar[Mapping[str, str]] = {}  # pass name: why it is not fuzzed

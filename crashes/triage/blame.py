@@ -13,7 +13,7 @@ from qfuzz.program.form import Program
 from qfuzz.program.walk import bound
 from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
 from qfuzz.targets.host.answers import Answer, CircuitOutput, Evaluated, Raised, Traced, UnreadableOutput
-from qfuzz.targets.settings import Case
+from qfuzz.targets.settings import Case, Settings, Step
 
 ISOLATION_ATTEMPTS = 16
 _INTERRUPT = """\
@@ -27,6 +27,8 @@ def blame(case: Case, trial: Trial) -> tuple[Case, str]:
     if not case.settings.steps or trial.failure.component == CONSTRUCTION:
         return case, _builder_or_binder(case, trial)
     with contextlib.suppress(Spent):
+        if (empty := _with_empty_pass(case, trial)) and trial.shows(empty):
+            return empty, trial.target.compiler.empty_step
         case = _shortest_prefix(case, trial)
         case = _without_leading_steps(case, trial)
     component, its_input = _inner_pass(case, trial)
@@ -54,6 +56,15 @@ def hanging_pass(case: Case, trial: Trial) -> str | None:
         target.host.refresh()  # the timer may still run
         running.add(answer.component if isinstance(answer, Raised) else None)
     return running.pop() if len(running) == 1 else None
+
+
+def _with_empty_pass(case: Case, trial: Trial) -> Case | None:
+    """A fault in the conversions around a pass shows with any pass, and is none of theirs."""
+    compiler = trial.target.compiler
+    subject = compiler.subjects.get(case.settings.steps[0].name)
+    is_pass = subject is None or subject.category in ("pass", "preset")
+    is_due = compiler.empty_step and is_pass and case.settings.steps[0].name != compiler.invariants_step
+    return Case(case.program, Settings((Step(compiler.empty_step),))) if is_due else None
 
 
 def _builder_or_binder(case: Case, trial: Trial) -> str:

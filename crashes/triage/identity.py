@@ -9,7 +9,7 @@ from dataclasses import replace
 from qfuzz.crashes import bucket
 from qfuzz.crashes.finding import Finding
 from qfuzz.crashes.reduce.trial import Trial
-from qfuzz.crashes.trigger.evidence import explains
+from qfuzz.crashes.trigger.evidence import explains, survivor
 from qfuzz.crashes.trigger.learning import learn_trigger
 from qfuzz.crashes.trigger.needs import EARLIER_STEP, OPTION, Trigger, encode_trigger
 from qfuzz.oracles.verdict import Judgement, Kind
@@ -58,7 +58,8 @@ class KnownBugs:
 
     def identify(self, finding: Finding, seconds: float) -> tuple[Finding, Finding | None]:
         """The reduced finding with its bug's id and trigger, and the known finding of that bug."""
-        twin = next((other for other in self._rivals(finding.component, finding.id) if self._is(other, finding)), None)
+        rivals = self._rivals(finding.component, finding.id)
+        twin = next((other for other in rivals if self._is(other, finding)), None)
         if twin is None:
             self.trial.allow(seconds=min(seconds, LEARNING_SECONDS))
             finding = replace(finding, trigger=learn_trigger(finding.case, self.trial))
@@ -66,7 +67,7 @@ class KnownBugs:
             if any(other.id == finding.id for other in self.known):
                 needs = encode_trigger(finding.trigger or Trigger())
                 finding = replace(finding, id=bucket.short_hash(finding.id, *needs))
-            twin = next(self._in_another_form(finding), None)
+            twin = next(self._in_another_form(finding, rivals), None)
         return finding if twin is None else replace(finding, id=twin.id, trigger=twin.trigger), twin
 
     def _is(self, other: Finding, finding: Finding) -> bool:
@@ -77,17 +78,35 @@ class KnownBugs:
         # A reduction that was cut short leaves traits that the failure does not need, so its own shape says little.
         return other.id == finding.id or (not finding.minimal and other.shape in bucket.traits_of(finding.case.program))
 
-    def _in_another_form(self, finding: Finding) -> Iterator[Finding]:
+    def _in_another_form(self, finding: Finding, rivals: Sequence[Finding]) -> Iterator[Finding]:
         yield from (other for other in self.known if other.id == finding.id)
+        yield from (other for other in rivals if self._is_plainer_form(other, finding))
         yield from (other for other in self.known if self._is_other_effect(other, finding))
         yield from (other for other in self.known if self._is_in_shared_code(other, finding))
+
+    def _is_plainer_form(self, other: Finding, finding: Finding) -> bool:
+        """Reduction may stop short of the plainest case, and then a trigger holds more than its bug needs.
+
+        A plainer form needs the core of the trigger, and nothing that the known case lacks. But if that case now fails
+        without its trigger, the bug has spread since, which is news.
+        """
+        if not other.trigger or finding.trigger is None:
+            return False
+        needs = (need for need in finding.trigger.needs if need.kind != "wide gate")
+        if not all(need.present(other.case) for need in needs):
+            return False
+        needs_core = explains(Trigger((other.trigger.core,)), finding.case, self.trial.recurs)
+        return needs_core and survivor(other.trigger, other.case, self.trial.recurs) is None
 
     def _is_other_effect(self, other: Finding, finding: Finding) -> bool:
         """One fault may give a wrong result here and a malformed one there, or errors in several wordings."""
         ours, theirs, trigger = finding.judgement, other.judgement, other.trigger
         if other.component != finding.component or not trigger or not trigger.is_telling or ours.same_failure(theirs):
             return False
-        if ours.kind in bucket.WRONG_RESULTS and theirs.kind in bucket.WRONG_RESULTS:
+        if _may_pass_for(finding.kind, other.kind):
+            # Any fault of a pass needs the gates that it works on.
+            if trigger.core.is_of_gates and ours.kind is not Kind.PRECISION:
+                return False
             are_both_named = bool(ours.symptom and theirs.symptom)
         elif _error_class(ours) and (_error_class(ours), ours.site) == (_error_class(theirs), theirs.site):
             are_both_named = True
@@ -112,7 +131,7 @@ class KnownBugs:
             )
         # Each pass has options and preconditions of its own.
         trigger = Trigger(tuple(need for need in other.trigger.needs if need.kind not in (OPTION, EARLIER_STEP)))
-        if not (is_alike or {other.kind, finding.kind} <= bucket.WRONG_RESULTS) or not trigger.present(finding.case):
+        if not (is_alike or _may_pass_for(finding.kind, other.kind)) or not trigger.present(finding.case):
             return False
         is_shared = any(crossings) if trigger.is_telling else is_alike and all(crossings)
         return is_shared and (not trigger or explains(trigger, finding.case, self.trial.recurs))
@@ -122,6 +141,13 @@ class KnownBugs:
         with_their_pass = replace(own, steps=own.steps[:-1] + theirs.steps[-1:])
         choices = dict.fromkeys([theirs, replace(theirs, device=own.device), with_their_pass])
         return any(self.trial.recurs(Case(case.program, settings)) for settings in choices)
+
+
+def _may_pass_for(kind: Kind, known: Kind) -> bool:
+    """Of two wrong results. A slight one, of phase or precision, never stands for one that is graver."""
+    slight = (Kind.PRECISION, Kind.GLOBAL_PHASE)
+    is_graver = known in slight and kind not in slight[: slight.index(known) + 1]
+    return {kind, known} <= bucket.WRONG_RESULTS and not is_graver
 
 
 def _error_class(failure: Judgement) -> str:

@@ -25,7 +25,7 @@ from qfuzz.oracles.verdict import ADVISORY, Judgement, Kind, Verdict
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import CONSTRUCTION, Declined
-from qfuzz.targets.settings import Case
+from qfuzz.targets.settings import Case, Settings, Step
 from qfuzz.targets.target import Target
 
 RESTARTS = 4
@@ -103,6 +103,8 @@ def triage(
     finding = replace(finding, history=trial.history, minimal=minimal)
     trial.allow()
     finding, twin = bugs.identify(finding, max(seconds, 1))
+    if twin is None and minimal and (cause := _broken_object(reduced, trial)) is not None and trial.accepts(*cause):
+        return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin, unlike=unlike)
     if twin is not None:
         is_better = not is_hang and twin.component == component and size_of(reduced) < size_of(twin.case)
         if twin.version == finding.version and twin.script and not is_foreign(twin.script) and not is_better:
@@ -187,6 +189,16 @@ def _spoilt_input(case: Case, trial: Trial) -> tuple[Case, Judgement] | None:
             judgement = trial.examiner.judge(prefix)
             if judgement.verdict is Verdict.FAIL and judgement.kind not in {*ADVISORY, Kind.HANG}:
                 return prefix, judgement
+    return None
+
+
+def _broken_object(case: Case, trial: Trial) -> tuple[Case, Judgement] | None:
+    """A reduced case needs all its operations. If the SDK built one wrongly, the pass that took it is not at fault."""
+    name = trial.target.compiler.invariants_step
+    alone = Case(case.program, Settings((Step(name),)))
+    with contextlib.suppress(Declined):
+        if name and alone != case and (judgement := trial.examiner.judge(alone)).kind is Kind.INVALID_OUTPUT:
+            return alone, judgement
     return None
 
 

@@ -4,14 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from math import pi
 
 from qfuzz.crashes.bucket import COMMON_GATES, gate_family
 from qfuzz.crashes.reduce.simpler_cases import spelling_of
-from qfuzz.crashes.reduce.sites import sites
+from qfuzz.crashes.reduce.sites import rewritten, sites
 from qfuzz.crashes.reduce.trial import Spent, Trial
 from qfuzz.crashes.trigger.evidence import without
 from qfuzz.crashes.trigger.needs import BLOCK, EARLIER_STEP, HABIT, OPERATION, OPTION, TWICE, Need, Trigger
-from qfuzz.crashes.trigger.traits import BLOCKS, TRAITS, members, name_of, operation_names, replacing
+from qfuzz.crashes.trigger.traits import BLOCKS, TRAITS, gate_in_place_of, members, name_of, operation_names, replacing
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program import form
 from qfuzz.program.expressions import equals
@@ -94,10 +95,11 @@ class _Learner:
 
     def _gates(self, others: Trigger) -> list[Need]:
         """The gates that no unlike gate can stand in for."""
-        names = [name for name in self.names if (name in GATES and name != "gphase") or name in LIBRARY]
+        if self.trial.failure.kind is Kind.PRECISION:  # rounding changes with any gate
+            return []
+        names = [name for name in self.names if name in LIBRARY or (name in GATES and name != "gphase")]
         objects = [need for name in names if name in LIBRARY and self._is_needed(need := self._object(name))]
-        # Rounding, and the random spelling of a text, change with any gate.
-        if objects or self.trial.failure.kind is Kind.PRECISION or any(one.kind == HABIT for one in others.needs):
+        if objects or any(one.kind == HABIT for one in others.needs):  # and so does the random spelling of a text
             return objects[:1]
         fixed = [name for name in names if name in GATES and not self._is_any_gate(name)]
         fixed.sort(key=lambda name: (name in COMMON_GATES, -GATES[name].num_qubits, -list(GATES).index(name)))
@@ -127,15 +129,32 @@ class _Learner:
         return False
 
     def _relatives(self, name: str) -> Need:
-        """The gates of its family that serve, with the nearest gate that does not."""
+        """The gates of its width that serve, with the nearest gate that does not."""
         spec, offered = GATES[name], self.trial.target.compiler.profile.gates
-        family = [other for other in GATES if other != name and other in offered and _are_related(name, other)]
-        fails = {other: self._fails(replacing(self.program, [name], other)) for other in family}
-        serving = (name, *(other for other in family if fails[other]))
+        others = [one for one in GATES if one != name and one in offered and GATES[one].num_qubits == spec.num_qubits]
+        family = [other for other in others if _are_related(name, other)]
+        # A lone gate of another family that fails may well show another bug.
+        tried = family if len(operation_names(self.program)) == 1 else dict.fromkeys(family + others)
+        fails = {other: self._fails(replacing(self.program, [name], other)) for other in tried}
+        for other in family if spec.params else ():  # it may do the same at other angles
+            if GATES[other].params and not fails[other]:
+                fails[other] = any(map(self._fails, _at_plain_angles(self.program, name, other))) or fails[other]
+        serving = (name, *(other for other in tried if fails[other]))
         harmless = [other for other in family if fails[other] is False]
         harmless += [other for other in _UNLIKE_GATES.get(spec.num_qubits, ("cx",)) if other not in serving]
         nearest = min(harmless, key=lambda one: bool(GATES[one].params) != bool(spec.params), default="")
         return Need(OPERATION, serving, nearest)
+
+
+def _at_plain_angles(program: Program, name: str, other: str) -> Iterator[Program]:
+    for angles in ((0.0,), (pi,), (pi / 2,), (0.0, pi), (-pi / 2, 0.0, 0.0)):
+
+        def change(op: Op, angles: tuple[float, ...] = angles) -> Block:
+            if not isinstance(op, form.Gate) or op.name != name:
+                return (op,)
+            return gate_in_place_of(replace(op, name="u3", params=(angles * 3)[:3]), other)
+
+        yield rewritten(program, change)
 
 
 def _are_related(name: str, other: str) -> bool:

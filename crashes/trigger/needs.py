@@ -35,6 +35,12 @@ _WORDS = {
     "if": "a condition",
     "switch": "a condition",
 }
+_RAREST_FIRST = (
+    *(HABIT, "object", "any other trait", OPERATION, BLOCK, "nesting", "else", "expression", "control", "power"),
+    *("written twice", "reused qubit", "written and read", OPTION, "registers", "gate"),
+    *("measure", "wide gate", EARLIER_STEP),
+)
+_VOWEL_SOUND = r"[aeioxX]|r[cxyz]|mc|sx|(?:[hrs]|sdg)\b"
 _TEXT = re.compile(r"([a-z ]+)(?:: ([\w ,.-]{1,2000}))?(?:; instead (\w+))?", re.ASCII)
 
 
@@ -45,6 +51,11 @@ class Need:
     kind: str
     names: tuple[str, ...] = ()
     instead: str = ""
+
+    @property
+    def is_of_gates(self) -> bool:
+        """Whether it asks only for gates of the table."""
+        return self.kind in (OPERATION, TWICE) and self.names[0] in GATES and self.names[0] != "gphase"
 
     def present(self, case: Case) -> bool:
         if self.kind in TRAITS:
@@ -99,12 +110,20 @@ class Need:
         sort = f"{_listed(self.names, 'or')} gate"
         if len(self.names) > 3:
             family = "multi-controlled gate" if self.names[0] in MULTI_CONTROLLED else gate_family(self.names[0])
-            sort = f"{self.names[0]} or similar gate" if family == self.names[0] else family
-        return f"two {sort}s" if self.kind == TWICE else f"{'an' if re.match('[aeioxX]|r[xyz]', sort) else 'a'} {sort}"
+            is_family = family != self.names[0] and len({*map(gate_family, self.names)}) in (1, len(MULTI_CONTROLLED))
+            sort = family if is_family else f"{self.names[0]} or similar gate"
+        return f"two {sort}s" if self.kind == TWICE else f"{'an' if re.match(_VOWEL_SOUND, sort) else 'a'} {sort}"
 
     def __str__(self) -> str:
         names = f": {', '.join(self.names)}" * bool(self.names)
         return self.kind + names + f"; instead {self.instead}" * bool(self.instead)
+
+
+def _commonness(need: Need) -> int:
+    sort, name = need.kind, need.names[0] if need.names else ""
+    if sort in (OPERATION, TWICE):
+        sort = "object" if name in LIBRARY else "gate" if need.is_of_gates else name if name == "measure" else OPERATION
+    return _RAREST_FIRST.index(sort if sort in _RAREST_FIRST else "any other trait")
 
 
 def _listed(items: Iterable[str], last_joint: str) -> str:
@@ -131,9 +150,14 @@ class Trigger:
                 yield removal
 
     @property
+    def core(self) -> Need:
+        """The need that the fewest cases meet. The others may only serve to make the fault show."""
+        return min(self.needs, key=_commonness)
+
+    @property
     def is_telling(self) -> bool:
         """Whether it needs more than most cases have."""
-        return any(need.kind not in (EARLIER_STEP, "wide gate") and need.names != ("measure",) for need in self.needs)
+        return bool(self) and _commonness(self.core) < _RAREST_FIRST.index("measure")
 
     @property
     def words(self) -> str:

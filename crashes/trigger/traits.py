@@ -109,28 +109,36 @@ def _with_fresh_writes(program: Program) -> Program:
 
     def renamed(block: Block) -> Iterator[Op]:
         for op in block:
-            if isinstance(op, form.For | form.While | Call) and _repeats(list(_writes([op]))):
+            if isinstance(op, form.For | form.While | Call) and _repeats(list(_writes([op], program))):
                 yield from renamed(members(op))
             elif inner := blocks_of(op):
                 op = op if (value := value_of(op)) is None else with_value(op, remap_value(value, latest))
                 yield with_blocks(op, [tuple(renamed(body)) for body in inner])
             else:
-                for bit in _writes([op]):
-                    latest[bit] = next(fresh) if bit in written else bit
-                    written.add(bit)
+                for bit, place in _written_places(op, program):
+                    latest[bit] = next(fresh) if place in written else bit
+                    written.add(place)
                 yield from remap((op,), None, latest)
 
     body = tuple(renamed(program.body))
     return _with_bits(program, body, next(fresh) - program.num_bits)
 
 
-def _writes(block: Collection[Op]) -> Iterator[int]:
-    """A loop's come twice."""
+def _written_places(op: Op, program: Program) -> Iterator[tuple[int, int]]:
+    """Each bit with where it is kept. Cirq's renderer keeps the single measurements of some registers under one key."""
+    for bit in op.bits if isinstance(op, Measure | form.Assign | Call) else ():
+        register, bits = next(span for span in form.spans(program.cregs) if bit in span[1])
+        is_shared = register.kind == "loose" or register.name.startswith("cr")
+        yield bit, bits[0] if is_shared and isinstance(op, Measure) and len(op.bits) == 1 else bit
+
+
+def _writes(block: Collection[Op], program: Program) -> Iterator[int]:
+    """The places that it writes. A loop's come twice."""
     for op in block:
         if isinstance(op, Measure | form.Assign):
-            yield from op.bits
+            yield from (place for _, place in _written_places(op, program))
         elif not isinstance(op, Gate) and bits_written([op]):
-            yield from list(_writes(members(op))) * (2 if isinstance(op, form.For | form.While) else 1)
+            yield from list(_writes(members(op), program)) * (2 if isinstance(op, form.For | form.While) else 1)
 
 
 def _repeats(bits: list[int]) -> bool:
@@ -138,14 +146,14 @@ def _repeats(bits: list[int]) -> bool:
 
 
 def _writes_twice(program: Program) -> bool:
-    return _repeats(list(_writes(program.body)))
+    return _repeats(list(_writes(program.body, program)))
 
 
 def _without_later_writes(program: Program) -> Program:
     flat, written = unwrapping(program, ("call", "for", "while")), set[int]()
 
     def first_only(op: Op) -> Block:
-        bits = op.bits if isinstance(op, Measure | form.Assign) else ()
+        bits = [place for _, place in _written_places(op, program)]
         is_first = written.isdisjoint(bits)
         written.update(bits)
         return (op,) * is_first

@@ -5,8 +5,8 @@ from __future__ import annotations
 from packaging.version import Version
 
 from qfuzz.crashes.accepted import DefaultReference, default_reference
-from qfuzz.crashes.baseline import Baseline, release_of
-from qfuzz.crashes.bucket import WRONG_RESULTS
+from qfuzz.crashes.baseline import Baseline, Entry, release_of
+from qfuzz.crashes.bucket import WRONG_RESULTS, finding_id
 from qfuzz.crashes.finding import Change, Finding
 from qfuzz.targets.builds import Build
 
@@ -18,12 +18,22 @@ class Acceptance:
         self.baseline, self._is_shipped, self._is_comparison = baseline, is_shipped, is_comparison
         self.references: list[Build] = []
 
-    def accepts(self, finding: Finding, change: Change | None) -> bool:
+    def accepts(self, finding: Finding, change: Change | None, tested: Build | None = None) -> bool:
         is_listed = self.baseline.covering(finding.id, finding.version) is not None
+        if change is None and not is_listed:
+            entry = self.baseline.entries.get(
+                finding_id(finding.compiler, finding.judgement, finding.component, finding.shape)
+            )
+            return entry is not None and self.covers_shape(entry, tested)
         if change is Change.UNCHANGED:
             return is_listed or not self._came_back(finding)
         # That qfuzz knows an upstream bug does not make it less of a regression.
         return is_listed and not (change is Change.INTRODUCED and self._is_shipped and self._is_comparison)
+
+    def covers_shape(self, entry: Entry, tested: Build | None) -> bool:
+        """An entry from before triggers was accepted for its pass and shape, and on that very build it stays so."""
+        is_older = self._is_shipped or entry.finding.trigger is None
+        return is_older and tested is not None and entry.covers(tested.version) and entry.is_accepted_on(tested)
 
     def _came_back(self, finding: Finding) -> bool:
         """The user has closed its range, which the reference may be older than."""

@@ -121,6 +121,7 @@ class Campaign:
     def _test(self, index: FindingIndex, seeds: Seeds) -> tuple[list[str], list[str]]:
         """Returns what was left undone, and the ids of the findings that are now fixed."""
         dispatcher, found = self._dispatcher, self._describe_targets()
+        index.note_builds()
         dispatcher.pool.begin(list(dict.fromkeys([*self._requests, *self._others.values()])))
         schedule = Schedule(self._store, self.options, found, self._shares, dispatcher.tally, index, seeds)
         self.listener(Ready(tuple(schedule.versions.values())))

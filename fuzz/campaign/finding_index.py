@@ -12,6 +12,7 @@ from qfuzz.oracles.verdict import Kind
 from qfuzz.store import findings
 from qfuzz.store.database import Store
 from qfuzz.store.errors import InternalErrorRecord, save_error
+from qfuzz.store.facts import tested_builds
 from qfuzz.store.groups import FailureGroup, load_groups, save_group
 from qfuzz.store.records import stored_findings
 from qfuzz.targets.request import TargetRequest
@@ -35,6 +36,7 @@ class FindingIndex:
         self.groups: dict[str, FailureGroup] = {}
         self.knowledge = Knowledge()
         self.changes = self.knowledge.changes
+        self._builds = tested_builds(store)
         with store.transaction():
             for record, _ in stored_findings(store, named):
                 finding = self.findings[record.finding.id] = self._as_listed(record.finding)
@@ -56,6 +58,15 @@ class FindingIndex:
         for entry in self.baseline.of(compiler):
             if entry.covers(version) and entry.finding.id not in self.fixed:
                 self.knowledge.learn(entry.finding, version)
+                if self.acceptance.covers_shape(entry, self._builds.get(f"{compiler} {version}")):
+                    self.knowledge.by_shape.add(entry.finding.id)
+
+    def note_builds(self) -> None:
+        """Once the store has this run's builds, on which it may depend whether a finding is known."""
+        self._builds = tested_builds(self.store)
+        with self.store.transaction():
+            for finding in self.findings.values():
+                self._note_baseline(finding)
 
     def known(self, compiler: str, version: str) -> list[Finding]:
         """The old findings that a new one may turn out to be. Those listed for this version come first, and so win.
@@ -219,7 +230,8 @@ class FindingIndex:
 
     def _note_baseline(self, finding: Finding) -> None:
         entry = self.baseline.covering(finding.id, finding.version)
-        is_accepted = self.acceptance.accepts(finding, self.changes.get(finding.id))
+        build = self._builds.get(f"{finding.compiler} {finding.version}")
+        is_accepted = self.acceptance.accepts(finding, self.changes.get(finding.id), build)
         findings.set_accepted(self.store, finding.id, is_accepted, entry.link if entry else "")
 
     def _save(self, group: FailureGroup, *, hits_only: bool = False) -> None:

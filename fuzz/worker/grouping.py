@@ -32,6 +32,7 @@ class Knowledge:
     """What workers are told of the findings so far."""
 
     forms: dict[str, dict[str, Form]] = field(default_factory=lambda: defaultdict(dict))  # family: finding: form
+    by_shape: set[str] = field(default_factory=set)  # findings whose shape is accepted, with their trigger or without
     hanging: set[str] = field(default_factory=set)  # components
     quiet: set[str] = field(default_factory=set)  # groups that need no further example for now
     changes: dict[str, Change] = field(default_factory=dict)  # by finding, where another build was asked
@@ -70,20 +71,19 @@ def group_of(
     )
     name = f"{target.compiler.name} {target.version}"
     families = [family_of(name, failure, suspect) for suspect in suspects]
+    shapes = {"", *bucket.traits_of(case.program), bucket.shape_of(case, target.compiler, failure.kind)}
     for family in reversed(families):
         for finding, (trigger, shape) in knowledge.forms.get(family, {}).items():
-            if not bucket.needs_trigger(failure):
-                fits = True
-            elif not trigger:
-                fits = shape in (
-                    "",
-                    *bucket.traits_of(case.program),
-                    bucket.shape_of(case, target.compiler, failure.kind),
-                )
+            if not trigger or not bucket.needs_trigger(failure):
+                fits = shape in shapes
             elif (fits := trigger.present(case)) and recurs and (rest := survivor(trigger, case, recurs)):
                 case, fits = rest, False
             if fits:
                 return Grouped(bucket.short_hash(family, shape, finding), family, case, finding, trigger)
+    for family in reversed(families):
+        for finding, (_, shape) in knowledge.forms.get(family, {}).items():
+            if finding in knowledge.by_shape and shape in shapes:
+                return Grouped(bucket.short_hash(family, shape, finding, "without its trigger"), family, case, finding)
     # In a sequence, a step that is known to be guilty is the likeliest suspect.
     family = next((family for family in reversed(families) if family in knowledge.forms), families[-1])
     # With each form learnt, what is left over is something else, and a fresh group.

@@ -74,6 +74,8 @@ class Qiskit(StepCompiler):
     native_errors = r"PanicException: not implemented: "
     telling_settings = _TELLING_SETTINGS
     families = _FAMILIES
+    empty_step = "circuit_to_dag"
+    invariants_step = "gate construction"
     deliberate = ("QiskitError",)
     skipped = SKIPPED
     proof_words = WORDS

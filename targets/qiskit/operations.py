@@ -6,6 +6,8 @@ import random
 from typing import Any
 
 from qfuzz.program.features import Feature
+from qfuzz.program.form import Call
+from qfuzz.program.walk import walk_deep
 from qfuzz.targets.contract import EXACT, NO_MEANING
 from qfuzz.targets.qiskit.allowances import GATE_FIDELITY
 from qfuzz.targets.qiskit.rows import FINAL_MEASUREMENTS_GONE, INPUT, Writer, by_definitions, if_first, row
@@ -29,6 +31,11 @@ def _operation(name: str, source: str | Writer, share: float = 0.3, **fields: An
         return text.replace("CIRCUIT", INPUT).replace("KEYWORDS", use.arguments())
 
     return row(name, write, "operation", share, **{"breaks": RESTRUCTURES, **fields})
+
+
+def _broken_objects(use: Use) -> str:
+    names = sorted({op.definition.name for op in walk_deep(use.program.body) if isinstance(op, Call)})
+    return f"broken_objects(compiled, {names!r})"
 
 
 def _controls(use: Use) -> str:
@@ -276,4 +283,5 @@ OPERATIONS = (
         share=0.2,
         breaks=TIMING,
     ),
+    _operation("gate construction", "compiled = CIRCUIT", share=0, first=True, last=True, problems=_broken_objects),
 )

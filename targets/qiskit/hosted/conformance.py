@@ -6,9 +6,10 @@ import copy
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from qiskit.circuit import ClassicalRegister, Clbit, ControlFlowOp, Store, SwitchCaseOp
+from qiskit.circuit import ClassicalRegister, Clbit, ControlFlowOp, Gate, Store, SwitchCaseOp
 from qiskit.circuit.classical import expr
 from qiskit.circuit.equivalence_library import SessionEquivalenceLibrary
+from qiskit.circuit.library import get_standard_gate_name_mapping
 
 from qfuzz.targets.qiskit.hosted.simulation import WITH_BLOCKS, bind
 
@@ -130,6 +131,21 @@ def stays_symbolic(circuit: Any, values: Mapping[str, float]) -> list[str]:
         return []
     phase = bind(circuit, values).global_phase
     return [f"a symbol is left after binding: the global phase is {phase}"] * bool(getattr(phase, "parameters", None))
+
+
+def broken_objects(circuit: Any, own_names: Sequence[str] = ()) -> list[str]:
+    """Gates that Qiskit made, and that are not what the code which takes them relies on."""
+    standard, found = get_standard_gate_name_mapping(), []
+    for gate in (item.operation for item in circuit.data):
+        base = getattr(gate, "base_gate", gate)
+        like = standard.get(base.name) if base.name not in own_names else None
+        if like is not None and type(base) is Gate:
+            found.append(f"a plain Gate has a standard gate's name: {base.name}")
+        elif like is not None and isinstance(base, Gate) and len(base.params) != len(like.params):
+            found.append(f"a base gate has the wrong number of parameters: {base.name} of {gate.name}")
+        inner = [gate.definition] if gate.name in own_names else getattr(gate, "blocks", ())
+        found += [problem for block in inner if block for problem in broken_objects(block, own_names)]
+    return found
 
 
 def malformed(circuit: Any) -> list[str]:

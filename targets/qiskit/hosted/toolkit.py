@@ -5,6 +5,7 @@
 from qfuzz.targets.qiskit.hosted.backends import calibrated_target, estimated_error
 from qfuzz.targets.qiskit.hosted.building import custom_gate, make_target, resynthesise, with_formulas
 from qfuzz.targets.qiskit.hosted.conformance import (
+    broken_objects,
     broken_routing,
     left_over,
     lost_definitions,
