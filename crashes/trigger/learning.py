@@ -99,7 +99,8 @@ class _Learner:
             return []
         names = [name for name in self.names if name in LIBRARY or (name in GATES and name != "gphase")]
         objects = [need for name in names if name in LIBRARY and self._is_needed(need := self._object(name))]
-        if objects or any(one.kind == HABIT for one in others.needs):  # and so does the random spelling of a text
+        # So does the random spelling of a text, and a fractional power goes by the eigenvalues.
+        if objects or any(one.kind in (HABIT, "fractional power") for one in others.needs):
             return objects[:1]
         fixed = [name for name in names if name in GATES and not self._is_any_gate(name)]
         fixed.sort(key=lambda name: (name in COMMON_GATES, -GATES[name].num_qubits, -list(GATES).index(name)))

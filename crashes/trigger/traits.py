@@ -227,18 +227,17 @@ def _with_fresh_qubits(program: Program) -> Program:
 
 
 def _measuring_last(program: Program) -> Program:
-    """Every gate stays. Each qubit's last measurement goes to the end, unless bits are read."""
-    flat, last = _flat(program), dict[int, Op]()
+    """Every operation stays, and the measurements go to the end, unless bits are read."""
+    flat, last = _flat(program), list[Op]()
     if _reads_written(program):
         return program
 
     def change(op: Op) -> Block:
-        if isinstance(op, Measure):
-            last.update((one.qubits[0], one) for one in _singly(op))
+        last.extend([op] * isinstance(op, Measure))
         return () if isinstance(op, Measure) else (op,)
 
     body = rewrite(flat.body, change)
-    return replace(flat, body=(*body, *last.values()))
+    return replace(flat, body=(*body, *last))
 
 
 def _singly(op: Measure) -> tuple[Measure, ...]:

@@ -270,7 +270,7 @@ def test_an_object_that_is_too_wide_for_a_matrix_gate_has_a_twin_that_is_written
     evolution = Gate("pauli_evolution", (0, 1, 2, 3), (1.0,), data=Data(terms=[("XZZX", 1.0), ("ZZZZ", 0.5)]))
     program = Program.of(4, [evolution])
     with Target("tket") as target:
-        ((twin, independent),) = proofs.twins(target, program, program)
+        ((twin, _, independent),) = proofs.twins(target, program, program)
         same = "bool(np.allclose(circuit.get_unitary(), compiled.get_unitary()))"
         assert target.evaluate(target.render(program) + twin, same).value is True
     assert "Box" not in twin

@@ -26,6 +26,7 @@ TWICE = [Measure((0,), (0,)), Measure((1,), (0,))]
 
 def found(monkeypatch, source, body, bits=0, **options):
     monkeypatch.setitem(planted.FAULTS, "Identity", source)
+    monkeypatch.setattr("qfuzz.crashes.triage.identity._learnt", {})  # the one target stands for many builds
     return triaged(case_of(Program.of(3, body, bits), "Identity"), **options)
 
 

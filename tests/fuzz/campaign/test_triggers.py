@@ -25,6 +25,7 @@ def run(monkeypatch, tmp_path):
             monkeypatch.setitem(planted.FAULTS, "Identity", listed)
             write_baseline(path, [Entry(triaged(case_of(Program.of(1, gates(f"{gate} 0")), "Identity")))])
         monkeypatch.setitem(planted.FAULTS, "Identity", source)
+        monkeypatch.setattr("qfuzz.crashes.triage.identity._learnt", {})  # the one target stands for many builds
         options = {"baseline": str(path), "references": ("none",), "programs": programs}
         summary = planted_campaign(monkeypatch, tmp_path / str(next(folders)), "Identity", **options)
         assert summary.errors == []
@@ -50,11 +51,13 @@ def test_a_quiet_bug_shows_behind_a_crash_that_takes_all_its_cases(run, monkeypa
     assert [(str(record.finding.kind), record.status) for record in summary.failing] == [("miscompile", "new")]
 
 
-def test_on_its_own_build_an_entry_from_before_triggers_still_covers_its_shape(run, tmp_path):
+def test_on_its_own_build_an_entry_from_before_triggers_still_covers_its_shape(run, tmp_path, monkeypatch):
     run(DROPS_T, programs=1)
     path = tmp_path / "known.toml"
     path.write_text(re.sub(r"(?ms)^trigger = \[.*?\]\n", "", path.read_text()))
-    summary = run(f"{DROPS_T}\n" + planted._when("s", "compiled.z(0)"))
+    programs = [Program.of(1, gates("t 0")), Program.of(1, gates("s 0", "s 0"))]
+    monkeypatch.setattr("qfuzz.worker.activities.nth_program", lambda *given: programs[given[-1] % 2])
+    summary = run(f"{DROPS_T}\nif compiled.count_ops().get('s', 0) > 1:\n    compiled.z(0)", programs=20)
     assert (summary.exit_status, len({record.as_json()["cause"] for record in summary.records})) == (0, 2)
 
 
