@@ -90,10 +90,8 @@ class KnownBugs:
         A plainer form needs the core of the trigger, and nothing that the known case lacks. But if that case now fails
         without its trigger, the bug has spread since, which is news.
         """
-        if not other.trigger or finding.trigger is None:
-            return False
-        needs = (need for need in finding.trigger.needs if need.kind != "wide gate")
-        if not all(need.present(other.case) for need in needs):
+        own = finding.trigger.needs if finding.trigger and finding.minimal else ()
+        if not other.trigger or not all(need.kind == "wide gate" or need.present(other.case) for need in own):
             return False
         needs_core = explains(Trigger((other.trigger.core,)), finding.case, self.trial.recurs)
         return needs_core and survivor(other.trigger, other.case, self.trial.recurs) is None

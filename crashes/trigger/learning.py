@@ -57,7 +57,8 @@ class _Learner:
         others = [need for need in others if need not in implied]
         others = list(dict.fromkeys(self._any_block(need) if need.kind == BLOCK else need for need in others))
         gates = self._gates(Trigger(tuple(others)))
-        if any(need.names[0] not in GATES or GATES[need.names[0]].num_qubits > 1 for need in gates):
+        is_wide = any(need.names[0] not in GATES or GATES[need.names[0]].num_qubits > 1 for need in gates)
+        if is_wide or any(need.kind == HABIT for need in others):
             others = [need for need in others if need.kind != "wide gate"]
         return Trigger((*gates, *others))
 

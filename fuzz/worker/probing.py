@@ -62,7 +62,7 @@ class Prober:
     def _recurs(self, failure: Judgement, case: Case) -> bool | None:
         judgement = self._judge(case)
         self._session.history(self._request).append(case)
-        return judgement and recurrence(failure, judgement)
+        return None if judgement is None else recurrence(failure, judgement)
 
     def _judge(self, case: Case) -> Judgement | None:
         before = self._session.clock()

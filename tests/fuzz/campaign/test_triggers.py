@@ -57,7 +57,7 @@ def test_on_its_own_build_an_entry_from_before_triggers_still_covers_its_shape(r
     path.write_text(re.sub(r"(?ms)^trigger = \[.*?\]\n", "", path.read_text()))
     programs = [Program.of(1, gates("t 0")), Program.of(1, gates("s 0", "s 0"))]
     monkeypatch.setattr("qfuzz.worker.activities.nth_program", lambda *given: programs[given[-1] % 2])
-    summary = run(f"{DROPS_T}\nif compiled.count_ops().get('s', 0) > 1:\n    compiled.z(0)", programs=20)
+    summary = run(f"{DROPS_T}\nif compiled.count_ops().get('s', 0) > 1:\n    compiled.z(0)", programs=120)
     assert (summary.exit_status, len({record.as_json()["cause"] for record in summary.records})) == (0, 2)
 
 
