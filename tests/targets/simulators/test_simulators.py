@@ -67,7 +67,10 @@ def test_every_simulator_passes_on_programs_that_it_takes(name, count):
             verdicts = []
             for source in (CLASSICAL, UNITARY, DYNAMIC) * 3:
                 try:
-                    verdicts.append(examiner.judge(Case(source, compiler.draw(simulator, source, rng))).verdict)
+                    drawn = compiler.draw(simulator, source, rng)
+                    # The steps before the simulator may meet one of the compiler's own bugs.
+                    if examiner.judge(Case(source, Settings(drawn.steps[:-1], drawn.device))).verdict is Verdict.PASS:
+                        verdicts.append(examiner.judge(Case(source, drawn)).verdict)
                 except Declined:
                     continue
             assert set(verdicts) == {Verdict.PASS}, simulator
