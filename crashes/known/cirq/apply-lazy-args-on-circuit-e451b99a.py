@@ -1,24 +1,16 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.8.0.
-# crash: RecursionError: Evaluation of phi indirectly contains itself.
-
-import sys
-import traceback
-
+# Cirq 1.8.0: apply_lazy_args_on_circuit_operation raises RecursionError on [subcircuit {symbolic rz}] (Evaluation of phi indirectly contains itself)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import sympy
 
-
-qubits = q = cirq.LineQubit.range(2)
+q = cirq.LineQubit.range(2)
 phi = sympy.Symbol('phi')
 theta = sympy.Symbol('theta')
 sub0_q = cirq.LineQubit.range(2)
-sub0 = cirq.FrozenCircuit(
-    cirq.rz(phi).on(sub0_q[0]),
-)
+sub0 = cirq.FrozenCircuit(cirq.rz(phi).on(sub0_q[0]))
 circuit = cirq.Circuit(
     cirq.CircuitOperation(sub0, qubit_map={sub0_q[0]: q[0]}, measurement_key_map={'m0': 'c'}, param_resolver={phi: (phi / 2.0), theta: 0.0}),
 )

@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: Failed to act action on state argument. Tried both action._act_on_ and sim_state._act_on_fallbac…
-
-import sys
-import traceback
-
+# Cirq 1.7.0: decompose_clifford_tableau_to_operations raises TypeError on [unitary] (Failed to act action on state argument)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import numpy as np
-
 
 qubits = q = cirq.LineQubit.range(2)
 circuit = cirq.Circuit(

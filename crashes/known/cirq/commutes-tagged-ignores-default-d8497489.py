@@ -1,21 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: Failed to determine whether or not cirq.CNOT(cirq.LineQubit(0), cirq.LineQubit(1)) commutes with…
-
-import sys
-import traceback
-
+# Cirq 1.7.0: insertion_sort_transformer raises TypeError on [measure; tagged cx], with a qubit that is used after its measurement (Failed to determine whether or not cirq.CNOT(cirq.LineQubit(0), cirq.…
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
-qubits = q = cirq.LineQubit.range(2)
-circuit = cirq.Circuit(
-    cirq.measure(q[1], key='c'),
-    cirq.CNOT(q[0], q[1]).with_tags('keep'),
-)
+q = cirq.LineQubit.range(2)
+circuit = cirq.Circuit(cirq.measure(q[1], key='c'), cirq.CNOT(q[0], q[1]).with_tags('keep'))
 
 try:
     compiled = circuit.copy()

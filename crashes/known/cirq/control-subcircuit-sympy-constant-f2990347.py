@@ -1,22 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# unexpected-refusal: ValueError: Cannot control channel with non-unitary operators: [ 0: ───Rz(0)─── ]
-
-import sys
-import traceback
-
+# Cirq 1.7.0: controlled_by raises ValueError on [symbolic rz], with whole=True (Cannot control channel with non-unitary operators: [ 0: ───Rz(0)─── ])
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import sympy
 
-
-qubits = q = cirq.LineQubit.range(1)
+q = cirq.LineQubit.range(1)
 theta = sympy.Symbol('theta')
-circuit = cirq.Circuit(
-    cirq.rz((theta - theta)).on(q[0]),
-)
+circuit = cirq.Circuit(cirq.rz((theta - theta)).on(q[0]))
 
 try:
     compiled = circuit.copy()

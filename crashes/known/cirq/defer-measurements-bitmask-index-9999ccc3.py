@@ -1,17 +1,11 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# unexpected-refusal: ValueError: Duplicate qids for <cirq.TOFFOLI>. Expected unique qids but got <(_MeasurementQid(…
-
-import sys
-import traceback
-
+# Cirq 1.7.0: defer_measurements raises ValueError on [measure twice; if {x}] (Duplicate qids for <cirq.TOFFOLI>)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
-qubits = q = cirq.LineQubit.range(1)
+q = cirq.LineQubit.range(1)
 circuit = cirq.Circuit(
     cirq.measure(q[0], key='cr0'),
     cirq.measure(q[0], key='cr0'),

@@ -1,17 +1,11 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# unexpected-refusal: ValueError: Deferred measurement for key=c not found.
-
-import sys
-import traceback
-
+# Cirq 1.7.0: defer_measurements raises ValueError on [measure; if {x}; measure], with a bit that is written twice and a qubit that is used after its measurement (Deferred measurement for key=c not fou…
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
-qubits = q = cirq.LineQubit.range(1)
+q = cirq.LineQubit.range(1)
 circuit = cirq.Circuit(
     cirq.measure(q[0], key='c'),
     cirq.X(q[0]).with_classical_controls('c'),

@@ -1,18 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# unexpected-refusal: ValueError: SumOfProducts can't be empty.
-
-import sys
-import traceback
-
+# Cirq 1.7.0: defer_measurements raises ValueError on [measure; if {if {x}}] (SumOfProducts can't be empty)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import sympy
 
-
-qubits = q = cirq.LineQubit.range(1)
+q = cirq.LineQubit.range(1)
 circuit = cirq.Circuit(
     cirq.measure(q[0], key='c'),
     cirq.X(q[0]).with_classical_controls(sympy.Eq(sympy.Symbol('c'), 0)).with_classical_controls('c'),

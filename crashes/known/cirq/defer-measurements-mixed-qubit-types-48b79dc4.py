@@ -1,21 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: '<' not supported between instances of 'tuple' and 'int'
-
-import sys
-import traceback
-
+# Cirq 1.7.0: defer_measurements raises TypeError on [measure; x], with a qubit that is used after its measurement and a measurement of several qubits (<' not supported between instances of 'tuple' and…
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
-qubits = q = cirq.LineQubit.range(1) + cirq.GridQubit.rect(1, 1, top=1)
-circuit = cirq.Circuit(
-    cirq.measure(q[0], q[1], key='c0'),
-    cirq.X(q[0]),
-)
+q = cirq.LineQubit.range(1) + cirq.GridQubit.rect(1, 1, top=1)
+circuit = cirq.Circuit(cirq.measure(q[0], q[1], key='c0'), cirq.X(q[0]))
 
 try:
     compiled = circuit.copy()

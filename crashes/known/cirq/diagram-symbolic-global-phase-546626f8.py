@@ -1,27 +1,17 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: Cannot convert expression to float
-
-import sys
-import traceback
-
+# Cirq 1.7.0: Circuit.to_qasm raises TypeError on [subcircuit {symbolic global phase}] (Cannot convert expression to float)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import sympy
-
 
 qubits = q = cirq.LineQubit.range(1)
 theta = sympy.Symbol('theta')
 alpha = sympy.Symbol('alpha')
 sub0_q = cirq.LineQubit.range(1)
-sub0 = cirq.FrozenCircuit(
-    cirq.GlobalPhaseGate(sympy.exp(sympy.I * theta)).on(),
-)
-circuit = cirq.Circuit(
-    cirq.CircuitOperation(sub0, param_resolver={theta: 0.0, alpha: 0.0}),
-)
+sub0 = cirq.FrozenCircuit(cirq.GlobalPhaseGate(sympy.exp(sympy.I * theta)).on())
+circuit = cirq.Circuit(cirq.CircuitOperation(sub0, param_resolver={theta: 0.0, alpha: 0.0}))
 
 try:
     compiled = circuit.copy()

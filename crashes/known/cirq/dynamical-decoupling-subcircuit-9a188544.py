@@ -1,24 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# unexpected-refusal: ValueError: Clifford Gate can only be constructed from the operations that has stabilizer effe…
-
-import sys
-import traceback
-
+# Cirq 1.7.0: add_dynamical_decoupling raises ValueError on [subcircuit {x}] (Clifford Gate can only be constructed from the operations that has stabilizer e…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
-qubits = q = cirq.LineQubit.range(3)
+q = cirq.LineQubit.range(3)
 sub0_q = cirq.LineQubit.range(3)
-sub0 = cirq.FrozenCircuit(
-    cirq.X(sub0_q[1]),
-)
-circuit = cirq.Circuit(
-    cirq.CircuitOperation(sub0, qubit_map={sub0_q[1]: q[1]}),
-)
+sub0 = cirq.FrozenCircuit(cirq.X(sub0_q[1]))
+circuit = cirq.Circuit(cirq.CircuitOperation(sub0, qubit_map={sub0_q[1]: q[1]}))
 
 try:
     compiled = circuit.copy()

@@ -1,23 +1,15 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: loop of ufunc does not support argument 0 of type Add which has no callable rint method
-
-import sys
+# Cirq 1.7.0: eject_z raises TypeError on [symbolic iswappow] (loop of ufunc does not support argument 0 of type Add which has no callable rin…)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import traceback
 from math import pi
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import sympy
 
-
-qubits = q = cirq.LineQubit.range(2)
+q = cirq.LineQubit.range(2)
 theta = sympy.Symbol('theta')
-circuit = cirq.Circuit(
-    (cirq.ISWAP ** (theta / pi)).on(q[1], q[0]),
-)
+circuit = cirq.Circuit((cirq.ISWAP ** (theta / pi)).on(q[1], q[0]))
 
 try:
     compiled = circuit.copy()

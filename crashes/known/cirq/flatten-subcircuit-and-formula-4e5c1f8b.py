@@ -1,24 +1,16 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: ParamResolver keys cannot be (non-symbol) formulas (exp(I*theta0))
-
-import sys
-import traceback
-
+# Cirq 1.7.0: flatten raises TypeError on [x; subcircuit {symbolic rz}; symbolic global phase] (ParamResolver keys cannot be (non-symbol) formulas (exp(I*theta0)))
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import sympy
 
-
-qubits = q = cirq.LineQubit.range(2)
+q = cirq.LineQubit.range(2)
 alpha = sympy.Symbol('alpha')
 theta0 = sympy.Symbol('theta0')
 sub0_q = cirq.LineQubit.range(2)
-sub0 = cirq.FrozenCircuit(
-    cirq.rz(alpha).on(sub0_q[1]),
-)
+sub0 = cirq.FrozenCircuit(cirq.rz(alpha).on(sub0_q[1]))
 circuit = cirq.Circuit(
     cirq.X(q[0]),
     cirq.CircuitOperation(sub0, qubit_map={sub0_q[1]: q[0]}, param_resolver={alpha: theta0}),

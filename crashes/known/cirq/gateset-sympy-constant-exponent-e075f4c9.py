@@ -1,24 +1,16 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: AssertionError: CZ**0.500000000000000(q(0), q(1)) instance matches Instance GateFamily: CZ**0.5 Accepts `ci…
-
-import sys
+# Cirq 1.7.0: SqrtCZGaugeTransformer raises AssertionError on [symbolic cu1] (CZ**0.500000000000000(q(0), q(1)) instance matches Instance GateFamily: CZ**0.5)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import traceback
 from math import pi
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import numpy as np
 import sympy
 
-
-qubits = q = cirq.LineQubit.range(2)
+q = cirq.LineQubit.range(2)
 beta = sympy.Symbol('beta')
-circuit = cirq.Circuit(
-    (cirq.CZ ** ((((beta * beta) - (beta * beta)) - (-pi / 2)) / pi)).on(q[0], q[1]),
-)
+circuit = cirq.Circuit((cirq.CZ ** ((((beta * beta) - (beta * beta)) - (-pi / 2)) / pi)).on(q[0], q[1]))
 
 try:
     compiled = circuit.copy()

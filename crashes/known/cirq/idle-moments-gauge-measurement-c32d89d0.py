@@ -1,21 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: cirq.unitary failed. Value doesn't have a (non-parameterized) unitary effect. type: <class 'cirq…
-
-import sys
-import traceback
-
+# Cirq 1.7.0: IdleMomentsGauge raises TypeError on [measure twice], with a bit that is written twice and gauge_ending=True (cirq.unitary failed)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
-qubits = q = cirq.LineQubit.range(2)
-circuit = cirq.Circuit(
-    cirq.measure(q[1], key='c'),
-    cirq.measure(q[0], key='c'),
-)
+q = cirq.LineQubit.range(2)
+circuit = cirq.Circuit(cirq.measure(q[1], key='c'), cirq.measure(q[0], key='c'))
 
 try:
     compiled = circuit.copy()

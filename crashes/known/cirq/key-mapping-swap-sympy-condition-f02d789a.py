@@ -1,18 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# unexpected-refusal: ValueError: Collision in measurement key map composition. Original map: {} Applied changes: {'…
-
-import sys
-import traceback
-
+# Cirq 1.7.0: with_measurement_key_mapping raises ValueError on [measure twice; if {x}], with a qubit that is used after its measurement, a classical expression as a condition and rotate=True, after me…
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import sympy
 
-
-qubits = q = cirq.LineQubit.range(2)
+q = cirq.LineQubit.range(2)
 circuit = cirq.Circuit(
     cirq.measure(q[0], key='c_0'),
     cirq.measure(q[1], key='c_1'),

@@ -1,21 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: Not an Operation or Iterable: <class 'NotImplementedType'> NotImplemented
-
-import sys
-import traceback
-
+# Cirq 1.7.0: with_key_path_prefix raises TypeError on [tagged subcircuit {measure}] (Not an Operation or Iterable: <class 'NotImplementedType'> NotImplemented)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
-qubits = q = cirq.LineQubit.range(2)
+q = cirq.LineQubit.range(2)
 sub0_q = cirq.LineQubit.range(2)
-sub0 = cirq.FrozenCircuit(
-    cirq.measure(sub0_q[0], key='m1'),
-)
+sub0 = cirq.FrozenCircuit(cirq.measure(sub0_q[0], key='m1'))
 circuit = cirq.Circuit(
     cirq.CircuitOperation(sub0, qubit_map={sub0_q[0]: q[0]}, measurement_key_map={'m0': 'c_0', 'm1': 'c_1'}).with_tags('mark'),
 )

@@ -1,19 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: AssertionError: Unexpected insertion index order, 2 >= 0, len: 16
-
-import sys
+# Cirq 1.7.0: optimized_circuit raises AssertionError on [cz twice; phased_fsim twice] (Unexpected insertion index order, 2 >= 0, len: 16)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import traceback
 from math import pi
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 from cirq.contrib.paulistring import optimized_circuit
 
-
-qubits = q = cirq.LineQubit.range(4)
+q = cirq.LineQubit.range(4)
 circuit = cirq.Circuit(
     cirq.CZ.on(q[0], q[1]),
     cirq.ControlledGate(cirq.Z).on(q[0], q[3]),

@@ -1,21 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: UFuncTypeError: Cannot cast ufunc 'multiply' output from dtype('complex128') to dtype('float64') with casti…
-
-import sys
-import traceback
-
+# Cirq 1.7.0: phase_by raises UFuncTypeError on [unitary] (Cannot cast ufunc 'multiply' output from dtype('complex128') to dtype('float64'…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import numpy as np
 
-
-qubits = q = cirq.LineQubit.range(1)
-circuit = cirq.Circuit(
-    cirq.MatrixGate(np.array([[1.0, 0.0], [0.0, 1.0]])).on(q[0]),
-)
+q = cirq.LineQubit.range(1)
+circuit = cirq.Circuit(cirq.MatrixGate(np.array([[1.0, 0.0], [0.0, 1.0]])).on(q[0]))
 
 try:
     compiled = circuit.copy()

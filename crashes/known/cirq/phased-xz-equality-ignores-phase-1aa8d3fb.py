@@ -1,16 +1,9 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# global-phase: the output has an extra global phase of 0.5π
-
-import sys
-import traceback
-
+# Cirq 1.7.0: Operation.__eq__ changes the global phase of [phased_xz twice]
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import numpy as np
-
 
 qubits = q = cirq.LineQubit.range(1)
 circuit = cirq.Circuit(
@@ -22,9 +15,6 @@ compiled = circuit.copy()
 ops = list(compiled.all_operations())
 compiled = cirq.Circuit.from_moments(*(next((other for other in ops if other == op), op) for op in ops))
 
-expected = circuit.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)
-actual = compiled.unitary(qubit_order=qubits, qubits_that_should_be_present=qubits)
+expected, actual = circuit.unitary(qubits), compiled.unitary(qubits)
 print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
-distance = np.linalg.norm(actual - expected, 2)  # global phase included
-print(f"distance: {distance:.3g}")
-sys.exit(1 if distance > 0.01 else 0)
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)

@@ -1,20 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: unsupported operand type(s) for ** or pow(): 'GateOperation' and 'int'
-
-import sys
-import traceback
-
+# Cirq 1.7.0: pow raises TypeError on [tagged phased_xz] (unsupported operand type(s) for ** or pow(): 'GateOperation' and 'int')
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
-qubits = q = cirq.LineQubit.range(1)
-circuit = cirq.Circuit(
-    cirq.PhasedXZGate(x_exponent=0, z_exponent=0, axis_phase_exponent=0).on(q[0]).with_tags('keep'),
-)
+q = cirq.LineQubit.range(1)
+circuit = cirq.Circuit(cirq.PhasedXZGate(x_exponent=0, z_exponent=0, axis_phase_exponent=0).on(q[0]).with_tags('keep'))
 
 try:
     compiled = circuit.copy()

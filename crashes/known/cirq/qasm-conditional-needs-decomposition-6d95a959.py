@@ -1,21 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: cirq.qasm does not expect qubits or args to be specifiedfor the given value of type <class 'cirq…
-
-import sys
-import traceback
-
+# Cirq 1.7.0: Circuit.to_qasm raises TypeError on [measure; if {x}] (cirq.qasm does not expect qubits or args to be specifiedfor the given value of …)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
 qubits = q = cirq.LineQubit.range(1)
-circuit = cirq.Circuit(
-    cirq.measure(q[0], key='c'),
-    cirq.DensePauliString('X').on(q[0]).with_classical_controls('c'),
-)
+circuit = cirq.Circuit(cirq.measure(q[0], key='c'), cirq.DensePauliString('X').on(q[0]).with_classical_controls('c'))
 
 try:
     compiled = circuit.copy()

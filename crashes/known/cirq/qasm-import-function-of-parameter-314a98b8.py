@@ -1,15 +1,9 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: loop of ufunc does not support argument 0 of type Add which has no callable log method
-
-import sys
-import traceback
-
+# Cirq 1.7.0: circuit_from_qasm raises TypeError on [subcircuit {symbolic rz}] (loop of ufunc does not support argument 0 of type Add which has no callable log…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from cirq.contrib.qasm_import import circuit_from_qasm
-
 
 try:
     compiled = circuit_from_qasm(

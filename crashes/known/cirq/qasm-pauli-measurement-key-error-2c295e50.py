@@ -1,20 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: KeyError: 'c'
-
-import sys
-import traceback
-
+# Cirq 1.7.0: Circuit.to_qasm raises KeyError on [measure], after measure_single_paulistring ('c')
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
 qubits = q = cirq.LineQubit.range(1)
-circuit = cirq.Circuit(
-    cirq.measure(q[0], key='c'),
-)
+circuit = cirq.Circuit(cirq.measure(q[0], key='c'))
 
 try:
     compiled = circuit.copy()
@@ -22,7 +14,7 @@ try:
         if not isinstance(op.gate, cirq.MeasurementGate) or len(op.qubits) > 1 or op.qubits[0].dimension > 2:
             return op
         observable = cirq.X(*op.qubits) * (-1 if any(op.gate.invert_mask) else 1)
-        return cirq.H(*op.qubits), cirq.measure_single_paulistring(observable, key=op.gate.key), cirq.H(*op.qubits)
+        return cirq.H(*op.qubits), cirq.measure_single_paulistring(observable, key=op.gate.mkey), cirq.H(*op.qubits)
     compiled = cirq.Circuit(in_x_basis(op) for op in compiled.all_operations())
     exported = compiled
     compiled = exported.to_qasm(qubit_order=qubits)

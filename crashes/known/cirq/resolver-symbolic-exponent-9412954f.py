@@ -1,23 +1,15 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: TypeError: ufunc 'float_power' not supported for the input types, and the inputs could not be safely coerce…
-
-import sys
-import traceback
-
+# Cirq 1.7.0: drop_negligible_operations raises TypeError on [subcircuit {symbolic crz}], with deep=True (ufunc 'float_power' not supported for the input types, and the inputs could not…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import sympy
 
-
-qubits = q = cirq.LineQubit.range(2)
+q = cirq.LineQubit.range(2)
 theta0 = sympy.Symbol('theta0')
 sub0_q = cirq.LineQubit.range(2)
-sub0 = cirq.FrozenCircuit(
-    cirq.rz(theta0).controlled().on(sub0_q[0], sub0_q[1]),
-)
+sub0 = cirq.FrozenCircuit(cirq.rz(theta0).controlled().on(sub0_q[0], sub0_q[1]))
 circuit = cirq.Circuit(
     cirq.CircuitOperation(sub0, qubit_map={sub0_q[0]: q[0], sub0_q[1]: q[1]}, param_resolver={theta0: theta0}),
 )

@@ -1,21 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: IndexError: list index out of range
-
-import sys
-import traceback
-
+# Cirq 1.7.0: RouteCQC raises IndexError on [cx], with lookahead_radius=1 (list index out of range)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import networkx
 
-
 qubits = q = cirq.LineQubit.range(2)
-circuit = cirq.Circuit(
-    cirq.CNOT(q[1], q[0]),
-)
+circuit = cirq.Circuit(cirq.CNOT(q[1], q[0]))
 
 try:
     compiled = circuit.copy()

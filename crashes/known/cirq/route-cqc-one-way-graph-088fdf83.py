@@ -1,18 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: NetworkXError: Found infinite path length because the digraph is not strongly connected
-
-import sys
-import traceback
-
+# Cirq 1.7.0: RouteCQC raises NetworkXError on an empty circuit (Found infinite path length because the digraph is not strongly connected)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import networkx
 
-
-qubits = q = cirq.LineQubit.range(1)
+q = cirq.LineQubit.range(1)
 circuit = cirq.Circuit()
 
 try:

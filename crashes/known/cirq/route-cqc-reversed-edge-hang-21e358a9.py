@@ -1,14 +1,9 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# hang: no result after 30 CPU seconds
-
+# Cirq 1.7.0: RouteCQC does not finish on [cx], with lookahead_radius=1
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import signal
 import subprocess
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 
 if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be interrupted
     try:
@@ -21,13 +16,10 @@ if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be
 import cirq
 import networkx
 
-
 signal.setitimer(signal.ITIMER_PROF, 30)
 
 qubits = q = cirq.LineQubit.range(2)
-circuit = cirq.Circuit(
-    cirq.CNOT(q[0], q[1]),
-)
+circuit = cirq.Circuit(cirq.CNOT(q[0], q[1]))
 
 compiled = circuit.copy()
 edges = [(0, 1), (3, 0), (2, 1), (1, 3), (2, 3)]

@@ -1,44 +1,15 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# invalid-output: control before measurement: key 'c_1'
-
-import sys
-import traceback
-
+# Cirq 1.7.0: stratified_circuit gives invalid output for a circuit of x, measure, if {x; x} and if {x}, with a bit that is written twice (control before measurement)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import sympy
-
-
-def main():
-    qubits = q = cirq.LineQubit.range(3)
-    circuit = cirq.Circuit(
-        cirq.X(q[1]),
-        cirq.measure(q[0], key='c_0'),
-        cirq.measure(q[1], key='c_1'),
-        cirq.measure(q[2], key='c_2'),
-        cirq.X(q[1]).with_classical_controls('c_1'),
-        cirq.X(q[2]).with_classical_controls(sympy.Eq(sympy.Symbol('c_1'), 0)),
-        cirq.X(q[2]).with_classical_controls('c_0'),
-        cirq.measure(q[0], key='c_0'),
-    )
-
-    compiled = circuit.copy()
-    compiled = cirq.stratified_circuit(compiled)
-
-    problems = [problem for problem in early_controls(compiled.all_operations()) + changed_records(circuit, compiled) if problem.startswith('control before measurement')]
-    print(*problems or ["the output conforms"], sep="\n")
-    sys.exit(1 if problems else 0)
-
 
 def rounds_of(op):
     """A subcircuit's operations, and the condition that ends their repetition, if any; as Cirq's simulator has them."""
     if op.repeat_until is None:
         return (list(op.mapped_circuit().all_operations()), None)
     return (list(op._mapped_single_loop().all_operations()), getattr(op, '_mapped_repeat_until', op.repeat_until))
-
 
 def early_controls(ops, measured=None):
     """Controls that read a key before it is measured."""
@@ -55,20 +26,20 @@ def early_controls(ops, measured=None):
             measured |= cirq.measurement_key_objs(op)
     return problems
 
+q = cirq.LineQubit.range(3)
+circuit = cirq.Circuit(
+    cirq.X(q[1]),
+    cirq.measure(q[0], key='c_0'),
+    cirq.measure(q[1], key='c_1'),
+    cirq.measure(q[2], key='c_2'),
+    cirq.X(q[1]).with_classical_controls('c_1'),
+    cirq.X(q[2]).with_classical_controls(sympy.Eq(sympy.Symbol('c_1'), 0)),
+    cirq.X(q[2]).with_classical_controls('c_0'),
+    cirq.measure(q[0], key='c_0'),
+)
 
-def leaves(ops):
-    """The operations in order, with subcircuits opened."""
-    for op in ops:
-        if isinstance(op.untagged, cirq.CircuitOperation):
-            yield from leaves(rounds_of(op.untagged)[0])
-        else:
-            yield op
+compiled = cirq.stratified_circuit(circuit.copy())
 
-
-def changed_records(before, after):
-    """Keys that are no longer measured as often as they were."""
-    old, new = ([key for op in leaves(circuit.all_operations()) for key in cirq.measurement_key_names(op)] for circuit in (before, after))
-    return [f'number of records: key {key!r} had {old.count(key)} and has {new.count(key)}' for key in sorted(set(old)) if old.count(key) != new.count(key)]
-
-
-main()
+problems = [problem for problem in early_controls(compiled.all_operations()) if problem.startswith('control before measurement')]
+print(*problems or ["the output conforms"], sep="\n")
+sys.exit(1 if problems else 0)

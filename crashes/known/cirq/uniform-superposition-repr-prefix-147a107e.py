@@ -1,22 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# crash: NameError: name 'UniformSuperpositionGate' is not defined
-
-import sys
-import traceback
-
+# Cirq 1.7.0: repr raises NameError on [uniform_superposition] (name 'UniformSuperpositionGate' is not defined)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import numpy as np
 import sympy
 
-
-qubits = q = cirq.LineQubit.range(3)
-circuit = cirq.Circuit(
-    cirq.UniformSuperpositionGate(6, 3).on(q[0], q[1], q[2]),
-)
+q = cirq.LineQubit.range(3)
+circuit = cirq.Circuit(cirq.UniformSuperpositionGate(6, 3).on(q[0], q[1], q[2]))
 
 try:
     compiled = circuit.copy()

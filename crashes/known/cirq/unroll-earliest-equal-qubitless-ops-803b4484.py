@@ -1,23 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# unexpected-refusal: ValueError: Can't remove [ ] @ 0 because it doesn't exist.
-
-import sys
-import traceback
-
+# Cirq 1.7.0: unroll_circuit_op_greedy_earliest raises ValueError on [subcircuit twice] (Can't remove [ ] @ 0 because it doesn't exist)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 
-
-qubits = q = cirq.LineQubit.range(2)
+q = cirq.LineQubit.range(2)
 sub0_q = cirq.LineQubit.range(2)
 sub0 = cirq.FrozenCircuit()
-circuit = cirq.Circuit(
-    cirq.CircuitOperation(sub0),
-    cirq.CircuitOperation(sub0),
-)
+circuit = cirq.Circuit(cirq.CircuitOperation(sub0), cirq.CircuitOperation(sub0))
 
 try:
     compiled = circuit.copy()

@@ -1,22 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Cirq 1.7.0.
-# unexpected-refusal: ValueError: Wrong number of qubits for <cirq.WaitGate(cirq.Duration(nanos=160.0))>. Expected 1…
-
-import sys
-import traceback
-
+# Cirq 1.7.0: repr raises ValueError on [delay] (Wrong number of qubits for <cirq.WaitGate(cirq.Duration(nanos=160.0))>)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import cirq
 import numpy as np
 import sympy
 
-
-qubits = q = cirq.LineQubit.range(2)
-circuit = cirq.Circuit(
-    cirq.wait(q[1], q[0], picos=160000.0),
-)
+q = cirq.LineQubit.range(2)
+circuit = cirq.Circuit(cirq.wait(q[1], q[0], picos=160000.0))
 
 try:
     compiled = circuit.copy()

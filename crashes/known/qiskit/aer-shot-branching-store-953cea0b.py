@@ -1,15 +1,10 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: the process died with SIGSEGV.
-
+# Qiskit 2.6.3: AerSimulator.statevector dies with SIGSEGV on [store], with shot_branching_enable=True
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import signal
 import subprocess
-import sys
-import traceback
 from collections import Counter
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 
 if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watches it
     status = subprocess.run([sys.executable, __file__, "--child"]).returncode
@@ -20,26 +15,8 @@ from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
 from qiskit.circuit import Barrier, BreakLoopOp, ContinueLoopOp, ControlFlowOp, Delay
 from qiskit.circuit.classical import expr
 
-
-def main():
-    qr = QuantumRegister(1, 'q')
-    cr = ClassicalRegister(1, 'c')
-    circuit = QuantumCircuit(qr, cr)
-    circuit.store(cr[0], expr.equal(cr[0], expr.lift(False)))
-    qubits = list(circuit.qubits)
-    bits = list(circuit.clbits)
-
-    compiled = circuit
-    simulated = compiled
-    wires = list(dict.fromkeys([*qubits, *wires_of(simulated)]))
-    sample = lambda *arguments: aer_counts(*arguments, shot_branching_enable=True, method='statevector')
-    measured = qubits, bits
-    observed = {"counts": sample(simulated, *measured, 750, 0)}
-
-
 def aer_runs(circuit, known):
     return len(circuit.data) <= 300 and all((item.name in known and all((aer_runs(block, known) for block in getattr(item.operation, 'blocks', ()))) for item in circuit.data))
-
 
 def aer_result(circuit, shots, seed, options):
     from qiskit_aer import AerError, AerSimulator
@@ -56,21 +33,18 @@ def aer_result(circuit, shots, seed, options):
         raise RuntimeError(result.results[0].status if result.results else result.status)
     return result.data()
 
-
 def aer_counts(circuit, qubits, bits, shots, seed, **options):
-    from qiskit import ClassicalRegister
     measured, ends = (circuit.copy(), ClassicalRegister(len(qubits), 'at_the_end'))
     measured.add_register(ends)
     measured.measure(qubits, ends)
     result = aer_result(measured, shots, seed, options)
     if result is None:
         return None
-    places = [measured.find_bit(bit).index for bit in [*bits, *ends]]
+    places = [measured.num_clbits if bit is None else measured.find_bit(bit).index for bit in [*bits, *ends]]
     counts = Counter()
     for key, count in result['counts'].items():
         counts[''.join((str(int(key, 16) >> place & 1) for place in places))] += count
     return dict(counts)
-
 
 def wires_of(circuit):
     used = set()
@@ -84,5 +58,16 @@ def wires_of(circuit):
             used.update(item.qubits)
     return [qubit for qubit in circuit.qubits if qubit in used]
 
+qr = QuantumRegister(1, 'q')
+cr = ClassicalRegister(1, 'c')
+circuit = QuantumCircuit(qr, cr)
+circuit.store(cr[0], expr.equal(cr[0], expr.lift(False)))
+qubits = list(circuit.qubits)
+bits = list(circuit.clbits)
 
-main()
+compiled = circuit
+simulated = compiled
+wires = list(dict.fromkeys([*qubits, *wires_of(simulated)]))
+sample = lambda *arguments: aer_counts(*arguments, shot_branching_enable=True, method='statevector')
+measured = qubits, bits
+counts = sample(simulated, *measured, 750, 0)

@@ -1,46 +1,16 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: ValueError: multiplexer qubits don't match parameters.
-
-import sys
+# Qiskit 2.6.3: AerSimulator.automatic raises ValueError on [multiplexor] (multiplexer qubits don't match parameters)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import traceback
 from collections import Counter
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
-from qiskit import QuantumCircuit, QuantumRegister
+from qiskit import ClassicalRegister, QuantumCircuit
 from qiskit.circuit import Barrier, BreakLoopOp, ContinueLoopOp, ControlFlowOp, Delay
 from qiskit.circuit.library import UCGate
 
-
-def main():
-    qr = QuantumRegister(3, 'q')
-    circuit = QuantumCircuit(qr)
-    circuit.append(UCGate([np.array([[0.7071067811865476, (0.5000000000000001+0.49999999999999983j)], [(0.7071067811865475-8.659560562354932e-17j), (-0.4999999999999998-0.5000000000000003j)]], dtype=complex), np.array([[0.7071067811865476, (0.5000000000000001+0.49999999999999983j)], [(0.7071067811865475-8.659560562354932e-17j), (-0.4999999999999998-0.5000000000000003j)]], dtype=complex), np.array([[1.0, 0.0], [0.0, 1.0]], dtype=complex), np.array([[1.0, 0.0], [0.0, 1.0]], dtype=complex)]), [0, 1, 2])
-    qubits = list(circuit.qubits)
-    bits = list(circuit.clbits)
-
-    try:
-        compiled = circuit
-        simulated = compiled
-        wires = list(dict.fromkeys([*qubits, *wires_of(simulated)]))
-        sample = lambda *arguments: aer_counts(*arguments, method='automatic')
-        measured = qubits, bits
-        observed = {"counts": sample(simulated, *measured, 875, 0)}
-    except Exception as error:
-        traceback.print_exc()
-        if type(error).__name__ == 'ValueError' and "multiplexer qubits don't match parameters." in str(error):
-            sys.exit(1)
-        refused_cleanly = any(cls.__name__ in ['QiskitError'] for cls in type(error).__mro__)
-        sys.exit(0 if refused_cleanly else 2)
-    print("no error")
-
-
 def aer_runs(circuit, known):
     return len(circuit.data) <= 300 and all((item.name in known and all((aer_runs(block, known) for block in getattr(item.operation, 'blocks', ()))) for item in circuit.data))
-
 
 def aer_result(circuit, shots, seed, options):
     from qiskit_aer import AerError, AerSimulator
@@ -57,21 +27,18 @@ def aer_result(circuit, shots, seed, options):
         raise RuntimeError(result.results[0].status if result.results else result.status)
     return result.data()
 
-
 def aer_counts(circuit, qubits, bits, shots, seed, **options):
-    from qiskit import ClassicalRegister
     measured, ends = (circuit.copy(), ClassicalRegister(len(qubits), 'at_the_end'))
     measured.add_register(ends)
     measured.measure(qubits, ends)
     result = aer_result(measured, shots, seed, options)
     if result is None:
         return None
-    places = [measured.find_bit(bit).index for bit in [*bits, *ends]]
+    places = [measured.num_clbits if bit is None else measured.find_bit(bit).index for bit in [*bits, *ends]]
     counts = Counter()
     for key, count in result['counts'].items():
         counts[''.join((str(int(key, 16) >> place & 1) for place in places))] += count
     return dict(counts)
-
 
 def wires_of(circuit):
     used = set()
@@ -85,5 +52,22 @@ def wires_of(circuit):
             used.update(item.qubits)
     return [qubit for qubit in circuit.qubits if qubit in used]
 
+circuit = QuantumCircuit(3)
+circuit.append(UCGate([np.array([[0.7071067811865476, (0.5000000000000001+0.49999999999999983j)], [(0.7071067811865475-8.659560562354932e-17j), (-0.4999999999999998-0.5000000000000003j)]], dtype=complex), np.array([[0.7071067811865476, (0.5000000000000001+0.49999999999999983j)], [(0.7071067811865475-8.659560562354932e-17j), (-0.4999999999999998-0.5000000000000003j)]], dtype=complex), np.array([[1.0, 0.0], [0.0, 1.0]], dtype=complex), np.array([[1.0, 0.0], [0.0, 1.0]], dtype=complex)]), [0, 1, 2])
+qubits = list(circuit.qubits)
+bits = list(circuit.clbits)
 
-main()
+try:
+    compiled = circuit
+    simulated = compiled
+    wires = list(dict.fromkeys([*qubits, *wires_of(simulated)]))
+    sample = lambda *arguments: aer_counts(*arguments, method='automatic')
+    measured = qubits, bits
+    counts = sample(simulated, *measured, 875, 0)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'ValueError' and "multiplexer qubits don't match parameters." in str(error):
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['QiskitError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")

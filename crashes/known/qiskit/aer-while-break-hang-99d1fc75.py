@@ -1,15 +1,10 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# hang: no result after 30 CPU seconds
-
+# Qiskit 2.6.3: AerSimulator.matrix_product_state does not finish on [while loop {break}]
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import signal
 import subprocess
-import sys
-import traceback
 from collections import Counter
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 
 if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be interrupted
     try:
@@ -22,29 +17,8 @@ if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
 from qiskit.circuit import Barrier, BreakLoopOp, ContinueLoopOp, ControlFlowOp, Delay
 
-
-def main():
-    signal.setitimer(signal.ITIMER_PROF, 30)
-
-    qr = QuantumRegister(1, 'q')
-    cr = ClassicalRegister(1, 'c')
-    circuit = QuantumCircuit(qr, cr)
-    with circuit.while_loop((cr, 1)):
-        circuit.break_loop()
-    qubits = list(circuit.qubits)
-    bits = list(circuit.clbits)
-
-    compiled = circuit
-    simulated = compiled
-    wires = list(dict.fromkeys([*qubits, *wires_of(simulated)]))
-    sample = lambda *arguments: aer_counts(*arguments, method='matrix_product_state')
-    measured = qubits, bits
-    observed = {"counts": sample(simulated, *measured, 166, 0)}
-
-
 def aer_runs(circuit, known):
     return len(circuit.data) <= 300 and all((item.name in known and all((aer_runs(block, known) for block in getattr(item.operation, 'blocks', ()))) for item in circuit.data))
-
 
 def aer_result(circuit, shots, seed, options):
     from qiskit_aer import AerError, AerSimulator
@@ -61,9 +35,7 @@ def aer_result(circuit, shots, seed, options):
         raise RuntimeError(result.results[0].status if result.results else result.status)
     return result.data()
 
-
 def aer_counts(circuit, qubits, bits, shots, seed, **options):
-    from qiskit import ClassicalRegister
     measured, ends = (circuit.copy(), ClassicalRegister(len(qubits), 'at_the_end'))
     measured.add_register(ends)
     measured.measure(qubits, ends)
@@ -75,7 +47,6 @@ def aer_counts(circuit, qubits, bits, shots, seed, **options):
     for key, count in result['counts'].items():
         counts[''.join((str(int(key, 16) >> place & 1) for place in places))] += count
     return dict(counts)
-
 
 def wires_of(circuit):
     used = set()
@@ -89,5 +60,19 @@ def wires_of(circuit):
             used.update(item.qubits)
     return [qubit for qubit in circuit.qubits if qubit in used]
 
+signal.setitimer(signal.ITIMER_PROF, 30)
 
-main()
+qr = QuantumRegister(1, 'q')
+cr = ClassicalRegister(1, 'c')
+circuit = QuantumCircuit(qr, cr)
+with circuit.while_loop((cr, 1)):
+    circuit.break_loop()
+qubits = list(circuit.qubits)
+bits = list(circuit.clbits)
+
+compiled = circuit
+simulated = compiled
+wires = list(dict.fromkeys([*qubits, *wires_of(simulated)]))
+sample = lambda *arguments: aer_counts(*arguments, method='matrix_product_state')
+measured = qubits, bits
+counts = sample(simulated, *measured, 166, 0)

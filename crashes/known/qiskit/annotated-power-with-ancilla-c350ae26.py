@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: CircuitError: 'Cannot compose onto a circuit with fewer qubits (5 > 4).'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: HighLevelSynthesis raises CircuitError on [power -2 of mcmt], after QuantumCircuit.tensor (Cannot compose onto a circuit with fewer qubits (5 > 4))
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import QuantumCircuit, QuantumRegister
 from qiskit.circuit.library import MCMTGate, TdgGate
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import HighLevelSynthesis
 
-
-qr = QuantumRegister(4, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(4)
 circuit.append(MCMTGate(TdgGate(), 2, 2).power(-2, annotated=True), [3, 2, 1, 0])
 
 try:

@@ -1,18 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: PanicException: internal error: parameter table is in an inconsistent state
-
-import sys
+# Qiskit 2.6.3: QuantumCircuit.assign_parameters panics on [if {subcircuit {symbolic u}}] (internal error: parameter table is in an inconsistent state)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import traceback
 from math import pi
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
 from qiskit.circuit import Clbit, ControlFlowOp, Parameter, Store, SwitchCaseOp
 from qiskit.circuit.classical import expr
-
 
 def main():
     theta = Parameter('theta')
@@ -33,8 +27,8 @@ def main():
         circuit.assign_parameters([0.25] * circuit.num_parameters)  # only the copy is bound
         compiled = circuit
         initial, final = placement(compiled, 1)
-        final_bits = bits_by_position(compiled, bits)
-        malformed(compiled) + stays_symbolic(compiled, {'theta': 0.43708498984760813, 'phi': 0.7006421790581044})
+        final_bits = compiled.clbits[: len(bits)]
+        malformed(compiled) or stays_symbolic(compiled, {'theta': 0.43708498984760813, 'phi': 0.7006421790581044})
         bind(compiled, {'theta': 0.43708498984760813, 'phi': 0.7006421790581044})
     except BaseException as error:  # a Rust panic is not an Exception
         traceback.print_exc()
@@ -44,25 +38,19 @@ def main():
         sys.exit(0 if refused_cleanly else 2)
     print("no error")
 
-
 def placement(compiled, width, *layouts):
     """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
     starts = ends = list(range(width))
     for layout in layouts:
         if layout is not None:
-            initial, final = (layout.initial_index_layout(), layout.final_index_layout())
-            starts, ends = ([initial[index] for index in starts], [final[index] for index in ends])
-    qubits = compiled.qubits
-    return ([qubits[index] for index in starts], [qubits[index] for index in ends])
-
-
-def bits_by_position(compiled, bits):
-    clbits = iter(compiled.clbits)
-    return [None if bit is None else next(clbits, None) for bit in bits]
-
+            initial = layout.initial_index_layout()
+            final = initial if layout.final_layout is None else layout.final_index_layout()
+            starts = [initial[index] for index in starts if index < len(initial)]
+            ends = [final[index] for index in ends if index < len(final)]
+    qubits, count = (compiled.qubits, compiled.num_qubits)
+    return ([qubits[index] for index in starts if index < count], [qubits[index] for index in ends if index < count])
 
 WITH_BLOCKS = frozenset({'if_else', 'switch_case', 'for_loop', 'while_loop', 'box'})
-
 
 def full_copy(circuit):
     """Qiskit's own copy shares the gates inside control flow with the original, so binding one could change both."""
@@ -76,19 +64,21 @@ def full_copy(circuit):
         result._append(item)
     return result
 
-
 def bind(circuit, values):
     known = {item: values[item.name] for item in circuit.parameters if item.name in values}
     return full_copy(circuit).assign_parameters(known)
 
-
 def malformed(circuit):
-    """Control flow and stores that do not fit the circuit. It raises where Qiskit cannot hand out an operation."""
+    """Control flow and stores that do not fit the circuit, and operations that Qiskit cannot hand out."""
     found = []
     for item in circuit.data[:]:
         if item.is_standard_gate():
             continue
-        op, values = (item.operation, [])
+        try:
+            op, values = (item.operation, [])
+        except NotImplementedError as error:
+            found.append(f'an operation cannot be read: {item.name} raises {error!r}')
+            continue
         if isinstance(op, Store):
             values = [op.lvalue, op.rvalue]
         elif isinstance(op, ControlFlowOp):
@@ -106,13 +96,11 @@ def malformed(circuit):
                 found.append(f'undeclared classical value: in {item.name}')
     return found
 
-
 def stays_symbolic(circuit, values):
     """A global phase that binding every symbol does not reach."""
     if not getattr(circuit.global_phase, 'parameters', None):
         return []
     phase = bind(circuit, values).global_phase
     return [f'a symbol is left after binding: the global phase is {phase}'] * bool(getattr(phase, 'parameters', None))
-
 
 main()

@@ -1,24 +1,16 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# miscompile: the output differs from the input
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: QuantumCircuit.assign_parameters changes the meaning of [for loop {symbolic r; symbolic rz}; symbolic rz], with rebinding=exchange
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
-from qiskit import QuantumCircuit, QuantumRegister
+from qiskit import QuantumCircuit
 from qiskit.circuit import Barrier, BreakLoopOp, ContinueLoopOp, ControlFlowOp, Delay, ForLoopOp, Parameter
 from qiskit.quantum_info import Operator
-
 
 def main():
     theta = Parameter('phi')
     theta2 = Parameter('theta')
-    qr = QuantumRegister(1, 'q')
-    circuit = QuantumCircuit(qr)
+    circuit = QuantumCircuit(1)
     with circuit.for_loop(range(1)):
         circuit.r(0.0, theta, 0)
         circuit.rz(theta2, 0)
@@ -38,20 +30,19 @@ def main():
     print(f"distance: {distance:.3g}")
     sys.exit(1 if distance > 0.01 else 0)
 
-
 def placement(compiled, width, *layouts):
     """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
     starts = ends = list(range(width))
     for layout in layouts:
         if layout is not None:
-            initial, final = (layout.initial_index_layout(), layout.final_index_layout())
-            starts, ends = ([initial[index] for index in starts], [final[index] for index in ends])
-    qubits = compiled.qubits
-    return ([qubits[index] for index in starts], [qubits[index] for index in ends])
-
+            initial = layout.initial_index_layout()
+            final = initial if layout.final_layout is None else layout.final_index_layout()
+            starts = [initial[index] for index in starts if index < len(initial)]
+            ends = [final[index] for index in ends if index < len(final)]
+    qubits, count = (compiled.qubits, compiled.num_qubits)
+    return ([qubits[index] for index in starts if index < count], [qubits[index] for index in ends if index < count])
 
 WITH_BLOCKS = frozenset({'if_else', 'switch_case', 'for_loop', 'while_loop', 'box'})
-
 
 def full_copy(circuit):
     """Qiskit's own copy shares the gates inside control flow with the original, so binding one could change both."""
@@ -65,23 +56,19 @@ def full_copy(circuit):
         result._append(item)
     return result
 
-
 def bind(circuit, values):
     known = {item: values[item.name] for item in circuit.parameters if item.name in values}
     return full_copy(circuit).assign_parameters(known)
 
-
 def rounds(loop):
     values, variable, body = loop.params
     return [body if variable is None else bind(body, {variable.name: value}) for value in values]
-
 
 def apply(matrix, axes, state):
     """Applies a gate whose most significant qubit is axes[0]."""
     count = len(axes)
     gate = np.asarray(matrix).reshape((2,) * (2 * count))
     return np.moveaxis(np.tensordot(gate, state, (list(range(count, 2 * count)), list(axes))), range(count), axes)
-
 
 def unitary(circuit, wires):
     """The circuit's matrix, with wires[0] as the most significant qubit."""
@@ -99,7 +86,6 @@ def unitary(circuit, wires):
             matrix = apply(Operator(op).data, [wires.index(qubit) for qubit in reversed(item.qubits)], matrix)
     return matrix.reshape(size, size)
 
-
 def logical_part(matrix, wires, initial, final):
     """The matrix from the input's qubits where they start to where they end; other wires start and end in |0>."""
     count, spare = (len(wires), len(wires) - len(initial))
@@ -108,11 +94,9 @@ def logical_part(matrix, wires, initial, final):
     size = 2 ** (count - spare)
     return tensor.reshape(2 ** count, 2 ** count)[:size, :size]
 
-
 def distance_up_to_phase(expected, actual):
     phase = np.exp(1j * np.angle(np.vdot(expected, actual)))
     return float(np.linalg.norm(actual - phase * expected, 2))
-
 
 def wires_of(circuit):
     used = set()
@@ -125,6 +109,5 @@ def wires_of(circuit):
         elif not isinstance(item.operation, (Barrier, Delay, BreakLoopOp, ContinueLoopOp)):
             used.update(item.qubits)
     return [qubit for qubit in circuit.qubits if qubit in used]
-
 
 main()

@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: DAGCircuitError: 'already present in the circuit'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: BasicSwap raises DAGCircuitError on an empty circuit, with a classical variable, after TrivialLayout (already present in the circuit)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.classical import expr, types
 from qiskit.transpiler import CouplingMap, PassManager
 from qiskit.transpiler.passes import ApplyLayout, BasicSwap, EnlargeWithAncilla, FullAncillaAllocation, TrivialLayout
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 var = circuit.add_var('var1', expr.lift(0, types.Uint(1)))
 
 try:

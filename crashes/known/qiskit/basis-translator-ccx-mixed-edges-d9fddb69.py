@@ -1,40 +1,15 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: TranspilerError: 'Unable to translate the operations in the circuit: {("ccx", 3)} to the backe…
-
-import itertools
-import sys
-import traceback
-
+# Qiskit 2.6.3: BasisTranslator raises TranspilerError on [ccx] ('Unable to translate the operations in the circuit: {("ccx", 3)} to the backend…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import itertools
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import qiskit.circuit
-from qiskit import QuantumCircuit, QuantumRegister, transpile
+from qiskit import QuantumCircuit, transpile
 from qiskit.circuit.library import get_standard_gate_name_mapping
 from qiskit.transpiler import InstructionProperties, Target
 
-
-def main():
-    qr = QuantumRegister(5, 'q')
-    circuit = QuantumCircuit(qr)
-    circuit.ccx(2, 4, 0)
-
-    try:
-        basis = ['u', 'ecr', 'cx']
-        edges = [(0, 1), (1, 2), (2, 3), (3, 4), (1, 0), (2, 1), (3, 2), (4, 3)]
-        target = make_target(5, basis, edges, one_gate_per_edge=True)
-        compiled = transpile(circuit, optimization_level=0, target=target, seed_transpiler=0)
-    except Exception as error:
-        traceback.print_exc()
-        if type(error).__name__ == 'TranspilerError' and 'Unable to translate the operations in the circuit' in str(error):
-            sys.exit(1)
-        sys.exit(2)
-    print("no error")
-
-
 STANDARD_GATES = get_standard_gate_name_mapping()
-
 
 def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_angles=None, errors=(), durations=(), **timing):
     """Error rates and durations (in dt) are dealt out in turn, and so are the two-qubit gates if each edge has one."""
@@ -61,5 +36,17 @@ def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_an
             target.add_instruction(getattr(qiskit.circuit, name.title().replace('_', '') + 'Op'), name=name)
     return target
 
+circuit = QuantumCircuit(5)
+circuit.ccx(2, 4, 0)
 
-main()
+try:
+    basis = ['u', 'ecr', 'cx']
+    edges = [(0, 1), (1, 2), (2, 3), (3, 4), (1, 0), (2, 1), (3, 2), (4, 3)]
+    target = make_target(5, basis, edges, one_gate_per_edge=True)
+    compiled = transpile(circuit, optimization_level=0, target=target, seed_transpiler=0)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'TranspilerError' and 'Unable to translate the operations in the circuit' in str(error):
+        sys.exit(1)
+    sys.exit(2)
+print("no error")

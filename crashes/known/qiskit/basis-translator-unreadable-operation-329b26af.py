@@ -1,26 +1,18 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# invalid-output: an operation cannot be read: cx raises NotImplementedError('Custom operations from Rust cannot be …
-
+# Qiskit 2.6.3: BasisTranslator gives invalid output for [cx], after TrivialLayout and SabreSwap (an operation cannot be read)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import itertools
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import qiskit.circuit
-from qiskit import QuantumCircuit, QuantumRegister
+from qiskit import QuantumCircuit
 from qiskit.circuit import ClassicalRegister, Clbit, ControlFlowOp, SessionEquivalenceLibrary, Store, SwitchCaseOp
 from qiskit.circuit.classical import expr
 from qiskit.circuit.library import get_standard_gate_name_mapping
 from qiskit.transpiler import CouplingMap, InstructionProperties, PassManager, Target
 from qiskit.transpiler.passes import ApplyLayout, BasisTranslator, EnlargeWithAncilla, FullAncillaAllocation, SabreSwap, TrivialLayout
 
-
 def main():
-    qr = QuantumRegister(3, 'q')
-    circuit = QuantumCircuit(qr)
+    circuit = QuantumCircuit(3)
     circuit.cx(2, 0)
 
     basis = ['rz', 'h', 'ecr', 'cx']
@@ -32,15 +24,12 @@ def main():
         SabreSwap(target, seed=0, trials=1),
         BasisTranslator(SessionEquivalenceLibrary, basis, target=target),
     ]).run(circuit)
-    initial, final = placement(compiled, 3, compiled.layout)
 
-    problems = [problem for problem in malformed(compiled) or uncoupled(compiled, edges) + outside_basis(compiled, basis) if problem.startswith('an operation cannot be read')]
+    problems = [problem for problem in malformed(compiled) if problem.startswith('an operation cannot be read')]
     print(*problems or ["the output conforms"], sep="\n")
     sys.exit(1 if problems else 0)
 
-
 STANDARD_GATES = get_standard_gate_name_mapping()
-
 
 def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_angles=None, errors=(), durations=(), **timing):
     """Error rates and durations (in dt) are dealt out in turn, and so are the two-qubit gates if each edge has one."""
@@ -66,20 +55,6 @@ def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_an
         if name not in gates:
             target.add_instruction(getattr(qiskit.circuit, name.title().replace('_', '') + 'Op'), name=name)
     return target
-
-
-def placement(compiled, width, *layouts):
-    """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
-    starts = ends = list(range(width))
-    for layout in layouts:
-        if layout is not None:
-            initial = layout.initial_index_layout()
-            final = initial if layout.final_layout is None else layout.final_index_layout()
-            starts = [initial[index] for index in starts if index < len(initial)]
-            ends = [final[index] for index in ends if index < len(final)]
-    qubits, count = (compiled.qubits, compiled.num_qubits)
-    return ([qubits[index] for index in starts if index < count], [qubits[index] for index in ends if index < count])
-
 
 def malformed(circuit):
     """Control flow and stores that do not fit the circuit, and operations that Qiskit cannot hand out."""
@@ -108,46 +83,5 @@ def malformed(circuit):
             if not (circuit.has_var(variable) if bits is None else set(bits) <= set(circuit.clbits)):
                 found.append(f'undeclared classical value: in {item.name}')
     return found
-
-
-def leaves(circuit, places=None):
-    """Each instruction with the indices of its qubits in the whole circuit, looking inside control flow."""
-    index = dict(zip(circuit.qubits, range(circuit.num_qubits) if places is None else places))
-    for item in circuit.data[:]:
-        qubits = tuple([index[qubit] for qubit in item.qubits])
-        if item.is_control_flow() and isinstance(item.operation, ControlFlowOp):
-            for block in item.operation.blocks:
-                yield from leaves(block, qubits)
-        else:
-            yield (item, qubits)
-
-
-ALWAYS_ALLOWED = ('barrier', 'store', 'measure', 'reset', 'delay', 'break_loop', 'continue_loop')
-
-
-def uncoupled(circuit, edges, directed=False):
-    found, allowed = ([], set(edges))
-    for item, qubits in leaves(circuit):
-        if len(qubits) > 1 and qubits not in allowed and (item.name not in ALWAYS_ALLOWED):
-            if qubits[::-1] not in allowed:
-                found.append(f'not coupled: {item.name} on {qubits}')
-            elif directed:
-                found.append(f'wrong direction: {item.name} on {qubits}')
-    return found
-
-
-WITH_BLOCKS = frozenset({'if_else', 'switch_case', 'for_loop', 'while_loop', 'box'})
-
-
-def names_in(circuit):
-    names = set(circuit.count_ops())
-    if names.isdisjoint(WITH_BLOCKS):
-        return names
-    return {item.name for item, _ in leaves(circuit)}
-
-
-def outside_basis(circuit, basis):
-    return [f'outside the basis: {name}' for name in sorted(names_in(circuit).difference(basis, ALWAYS_ALLOWED))]
-
 
 main()

@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: TypeError: Parameter expression with unbound parameters {} is not numeric.
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: MinimumPoint raises TypeError on [symbolic rz], with optimization_level=3 (Parameter expression with unbound parameters {} is not numeric)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, transpile
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, transpile
 from qiskit.circuit import Parameter
 
-
 theta = Parameter('phi')
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.rz((theta * theta) - (theta * theta), 0)
 
 try:

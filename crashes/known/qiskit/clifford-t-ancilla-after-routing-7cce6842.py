@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: TranspilerError: 'The circuit requires a connection between physical qubits [Qubit(2), Qubit(0…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: GateDirection raises TranspilerError on [modular_adder] (The circuit requires a connection between physical qubits [Qubit(2), Qubit(0)] …)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import ModularAdderGate
 from qiskit.transpiler import CouplingMap, generate_preset_clifford_t_pass_manager
 from qiskit.transpiler.passes import HLSConfig
 
-
-qr = QuantumRegister(2, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(2)
 circuit.append(ModularAdderGate(1), [1, 0])
 
 try:

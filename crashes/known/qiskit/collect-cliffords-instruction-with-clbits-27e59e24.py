@@ -1,24 +1,16 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: QiskitError: 'Cannot apply Instruction with classical bits: sub'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: CollectCliffords raises QiskitError on [subcircuit], with min_block_size=1 and matrix_based=True (Cannot apply Instruction with classical bits: sub)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import CollectCliffords
-
 
 def subcircuit():
     block = QuantumCircuit(1, 1, name='sub')
     return block
-qr = QuantumRegister(1, 'q')
-cr = ClassicalRegister(1, 'c')
-circuit = QuantumCircuit(qr, cr)
+circuit = QuantumCircuit(1, 1)
 circuit.append(subcircuit().to_instruction(), [0], [0])
 
 try:

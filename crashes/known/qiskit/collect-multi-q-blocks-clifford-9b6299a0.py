@@ -1,18 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: AttributeError: 'Clifford' object has no attribute 'is_parameterized'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: CollectMultiQBlocks raises AttributeError on [clifford], with collector=3q (Clifford' object has no attribute 'is_parameterized)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import QuantumCircuit, QuantumRegister
 from qiskit.quantum_info import Clifford
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import CollectMultiQBlocks, ConsolidateBlocks
-
 
 tableau = QuantumCircuit(2)
 tableau.cx(1, 0)

@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: PanicException: called `Result::unwrap()` on an `Err` value: ShapeError/IncompatibleLayout: incompatible me…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: CommutativeInverseCancellation panics on [inverse power -0.5 of ccx; x] (called `Result::unwrap()` on an `Err` value: ShapeError/IncompatibleLayout: inc…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import CCXGate
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import CommutativeInverseCancellation
 
-
-qr = QuantumRegister(3, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(3)
 circuit.append(CCXGate().power(-0.5).inverse(), [2, 1, 0])
 circuit.x(0)
 

@@ -1,61 +1,22 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# invalid-output: undeclared classical value: in if_else; undeclared classical value: in if_else
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: QuantumCircuit.compose gives invalid output for [if {if}], with a classical expression as a condition and several registers (undeclared classical value)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
 from qiskit.circuit import Clbit, ControlFlowOp, Store, SwitchCaseOp
 from qiskit.circuit.classical import expr, types
 
-
-def main():
-    qr = QuantumRegister(1, 'q')
-    cr = ClassicalRegister(1, 'c')
-    cr2 = ClassicalRegister(1, 'flag0')
-    circuit = QuantumCircuit(qr, cr, cr2)
-    with circuit.if_test((cr, 1)):
-        with circuit.if_test(expr.cast(expr.bit_or(expr.cast(cr[0], types.Uint(2)), expr.shift_left(expr.cast(cr[0], types.Uint(2)), 1)), types.Bool())):
-            pass
-    bits = list(circuit.clbits)
-
-    moved = QuantumCircuit(circuit.num_qubits, circuit.num_clbits).compose(circuit, [0], range(circuit.num_clbits)[::-1])
-    compiled = QuantumCircuit(circuit.num_qubits, circuit.num_clbits).compose(moved, [0], range(circuit.num_clbits)[::-1])
-    initial, final = placement(compiled, 1)
-    final_bits = bits_by_position(compiled, bits)
-
-    problems = [problem for problem in malformed(compiled) if problem.startswith('undeclared classical value')]
-    print(*problems or ["the output conforms"], sep="\n")
-    sys.exit(1 if problems else 0)
-
-
-def placement(compiled, width, *layouts):
-    """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
-    starts = ends = list(range(width))
-    for layout in layouts:
-        if layout is not None:
-            initial, final = (layout.initial_index_layout(), layout.final_index_layout())
-            starts, ends = ([initial[index] for index in starts], [final[index] for index in ends])
-    qubits = compiled.qubits
-    return ([qubits[index] for index in starts], [qubits[index] for index in ends])
-
-
-def bits_by_position(compiled, bits):
-    clbits = iter(compiled.clbits)
-    return [None if bit is None else next(clbits, None) for bit in bits]
-
-
 def malformed(circuit):
-    """Control flow and stores that do not fit the circuit. It raises where Qiskit cannot hand out an operation."""
+    """Control flow and stores that do not fit the circuit, and operations that Qiskit cannot hand out."""
     found = []
     for item in circuit.data[:]:
         if item.is_standard_gate():
             continue
-        op, values = (item.operation, [])
+        try:
+            op, values = (item.operation, [])
+        except NotImplementedError as error:
+            found.append(f'an operation cannot be read: {item.name} raises {error!r}')
+            continue
         if isinstance(op, Store):
             values = [op.lvalue, op.rvalue]
         elif isinstance(op, ControlFlowOp):
@@ -73,5 +34,17 @@ def malformed(circuit):
                 found.append(f'undeclared classical value: in {item.name}')
     return found
 
+qr = QuantumRegister(1, 'q')
+cr = ClassicalRegister(1, 'c')
+cr2 = ClassicalRegister(1, 'flag0')
+circuit = QuantumCircuit(qr, cr, cr2)
+with circuit.if_test((cr, 1)):
+    with circuit.if_test(expr.cast(expr.bit_or(expr.cast(cr[0], types.Uint(2)), expr.shift_left(expr.cast(cr[0], types.Uint(2)), 1)), types.Bool())):
+        pass
 
-main()
+moved = QuantumCircuit(circuit.num_qubits, circuit.num_clbits).compose(circuit, [0], range(circuit.num_clbits)[::-1])
+compiled = QuantumCircuit(circuit.num_qubits, circuit.num_clbits).compose(moved, [0], range(circuit.num_clbits)[::-1])
+
+problems = [problem for problem in malformed(compiled) if problem.startswith('undeclared classical value')]
+print(*problems or ["the output conforms"], sep="\n")
+sys.exit(1 if problems else 0)

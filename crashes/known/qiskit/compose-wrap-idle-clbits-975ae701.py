@@ -1,19 +1,11 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: QiskitError: 'Circuit with classical bits cannot be converted to gate.'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: QuantumCircuit.compose raises QiskitError on an empty circuit, with wrap=True (Circuit with classical bits cannot be converted to gate)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 
-from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
-
-
-qr = QuantumRegister(1, 'q')
-cr = ClassicalRegister(1, 'c')
-circuit = QuantumCircuit(qr, cr)
+circuit = QuantumCircuit(1, 1)
 
 try:
     moved = QuantumCircuit(circuit.num_qubits, circuit.num_clbits).compose(circuit, [0], range(circuit.num_clbits)[::-1], wrap=True)

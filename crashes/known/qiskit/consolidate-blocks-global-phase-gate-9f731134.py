@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: PanicException: called `Option::unwrap()` on a `None` value
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: ConsolidateBlocks panics on [global phase], with collector=multi (called `Option::unwrap()` on a `None` value)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import GlobalPhaseGate
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import CollectMultiQBlocks, ConsolidateBlocks
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.append(GlobalPhaseGate(0.0), [])
 
 sys.excepthook = sys.__excepthook__  # a panic may be printed through it on its way up

@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: DAGCircuitError: 'Number of qubits in the replacement operation (2) is not equal to the number…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: ConsolidateBlocks raises DAGCircuitError on [h; x], with collector=multi (Number of qubits in the replacement operation (2) is not equal to the number of…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import CollectMultiQBlocks, ConsolidateBlocks
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.h(0)
 circuit.x(0)
 

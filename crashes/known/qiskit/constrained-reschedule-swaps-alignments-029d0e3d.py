@@ -1,26 +1,17 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# invalid-output: not aligned: rz on (0,) starts at 839; not aligned: rx on (0,) starts at 863; not aligned: rz on (…
-
+# Qiskit 2.6.3: PadDelay gives invalid output for [cx; delay], after ALAPScheduleAnalysis and ConstrainedReschedule (not aligned)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import itertools
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import qiskit.circuit
-from qiskit import QuantumCircuit, QuantumRegister
-from qiskit.circuit import ClassicalRegister, Clbit, ControlFlowOp, SessionEquivalenceLibrary, Store, SwitchCaseOp
-from qiskit.circuit.classical import expr
+from qiskit import QuantumCircuit
+from qiskit.circuit import ControlFlowOp, SessionEquivalenceLibrary
 from qiskit.circuit.library import get_standard_gate_name_mapping
 from qiskit.transpiler import CouplingMap, InstructionProperties, PassManager, Target
 from qiskit.transpiler.passes import ALAPScheduleAnalysis, ApplyLayout, BasisTranslator, ConstrainedReschedule, EnlargeWithAncilla, FullAncillaAllocation, PadDelay, SabreSwap, TimeUnitConversion, TrivialLayout
 
-
 def main():
-    qr = QuantumRegister(2, 'q')
-    circuit = QuantumCircuit(qr)
+    circuit = QuantumCircuit(2)
     circuit.cx(1, 0)
     circuit.delay(1, 0, unit='dt')
 
@@ -36,15 +27,12 @@ def main():
         ConstrainedReschedule(1, 8, target=target),
         PadDelay(target=target),
     ]).run(circuit)
-    initial, final = placement(compiled, 2, compiled.layout)
 
-    problems = [problem for problem in malformed(compiled) + uncoupled(compiled, edges) + outside_basis(compiled, basis) + mistimed(compiled, target, aligned=True) if problem.startswith('not aligned')]
+    problems = [problem for problem in mistimed(compiled, target, aligned=True) if problem.startswith('not aligned')]
     print(*problems or ["the output conforms"], sep="\n")
     sys.exit(1 if problems else 0)
 
-
 STANDARD_GATES = get_standard_gate_name_mapping()
-
 
 def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_angles=None, errors=(), durations=(), **timing):
     """Error rates and durations (in dt) are dealt out in turn, and so are the two-qubit gates if each edge has one."""
@@ -71,18 +59,6 @@ def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_an
             target.add_instruction(getattr(qiskit.circuit, name.title().replace('_', '') + 'Op'), name=name)
     return target
 
-
-def placement(compiled, width, *layouts):
-    """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
-    starts = ends = list(range(width))
-    for layout in layouts:
-        if layout is not None:
-            initial, final = (layout.initial_index_layout(), layout.final_index_layout())
-            starts, ends = ([initial[index] for index in starts], [final[index] for index in ends])
-    qubits = compiled.qubits
-    return ([qubits[index] for index in starts], [qubits[index] for index in ends])
-
-
 def leaves(circuit, places=None):
     """Each instruction with the indices of its qubits in the whole circuit, looking inside control flow."""
     index = dict(zip(circuit.qubits, range(circuit.num_qubits) if places is None else places))
@@ -94,9 +70,17 @@ def leaves(circuit, places=None):
         else:
             yield (item, qubits)
 
+ALWAYS_ALLOWED = ('barrier', 'store', 'measure', 'reset', 'delay', 'break_loop', 'continue_loop')
+
+def unsupported(circuit, target):
+    used = {(item.name, qubits) for item, qubits in leaves(circuit) if item.name not in ALWAYS_ALLOWED}
+    missing = sorted((use for use in used if not target.instruction_supported(*use)))
+    return [f'not in the target: {name} on {qubits}' for name, qubits in missing]
 
 def mistimed(circuit, target, aligned=False):
     """In a padded circuit, delays alone bring the qubits of each instruction to the same time."""
+    if (missing := unsupported(circuit, target)):
+        return missing
     found, clocks = ([], [0] * circuit.num_qubits)
     for item, qubits in leaves(circuit):
         starts = {clocks[qubit] for qubit in qubits}
@@ -113,59 +97,5 @@ def mistimed(circuit, target, aligned=False):
         for qubit in qubits:
             clocks[qubit] = start + duration
     return found
-
-
-ALWAYS_ALLOWED = ('barrier', 'store', 'measure', 'reset', 'delay', 'break_loop', 'continue_loop')
-
-
-WITH_BLOCKS = frozenset({'if_else', 'switch_case', 'for_loop', 'while_loop', 'box'})
-
-
-def names_in(circuit):
-    names = set(circuit.count_ops())
-    if names.isdisjoint(WITH_BLOCKS):
-        return names
-    return {item.name for item, _ in leaves(circuit)}
-
-
-def outside_basis(circuit, basis):
-    return [f'outside the basis: {name}' for name in sorted(names_in(circuit).difference(basis, ALWAYS_ALLOWED))]
-
-
-def malformed(circuit):
-    """Control flow and stores that do not fit the circuit. It raises where Qiskit cannot hand out an operation."""
-    found = []
-    for item in circuit.data[:]:
-        if item.is_standard_gate():
-            continue
-        op, values = (item.operation, [])
-        if isinstance(op, Store):
-            values = [op.lvalue, op.rvalue]
-        elif isinstance(op, ControlFlowOp):
-            value = op.target if isinstance(op, SwitchCaseOp) else getattr(op, 'condition', None)
-            values = [] if value is None else [expr.lift(value[0] if isinstance(value, tuple) else value)]
-            for block in op.blocks:
-                if (block.num_qubits, block.num_clbits) != (len(item.qubits), len(item.clbits)):
-                    found.append(f'a block does not fit its operands: {op.name}')
-                values += block.iter_captured_vars()
-                found += malformed(block)
-        for variable in (variable for value in values for variable in expr.iter_vars(value)):
-            held = variable.var
-            bits = [held] if isinstance(held, Clbit) else held if isinstance(held, ClassicalRegister) else None
-            if not (circuit.has_var(variable) if bits is None else set(bits) <= set(circuit.clbits)):
-                found.append(f'undeclared classical value: in {item.name}')
-    return found
-
-
-def uncoupled(circuit, edges, directed=False):
-    found, allowed = ([], set(edges))
-    for item, qubits in leaves(circuit):
-        if len(qubits) > 1 and qubits not in allowed and (item.name not in ALWAYS_ALLOWED):
-            if qubits[::-1] not in allowed:
-                found.append(f'not coupled: {item.name} on {qubits}')
-            elif directed:
-                found.append(f'wrong direction: {item.name} on {qubits}')
-    return found
-
 
 main()

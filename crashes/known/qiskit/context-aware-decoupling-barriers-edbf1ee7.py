@@ -1,53 +1,17 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: ValueError: list.remove(x): x not in list
-
-import itertools
-import sys
-import traceback
-
+# Qiskit 2.6.3: ContextAwareDynamicalDecoupling raises ValueError on [x; barrier twice; x], with min_duration=16, after BasisTranslator and ASAPScheduleAnalysis (list.remove(x): x not in list)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import itertools
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import qiskit.circuit
-from qiskit import QuantumCircuit, QuantumRegister
+from qiskit import QuantumCircuit
 from qiskit.circuit import SessionEquivalenceLibrary
 from qiskit.circuit.library import get_standard_gate_name_mapping
 from qiskit.transpiler import CouplingMap, InstructionProperties, PassManager, Target
 from qiskit.transpiler.passes import ASAPScheduleAnalysis, ApplyLayout, BasisTranslator, ContextAwareDynamicalDecoupling, EnlargeWithAncilla, FullAncillaAllocation, SabreSwap, TimeUnitConversion, TrivialLayout
 
-
-def main():
-    qr = QuantumRegister(3, 'q')
-    circuit = QuantumCircuit(qr)
-    circuit.x(2)
-    circuit.barrier(1, 0)
-    circuit.barrier(2, 0)
-    circuit.x(2)
-
-    try:
-        basis = ['rz', 'sx', 'x', 'cz', 'y']
-        edges = [(0, 1), (1, 2), (1, 0), (2, 1)]
-        coupling_map = CouplingMap(edges)
-        target = make_target(3, basis, edges, durations=[320, 48, 32, 48, 48])
-        compiled = PassManager([
-            TrivialLayout(target), FullAncillaAllocation(coupling_map), EnlargeWithAncilla(), ApplyLayout(),
-            SabreSwap(target, seed=0, trials=1),
-            BasisTranslator(SessionEquivalenceLibrary, basis, target=target),
-            TimeUnitConversion(target=target), ASAPScheduleAnalysis(target=target),
-            ContextAwareDynamicalDecoupling(target=target, min_duration=16),
-        ]).run(circuit)
-    except Exception as error:
-        traceback.print_exc()
-        if type(error).__name__ == 'ValueError' and ': x not in list' in str(error):
-            sys.exit(1)
-        refused_cleanly = any(cls.__name__ in ['QiskitError'] for cls in type(error).__mro__)
-        sys.exit(0 if refused_cleanly else 2)
-    print("no error")
-
-
 STANDARD_GATES = get_standard_gate_name_mapping()
-
 
 def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_angles=None, errors=(), durations=(), **timing):
     """Error rates and durations (in dt) are dealt out in turn, and so are the two-qubit gates if each edge has one."""
@@ -74,5 +38,28 @@ def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_an
             target.add_instruction(getattr(qiskit.circuit, name.title().replace('_', '') + 'Op'), name=name)
     return target
 
+circuit = QuantumCircuit(3)
+circuit.x(2)
+circuit.barrier(1, 0)
+circuit.barrier(2, 0)
+circuit.x(2)
 
-main()
+try:
+    basis = ['rz', 'sx', 'x', 'cz', 'y']
+    edges = [(0, 1), (1, 2), (1, 0), (2, 1)]
+    coupling_map = CouplingMap(edges)
+    target = make_target(3, basis, edges, durations=[320, 48, 32, 48, 48])
+    compiled = PassManager([
+        TrivialLayout(target), FullAncillaAllocation(coupling_map), EnlargeWithAncilla(), ApplyLayout(),
+        SabreSwap(target, seed=0, trials=1),
+        BasisTranslator(SessionEquivalenceLibrary, basis, target=target),
+        TimeUnitConversion(target=target), ASAPScheduleAnalysis(target=target),
+        ContextAwareDynamicalDecoupling(target=target, min_duration=16),
+    ]).run(circuit)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'ValueError' and ': x not in list' in str(error):
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['QiskitError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")

@@ -1,15 +1,9 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: CircuitError: 'Not sure how to combine these qubit arguments:\n [[<Qubit register=(2, "control…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: Building a circuit raises CircuitError on [controlled subcircuit named 'y'] ('Not sure how to combine these qubit arguments:\n [[<Qubit register=(2, "contro…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import QuantumCircuit, QuantumRegister
-
 
 try:
     def subcircuit(angle0):

@@ -1,15 +1,9 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: CircuitError: 'Attempted to add bits found already in circuit: {<Qubit register=(2, "q0"), ind…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: QuantumCircuit.control raises CircuitError on an empty circuit, with ctrl_state=01 (Attempted to add bits found already in circuit: {<Qubit register=(2, "q0"), ind…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import QuantumCircuit, QuantumRegister
-
 
 qr = QuantumRegister(2, 'q0')
 circuit = QuantumCircuit(qr)

@@ -1,22 +1,15 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: TypeError: Parameter expression with unbound parameters {Standalone { name: "phi", uuid: 51a8b536-5a33-45e5…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: ConsolidateBlocks raises TypeError on [cx; symbolic crz], with collector=3q (Parameter expression with unbound parameters {Standalone { name: "phi", uuid: 5…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit import Parameter
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import CollectMultiQBlocks, ConsolidateBlocks
 
-
 theta = Parameter('phi')
-qr = QuantumRegister(3, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(3)
 circuit.cx(2, 1)
 circuit.crz(theta, 1, 0)
 

@@ -1,23 +1,16 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: QiskitError: "Cannot unroll the circuit to the given basis, ['p', 'u', 'x', 'z', 'y', 'h', 'sx…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: UnrollCustomDefinitions raises QiskitError on [controlled subcircuit {controlled h}] ("Cannot unroll the circuit to the given basis, ['p', 'u', 'x', 'z', 'y', 'h', '…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import HGate
-
 
 def subcircuit():
     block = QuantumCircuit(4, name='g1')
     block.append(HGate().control(2, annotated=True), [1, 2, 3])
     return block
-qr = QuantumRegister(5, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(5)
 circuit.append(subcircuit().to_gate().control(1, annotated=True), [1, 3, 2, 4, 0])
 
 try:

@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: PanicException: called `Option::unwrap()` on a `None` value
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: Decompose panics on an empty circuit, with a classical variable and apply_synthesis=True (called `Option::unwrap()` on a `None` value)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import Decompose
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 var = circuit.add_var('var1', False)
 
 sys.excepthook = sys.__excepthook__  # a panic may be printed through it on its way up

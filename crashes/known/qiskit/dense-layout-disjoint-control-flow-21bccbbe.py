@@ -1,17 +1,11 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: PanicException: caller should ensure uniqueness and capacity bounds: Duplicate { key: Clbit(0), ob: Shareab…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: DenseLayout panics on [x 3 times; if] (caller should ensure uniqueness and capacity bounds: Duplicate { key: Clbit(0),…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
 from qiskit.transpiler import CouplingMap, PassManager
 from qiskit.transpiler.passes import ApplyLayout, DenseLayout, EnlargeWithAncilla, FullAncillaAllocation
-
 
 qr = QuantumRegister(3, 'q')
 cr = ClassicalRegister(1, 'flag0')

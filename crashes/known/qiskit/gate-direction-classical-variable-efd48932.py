@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: PanicException: not implemented: Inferring variable mapping in substitute_node_with_dag is not implemented …
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: GateDirection panics on [cx], with a classical variable, after TrivialLayout and SabreSwap (not implemented: Inferring variable mapping in substitute_node_with_dag is not …)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.classical import expr, types
 from qiskit.transpiler import CouplingMap, PassManager
 from qiskit.transpiler.passes import ApplyLayout, EnlargeWithAncilla, FullAncillaAllocation, GateDirection, SabreSwap, TrivialLayout
 
-
-qr = QuantumRegister(2, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(2)
 var = circuit.add_var('var1', expr.lift(0, types.Uint(1)))
 circuit.cx(1, 0)
 

@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: AttributeError: 'IntegerComparatorGate' object has no attribute 'num_state_qubits'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: HighLevelSynthesis raises AttributeError on [comparator] (IntegerComparatorGate' object has no attribute 'num_state_qubits)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import IntegerComparatorGate
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import HLSConfig, HighLevelSynthesis
 
-
-qr = QuantumRegister(3, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(3)
 circuit.append(IntegerComparatorGate(2, 1, geq=True), [0, 1, 2])
 
 try:

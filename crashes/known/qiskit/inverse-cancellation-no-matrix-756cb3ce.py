@@ -1,23 +1,16 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: TypeError: Parameter expression with unbound parameters {Standalone { name: "phi", uuid: ad6b26d5-fc34-45cf…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: CommutativeInverseCancellation raises TypeError on [x; symbolic inverse u2], with matrix_based=True (Parameter expression with unbound parameters {Standalone { name: "phi", uuid: a…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit import AnnotatedOperation, InverseModifier, Parameter
 from qiskit.circuit.library import U2Gate
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import CommutativeInverseCancellation
 
-
 theta = Parameter('phi')
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.x(0)
 circuit.append(AnnotatedOperation(U2Gate(0.0, theta), [InverseModifier()]), [0])
 

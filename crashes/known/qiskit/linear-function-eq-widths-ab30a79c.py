@@ -1,25 +1,17 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: ValueError: operands could not be broadcast together with shapes (4,4) (2,2)
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: qasm3.dumps raises ValueError on [linear_function twice], with disable_constants=True (operands could not be broadcast together with shapes (4,4) (2,2))
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qasm3
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qasm3
 from qiskit.circuit.library import LinearFunction
 
-
-qr = QuantumRegister(4, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(4)
 circuit.append(LinearFunction([[0, 1, 1, 1], [1, 0, 0, 0], [0, 0, 1, 0], [0, 0, 1, 1]]), [2, 0, 1, 3])
 circuit.append(LinearFunction([[1, 0], [0, 1]]), [3, 1])
 
 try:
-    exported = circuit
-    compiled = qasm3.dumps(exported, disable_constants=True)
+        compiled = qasm3.dumps(circuit, disable_constants=True)
 except Exception as error:
     traceback.print_exc()
     if type(error).__name__ == 'ValueError' and 'operands could not be broadcast together with shapes' in str(error):

@@ -1,19 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: TranspilerError: 'Lookahead failed to find a swap which mapped gates or improved layout score.'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: LookaheadSwap raises TranspilerError on [cx 4 times], with initial_layout=(3, 0, 1, 2) and routing_method=lookahead (Lookahead failed to find a swap which mapped gates or improved layou…
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, transpile
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, transpile
 from qiskit.transpiler import CouplingMap
 
-
-qr = QuantumRegister(4, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(4)
 circuit.cx(2, 0)
 circuit.cx(2, 0)
 circuit.cx(2, 3)

@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: KeyError: DAGOpNode(op=Instruction(name='mcmt_o0', num_qubits=4, num_clbits=0, params=[]), qargs=(<Qubit re…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: CollectCliffords raises KeyError on [mcmt; x], with collect_from_back=True (DAGOpNode(op=Instruction(name='mcmt_o0', num_qubits=4, num_clbits=0, params=[])…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import MCMTGate, YGate
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import CollectCliffords
 
-
-qr = QuantumRegister(4, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(4)
 circuit.append(MCMTGate(YGate(), 2, 2, ctrl_state='00'), [0, 1, 2, 3])
 circuit.x(2)
 

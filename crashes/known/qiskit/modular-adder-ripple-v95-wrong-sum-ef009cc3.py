@@ -1,103 +1,25 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# miscompile: the output differs from the input
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: HighLevelSynthesis changes the meaning of [x; modular_adder], after QuantumCircuit.tensor
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 from qiskit import QuantumCircuit, QuantumRegister
-from qiskit.circuit import Barrier, BreakLoopOp, ContinueLoopOp, ControlFlowOp, Delay, ForLoopOp
 from qiskit.circuit.library import ModularAdderGate
 from qiskit.quantum_info import Operator
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import HLSConfig, HighLevelSynthesis
-
-
-def main():
-    qr = QuantumRegister(4, 'q')
-    circuit = QuantumCircuit(qr)
-    circuit.x(0)
-    circuit.append(ModularAdderGate(2), [1, 0, 3, 2])
-    qubits = list(circuit.qubits)
-
-    compiled = QuantumCircuit(QuantumRegister(1, 'spare4')).tensor(circuit)
-    compiled = PassManager([HighLevelSynthesis(hls_config=HLSConfig(ModularAdder=['ripple_v95', 'default']))]).run(compiled)
-    initial, final = placement(compiled, 4)
-
-    expected = unitary(circuit, qubits)
-    wires = list(dict.fromkeys([*initial, *final, *wires_of(compiled)]))
-    actual = logical_part(unitary(compiled, wires), wires, initial, final)
-    inputs = [0]  # the promise covers these basis states
-    expected, actual = expected[:, inputs], actual[:, inputs]
-    distance = distance_up_to_phase(expected, actual)
-    print(f"distance: {distance:.3g}")
-    sys.exit(1 if distance > 0.01 else 0)
-
 
 def placement(compiled, width, *layouts):
     """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
     starts = ends = list(range(width))
     for layout in layouts:
         if layout is not None:
-            initial, final = (layout.initial_index_layout(), layout.final_index_layout())
-            starts, ends = ([initial[index] for index in starts], [final[index] for index in ends])
-    qubits = compiled.qubits
-    return ([qubits[index] for index in starts], [qubits[index] for index in ends])
-
-
-WITH_BLOCKS = frozenset({'if_else', 'switch_case', 'for_loop', 'while_loop', 'box'})
-
-
-def full_copy(circuit):
-    """Qiskit's own copy shares the gates inside control flow with the original, so binding one could change both."""
-    if WITH_BLOCKS.isdisjoint(circuit.count_ops()):
-        return circuit.copy()
-    result = circuit.copy_empty_like()
-    for item in circuit.copy().data[:]:
-        if item.is_control_flow() and isinstance(item.operation, ControlFlowOp):
-            blocks = [full_copy(block) for block in item.operation.blocks]
-            item = item.replace(operation=item.operation.replace_blocks(blocks))
-        result._append(item)
-    return result
-
-
-def bind(circuit, values):
-    known = {item: values[item.name] for item in circuit.parameters if item.name in values}
-    return full_copy(circuit).assign_parameters(known)
-
-
-def rounds(loop):
-    values, variable, body = loop.params
-    return [body if variable is None else bind(body, {variable.name: value}) for value in values]
-
-
-def apply(matrix, axes, state):
-    """Applies a gate whose most significant qubit is axes[0]."""
-    count = len(axes)
-    gate = np.asarray(matrix).reshape((2,) * (2 * count))
-    return np.moveaxis(np.tensordot(gate, state, (list(range(count, 2 * count)), list(axes))), range(count), axes)
-
-
-def unitary(circuit, wires):
-    """The circuit's matrix, with wires[0] as the most significant qubit."""
-    size = 2 ** len(wires)
-    matrix = np.exp(1j * float(circuit.global_phase)) * np.eye(size).reshape((2,) * len(wires) + (size,))
-    for item in circuit.data[:]:
-        op = item.operation
-        if isinstance(op, ControlFlowOp):
-            block = op.blocks[0]
-            pairs = [(inner, outer) for inner, outer in zip(block.qubits, item.qubits) if outer in wires]
-            for body in rounds(op) if isinstance(op, ForLoopOp) else [block]:
-                part = unitary(body, [inner for inner, _ in pairs])
-                matrix = apply(part, [wires.index(outer) for _, outer in pairs], matrix)
-        elif not isinstance(op, (Barrier, Delay)):
-            matrix = apply(Operator(op).data, [wires.index(qubit) for qubit in reversed(item.qubits)], matrix)
-    return matrix.reshape(size, size)
-
+            initial = layout.initial_index_layout()
+            final = initial if layout.final_layout is None else layout.final_index_layout()
+            starts = [initial[index] for index in starts if index < len(initial)]
+            ends = [final[index] for index in ends if index < len(final)]
+    qubits, count = (compiled.qubits, compiled.num_qubits)
+    return ([qubits[index] for index in starts if index < count], [qubits[index] for index in ends if index < count])
 
 def logical_part(matrix, wires, initial, final):
     """The matrix from the input's qubits where they start to where they end; other wires start and end in |0>."""
@@ -107,23 +29,17 @@ def logical_part(matrix, wires, initial, final):
     size = 2 ** (count - spare)
     return tensor.reshape(2 ** count, 2 ** count)[:size, :size]
 
+circuit = QuantumCircuit(4)
+circuit.x(0)
+circuit.append(ModularAdderGate(2), [1, 0, 3, 2])
+qubits = list(circuit.qubits)
 
-def distance_up_to_phase(expected, actual):
-    phase = np.exp(1j * np.angle(np.vdot(expected, actual)))
-    return float(np.linalg.norm(actual - phase * expected, 2))
+compiled = QuantumCircuit(QuantumRegister(1, 'spare4')).tensor(circuit)
+compiled = PassManager([HighLevelSynthesis(hls_config=HLSConfig(ModularAdder=['ripple_v95', 'default']))]).run(compiled)
+initial, final = placement(compiled, 4)
 
-
-def wires_of(circuit):
-    used = set()
-    for item in circuit.data[:]:
-        if item.is_standard_gate():
-            used.update(item.qubits)
-        elif isinstance(item.operation, ControlFlowOp):
-            for block in item.operation.blocks:
-                used.update((item.qubits[block.find_bit(qubit).index] for qubit in wires_of(block)))
-        elif not isinstance(item.operation, (Barrier, Delay, BreakLoopOp, ContinueLoopOp)):
-            used.update(item.qubits)
-    return [qubit for qubit in circuit.qubits if qubit in used]
-
-
-main()
+expected = logical_part(Operator(circuit).data, circuit.qubits[::-1], qubits, qubits)[:, 0]
+actual = logical_part(Operator(compiled).data, compiled.qubits[::-1], initial, final)[:, 0]
+actual = actual * np.exp(1j * np.angle(np.vdot(actual, expected)))  # up to global phase
+print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)

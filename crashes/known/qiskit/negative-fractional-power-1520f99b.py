@@ -1,39 +1,20 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# miscompile: the output differs from the input
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: OptimizeAnnotated changes the meaning of [power -1.5 of x]
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
-from qiskit import QuantumCircuit, QuantumRegister
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import XGate
 from qiskit.quantum_info import Operator
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import OptimizeAnnotated
 
+circuit = QuantumCircuit(1)
+circuit.append(XGate().power(-1.5, annotated=True), [0])
 
-def main():
-    qr = QuantumRegister(1, 'q')
-    circuit = QuantumCircuit(qr)
-    circuit.append(XGate().power(-1.5, annotated=True), [0])
+compiled = PassManager([OptimizeAnnotated()]).run(circuit)
 
-    compiled = PassManager([OptimizeAnnotated()]).run(circuit)
-
-    expected = Operator(circuit).data
-    actual = Operator.from_circuit(compiled).data
-    print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
-    distance = distance_up_to_phase(expected, actual)
-    print(f"distance: {distance:.3g}")
-    sys.exit(1 if distance > 0.01 else 0)
-
-
-def distance_up_to_phase(expected, actual):
-    phase = np.exp(1j * np.angle(np.vdot(expected, actual)))
-    return float(np.linalg.norm(actual - phase * expected, 2))
-
-
-main()
+expected, actual = Operator(circuit).data, Operator.from_circuit(compiled).data
+actual = actual * np.exp(1j * np.angle(np.vdot(actual, expected)))  # up to global phase
+print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)

@@ -1,23 +1,16 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: TypeError: Parameter expression with unbound parameters {Standalone { name: "beta", uuid: bb9618db-493d-489…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: Optimize1qGates raises TypeError on [symbolic xx_plus_yy], after BasisTranslator (Parameter expression with unbound parameters {Standalone { name: "beta", uuid: …)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit import Parameter, SessionEquivalenceLibrary
 from qiskit.circuit.library import XXPlusYYGate
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import BasisTranslator, Optimize1qGates
 
-
 theta = Parameter('beta')
-qr = QuantumRegister(2, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(2)
 circuit.append(XXPlusYYGate(0.0, theta), [1, 0])
 
 try:

@@ -1,26 +1,18 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: ValueError: operands could not be broadcast together with shapes (4,) (2,)
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: qasm2.dumps raises ValueError on [pauli_rotation twice] (operands could not be broadcast together with shapes (4,) (2,))
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qasm2
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qasm2
 from qiskit.circuit.library import PauliProductRotationGate
 from qiskit.quantum_info import Pauli
 
-
-qr = QuantumRegister(4, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(4)
 circuit.append(PauliProductRotationGate(Pauli('II'), 0.0), [1, 2])
 circuit.append(PauliProductRotationGate(Pauli('ZIZZ'), 0.0), [2, 0, 3, 1])
 
 try:
-    exported = circuit
-    compiled = qasm2.dumps(exported)
+        compiled = qasm2.dumps(circuit)
 except Exception as error:
     traceback.print_exc()
     if type(error).__name__ == 'ValueError' and 'operands could not be broadcast together with shapes' in str(error):

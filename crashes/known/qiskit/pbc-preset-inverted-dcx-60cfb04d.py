@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: TranspilerError: 'Unable to run convert to pauli rotations as the circuit contains instruction…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: ConvertToPauliRotations raises TranspilerError on [inverse inverse dcx] (Unable to run convert to pauli rotations as the circuit contains instructions n…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import DCXGate
 from qiskit.transpiler import generate_preset_pbc_pass_manager
 
-
-qr = QuantumRegister(2, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(2)
 circuit.append(DCXGate().inverse().inverse(), [1, 0])
 
 try:

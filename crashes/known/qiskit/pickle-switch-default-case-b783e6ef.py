@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: ValueError: invalid case specifier
-
-import pickle
-import sys
-import traceback
-
+# Qiskit 2.6.3: pickle.dumps raises ValueError on [switch] (invalid case specifier)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import pickle
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
-
 
 qr = QuantumRegister(1, 'q')
 cr = ClassicalRegister(1, 'c')

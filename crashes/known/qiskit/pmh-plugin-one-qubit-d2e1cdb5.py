@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: ValueError: The section_size (2) cannot be larger than the number of columns (1).
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: HighLevelSynthesis raises ValueError on [linear_function] (The section_size (2) cannot be larger than the number of columns (1))
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import LinearFunction
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import HLSConfig, HighLevelSynthesis
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.append(LinearFunction([[1]]), [0])
 
 try:

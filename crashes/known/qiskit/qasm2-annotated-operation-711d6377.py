@@ -1,25 +1,17 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: AttributeError: 'AnnotatedOperation' object has no attribute 'base_class'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: qasm2.dumps raises AttributeError on [inverse x] (AnnotatedOperation' object has no attribute 'base_class)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qasm2
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qasm2
 from qiskit.circuit import AnnotatedOperation, InverseModifier
 from qiskit.circuit.library import XGate
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.append(AnnotatedOperation(XGate(), [InverseModifier()]), [0])
 
 try:
-    exported = circuit
-    compiled = qasm2.dumps(exported)
+        compiled = qasm2.dumps(circuit)
 except Exception as error:
     traceback.print_exc()
     if type(error).__name__ == 'AttributeError' and 'object has no attribute' in str(error):

@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# roundtrip: the output differs from the input
-
+# Qiskit 2.6.3: qasm2.dumps does not preserve [measure; if {z}], with a bit that is written and read, after transpile
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import operator
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister, qasm2, transpile
 from qiskit.circuit import Barrier, BreakLoopOp, CASE_DEFAULT, Clbit, ContinueLoopOp, ControlFlowOp, Delay, ForLoopOp, Gate, IfElseOp, Instruction, Measure, Qubit, Reset, Store, SwitchCaseOp, WhileLoopOp
 from qiskit.circuit.classical import expr, types
 from qiskit.quantum_info import Operator
 from qiskit.transpiler import CouplingMap
-
 
 def main():
     qr = QuantumRegister(2, 'q')
@@ -65,7 +58,6 @@ def main():
     print(f"distance: {distance:.3g}")
     sys.exit(1 if distance > 0.01 else 0)
 
-
 def product_state(letters):
     """One axis for each qubit; r and l are the eigenstates of Y."""
     states = {'0': [1, 0], '1': [0, 1], '+': [1, 1], '-': [1, -1], 'r': [1, 1j], 'l': [1, -1j]}
@@ -73,7 +65,6 @@ def product_state(letters):
     for letter in letters:
         state = np.multiply.outer(state, np.array(states[letter]))
     return state / np.linalg.norm(state)
-
 
 def states_by_result(branches, result_bits, wires, own):
     """For each value of the bits, the unnormalised density matrix left on the qubits `own`, with the others in |0>."""
@@ -84,7 +75,6 @@ def states_by_result(branches, result_bits, wires, own):
         vector = state.transpose(order).ravel()[:2 ** len(own)]
         found[result] = found.get(result, 0) + np.outer(vector, vector.conj())
     return found
-
 
 def difference_by_result(expected, actual):
     """Prints each result's probability on both sides, and sums how far they differ."""
@@ -97,11 +87,9 @@ def difference_by_result(expected, actual):
         total += gap
     return total
 
-
 def bits_by_position(compiled, bits):
     clbits = iter(compiled.clbits)
     return [None if bit is None else next(clbits, None) for bit in bits]
-
 
 def declared_places(wires, members, registers, loose_first):
     """Where an export declares each of `wires`: registers keep their order, with the other members before or after."""
@@ -110,9 +98,7 @@ def declared_places(wires, members, registers, loose_first):
     order = loose + owned if loose_first else owned + loose
     return [None if wire is None else order.index(wire) for wire in wires]
 
-
 CLASSICAL_OPERATORS = {'BIT_NOT': operator.invert, 'LOGIC_NOT': operator.not_, 'BIT_AND': operator.and_, 'LOGIC_AND': operator.and_, 'BIT_OR': operator.or_, 'LOGIC_OR': operator.or_, 'BIT_XOR': operator.xor, 'EQUAL': operator.eq, 'NOT_EQUAL': operator.ne, 'LESS': operator.lt, 'LESS_EQUAL': operator.le, 'GREATER': operator.gt, 'GREATER_EQUAL': operator.ge, 'SHIFT_LEFT': operator.lshift, 'SHIFT_RIGHT': operator.rshift, 'ADD': operator.add, 'SUB': operator.sub, 'MUL': operator.mul}
-
 
 def cells(location, places):
     """The keys under which the bits of a clbit, register or variable are kept."""
@@ -121,7 +107,6 @@ def cells(location, places):
     if isinstance(location.var, (Clbit, ClassicalRegister)):
         return [places[bit] for bit in ([location.var] if isinstance(location.var, Clbit) else location.var)]
     return [(location, k) for k in range(getattr(location.type, 'width', 1))]
-
 
 def evaluate(node, places, values):
     if isinstance(node, expr.Var):
@@ -138,9 +123,7 @@ def evaluate(node, places, values):
         result = CLASSICAL_OPERATORS[node.op.name](*args)
     return result % 2 ** getattr(node.type, 'width', 1)
 
-
 WITH_BLOCKS = frozenset({'if_else', 'switch_case', 'for_loop', 'while_loop', 'box'})
-
 
 def full_copy(circuit):
     """Qiskit's own copy shares the gates inside control flow with the original, so binding one could change both."""
@@ -154,23 +137,19 @@ def full_copy(circuit):
         result._append(item)
     return result
 
-
 def bind(circuit, values):
     known = {item: values[item.name] for item in circuit.parameters if item.name in values}
     return full_copy(circuit).assign_parameters(known)
 
-
 def rounds(loop):
     values, variable, body = loop.params
     return [body if variable is None else bind(body, {variable.name: value}) for value in values]
-
 
 def apply(matrix, axes, state):
     """Applies a gate whose most significant qubit is axes[0]."""
     count = len(axes)
     gate = np.asarray(matrix).reshape((2,) * (2 * count))
     return np.moveaxis(np.tensordot(gate, state, (list(range(count, 2 * count)), list(axes))), range(count), axes)
-
 
 def outcomes(axis, state, reset=False):
     """Each possible result of measuring one qubit, with the unnormalised state that it leaves."""
@@ -182,7 +161,6 @@ def outcomes(axis, state, reset=False):
         if np.linalg.norm(part) > 1e-05:
             results.append((outcome, part))
     return results
-
 
 def execute(item, places, values, state):
     op = item.operation
@@ -226,8 +204,7 @@ def execute(item, places, values, state):
         return [(values, state, None)]
     if isinstance(op, Instruction) and (not isinstance(op, Gate)):
         return enter(op.definition, values, state)
-    return [(values, apply(Operator(op).data, operands[::-1], state), None)]
-
+    return [(values, apply(Operator(op).data, operands[:len(item.qubits)][::-1], state), None)]
 
 def follow(circuit, places, values, state):
     """Branches as (values, state, jump), where the jump is the name of a pending break or continue."""
@@ -237,13 +214,11 @@ def follow(circuit, places, values, state):
         branches = jumped + [new for old in branches if not old[2] for new in execute(item, places, *old[:2])]
     return branches
 
-
 def simulate(circuit, wires, state):
     """Every branch of the circuit, as the values of its bits and its unnormalised state."""
     places = {wire: axis for axis, wire in enumerate(wires)}
     places.update({bit: bit for bit in circuit.clbits})
     return [(values, state) for values, state, _ in follow(circuit, places, {}, state)]
-
 
 def on_wires(state, wires):
     """The state on the first wires, and |0> on the rest."""
@@ -251,17 +226,17 @@ def on_wires(state, wires):
         state = np.multiply.outer(state, [1, 0])
     return state
 
-
 def placement(compiled, width, *layouts):
     """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
     starts = ends = list(range(width))
     for layout in layouts:
         if layout is not None:
-            initial, final = (layout.initial_index_layout(), layout.final_index_layout())
-            starts, ends = ([initial[index] for index in starts], [final[index] for index in ends])
-    qubits = compiled.qubits
-    return ([qubits[index] for index in starts], [qubits[index] for index in ends])
-
+            initial = layout.initial_index_layout()
+            final = initial if layout.final_layout is None else layout.final_index_layout()
+            starts = [initial[index] for index in starts if index < len(initial)]
+            ends = [final[index] for index in ends if index < len(final)]
+    qubits, count = (compiled.qubits, compiled.num_qubits)
+    return ([qubits[index] for index in starts if index < count], [qubits[index] for index in ends if index < count])
 
 def wires_of(circuit):
     used = set()
@@ -274,6 +249,5 @@ def wires_of(circuit):
         elif not isinstance(item.operation, (Barrier, Delay, BreakLoopOp, ContinueLoopOp)):
             used.update(item.qubits)
     return [qubit for qubit in circuit.qubits if qubit in used]
-
 
 main()

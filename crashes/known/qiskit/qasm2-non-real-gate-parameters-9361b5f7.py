@@ -1,24 +1,17 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# invalid-output: the export:11: '0.3710018522014714j' is not a number
-
-import re
-import sys
-import traceback
-
+# Qiskit 2.6.3: qasm2.dumps gives invalid output for [state_preparation] ('0.3710018522014714j' is not a number)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import re
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import QuantumCircuit, QuantumRegister, qasm2
 from qiskit.circuit.library import StatePreparation
-
 
 qr = QuantumRegister(2, 'q0')
 circuit = QuantumCircuit(qr)
 circuit.append(StatePreparation([(0.19816779584277033-0.3710018522014714j), (0.11431929558174213+0.4769183414688765j), (0.43412009990706457+0.21001640989013443j), (0.14615337923647861+0.5732705999381645j)]), [1, 0])
 
-exported = circuit
-compiled = qasm2.dumps(exported)
+compiled = qasm2.dumps(circuit)
 
 qasm_text = compiled
 print(qasm_text)

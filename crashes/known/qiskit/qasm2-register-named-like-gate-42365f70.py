@@ -1,22 +1,15 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# invalid-output: the export:4: 'u1' is already declared
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: qasm2.dumps gives invalid output for an empty circuit, with the name 'u1' ('u1' is already declared)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister, qasm2
-
 
 qr = QuantumRegister(1, 'q')
 cr = ClassicalRegister(1, 'u1')
 circuit = QuantumCircuit(qr, cr)
 
-exported = circuit
-compiled = qasm2.dumps(exported)
+compiled = qasm2.dumps(circuit)
 
 qasm_text = compiled
 print(qasm_text)

@@ -1,23 +1,15 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# invalid-output: the export:5: a gate's body cannot hold 'reset'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: qasm2.dumps gives invalid output for [initialize] (a gate's body cannot hold 'reset')
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qasm2
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qasm2
 from qiskit.circuit.library import Initialize
 
-
-qr = QuantumRegister(2, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(2)
 circuit.append(Initialize([1.0, 0.0, 0.0, 0.0]), [1, 0])
 
-exported = circuit
-compiled = qasm2.dumps(exported)
+compiled = qasm2.dumps(circuit)
 
 qasm_text = compiled
 print(qasm_text)

@@ -1,27 +1,19 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: PanicException: the caller is responsible for knowing the correct type: "not a standard instruction!"
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: qasm3.dumps_experimental panics on [subcircuit named 'delay'] (the caller is responsible for knowing the correct type: "not a standard instruc…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qasm3
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qasm3
 
 def subcircuit(angle0, angle1):
     block = QuantumCircuit(1, name='delay')
     return block
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.append(subcircuit(0.0, 0.0).to_gate(), [0])
 
 sys.excepthook = sys.__excepthook__  # a panic may be printed through it on its way up
 try:
-    exported = circuit
-    compiled = qasm3.dumps_experimental(exported)
+        compiled = qasm3.dumps_experimental(circuit)
 except BaseException as error:  # a Rust panic is not an Exception
     traceback.print_exc()
     if type(error).__name__ == 'PanicException' and 'the caller is responsible for knowing the correct type' in str(error):

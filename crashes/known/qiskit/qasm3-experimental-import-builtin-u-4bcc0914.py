@@ -1,15 +1,9 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: QASM3ImporterError: 'internal error: unknown gate SymbolId(6)'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: qasm3.loads_experimental raises QASM3ImporterError on [u] (internal error: unknown gate SymbolId(6))
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import qasm3
-
 
 try:
     text = (

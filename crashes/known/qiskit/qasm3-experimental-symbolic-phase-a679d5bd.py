@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: PanicException: not yet implemented
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: qasm3.dumps_experimental panics on [symbolic global phase] (not yet implemented)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import QuantumCircuit, QuantumRegister, qasm3
 from qiskit.circuit import Parameter
-
 
 theta = Parameter('phi')
 qr = QuantumRegister(1, 'anc')
@@ -19,8 +13,7 @@ circuit.global_phase += theta
 
 sys.excepthook = sys.__excepthook__  # a panic may be printed through it on its way up
 try:
-    exported = circuit
-    compiled = qasm3.dumps_experimental(exported)
+        compiled = qasm3.dumps_experimental(circuit)
 except BaseException as error:  # a Rust panic is not an Exception
     traceback.print_exc()
     if type(error).__name__ == 'PanicException' and 'not yet implemented' in str(error):

@@ -1,23 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# roundtrip: the output differs from the input
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: qasm3.dumps does not preserve [for loop {symbolic rz}], with a loop variable
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qasm3
 
-from qiskit import QuantumCircuit, QuantumRegister, qasm3
-
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 with circuit.for_loop(range(1, 2, 1)) as index:
     circuit.rz(index / ((index * index) + 1.0), 0)
 
-exported = circuit
-compiled = qasm3.dumps(exported)
+compiled = qasm3.dumps(circuit)
 
 qasm_text = compiled
 print(qasm_text)

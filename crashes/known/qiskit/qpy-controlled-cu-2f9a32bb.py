@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: TypeError: label expects a string or None
-
-import io
-import sys
-import traceback
-
+# Qiskit 2.6.3: qpy.load raises TypeError on [controlled controlled u] (label expects a string or None)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qpy
+import io
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qpy
 from qiskit.circuit.library import UGate
 
-
-qr = QuantumRegister(3, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(3)
 circuit.append(UGate(0.0, 0.0, 0.0).control(1, annotated=False).control(1, annotated=False), [1, 0, 2])
 
 try:

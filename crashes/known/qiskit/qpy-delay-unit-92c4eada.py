@@ -1,16 +1,9 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# roundtrip: delays of 0.001 s became 1 dt
-
+# Qiskit 2.6.3: qpy.dump does not preserve [delay] (changed delays)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import io
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import QuantumCircuit, QuantumRegister, qpy
-
 
 qr = QuantumRegister(1, 'anc')
 circuit = QuantumCircuit(qr)

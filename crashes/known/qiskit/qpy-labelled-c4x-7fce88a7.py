@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: TypeError: This 'C4XGate' object is immutable. You can get a mutable version by calling 'to_mutable()'.
-
-import io
-import sys
-import traceback
-
+# Qiskit 2.6.3: qpy.load raises TypeError on [tagged c4x] (This 'C4XGate' object is immutable)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qpy
+import io
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qpy
 from qiskit.circuit.library import C4XGate
 
-
-qr = QuantumRegister(5, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(5)
 circuit.append(C4XGate(label='keep'), [1, 0, 2, 3, 4])
 
 try:

@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: AttributeError: 'NoneType' object has no attribute 'data'
-
-import io
-import sys
-import traceback
-
+# Qiskit 2.6.3: qpy.dump raises AttributeError on [mcmt] (NoneType' object has no attribute 'data)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qpy
+import io
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qpy
 from qiskit.circuit.library import MCMTGate, TdgGate
 
-
-qr = QuantumRegister(2, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(2)
 circuit.append(MCMTGate(TdgGate(), 1, 1, ctrl_state='0'), [0, 1])
 
 try:

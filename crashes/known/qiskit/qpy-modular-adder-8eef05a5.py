@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: TypeError: ModularAdderGate.__init__() missing 1 required positional argument: 'num_state_qubits'
-
-import io
-import sys
-import traceback
-
+# Qiskit 2.6.3: qpy.load raises TypeError on [modular_adder] (ModularAdderGate.__init__() missing 1 required positional argument: 'num_state_…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qpy
+import io
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qpy
 from qiskit.circuit.library import ModularAdderGate
 
-
-qr = QuantumRegister(2, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(2)
 circuit.append(ModularAdderGate(1), [1, 0])
 
 try:

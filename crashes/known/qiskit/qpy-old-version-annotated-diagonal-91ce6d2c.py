@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: QpyError: "Object type '<class 'type'>' is not supported in Value namespace."
-
-import io
-import sys
-import traceback
-
+# Qiskit 2.6.3: qpy.dump raises QpyError on [diagonal], with version=oldest, after QuantumCircuit.inverse (Object type '<class 'type'>' is not supported in Value namespace)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import io
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
-from qiskit import QuantumCircuit, QuantumRegister, qpy
+from qiskit import QuantumCircuit, qpy
 from qiskit.circuit.library import DiagonalGate
 
-
-qr = QuantumRegister(2, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(2)
 circuit.append(DiagonalGate([np.exp(1j * phase) for phase in [4.9, 4.524777960769379, -14.32477796076938, 1.3831853071795859]]), [0, 1])
 
 try:

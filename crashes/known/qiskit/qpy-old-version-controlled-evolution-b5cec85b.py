@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: QpyError: "binary parsing error: \n ╺━━━━━━━━━━━━━━━━━━━━┅ Backtrace ┅━━━━━━━━━━━━━━━━━━━━╸\n\…
-
-import io
-import sys
-import traceback
-
+# Qiskit 2.6.3: qpy.load raises QpyError on [controlled pauli_rotation], with version=oldest ("binary parsing error: \n ╺━━━━━━━━━━━━━━━━━━━━┅ Backtrace ┅━━━━━━━━━━━━━━━━━━━…)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qpy
+import io
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qpy
 from qiskit.circuit.library import PauliEvolutionGate
 from qiskit.quantum_info import Pauli
 
-
-qr = QuantumRegister(3, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(3)
 circuit.append(PauliEvolutionGate(Pauli('YZ'), (0.0) / 2).control(1, annotated=False), [2, 0, 1])
 
 try:

@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: QpyError: 'invalid parameter: No angle for pauli product rotation'
-
-import io
-import sys
-import traceback
-
+# Qiskit 2.6.3: qpy.load raises QpyError on [pauli_rotation], with version=second to last (invalid parameter: No angle for pauli product rotation)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, qpy
+import io
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, qpy
 from qiskit.circuit.library import PauliProductRotationGate
 from qiskit.quantum_info import Pauli
 
-
-qr = QuantumRegister(3, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(3)
 circuit.append(PauliProductRotationGate(Pauli('XZX'), 0.0), [2, 0, 1])
 
 try:

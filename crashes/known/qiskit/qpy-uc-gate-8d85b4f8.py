@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: TypeError: UCGate.__init__() takes from 2 to 4 positional arguments but 5 were given
-
-import io
-import sys
-import traceback
-
+# Qiskit 2.6.3: qpy.load raises TypeError on [multiplexor] (UCGate.__init__() takes from 2 to 4 positional arguments but 5 were given)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import io
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
-from qiskit import QuantumCircuit, QuantumRegister, qpy
+from qiskit import QuantumCircuit, qpy
 from qiskit.circuit.library import UCGate
 
-
-qr = QuantumRegister(3, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(3)
 circuit.append(UCGate([np.array([[0.9999875000260416, -0.004999979166692708j], [-0.004999979166692708j, 0.9999875000260416]], dtype=complex), np.array([[0.9999875000260416, -0.004999979166692708j], [-0.004999979166692708j, 0.9999875000260416]], dtype=complex), np.array([[(0.39431370932746934+0.8683567657243293j), (0.2987461925592124+0.0349848322643969j)], [(-0.1409477948722119+0.26571967405116037j), (-0.4905476592949491-0.8178568138146508j)]], dtype=complex), np.array([[0.9999875000260416, -0.004999979166692708j], [-0.004999979166692708j, 0.9999875000260416]], dtype=complex)]), [0, 1, 2])
 
 try:

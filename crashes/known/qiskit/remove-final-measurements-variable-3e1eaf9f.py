@@ -1,19 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: CircuitError: "'Var(UUID('51a8b536-5a33-45e5-9c81-cbf85aecf8a2'), Uint(1), name='var')' is not…
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: QuantumCircuit.remove_final_measurements raises CircuitError on an empty circuit, with a classical variable ('Var(Uint(1), name='var')' is not present in this circuit)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.classical import expr, types
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 var = circuit.add_var('var', expr.lift(0, types.Uint(1)))
 
 try:

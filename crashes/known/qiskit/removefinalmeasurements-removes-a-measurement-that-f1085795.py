@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# invalid-output: a measurement that a later operation reads is removed: 0 of 1 are left
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: RemoveFinalMeasurements gives invalid output for [measure; if], with a bit that is written and read (a measurement that a later operation reads is removed)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
-from qiskit.circuit import Clbit, ControlFlowOp, Store, SwitchCaseOp
+from qiskit.circuit import ControlFlowOp, Store, SwitchCaseOp
 from qiskit.circuit.classical import expr
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import RemoveFinalMeasurements
-
 
 def main():
     qr = QuantumRegister(1, 'q1')
@@ -26,39 +19,9 @@ def main():
 
     compiled = PassManager([RemoveFinalMeasurements()]).run(circuit)
 
-    problems = [problem for problem in malformed(compiled) or final_measurement_problems(compiled, circuit) if problem.startswith('a measurement that a later operation reads is removed')]
+    problems = [problem for problem in final_measurement_problems(compiled, circuit) if problem.startswith('a measurement that a later operation reads is removed')]
     print(*problems or ["the output conforms"], sep="\n")
     sys.exit(1 if problems else 0)
-
-
-def malformed(circuit):
-    """Control flow and stores that do not fit the circuit, and operations that Qiskit cannot hand out."""
-    found = []
-    for item in circuit.data[:]:
-        if item.is_standard_gate():
-            continue
-        try:
-            op, values = (item.operation, [])
-        except NotImplementedError as error:
-            found.append(f'an operation cannot be read: {item.name} raises {error!r}')
-            continue
-        if isinstance(op, Store):
-            values = [op.lvalue, op.rvalue]
-        elif isinstance(op, ControlFlowOp):
-            value = op.target if isinstance(op, SwitchCaseOp) else getattr(op, 'condition', None)
-            values = [] if value is None else [expr.lift(value[0] if isinstance(value, tuple) else value)]
-            for block in op.blocks:
-                if (block.num_qubits, block.num_clbits) != (len(item.qubits), len(item.clbits)):
-                    found.append(f'a block does not fit its operands: {op.name}')
-                values += block.iter_captured_vars()
-                found += malformed(block)
-        for variable in (variable for value in values for variable in expr.iter_vars(value)):
-            held = variable.var
-            bits = [held] if isinstance(held, Clbit) else held if isinstance(held, ClassicalRegister) else None
-            if not (circuit.has_var(variable) if bits is None else set(bits) <= set(circuit.clbits)):
-                found.append(f'undeclared classical value: in {item.name}')
-    return found
-
 
 def by_qubit(circuit, items):
     """What happens on each qubit. The order across qubits is free."""
@@ -77,7 +40,6 @@ def by_qubit(circuit, items):
             rows[qubit].append(row)
     return list(rows.values())
 
-
 def split_off_final(circuit, names):
     """The other instructions, and those of these names that nothing else follows on their qubits."""
     others, final, busy = ([], [], set())
@@ -89,7 +51,6 @@ def split_off_final(circuit, names):
             busy.update(item.qubits)
     return (others[::-1], final[::-1])
 
-
 def changed_besides_final(compiled, circuit, names):
     before, after = (by_qubit(one, split_off_final(one, names)[0]) for one in (circuit, compiled))
     if len(before) != len(after):
@@ -99,24 +60,20 @@ def changed_besides_final(compiled, circuit, names):
         problems.append(f'the global phase is changed: {circuit.global_phase} became {compiled.global_phase}')
     return problems
 
-
 def bits_in(value):
     """The bits of a condition or another classical value."""
     lifted = [] if value is None else [expr.lift(value[0] if isinstance(value, tuple) else value)]
     held = [variable.var for one in lifted for variable in expr.iter_vars(one)]
     return {bit for one in held for bit in (one if isinstance(one, ClassicalRegister) else [one])}
 
-
 def bits_read_by(op):
     if isinstance(op, Store):
         return bits_in(op.rvalue)
     return bits_in(op.target if isinstance(op, SwitchCaseOp) else getattr(op, 'condition', None))
 
-
 def bits_used_by(item):
     op = item.operation
     return {*item.clbits, *bits_read_by(op), *bits_in(op.lvalue if isinstance(op, Store) else None)}
-
 
 def needed_measurements(circuit):
     """How many measurements give a result that a later condition or store reads."""
@@ -128,11 +85,9 @@ def needed_measurements(circuit):
         unread.update(item.clbits if item.name == 'measure' else ())
     return count
 
-
 def needed_measurement_lost(compiled, circuit):
     before, after = (needed_measurements(circuit), needed_measurements(compiled))
     return [f'a measurement that a later operation reads is removed: {after} of {before} are left'] * (after < before)
-
 
 def measurement_left(compiled):
     """A measurement whose bit another operation uses need not count as final."""
@@ -142,7 +97,6 @@ def measurement_left(compiled):
     if not left and (not any((item.name == 'measure' for item in final))):
         left = [item for item in final if item.qubits]
     return [f'a final operation is left: {item.name}' for item in left]
-
 
 def wrong_bits_removed(compiled, circuit):
     """The bits that became idle go, and so do their registers, unless a register has a bit that is still in use."""
@@ -155,9 +109,7 @@ def wrong_bits_removed(compiled, circuit):
         return []
     return [f'the wrong bits are removed: {len(compiled.clbits)} are left, where {len(expected)} are documented']
 
-
 def final_measurement_problems(compiled, circuit):
     return changed_besides_final(compiled, circuit, ['measure', 'barrier']) or needed_measurement_lost(compiled, circuit) or measurement_left(compiled) or wrong_bits_removed(compiled, circuit)
-
 
 main()

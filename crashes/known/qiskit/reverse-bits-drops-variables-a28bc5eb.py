@@ -1,56 +1,22 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# invalid-output: undeclared classical value: in store
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: QuantumCircuit.reverse_bits gives invalid output for an empty circuit, with a classical variable (undeclared classical value)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import QuantumCircuit, QuantumRegister
 from qiskit.circuit import ClassicalRegister, Clbit, ControlFlowOp, Store, SwitchCaseOp
 from qiskit.circuit.classical import expr
 
-
-def main():
-    qr = QuantumRegister(1, 'anc')
-    circuit = QuantumCircuit(qr)
-    var = circuit.add_var('var', False)
-    bits = [None]
-
-    compiled = circuit.reverse_bits().reverse_bits()
-    initial, final = placement(compiled, 1)
-    final_bits = bits_by_position(compiled, bits)
-
-    problems = [problem for problem in malformed(compiled) if problem.startswith('undeclared classical value')]
-    print(*problems or ["the output conforms"], sep="\n")
-    sys.exit(1 if problems else 0)
-
-
-def placement(compiled, width, *layouts):
-    """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
-    starts = ends = list(range(width))
-    for layout in layouts:
-        if layout is not None:
-            initial, final = (layout.initial_index_layout(), layout.final_index_layout())
-            starts, ends = ([initial[index] for index in starts], [final[index] for index in ends])
-    qubits = compiled.qubits
-    return ([qubits[index] for index in starts], [qubits[index] for index in ends])
-
-
-def bits_by_position(compiled, bits):
-    clbits = iter(compiled.clbits)
-    return [None if bit is None else next(clbits, None) for bit in bits]
-
-
 def malformed(circuit):
-    """Control flow and stores that do not fit the circuit. It raises where Qiskit cannot hand out an operation."""
+    """Control flow and stores that do not fit the circuit, and operations that Qiskit cannot hand out."""
     found = []
     for item in circuit.data[:]:
         if item.is_standard_gate():
             continue
-        op, values = (item.operation, [])
+        try:
+            op, values = (item.operation, [])
+        except NotImplementedError as error:
+            found.append(f'an operation cannot be read: {item.name} raises {error!r}')
+            continue
         if isinstance(op, Store):
             values = [op.lvalue, op.rvalue]
         elif isinstance(op, ControlFlowOp):
@@ -68,5 +34,12 @@ def malformed(circuit):
                 found.append(f'undeclared classical value: in {item.name}')
     return found
 
+qr = QuantumRegister(1, 'anc')
+circuit = QuantumCircuit(qr)
+var = circuit.add_var('var', False)
 
-main()
+compiled = circuit.reverse_bits().reverse_bits()
+
+problems = [problem for problem in malformed(compiled) if problem.startswith('undeclared classical value')]
+print(*problems or ["the output conforms"], sep="\n")
+sys.exit(1 if problems else 0)

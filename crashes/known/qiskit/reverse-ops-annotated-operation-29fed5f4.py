@@ -1,19 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: AttributeError: 'AnnotatedOperation' object has no attribute 'reverse_ops'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: QuantumCircuit.reverse_ops raises AttributeError on [controlled h] (AnnotatedOperation' object has no attribute 'reverse_ops)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import HGate
 
-
-qr = QuantumRegister(3, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(3)
 circuit.append(HGate().control(2, annotated=True), [1, 0, 2])
 
 try:

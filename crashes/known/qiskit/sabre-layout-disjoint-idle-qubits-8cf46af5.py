@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: PanicException: index out of bounds: the len is 2 but the index is 2
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: SabreLayout panics on [cx] (index out of bounds: the len is 2 but the index is 2)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.transpiler import CouplingMap, PassManager
 from qiskit.transpiler.passes import SabreLayout
 
-
-qr = QuantumRegister(3, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(3)
 circuit.cx(1, 2)
 
 sys.excepthook = sys.__excepthook__  # a panic may be printed through it on its way up

@@ -1,17 +1,11 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: DAGCircuitError: 'already present in the circuit'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: SabreLayout raises DAGCircuitError on [measure; x], with a classical variable and layout_method=sabre (already present in the circuit)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister, transpile
 from qiskit.circuit.classical import expr, types
 from qiskit.transpiler import CouplingMap
-
 
 qr = QuantumRegister(3, 'q')
 cr = ClassicalRegister(1, 'flag')

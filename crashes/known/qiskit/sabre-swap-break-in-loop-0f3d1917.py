@@ -1,244 +1,58 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# miscompile: the output differs from the input
-
-import operator
-import sys
-import traceback
-
+# Qiskit 2.6.3: SabreSwap changes the meaning of [for loop {cx; break}], after TrivialLayout
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-import numpy as np
-from qiskit import QuantumCircuit, QuantumRegister
-from qiskit.circuit import Barrier, BreakLoopOp, CASE_DEFAULT, ClassicalRegister, Clbit, ContinueLoopOp, ControlFlowOp, Delay, ForLoopOp, Gate, IfElseOp, Instruction, Measure, Reset, Store, SwitchCaseOp, WhileLoopOp
-from qiskit.circuit.classical import expr, types
-from qiskit.quantum_info import Operator
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import ClassicalRegister, QuantumCircuit
+from qiskit.quantum_info import Statevector
 from qiskit.transpiler import CouplingMap, PassManager
 from qiskit.transpiler.passes import ApplyLayout, EnlargeWithAncilla, FullAncillaAllocation, SabreSwap, TrivialLayout
 
+def run_once(circuit):
+    """The bits after one shot."""
+    state, bits, todo = (Statevector.from_label('0' * circuit.num_qubits), dict.fromkeys(circuit.clbits, 0), [*circuit])
+    while todo:
+        if isinstance((item := todo.pop(0)), str):
+            continue
+        op, qubits, clbits = (item.operation, item.qubits, item.clbits)
+        blocks = [[*circuit.copy_empty_like().compose(one, qubits, clbits)] for one in getattr(op, 'blocks', ())]
+        if op.name == 'if_else':
+            read = op.condition[0] if hasattr(op.condition[0], 'size') else op.condition[:1]
+            holds = sum((bits[bit] << place for place, bit in enumerate(read))) == op.condition[1]
+            todo[:0] = [*blocks, []][not holds]
+        elif op.name == 'for_loop':
+            todo[:0] = [*blocks[0], 'continue_loop'] * len(op.params[0]) + ['break_loop']
+        elif op.name in ('break_loop', 'continue_loop'):
+            del todo[:todo.index(op.name)]
+        elif op.name == 'measure':
+            outcome, state = state.measure([circuit.qubits.index(qubits[0])])
+            bits[clbits[0]] = int(outcome)
+        else:
+            state = state.evolve(op, [circuit.qubits.index(qubit) for qubit in qubits])
+    return bits
 
-def main():
-    qr = QuantumRegister(3, 'q')
-    circuit = QuantumCircuit(qr)
-    with circuit.for_loop(range(1)):
-        circuit.cx(2, 0)
-        circuit.break_loop()
-    qubits = list(circuit.qubits)
-    bits = list(circuit.clbits)
+circuit = QuantumCircuit(3)
+with circuit.for_loop(range(1)):
+    circuit.cx(2, 0)
+    circuit.break_loop()
+qubits = list(circuit.qubits)
 
-    edges = [(0, 1), (1, 2), (1, 0), (2, 1)]
-    coupling_map = CouplingMap(edges)
-    compiled = PassManager([
-        TrivialLayout(coupling_map), FullAncillaAllocation(coupling_map), EnlargeWithAncilla(), ApplyLayout(),
-        SabreSwap(coupling_map, seed=0, trials=1),
-    ]).run(circuit)
-    initial, final = placement(compiled, 3, compiled.layout)
+edges = [(0, 1), (1, 2), (1, 0), (2, 1)]
+coupling_map = CouplingMap(edges)
+compiled = PassManager([
+    TrivialLayout(coupling_map), FullAncillaAllocation(coupling_map), EnlargeWithAncilla(), ApplyLayout(),
+    SabreSwap(coupling_map, seed=0, trials=1),
+]).run(circuit)
+initial = [compiled.qubits[index] for index in compiled.layout.initial_index_layout(True)]
+final = [compiled.qubits[index] for index in compiled.layout.final_index_layout()]
 
-    state = product_state('111')
-    wires = list(dict.fromkeys([*initial, *final, *wires_of(compiled)]))
-    expected = states_by_result(simulate(circuit, qubits, state), bits, list(qubits), qubits)
-    actual = states_by_result(simulate(compiled, wires, on_wires(state, wires)), bits, wires, final)
-    distance = difference_by_result(expected, actual)
-    print(f"distance: {distance:.3g}")
-    sys.exit(1 if distance > 0.01 else 0)
+def outcomes(circuit, start, end):
+    whole = circuit.copy_empty_like()
+    whole.x(start[0])
+    whole.data = [*whole.data, *circuit.data]
+    whole.add_register(read := ClassicalRegister(1, 'read'))
+    whole.measure([end[0]], read)
+    return {''.join(str(shot[bit]) for bit in read) for shot in map(run_once, [whole] * 20)}
 
-
-def placement(compiled, width, *layouts):
-    """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
-    starts = ends = list(range(width))
-    for layout in layouts:
-        if layout is not None:
-            initial, final = (layout.initial_index_layout(), layout.final_index_layout())
-            starts, ends = ([initial[index] for index in starts], [final[index] for index in ends])
-    qubits = compiled.qubits
-    return ([qubits[index] for index in starts], [qubits[index] for index in ends])
-
-
-def product_state(letters):
-    """One axis for each qubit; r and l are the eigenstates of Y."""
-    states = {'0': [1, 0], '1': [0, 1], '+': [1, 1], '-': [1, -1], 'r': [1, 1j], 'l': [1, -1j]}
-    state = np.ones((), dtype=complex)
-    for letter in letters:
-        state = np.multiply.outer(state, np.array(states[letter]))
-    return state / np.linalg.norm(state)
-
-
-def states_by_result(branches, result_bits, wires, own):
-    """For each value of the bits, the unnormalised density matrix left on the qubits `own`, with the others in |0>."""
-    order = [wires.index(wire) for wire in [*(wire for wire in wires if wire not in own), *own]]
-    found = {}
-    for values, state in branches:
-        result = ''.join((str(int(values.get(bit, 0))) for bit in result_bits))
-        vector = state.transpose(order).ravel()[:2 ** len(own)]
-        found[result] = found.get(result, 0) + np.outer(vector, vector.conj())
-    return found
-
-
-def difference_by_result(expected, actual):
-    """Prints each result's probability on both sides, and sums how far they differ."""
-    total = 0.0
-    for result in sorted({*expected, *actual}):
-        before, after = (np.atleast_2d(side.get(result, 0)) for side in (expected, actual))
-        gap = float(np.linalg.norm(before - after))
-        chances = f'probability {np.trace(before).real:.4f} before, {np.trace(after).real:.4f} after'
-        print(f"bits {result or '(none)'}: {chances}; difference {gap:.3g}")
-        total += gap
-    return total
-
-
-CLASSICAL_OPERATORS = {'BIT_NOT': operator.invert, 'LOGIC_NOT': operator.not_, 'BIT_AND': operator.and_, 'LOGIC_AND': operator.and_, 'BIT_OR': operator.or_, 'LOGIC_OR': operator.or_, 'BIT_XOR': operator.xor, 'EQUAL': operator.eq, 'NOT_EQUAL': operator.ne, 'LESS': operator.lt, 'LESS_EQUAL': operator.le, 'GREATER': operator.gt, 'GREATER_EQUAL': operator.ge, 'SHIFT_LEFT': operator.lshift, 'SHIFT_RIGHT': operator.rshift, 'ADD': operator.add, 'SUB': operator.sub, 'MUL': operator.mul}
-
-
-def cells(location, places):
-    """The keys under which the bits of a clbit, register or variable are kept."""
-    if isinstance(location, expr.Index):
-        return [cells(location.target, places)[location.index.value]]
-    if isinstance(location.var, (Clbit, ClassicalRegister)):
-        return [places[bit] for bit in ([location.var] if isinstance(location.var, Clbit) else location.var)]
-    return [(location, k) for k in range(getattr(location.type, 'width', 1))]
-
-
-def evaluate(node, places, values):
-    if isinstance(node, expr.Var):
-        return sum((values.get(key, 0) << k for k, key in enumerate(cells(node, places))))
-    if isinstance(node, expr.Value):
-        return int(node.value)
-    if isinstance(node, expr.Index):
-        return evaluate(node.target, places, values) >> evaluate(node.index, places, values) & 1
-    children = [node.left, node.right] if isinstance(node, expr.Binary) else [node.operand]
-    args = [evaluate(child, places, values) for child in children]
-    if isinstance(node, expr.Cast):
-        result = bool(args[0]) if node.type == types.Bool() else args[0]
-    else:
-        result = CLASSICAL_OPERATORS[node.op.name](*args)
-    return result % 2 ** getattr(node.type, 'width', 1)
-
-
-WITH_BLOCKS = frozenset({'if_else', 'switch_case', 'for_loop', 'while_loop', 'box'})
-
-
-def full_copy(circuit):
-    """Qiskit's own copy shares the gates inside control flow with the original, so binding one could change both."""
-    if WITH_BLOCKS.isdisjoint(circuit.count_ops()):
-        return circuit.copy()
-    result = circuit.copy_empty_like()
-    for item in circuit.copy().data[:]:
-        if item.is_control_flow() and isinstance(item.operation, ControlFlowOp):
-            blocks = [full_copy(block) for block in item.operation.blocks]
-            item = item.replace(operation=item.operation.replace_blocks(blocks))
-        result._append(item)
-    return result
-
-
-def bind(circuit, values):
-    known = {item: values[item.name] for item in circuit.parameters if item.name in values}
-    return full_copy(circuit).assign_parameters(known)
-
-
-def rounds(loop):
-    values, variable, body = loop.params
-    return [body if variable is None else bind(body, {variable.name: value}) for value in values]
-
-
-def apply(matrix, axes, state):
-    """Applies a gate whose most significant qubit is axes[0]."""
-    count = len(axes)
-    gate = np.asarray(matrix).reshape((2,) * (2 * count))
-    return np.moveaxis(np.tensordot(gate, state, (list(range(count, 2 * count)), list(axes))), range(count), axes)
-
-
-def outcomes(axis, state, reset=False):
-    """Each possible result of measuring one qubit, with the unnormalised state that it leaves."""
-    results = []
-    for outcome in (0, 1):
-        projector = np.zeros((2, 2))
-        projector[0 if reset else outcome, outcome] = 1
-        part = apply(projector, [axis], state)
-        if np.linalg.norm(part) > 1e-05:
-            results.append((outcome, part))
-    return results
-
-
-def execute(item, places, values, state):
-    op = item.operation
-    operands = [places.get(wire) for wire in item.qubits + item.clbits]
-
-    def enter(block, values, state):
-        return follow(block, {**places, **dict(zip([*block.qubits, *block.clbits], operands))}, values, state)
-
-    def holds(values):
-        if isinstance(op.condition, tuple):
-            return evaluate(expr.lift(op.condition[0]), places, values) == op.condition[1]
-        return bool(evaluate(op.condition, places, values))
-    if isinstance(op, (ForLoopOp, WhileLoopOp)):
-        running, done = ([(values, state, None)], [])
-        for body in rounds(op) if isinstance(op, ForLoopOp) else op.blocks * 200:
-            if isinstance(op, WhileLoopOp):
-                done += [branch for branch in running if not holds(branch[0])]
-                running = [branch for branch in running if holds(branch[0])]
-            running = [new for old in running for new in enter(body, *old[:2])]
-            done += [branch for branch in running if branch[2] == 'break_loop']
-            running = [branch for branch in running if branch[2] != 'break_loop']
-        return [(*branch[:2], None) for branch in done + (running if isinstance(op, ForLoopOp) else [])]
-    if getattr(op, 'condition', None) is not None and (not holds(values)):
-        has_else = isinstance(op, IfElseOp) and len(op.blocks) > 1
-        return enter(op.blocks[1], values, state) if has_else else [(values, state, None)]
-    if isinstance(op, SwitchCaseOp):
-        block = op.cases().get(evaluate(expr.lift(op.target), places, values), op.cases().get(CASE_DEFAULT))
-        return [(values, state, None)] if block is None else enter(block, values, state)
-    if isinstance(op, ControlFlowOp):
-        return enter(op.blocks[0], values, state)
-    if isinstance(op, (BreakLoopOp, ContinueLoopOp)):
-        return [(values, state, op.name)]
-    if isinstance(op, Store):
-        value = evaluate(op.rvalue, places, values)
-        return [({**values, **{key: value >> k & 1 for k, key in enumerate(cells(op.lvalue, places))}}, state, None)]
-    if isinstance(op, Measure):
-        return [({**values, operands[1]: outcome}, part, None) for outcome, part in outcomes(operands[0], state)]
-    if isinstance(op, Reset):
-        return [(values, part, None) for _, part in outcomes(operands[0], state, reset=True)]
-    if isinstance(op, (Barrier, Delay)):
-        return [(values, state, None)]
-    if isinstance(op, Instruction) and (not isinstance(op, Gate)):
-        return enter(op.definition, values, state)
-    return [(values, apply(Operator(op).data, operands[::-1], state), None)]
-
-
-def follow(circuit, places, values, state):
-    """Branches as (values, state, jump), where the jump is the name of a pending break or continue."""
-    branches = [(values, np.exp(1j * float(circuit.global_phase)) * state, None)]
-    for item in circuit.data[:]:
-        jumped = [branch for branch in branches if branch[2]]
-        branches = jumped + [new for old in branches if not old[2] for new in execute(item, places, *old[:2])]
-    return branches
-
-
-def simulate(circuit, wires, state):
-    """Every branch of the circuit, as the values of its bits and its unnormalised state."""
-    places = {wire: axis for axis, wire in enumerate(wires)}
-    places.update({bit: bit for bit in circuit.clbits})
-    return [(values, state) for values, state, _ in follow(circuit, places, {}, state)]
-
-
-def on_wires(state, wires):
-    """The state on the first wires, and |0> on the rest."""
-    for _ in wires[state.ndim:]:
-        state = np.multiply.outer(state, [1, 0])
-    return state
-
-
-def wires_of(circuit):
-    used = set()
-    for item in circuit.data[:]:
-        if item.is_standard_gate():
-            used.update(item.qubits)
-        elif isinstance(item.operation, ControlFlowOp):
-            for block in item.operation.blocks:
-                used.update((item.qubits[block.find_bit(qubit).index] for qubit in wires_of(block)))
-        elif not isinstance(item.operation, (Barrier, Delay, BreakLoopOp, ContinueLoopOp)):
-            used.update(item.qubits)
-    return [qubit for qubit in circuit.qubits if qubit in used]
-
-
-main()
+expected, actual = sorted(outcomes(circuit, qubits, qubits)), sorted(outcomes(compiled, initial, final))
+print(f"expected: {expected}\nactual:   {actual}")
+sys.exit(0 if actual == expected else 1)

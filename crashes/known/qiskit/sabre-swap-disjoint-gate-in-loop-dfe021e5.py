@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: PanicException: called `Option::unwrap()` on a `None` value
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: SabreSwap panics on [for loop {cx; x}], after TrivialLayout (called `Option::unwrap()` on a `None` value)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.transpiler import CouplingMap, PassManager
 from qiskit.transpiler.passes import ApplyLayout, EnlargeWithAncilla, FullAncillaAllocation, SabreSwap, TrivialLayout
 
-
-qr = QuantumRegister(3, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(3)
 with circuit.for_loop(range(1)):
     circuit.cx(0, 1)
     circuit.x(2)

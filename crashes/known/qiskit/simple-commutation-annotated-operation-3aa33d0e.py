@@ -1,22 +1,15 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: AttributeError: 'AnnotatedOperation' object has no attribute 'base_class'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: Optimize1qGatesSimpleCommutation raises AttributeError on [x; inverse x; x] (AnnotatedOperation' object has no attribute 'base_class)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit import AnnotatedOperation, InverseModifier
 from qiskit.circuit.library import XGate
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import Optimize1qGatesSimpleCommutation
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.x(0)
 circuit.append(AnnotatedOperation(XGate(), [InverseModifier()]), [0])
 circuit.x(0)

@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: AttributeError: 'NoneType' object has no attribute 'global_phase'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: Optimize1qGatesDecomposition raises AttributeError on [x] (NoneType' object has no attribute 'global_phase)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import Optimize1qGatesSimpleCommutation
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.x(0)
 
 try:

@@ -1,24 +1,17 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: TypeError: 'Delay' object is not an instance of 'ndarray'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: SolovayKitaev raises TypeError on [delay] (Delay' object is not an instance of 'ndarray)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import SolovayKitaev
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.delay(20000, 0, unit='ps')
 
 try:
-    compiled = PassManager([SolovayKitaev(recursion_degree=3)]).run(circuit)
+    compiled = PassManager([SolovayKitaev(recursion_degree=4)]).run(circuit)
 except Exception as error:
     traceback.print_exc()
     if type(error).__name__ == 'TypeError' and 'object is not an instance of' in str(error):

@@ -1,21 +1,14 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: ValueError: max() arg is an empty sequence
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: CollectCliffords raises ValueError on [global phase], with split_layers=True and matrix_based=True (max() arg is an empty sequence)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import GlobalPhaseGate
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import CollectCliffords
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 circuit.append(GlobalPhaseGate(0.0), [])
 
 try:

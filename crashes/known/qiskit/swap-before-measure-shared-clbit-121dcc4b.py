@@ -1,21 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: ValueError: tuple.index(x): x not in tuple
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: OptimizeSwapBeforeMeasure raises ValueError on [swap; measure twice], with a bit that is written twice (tuple.index(x): x not in tuple)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import OptimizeSwapBeforeMeasure
 
-
-qr = QuantumRegister(3, 'q')
-cr = ClassicalRegister(1, 'c')
-circuit = QuantumCircuit(qr, cr)
+circuit = QuantumCircuit(3, 1)
 circuit.swap(1, 0)
 circuit.measure(1, 0)
 circuit.measure(2, 0)

@@ -1,23 +1,16 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: TranspilerError: 'HighLevelSynthesis is unable to synthesize "u"'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: HighLevelSynthesis raises TranspilerError on [clifford], with translation_method=synthesis (HighLevelSynthesis is unable to synthesize "u")
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister, transpile
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit, transpile
 from qiskit.quantum_info import Clifford
-
 
 tableau = QuantumCircuit(2)
 tableau.h(1)
 tableau.swap(1, 0)
 tableau.cz(1, 0)
-qr = QuantumRegister(2, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(2)
 circuit.append(Clifford(tableau), [1, 0])
 
 try:

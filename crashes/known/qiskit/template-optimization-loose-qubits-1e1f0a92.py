@@ -1,19 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: ValueError: <Qubit uid=62> is not in list
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: TemplateOptimization raises ValueError on [s; z], with a bit or qubit outside any register and template_list=clifford (<Qubit uid=62> is not in list)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import QuantumCircuit
 from qiskit.circuit import Qubit
 from qiskit.circuit.library import clifford_2_1, clifford_2_2, clifford_2_3, clifford_2_4, clifford_3_1, clifford_4_2
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import TemplateOptimization
-
 
 qr = [Qubit() for _ in range(1)]
 circuit = QuantumCircuit(qr)

@@ -1,15 +1,9 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: CircuitError: 'Could not locate provided bit: <Clbit register=(1, "c"), index=0>. Has it been …
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: QuantumCircuit.draw raises CircuitError on [if {measure}] (Could not locate provided bit: <Clbit register=(1, "c"), index=0>)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
-
 
 qr = QuantumRegister(1, 'q')
 cr = ClassicalRegister(1, 'cr0')

@@ -1,19 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: ValueError: min() arg is an empty sequence
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: QuantumCircuit.draw raises ValueError on [controlled controlled global phase] (min() arg is an empty sequence)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.circuit.library import GlobalPhaseGate
 
-
-qr = QuantumRegister(2, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(2)
 circuit.append(GlobalPhaseGate(0.0).control(1, annotated=False).control(1, annotated=False), [0, 1])
 
 try:

@@ -1,39 +1,15 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: TranspilerError: 'The input circuit circuit-46 is not scheduled. Call one of scheduling passes…
-
-import itertools
-import sys
-import traceback
-
+# Qiskit 2.6.3: ConstrainedReschedule raises TranspilerError on [delay] (The input circuit circuit is not scheduled)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import itertools
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import qiskit.circuit
 from qiskit import QuantumCircuit, QuantumRegister, transpile
 from qiskit.circuit.library import get_standard_gate_name_mapping
 from qiskit.transpiler import InstructionProperties, Target
 
-
-def main():
-    qr = QuantumRegister(1, 'qr')
-    circuit = QuantumCircuit(qr)
-    circuit.delay(333, 0, unit='dt')
-
-    try:
-        basis = ['ecr']
-        target = make_target(1, basis, pulse_alignment=4, acquire_alignment=8)
-        compiled = transpile(circuit, optimization_level=0, target=target, seed_transpiler=0)
-    except Exception as error:
-        traceback.print_exc()
-        if type(error).__name__ == 'TranspilerError' and 'is not scheduled. Call one of' in str(error):
-            sys.exit(1)
-        sys.exit(2)
-    print("no error")
-
-
 STANDARD_GATES = get_standard_gate_name_mapping()
-
 
 def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_angles=None, errors=(), durations=(), **timing):
     """Error rates and durations (in dt) are dealt out in turn, and so are the two-qubit gates if each edge has one."""
@@ -60,5 +36,17 @@ def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_an
             target.add_instruction(getattr(qiskit.circuit, name.title().replace('_', '') + 'Op'), name=name)
     return target
 
+qr = QuantumRegister(1, 'qr')
+circuit = QuantumCircuit(qr)
+circuit.delay(333, 0, unit='dt')
 
-main()
+try:
+    basis = ['ecr']
+    target = make_target(1, basis, pulse_alignment=4, acquire_alignment=8)
+    compiled = transpile(circuit, optimization_level=0, target=target, seed_transpiler=0)
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'TranspilerError' and 'is not scheduled. Call one of' in str(error):
+        sys.exit(1)
+    sys.exit(2)
+print("no error")

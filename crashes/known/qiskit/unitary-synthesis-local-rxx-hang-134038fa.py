@@ -1,15 +1,10 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# hang: no result after 30 CPU seconds
-
+# Qiskit 2.6.3: UnitarySynthesis does not finish on [cx], with translation_method=synthesis
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import itertools
 import signal
 import subprocess
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 
 if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be interrupted
     try:
@@ -20,27 +15,11 @@ if sys.argv[1:] != ["--child"]:  # a parent watches, since native code cannot be
     sys.exit(1 if status == -signal.SIGPROF else 0 if status == 0 else 2)
 
 import qiskit.circuit
-from qiskit import QuantumCircuit, QuantumRegister, transpile
+from qiskit import QuantumCircuit, transpile
 from qiskit.circuit.library import get_standard_gate_name_mapping
 from qiskit.transpiler import InstructionProperties, Target
 
-
-def main():
-    signal.setitimer(signal.ITIMER_PROF, 30)
-
-    qr = QuantumRegister(2, 'q')
-    circuit = QuantumCircuit(qr)
-    circuit.cx(1, 0)
-
-    basis = ['rz', 'sx', 'rxx', 'cx']
-    edges = [(0, 1), (1, 0)]
-    target = make_target(2, basis, edges, one_gate_per_edge=True, fixed_angles={'rxx': 3.141592653589793})
-    compiled = transpile(circuit, optimization_level=0, target=target, seed_transpiler=0, translation_method='synthesis')
-    initial, final = placement(compiled, 2, compiled.layout)
-
-
 STANDARD_GATES = get_standard_gate_name_mapping()
-
 
 def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_angles=None, errors=(), durations=(), **timing):
     """Error rates and durations (in dt) are dealt out in turn, and so are the two-qubit gates if each edge has one."""
@@ -67,16 +46,25 @@ def make_target(num_qubits, basis, edges=None, one_gate_per_edge=False, fixed_an
             target.add_instruction(getattr(qiskit.circuit, name.title().replace('_', '') + 'Op'), name=name)
     return target
 
-
 def placement(compiled, width, *layouts):
     """The qubits on which each input qubit starts and ends, after compilations that reported these layouts."""
     starts = ends = list(range(width))
     for layout in layouts:
         if layout is not None:
-            initial, final = (layout.initial_index_layout(), layout.final_index_layout())
-            starts, ends = ([initial[index] for index in starts], [final[index] for index in ends])
+            initial = layout.initial_index_layout()
+            final = initial if layout.final_layout is None else layout.final_index_layout()
+            starts = [initial[index] for index in starts if index < len(initial)]
+            ends = [final[index] for index in ends if index < len(final)]
     qubits, count = (compiled.qubits, compiled.num_qubits)
     return ([qubits[index] for index in starts if index < count], [qubits[index] for index in ends if index < count])
 
+signal.setitimer(signal.ITIMER_PROF, 30)
 
-main()
+circuit = QuantumCircuit(2)
+circuit.cx(1, 0)
+
+basis = ['rz', 'sx', 'rxx', 'cx']
+edges = [(0, 1), (1, 0)]
+target = make_target(2, basis, edges, one_gate_per_edge=True, fixed_angles={'rxx': 3.141592653589793})
+compiled = transpile(circuit, optimization_level=0, target=target, seed_transpiler=0, translation_method='synthesis')
+initial, final = placement(compiled, 2, compiled.layout)

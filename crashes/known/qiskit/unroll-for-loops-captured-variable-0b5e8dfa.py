@@ -1,17 +1,11 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: DAGCircuitError: 'already present in the circuit'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: UnrollForLoops raises DAGCircuitError on [for loop {store}], with a bit that is written twice and a classical variable (already present in the circuit)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import UnrollForLoops
-
 
 qr = QuantumRegister(1, 'q')
 cr = ClassicalRegister(1, 'c')

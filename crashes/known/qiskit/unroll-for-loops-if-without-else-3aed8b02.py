@@ -1,17 +1,11 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# crash: AttributeError: 'NoneType' object has no attribute 'data'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: UnrollForLoops raises AttributeError on [for loop {if}] (NoneType' object has no attribute 'data)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from qiskit import ClassicalRegister, QuantumCircuit, QuantumRegister
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import UnrollForLoops
-
 
 qr = QuantumRegister(1, 'q')
 cr = ClassicalRegister(1, 'c')

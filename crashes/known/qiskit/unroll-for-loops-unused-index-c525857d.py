@@ -1,20 +1,13 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# unexpected-refusal: CircuitError: 'Cannot bind parameters (_loop_i_0) not present in the circuit.'
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: UnrollForLoops raises CircuitError on [for loop {for loop {symbolic rz}}], with a loop variable (Cannot bind parameters (_loop_i_0) not present in the circuit)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
-from qiskit import QuantumCircuit, QuantumRegister
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from qiskit import QuantumCircuit
 from qiskit.transpiler import PassManager
 from qiskit.transpiler.passes import UnrollForLoops
 
-
-qr = QuantumRegister(1, 'q')
-circuit = QuantumCircuit(qr)
+circuit = QuantumCircuit(1)
 with circuit.for_loop(range(1)) as index:
     with circuit.for_loop(()):
         circuit.rz(index, 0)

@@ -1,34 +1,12 @@
-#!/usr/bin/env python3
-# Seen with Qiskit 2.6.3.
-# global-phase: the output has an extra global phase of 1π
-
-import sys
-import traceback
-
+# Qiskit 2.6.3: TwoQubitWeylDecomposition changes the global phase of [swap]
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
-from qiskit import QuantumCircuit, QuantumRegister
+from qiskit import QuantumCircuit
 from qiskit.circuit import Gate
 from qiskit.quantum_info import Operator
 from qiskit.synthesis import TwoQubitWeylDecomposition
-
-
-def main():
-    qr = QuantumRegister(2, 'q')
-    circuit = QuantumCircuit(qr)
-    circuit.swap(0, 1)
-
-    compiled = resynthesise(circuit, lambda run: TwoQubitWeylDecomposition(Operator(run).data).circuit(), range(2, 3))
-
-    expected = Operator(circuit).data
-    actual = Operator.from_circuit(compiled).data
-    print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
-    distance = np.linalg.norm(actual - expected, 2)  # global phase included
-    print(f"distance: {distance:.3g}")
-    sys.exit(1 if distance > 0.01 else 0)
-
 
 def resynthesise(circuit, synthesise, widths, names=()):
     """Replaces each run of gates that spans so many qubits, and has only these names, by `synthesise(run)`."""
@@ -51,5 +29,11 @@ def resynthesise(circuit, synthesise, widths, names=()):
             result.append(item)
     return result
 
+circuit = QuantumCircuit(2)
+circuit.swap(0, 1)
 
-main()
+compiled = resynthesise(circuit, lambda run: TwoQubitWeylDecomposition(Operator(run).data).circuit(), range(2, 3))
+
+expected, actual = Operator(circuit).data, Operator.from_circuit(compiled).data
+print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)

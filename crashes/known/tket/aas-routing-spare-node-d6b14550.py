@@ -1,18 +1,12 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: Circuit does not contain unit with id: node[4]
-
-import sys
-import traceback
-
+# TKET 2.18.5: AASRouting raises RuntimeError on [cx] (Circuit does not contain unit with id: node[4])
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.architecture import Architecture
 from pytket.circuit import Circuit
 from pytket.passes import AASRouting
 from pytket.predicates import CompilationUnit
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 4)

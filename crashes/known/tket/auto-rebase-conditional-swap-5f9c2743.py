@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: Cannot add conditions to an implicit wireswap
-
-import sys
-import traceback
-
+# TKET 2.18.5: AutoRebase raises RuntimeError on [if {fsim}], with allow_swaps=True (Cannot add conditions to an implicit wireswap)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Circuit, OpType
 from pytket.passes import AutoRebase
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 2)

@@ -1,17 +1,11 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# unexpected-refusal: RuntimeError: Cannot decompose TK2(0, alpha, 0)
-
-import sys
-import traceback
-
+# TKET 2.18.5: AutoRebase raises RuntimeError on [symbolic tk2], with gateset=('Rx', 'Rz', 'ZZMax') (Cannot decompose TK2(0, alpha, 0))
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import sympy
 from pytket.circuit import Circuit, OpType
 from pytket.passes import AutoRebase
-
 
 alpha = sympy.Symbol('alpha')
 circuit = Circuit()

@@ -1,14 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: the process died with SIGSEGV.
-
+# TKET 2.18.5: FullMappingPass dies with SIGSEGV on [if {x}], with methods=boxes
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import signal
 import subprocess
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 
 if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watches it
     status = subprocess.run([sys.executable, __file__, "--child"]).returncode
@@ -21,7 +16,6 @@ from pytket.mapping import BoxDecompositionRoutingMethod, LexiLabellingMethod, L
 from pytket.passes import FullMappingPass
 from pytket.placement import GraphPlacement
 from pytket.predicates import CompilationUnit
-
 
 inner1 = Circuit(1)
 inner1.X(0)

@@ -1,18 +1,11 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# miscompile: the output differs from the input
-
+# TKET 2.18.5: DecomposeBoxes changes the meaning of [if {initialize}]
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import operator
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 from pytket.circuit import Bit, BitRegister, Circuit, OpType, StatePreparationBox
 from pytket.passes import DecomposeBoxes
-
 
 def main():
     circuit = Circuit()
@@ -33,7 +26,6 @@ def main():
     print(f"distance: {distance:.3g}")
     sys.exit(1 if distance > 0.01 else 0)
 
-
 def product_state(letters):
     """One axis for each qubit; r and l are the eigenstates of Y."""
     states = {'0': [1, 0], '1': [0, 1], '+': [1, 1], '-': [1, -1], 'r': [1, 1j], 'l': [1, -1j]}
@@ -41,7 +33,6 @@ def product_state(letters):
     for letter in letters:
         state = np.multiply.outer(state, np.array(states[letter]))
     return state / np.linalg.norm(state)
-
 
 def states_by_result(branches, result_bits, wires, own):
     """For each value of the bits, the unnormalised density matrix left on the qubits `own`, with the others in |0>."""
@@ -52,7 +43,6 @@ def states_by_result(branches, result_bits, wires, own):
         vector = state.transpose(order).ravel()[:2 ** len(own)]
         found[result] = found.get(result, 0) + np.outer(vector, vector.conj())
     return found
-
 
 def difference_by_result(expected, actual):
     """Prints each result's probability on both sides, and sums how far they differ."""
@@ -65,22 +55,18 @@ def difference_by_result(expected, actual):
         total += gap
     return total
 
-
 def moved_wires(circuit):
     """For each wire that the implicit permutation moves, the output at which it ends."""
     return {wire: end for wire, end in circuit.implicit_qubit_permutation().items() if wire != end}
-
 
 def permuted(circuit, axis_of, state):
     moved = moved_wires(circuit)
     return np.moveaxis(state, [axis_of[wire] for wire in moved], [axis_of[end] for end in moved.values()])
 
-
 def serialised(op, args):
     """pytket shows an operation's truth table only in its serialised form."""
     alone = Circuit(0, len(args))
     return alone.add_gate(op, alone.bits).to_dict()['commands'][0]['op']['classical']
-
 
 def wired_expression(term, wiring, args):
     if type(term).__name__ == 'ClBitVar':
@@ -91,14 +77,12 @@ def wired_expression(term, wiring, args):
         return term
     return (term.op.name[3:], *(wired_expression(arg, wiring, args) for arg in term.args))
 
-
 def logic_expression(term):
     if isinstance(term, (Bit, BitRegister)):
         return [term] if isinstance(term, Bit) else term.to_list()
     if isinstance(term, int):
         return term
     return (type(term).__name__[3:], *map(logic_expression, term.args))
-
 
 def assignments(op, args):
     """A classical operation as pairs of the bits that it writes and their new value."""
@@ -120,7 +104,6 @@ def assignments(op, args):
     inputs = args[:-1] if kind == 'ExplicitPredicate' else args
     return [(args if kind == 'ClassicalTransform' else args[-1:], ('Table', inputs, *table))]
 
-
 def contents(box):
     """What a box stands for. Its own circuit may lack the resets that it declares."""
     if box.type != OpType.StatePreparationBox or not box.with_initial_reset():
@@ -130,9 +113,7 @@ def contents(box):
         circuit.Reset(qubit)
     return circuit.add_circuit(box.get_circuit(), circuit.qubits)
 
-
 OPERATORS = {'And': operator.and_, 'Or': operator.or_, 'Xor': operator.xor, 'Not': operator.invert, 'Eq': operator.eq, 'Neq': operator.ne, 'Lt': operator.lt, 'Gt': operator.gt, 'Leq': operator.le, 'Geq': operator.ge, 'Add': operator.add, 'Sub': operator.sub, 'Mul': operator.mul, 'Lsh': lambda value, shift: value << min(shift, 64), 'Rsh': operator.rshift, 'Zero': lambda: 0, 'One': lambda: -1, 'Table': lambda index, *table: table[index]}
-
 
 def width_of(term):
     """A result is as wide as its widest operand. Constants have no width of their own."""
@@ -140,20 +121,17 @@ def width_of(term):
         return 0 if isinstance(term, int) else len(term)
     return 1 if term[0] in ('Eq', 'Neq', 'Lt', 'Gt', 'Leq', 'Geq') else max(map(width_of, term[1:]), default=0)
 
-
 def value_of(term, values):
     if not isinstance(term, tuple):
         return term if isinstance(term, int) else sum((values[bit] << place for place, bit in enumerate(term)))
     result = OPERATORS[term[0]](*(value_of(operand, values) for operand in term[1:]))
     return result % (1 << (width_of(term) or 64))
 
-
 def apply(matrix, axes, state):
     """Applies a gate whose most significant qubit is axes[0]."""
     count = len(axes)
     gate = np.asarray(matrix).reshape((2,) * (2 * count))
     return np.moveaxis(np.tensordot(gate, state, (list(range(count, 2 * count)), list(axes))), range(count), axes)
-
 
 def outcomes(axis, state, reset=False):
     """Each possible result of measuring one qubit, with the unnormalised state that it leaves."""
@@ -165,7 +143,6 @@ def outcomes(axis, state, reset=False):
         if np.linalg.norm(part) > 1e-05:
             results.append((outcome, part))
     return results
-
 
 def run_op(op, args, place, record, state):
     values = {bit: record.get(place[bit], 0) for bit in args if isinstance(bit, Bit)}
@@ -188,7 +165,6 @@ def run_op(op, args, place, record, state):
         values.update({bit: result >> position & 1 for position, bit in enumerate(targets)})
     return [({**record, **{place[bit]: value for bit, value in values.items()}}, state)]
 
-
 def run_circuit(circuit, place, record, state):
     """`place` gives each qubit's axis in the state, and each bit's key in the record."""
     branches = [(record, state * np.exp(1j * np.pi * float(circuit.phase)))]
@@ -196,11 +172,9 @@ def run_circuit(circuit, place, record, state):
         branches = [after for branch in branches for after in run_op(command.op, command.args, place, *branch)]
     return [(record, permuted(circuit, place, state)) for record, state in branches]
 
-
 def simulate(circuit, wires, state):
     place = {**{wire: axis for axis, wire in enumerate(wires)}, **{bit: bit for bit in circuit.bits}}
     return run_circuit(circuit, place, {}, state)
-
 
 def on_wires(state, wires):
     """The state on the first wires, and |0> on the rest."""
@@ -208,13 +182,11 @@ def on_wires(state, wires):
         state = np.multiply.outer(state, [1, 0])
     return state
 
-
 def wires_of(circuit):
     used = set(moved_wires(circuit))
     for command in circuit.get_commands():
         if command.op.type != OpType.Barrier:
             used.update(command.qubits)
     return sorted(used)
-
 
 main()

@@ -1,17 +1,11 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: AssertionError:
-
-import sys
-import traceback
-
+# TKET 2.18.5: DecomposeClassicalExp raises AssertionError on [if], with a classical expression as a condition
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Bit, Circuit
 from pytket.circuit.logic_exp import RegLeq
 from pytket.passes import DecomposeClassicalExp
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 1)

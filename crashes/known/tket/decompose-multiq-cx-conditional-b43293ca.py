@@ -1,38 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# invalid-output: gate on more than two qubits: CCX
-
-import sys
-import traceback
-
+# TKET 2.18.5: DecomposeMultiQubitsCX gives invalid output for [if {ccx}] (gate on more than two qubits)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Circuit, OpType
 from pytket.passes import DecomposeMultiQubitsCX
-
-
-def main():
-    circuit = Circuit()
-    q = circuit.add_q_register('q', 3)
-    c = circuit.add_c_register('c', 1)
-    circuit.CCX(q[2], q[1], q[0], condition_bits=[c[0]], condition_value=1)
-
-    compiled = circuit.copy()
-    DecomposeMultiQubitsCX().apply(compiled)
-
-    problems = [problem for problem in malformed(compiled) or too_wide(compiled) if problem.startswith('gate on more than two qubits')]
-    print(*problems or ["the output conforms"], sep="\n")
-    sys.exit(1 if problems else 0)
-
-
-def malformed(circuit):
-    try:
-        count = len(circuit.get_commands())
-    except (RuntimeError, IndexError, ValueError) as error:
-        return [f'the commands cannot be listed: {error}']
-    return [f'commands are missing: {count} of {circuit.n_gates} are listed'] if count != circuit.n_gates else []
-
 
 def operations(circuit, boxes=False):
     """Each operation without its conditions, with its qubits. With `boxes`, a subcircuit gives its members."""
@@ -46,10 +17,18 @@ def operations(circuit, boxes=False):
         else:
             yield (op, command.qubits)
 
-
 def too_wide(circuit):
     wide = (op for op, on in operations(circuit) if len(on) > 2 and op.is_gate())
     return [f'gate on more than two qubits: {op}' for op in wide]
 
+circuit = Circuit()
+q = circuit.add_q_register('q', 3)
+c = circuit.add_c_register('c', 1)
+circuit.CCX(q[2], q[1], q[0], condition_bits=[c[0]], condition_value=1)
 
-main()
+compiled = circuit.copy()
+DecomposeMultiQubitsCX().apply(compiled)
+
+problems = [problem for problem in too_wide(compiled) if problem.startswith('gate on more than two qubits')]
+print(*problems or ["the output conforms"], sep="\n")
+sys.exit(1 if problems else 0)

@@ -1,14 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: the process died with SIGSEGV.
-
+# TKET 2.18.5: DecomposeSwapsToCXs dies with SIGSEGV on [cx twice], with respect_direction=True and serialised=True, after RoutingPass
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import signal
 import subprocess
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 
 if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watches it
     status = subprocess.run([sys.executable, __file__, "--child"]).returncode
@@ -19,7 +14,6 @@ from pytket.architecture import Architecture
 from pytket.circuit import Circuit
 from pytket.passes import BasePass, DecomposeSwapsToCXs, RoutingPass
 from pytket.predicates import CompilationUnit
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 3)

@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: Bad operation type: ClExpr
-
-import sys
-import traceback
-
+# TKET 2.18.5: Circuit.depth_2q raises RuntimeError on [if {x}], with a classical expression as a condition (Bad operation type: ClExpr)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Circuit
 from pytket.circuit.logic_exp import BitXor
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 1)

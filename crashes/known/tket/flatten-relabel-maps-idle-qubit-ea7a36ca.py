@@ -1,42 +1,11 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# miscompile: the output differs from the input
-
-import sys
-import traceback
-
+# TKET 2.18.5: FlattenRelabelRegistersPass changes the meaning of [x]
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 from pytket.circuit import Circuit, OpType
 from pytket.passes import FlattenRelabelRegistersPass
 from pytket.predicates import CompilationUnit
-
-
-def main():
-    circuit = Circuit()
-    q = circuit.add_q_register('q', 2)
-    circuit.X(q[1])
-    qubits = q.to_list()
-    bits = []
-
-    compiled = circuit.copy()
-    unit1 = CompilationUnit(compiled)
-    FlattenRelabelRegistersPass().apply(unit1)
-    compiled = unit1.circuit
-    initial = followed(qubits, unit1.initial_map)
-    final = followed(qubits, unit1.final_map)
-    final_bits = followed(bits, unit1.initial_map)
-
-    expected = unitary(circuit, qubits)
-    wires = list(dict.fromkeys([*initial, *final, *wires_of(compiled)]))
-    actual = logical_part(unitary(compiled, wires), wires, initial, final)
-    print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
-    distance = distance_up_to_phase(expected, actual)
-    print(f"distance: {distance:.3g}")
-    sys.exit(1 if distance > 0.01 else 0)
-
 
 def followed(units, *maps):
     """Where qubits or bits are after each renaming in turn. One that was removed as idle gets a name of its own."""
@@ -44,48 +13,45 @@ def followed(units, *maps):
         units = [renaming.get(unit, type(unit)('removed', index)) if unit is not None else None for index, unit in enumerate(units)]
     return list(units)
 
+def run_once(circuit, classical=None):
+    """The bits after one shot."""
+    bits, todo = (dict.fromkeys(circuit.bits, 0), [(command.op, command.args) for command in circuit])
+    state = np.eye(1, 2 ** circuit.n_qubits).reshape([2] * circuit.n_qubits)
+    while todo:
+        op, args = todo.pop(0)
+        axes = [circuit.qubits.index(unit) for unit in args if unit not in bits]
+        rows = np.moveaxis(state, axes, range(len(axes))).reshape(2 ** len(axes), -1)
+        if op.type == OpType.Conditional:
+            holds = sum((bits[bit] << place for place, bit in enumerate(args[:op.width]))) == op.value
+            todo[:0] = [(op.op, args[op.width:])] * holds
+        elif op.type in (OpType.Measure, OpType.Reset):
+            one = int(np.random.random() < np.linalg.norm(rows[1]) ** 2)
+            bits.update(dict.fromkeys(args[1:], one))
+            rows = np.outer(np.eye(2)[one if args[1:] else 0], rows[one] / np.linalg.norm(rows[one]))
+        elif args and (not axes) and (op.type != OpType.Barrier):
+            bits.update(classical(op, args, [bits[bit] for bit in args]))
+        elif op.type != OpType.Barrier:
+            rows = op.get_unitary() @ rows
+        state = np.moveaxis(rows.reshape(state.shape), range(len(axes)), axes)
+    return bits
 
-def moved_wires(circuit):
-    """For each wire that the implicit permutation moves, the output at which it ends."""
-    return {wire: end for wire, end in circuit.implicit_qubit_permutation().items() if wire != end}
+circuit = Circuit()
+q = circuit.add_q_register('q', 2)
+circuit.X(q[1])
+qubits = q.to_list()
 
+compiled = circuit.copy()
+unit1 = CompilationUnit(compiled)
+FlattenRelabelRegistersPass().apply(unit1)
+compiled = unit1.circuit
+final = followed(qubits, unit1.final_map)
 
-def permuted(circuit, axis_of, state):
-    moved = moved_wires(circuit)
-    return np.moveaxis(state, [axis_of[wire] for wire in moved], [axis_of[end] for end in moved.values()])
+def outcomes(circuit, end):
+    whole = circuit.copy()
+    read = whole.add_c_register('read', 1).to_list()
+    whole.Measure(end[0], read[0])
+    return {''.join(str(shot[bit]) for bit in read) for shot in map(run_once, [whole] * 20)}
 
-
-def unitary(circuit, wires):
-    axis_of = {wire: axis for axis, wire in enumerate(wires)}
-    narrow = Circuit(len(wires), circuit.n_bits).add_phase(circuit.phase)
-    renamed = {**dict(zip(wires, narrow.qubits)), **dict(zip(circuit.bits, narrow.bits))}
-    for command in circuit.get_commands():
-        if command.op.type != OpType.Barrier:
-            narrow.add_gate(command.op, [renamed[unit] for unit in command.args])
-    columns = narrow.get_unitary().reshape((2,) * len(wires) + (-1,))
-    return permuted(circuit, axis_of, columns).reshape(2 ** len(wires), -1)
-
-
-def logical_part(matrix, wires, initial, final):
-    """The matrix from the input's qubits where they start to where they end; other wires start and end in |0>."""
-    count, spare = (len(wires), len(wires) - len(initial))
-    rows, columns = ([wires.index(w) for w in [*(w for w in wires if w not in own), *own]] for own in (final, initial))
-    tensor = matrix.reshape([2] * (2 * count)).transpose(rows + [count + column for column in columns])
-    size = 2 ** (count - spare)
-    return tensor.reshape(2 ** count, 2 ** count)[:size, :size]
-
-
-def distance_up_to_phase(expected, actual):
-    phase = np.exp(1j * np.angle(np.vdot(expected, actual)))
-    return float(np.linalg.norm(actual - phase * expected, 2))
-
-
-def wires_of(circuit):
-    used = set(moved_wires(circuit))
-    for command in circuit.get_commands():
-        if command.op.type != OpType.Barrier:
-            used.update(command.qubits)
-    return sorted(used)
-
-
-main()
+expected, actual = sorted(outcomes(circuit, qubits)), sorted(outcomes(compiled, final))
+print(f"expected: {expected}\nactual:   {actual}")
+sys.exit(0 if actual == expected else 1)

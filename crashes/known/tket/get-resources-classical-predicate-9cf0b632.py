@@ -1,15 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: IndexError: map::at
-
-import sys
-import traceback
-
+# TKET 2.18.5: Circuit.get_resources raises IndexError on [if], with a classical expression as a condition (map::at)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Bit, Circuit
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 1)

@@ -1,71 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# miscompile: the output differs from the input
-
-import sys
-import traceback
-
+# TKET 2.18.5: ConjugationBox changes the meaning of an empty circuit, after Circuit.replace_SWAPs
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
-from pytket.circuit import CircBox, Circuit, ConjugationBox, OpType
-
-
-def main():
-    circuit = Circuit()
-    q = circuit.add_q_register('q', 2)
-    qubits = q.to_list()
-    bits = []
-
-    compiled = circuit.copy()
-    cycle = compiled.qubits[:2]
-    compiled.SWAP(cycle[0], cycle[1])
-    moved1 = {qubit: qubit for qubit in compiled.qubits} | dict(zip(cycle, cycle[-1:] + cycle[:-1]))
-    compiled.replace_SWAPs()
-    whole = CircBox(flattened(compiled))
-    box = ConjugationBox(whole, whole)
-    compiled = blank_like(compiled).add_gate(box, compiled.qubits + compiled.bits)
-    initial = qubits
-    final = followed(qubits, moved1)
-    final_bits = bits
-
-    expected = unitary(circuit, qubits)
-    wires = list(dict.fromkeys([*initial, *final, *wires_of(compiled)]))
-    actual = logical_part(unitary(compiled, wires), wires, initial, final)
-    print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
-    distance = distance_up_to_phase(expected, actual)
-    print(f"distance: {distance:.3g}")
-    sys.exit(1 if distance > 0.01 else 0)
-
-
-def followed(units, *maps):
-    """Where qubits or bits are after each renaming in turn. One that was removed as idle gets a name of its own."""
-    for renaming in maps:
-        units = [renaming.get(unit, type(unit)('removed', index)) if unit is not None else None for index, unit in enumerate(units)]
-    return list(units)
-
-
-def moved_wires(circuit):
-    """For each wire that the implicit permutation moves, the output at which it ends."""
-    return {wire: end for wire, end in circuit.implicit_qubit_permutation().items() if wire != end}
-
-
-def permuted(circuit, axis_of, state):
-    moved = moved_wires(circuit)
-    return np.moveaxis(state, [axis_of[wire] for wire in moved], [axis_of[end] for end in moved.values()])
-
-
-def unitary(circuit, wires):
-    axis_of = {wire: axis for axis, wire in enumerate(wires)}
-    narrow = Circuit(len(wires), circuit.n_bits).add_phase(circuit.phase)
-    renamed = {**dict(zip(wires, narrow.qubits)), **dict(zip(circuit.bits, narrow.bits))}
-    for command in circuit.get_commands():
-        if command.op.type != OpType.Barrier:
-            narrow.add_gate(command.op, [renamed[unit] for unit in command.args])
-    columns = narrow.get_unitary().reshape((2,) * len(wires) + (-1,))
-    return permuted(circuit, axis_of, columns).reshape(2 ** len(wires), -1)
-
+from pytket.circuit import CircBox, Circuit, ConjugationBox
 
 def logical_part(matrix, wires, initial, final):
     """The matrix from the input's qubits where they start to where they end; other wires start and end in |0>."""
@@ -75,18 +13,11 @@ def logical_part(matrix, wires, initial, final):
     size = 2 ** (count - spare)
     return tensor.reshape(2 ** count, 2 ** count)[:size, :size]
 
-
-def distance_up_to_phase(expected, actual):
-    phase = np.exp(1j * np.angle(np.vdot(expected, actual)))
-    return float(np.linalg.norm(actual - phase * expected, 2))
-
-
 def flattened(circuit):
     """A copy on the default registers."""
     copy = circuit.copy()
     copy.flatten_registers()
     return copy
-
 
 def blank_like(circuit):
     """An empty circuit on the same qubits and bits."""
@@ -97,13 +28,22 @@ def blank_like(circuit):
         blank.add_bit(bit)
     return blank
 
+circuit = Circuit()
+q = circuit.add_q_register('q', 2)
+qubits = q.to_list()
 
-def wires_of(circuit):
-    used = set(moved_wires(circuit))
-    for command in circuit.get_commands():
-        if command.op.type != OpType.Barrier:
-            used.update(command.qubits)
-    return sorted(used)
+compiled = circuit.copy()
+cycle = compiled.qubits[:2]
+compiled.SWAP(cycle[0], cycle[1])
+moved1 = {qubit: qubit for qubit in compiled.qubits} | dict(zip(cycle, cycle[-1:] + cycle[:-1]))
+compiled.replace_SWAPs()
+whole = CircBox(flattened(compiled))
+box = ConjugationBox(whole, whole)
+compiled = blank_like(compiled).add_gate(box, compiled.qubits + compiled.bits)
+final = [moved1[qubit] for qubit in qubits]
 
-
-main()
+expected = logical_part(circuit.get_unitary(), circuit.qubits, qubits, qubits)
+actual = logical_part(compiled.get_unitary(), compiled.qubits, qubits, final)
+actual = actual * np.exp(1j * np.angle(np.vdot(actual, expected)))  # up to global phase
+print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)

@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: Cannot obtain matrix from op: CircBox
-
-import sys
-import traceback
-
+# TKET 2.18.5: KAKDecomposition raises RuntimeError on [cx twice; subcircuit] (Cannot obtain matrix from op: CircBox)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import CircBox, Circuit
 from pytket.passes import KAKDecomposition
-
 
 inner1 = Circuit(2, name='g0')
 box1 = CircBox(inner1)

@@ -1,20 +1,14 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: unknown edge missing
-
-import sys
-import traceback
-
+# TKET 2.18.5: FullMappingPass raises RuntimeError on [measure; if {cx}], with a bit that is written and read, a qubit that is used after its measurement and placer=NoiseAwarePlacement, after Circuit.q…
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.architecture import Architecture
 from pytket.circuit import Circuit, Node
 from pytket.mapping import LexiLabellingMethod, LexiRouteRoutingMethod
 from pytket.passes import FullMappingPass
 from pytket.placement import NoiseAwarePlacement
 from pytket.predicates import CompilationUnit
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 3)

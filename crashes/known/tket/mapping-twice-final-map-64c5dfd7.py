@@ -1,20 +1,14 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: Uid node[0] not found in final map.
-
-import sys
-import traceback
-
+# TKET 2.18.5: FullMappingPass raises RuntimeError on [cx], after AutoRebase (Uid node[0] not found in final map)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.architecture import Architecture
 from pytket.circuit import Circuit, OpType
 from pytket.mapping import LexiLabellingMethod, LexiRouteRoutingMethod
 from pytket.passes import AutoRebase, FullMappingPass
 from pytket.placement import GraphPlacement, Placement
 from pytket.predicates import CompilationUnit
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 3)

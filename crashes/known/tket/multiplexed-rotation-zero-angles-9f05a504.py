@@ -1,15 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: ValueError: The op_map argument passed to MultiplexedRotationBox cannot be empty.
-
-import sys
-import traceback
-
+# TKET 2.18.5: Building a circuit raises ValueError on [multiplexed_rotation] (The op_map argument passed to MultiplexedRotationBox cannot be empty)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Circuit, MultiplexedRotationBox, OpType
-
 
 try:
     circuit = Circuit()

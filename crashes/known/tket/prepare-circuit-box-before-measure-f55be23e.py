@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: bad optional access
-
-import sys
-import traceback
-
+# TKET 2.18.5: prepare_circuit raises RuntimeError on [subcircuit; measure twice] (bad optional access)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import CircBox, Circuit
 from pytket.utils import prepare_circuit
-
 
 inner1 = Circuit(2, name='sub0')
 box1 = CircBox(inner1)

@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: AssertionError:
-
-import sys
-import traceback
-
+# TKET 2.18.5: circuit_to_qasm_str raises AssertionError on [if {if {x}}]
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Bit, CircBox, Circuit, Qubit
 from pytket.qasm import circuit_to_qasm_str
-
 
 inner1 = Circuit(1, 1)
 inner1.X(Qubit(0), condition_bits=[Bit(0)], condition_value=1)

@@ -1,16 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# invalid-output: the export:5: 'sqrt' is built into the language, and cannot be declared
-
-import sys
-import traceback
-
+# TKET 2.18.5: circuit_to_qasm_str gives invalid output for an empty circuit, with the name 'sqrt' ('sqrt' is built into the language, and cannot be declared)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Circuit
 from pytket.qasm import circuit_to_qasm_str
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 1)

@@ -1,15 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: UnexpectedToken: Unexpected token Token('LPAR', '(') at line 4, column 9. Expected one of: * MINUS * SLASH …
-
-import sys
-import traceback
-
+# TKET 2.18.5: circuit_from_qasm_str raises UnexpectedToken on [subcircuit {symbolic rz}] (Unexpected token Token('LPAR', '(') at line 4, column 9)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.qasm import circuit_from_qasm_str
-
 
 try:
     compiled = circuit_from_qasm_str(

@@ -1,15 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: 1 args provided, but BRIDGE requires 3
-
-import sys
-import traceback
-
+# TKET 2.18.5: circuit_from_qasm_str raises RuntimeError on [subcircuit], with gate_name=bridge (1 args provided, but BRIDGE requires 3)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.qasm import circuit_from_qasm_str
-
 
 try:
     compiled = circuit_from_qasm_str(

@@ -1,17 +1,11 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: GreedyPauliSimp doesn't support: Barrier
-
-import sys
-import traceback
-
+# TKET 2.18.5: Transform.GreedyPauliSimp raises RuntimeError on [if {barrier}], after RemoveBarriers (GreedyPauliSimp doesn't support: Barrier)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Circuit
 from pytket.passes import RemoveBarriers
 from pytket.transform import Transform
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 1)

@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: IndexError: port ids must be less than n_qubits
-
-import sys
-import traceback
-
+# TKET 2.18.5: RemoveRedundancies raises IndexError on [measure; if {measure}], with a bit that is written twice and a bit that is written and read (port ids must be less than n_qubits)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Circuit
 from pytket.passes import RemoveRedundancies
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 1)

@@ -1,38 +1,20 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# miscompile: the output differs from the input
-
-import sys
-import traceback
-
+# TKET 2.18.5: RemoveRedundancies drops phased_iswap from [phased_iswap twice]
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 from pytket.circuit import Circuit
 from pytket.passes import RemoveRedundancies
 
+circuit = Circuit()
+q = circuit.add_q_register('q', 2)
+circuit.PhasedISWAP(0.25, 0.25, q[1], q[0])
+circuit.PhasedISWAP(0.25, -0.25, q[0], q[1])
 
-def main():
-    circuit = Circuit()
-    q = circuit.add_q_register('q', 2)
-    circuit.PhasedISWAP(0.25, 0.25, q[1], q[0])
-    circuit.PhasedISWAP(0.25, -0.25, q[0], q[1])
+compiled = circuit.copy()
+RemoveRedundancies().apply(compiled)
 
-    compiled = circuit.copy()
-    RemoveRedundancies().apply(compiled)
-
-    expected = circuit.get_unitary()
-    actual = compiled.get_unitary()
-    print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
-    distance = distance_up_to_phase(expected, actual)
-    print(f"distance: {distance:.3g}")
-    sys.exit(1 if distance > 0.01 else 0)
-
-
-def distance_up_to_phase(expected, actual):
-    phase = np.exp(1j * np.angle(np.vdot(expected, actual)))
-    return float(np.linalg.norm(actual - phase * expected, 2))
-
-
-main()
+expected, actual = circuit.get_unitary(), compiled.get_unitary()
+actual = actual * np.exp(1j * np.angle(np.vdot(actual, expected)))  # up to global phase
+print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)

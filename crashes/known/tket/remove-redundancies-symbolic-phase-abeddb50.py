@@ -1,56 +1,22 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# global-phase: the output has an extra global phase of -0.5463π
-
-import sys
-import traceback
-
+# TKET 2.18.5: RemoveRedundancies changes the global phase of [symbolic global phase]
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 import sympy
-from pytket.circuit import CircBox, Circuit, Conditional
+from pytket.circuit import Circuit
 from pytket.passes import RemoveRedundancies
-from sympy import Symbol
 
+phi = sympy.Symbol('phi')
+circuit = Circuit()
+q = circuit.add_q_register('q', 1)
+circuit.Phase(phi)
 
-def main():
-    phi = sympy.Symbol('phi')
-    circuit = Circuit()
-    q = circuit.add_q_register('q', 1)
-    circuit.Phase(phi)
+compiled = circuit.copy()
+RemoveRedundancies().apply(compiled)
 
-    compiled = circuit.copy()
-    RemoveRedundancies().apply(compiled)
-
-    values = {'phi': 1.716241}
-    circuit, compiled = bind(circuit, values), bind(compiled, values)
-    expected = circuit.get_unitary()
-    actual = compiled.get_unitary()
-    print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
-    distance = np.linalg.norm(actual - expected, 2)  # global phase included
-    print(f"distance: {distance:.3g}")
-    sys.exit(1 if distance > 0.01 else 0)
-
-
-def op_classes(circuit):
-    classes = set()
-    for command in circuit.get_commands():
-        op = command.op
-        while isinstance(op, Conditional):
-            op = op.op
-        classes |= op_classes(op.get_circuit()) if isinstance(op, CircBox) else {type(op)}
-    return classes
-
-
-def bind(circuit, values):
-    """The values are in radians, and TKET's symbols in half-turns."""
-    bound = circuit.copy()
-    bound.symbol_substitution({Symbol(name): value / np.pi for name, value in values.items()})
-    if circuit.n_bits and (not op_classes(bound) <= op_classes(circuit)):
-        raise RuntimeError('symbol_substitution corrupted an operation that has no symbols')
-    return bound
-
-
-main()
+for one in (circuit, compiled):
+    one.symbol_substitution({sympy.Symbol(name): radians / np.pi for name, radians in {'phi': 1.716241}.items()})
+expected, actual = circuit.get_unitary(), compiled.get_unitary()
+print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)

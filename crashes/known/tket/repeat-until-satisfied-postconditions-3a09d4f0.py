@@ -1,39 +1,10 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# invalid-output: gate outside the basis: CZ
-
-import sys
-import traceback
-
+# TKET 2.18.5: RepeatUntilSatisfiedPass gives invalid output for [cz], with members=('DecomposeMultiQubitsCX',) and verified=True (gate outside the basis)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import Circuit, OpType
 from pytket.passes import DecomposeMultiQubitsCX, RemoveImplicitQubitPermutation, RepeatUntilSatisfiedPass, SequencePass
 from pytket.predicates import NoWireSwapsPredicate
-
-
-def main():
-    circuit = Circuit()
-    q = circuit.add_q_register('q', 2)
-    circuit.CZ(q[0], q[1])
-
-    compiled = circuit.copy()
-    tested = RepeatUntilSatisfiedPass(SequencePass([DecomposeMultiQubitsCX()] + [RemoveImplicitQubitPermutation()]), NoWireSwapsPredicate())
-    tested.apply(compiled)
-
-    problems = [problem for problem in malformed(compiled) or unmet(compiled, tested) if problem.startswith('gate outside the basis')]
-    print(*problems or ["the output conforms"], sep="\n")
-    sys.exit(1 if problems else 0)
-
-
-def malformed(circuit):
-    try:
-        count = len(circuit.get_commands())
-    except (RuntimeError, IndexError, ValueError) as error:
-        return [f'the commands cannot be listed: {error}']
-    return [f'commands are missing: {count} of {circuit.n_gates} are listed'] if count != circuit.n_gates else []
-
 
 def operations(circuit, boxes=False):
     """Each operation without its conditions, with its qubits. With `boxes`, a subcircuit gives its members."""
@@ -47,12 +18,10 @@ def operations(circuit, boxes=False):
         else:
             yield (op, command.qubits)
 
-
 def outside_basis(circuit, basis):
     """Phases, measurements, resets, barriers and classical operations are allowed in every basis."""
     allowed = {*basis, OpType.Measure, OpType.Reset, OpType.Barrier}
     return [f'gate outside the basis: {op}' for op, on in operations(circuit) if on and op.type not in allowed]
-
 
 def unmet(circuit, compiler_pass):
     """The postconditions that the pass itself declares; early releases do not show them."""
@@ -64,5 +33,14 @@ def unmet(circuit, compiler_pass):
             problems.append(f'{type(promise).__name__} does not hold: the pass declares it')
     return problems
 
+circuit = Circuit()
+q = circuit.add_q_register('q', 2)
+circuit.CZ(q[0], q[1])
 
-main()
+compiled = circuit.copy()
+tested = RepeatUntilSatisfiedPass(SequencePass([DecomposeMultiQubitsCX()] + [RemoveImplicitQubitPermutation()]), NoWireSwapsPredicate())
+tested.apply(compiled)
+
+problems = [problem for problem in unmet(compiled, tested) if problem.startswith('gate outside the basis')]
+print(*problems or ["the output conforms"], sep="\n")
+sys.exit(1 if problems else 0)

@@ -1,19 +1,12 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# invalid-output: not the rounded circuit: on q[0], ['GPI(0.5)'] became []
-
-import sys
-import traceback
+# TKET 2.18.5: RoundAngles gives invalid output for [gpi], with n=0 (not the rounded circuit)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 from itertools import product
 from math import ceil, floor, remainder
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 from pytket.circuit import Circuit, Op, OpType
 from pytket.passes import RoundAngles
-
 
 def main():
     circuit = Circuit()
@@ -24,18 +17,9 @@ def main():
     previous = compiled.copy()
     RoundAngles(0).apply(compiled)
 
-    problems = [problem for problem in malformed(compiled) or wrongly_rounded(compiled, previous, 0, False) if problem.startswith('not the rounded circuit')]
+    problems = [problem for problem in wrongly_rounded(compiled, previous, 0, False) if problem.startswith('not the rounded circuit')]
     print(*problems or ["the output conforms"], sep="\n")
     sys.exit(1 if problems else 0)
-
-
-def malformed(circuit):
-    try:
-        count = len(circuit.get_commands())
-    except (RuntimeError, IndexError, ValueError) as error:
-        return [f'the commands cannot be listed: {error}']
-    return [f'commands are missing: {count} of {circuit.n_gates} are listed'] if count != circuit.n_gates else []
-
 
 def is_rounding(new, old, step, only_zeros):
     """Whether an angle is the nearest multiple of the step. A tie may go either way, and so may a whole turn."""
@@ -43,7 +27,6 @@ def is_rounding(new, old, step, only_zeros):
     if only_zeros and moved < 1e-09:
         return True
     return moved < step / 2 + 1e-09 and off_grid < 1e-09 and (not (only_zeros and size > step / 2 + 1e-09))
-
 
 def operations(circuit, boxes=False):
     """Each operation without its conditions, with its qubits. With `boxes`, a subcircuit gives its members."""
@@ -57,7 +40,6 @@ def operations(circuit, boxes=False):
         else:
             yield (op, command.qubits)
 
-
 def rounds_to_nothing(op, step, only_zeros):
     """Whether the gate is the identity, up to phase, for some way to round its angles."""
     choices = [[new for new in (floor(old / step) * step, ceil(old / step) * step, old) if is_rounding(new, old, step, only_zeros)] for old in map(float, op.params)]
@@ -65,7 +47,6 @@ def rounds_to_nothing(op, step, only_zeros):
         return any((abs(remainder(angle, 2)) < 1e-09 for angle in choices[0]))
     matrices = (Op.create(op.type, list(angles)).get_unitary() for angles in product(*choices))
     return any((np.allclose(matrix, matrix[0, 0] * np.eye(len(matrix))) for matrix in matrices))
-
 
 def wrongly_rounded(compiled, circuit, digits, only_zeros):
     """Each qubit must see the same operations with their angles rounded, but for gates that are left with no effect."""
@@ -87,6 +68,5 @@ def wrongly_rounded(compiled, circuit, digits, only_zeros):
             old_ops, new_ops = ([str(op) for op, _ in side] for side in (before, after))
             problems.append(f'not the rounded circuit: on {qubit}, {old_ops} became {new_ops}')
     return problems
-
 
 main()

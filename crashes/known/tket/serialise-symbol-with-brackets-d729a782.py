@@ -1,61 +1,23 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# roundtrip: the output differs from the input
-
+# TKET 2.18.5: Circuit.from_dict does not preserve [symbolic rz], with the name '7'
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import json
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 import sympy
-from pytket.circuit import CircBox, Circuit, Conditional
-from sympy import Symbol
+from pytket.circuit import Circuit
 
+symbol1 = sympy.Symbol('7')
+circuit = Circuit()
+q = circuit.add_q_register('q', 1)
+circuit.Rz(symbol1, q[0])
 
-def main():
-    symbol1 = sympy.Symbol('7')
-    circuit = Circuit()
-    q = circuit.add_q_register('q', 1)
-    circuit.Rz(symbol1, q[0])
+compiled = circuit.copy()
+compiled = Circuit.from_dict(json.loads(json.dumps(compiled.to_dict())))
 
-    compiled = circuit.copy()
-    compiled = Circuit.from_dict(json.loads(json.dumps(compiled.to_dict())))
-
-    values = {'7': 0.120323}
-    circuit, compiled = bind(circuit, values), bind(compiled, values)
-    expected = circuit.get_unitary()
-    actual = compiled.get_unitary()
-    print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
-    distance = distance_up_to_phase(expected, actual)
-    print(f"distance: {distance:.3g}")
-    sys.exit(1 if distance > 0.01 else 0)
-
-
-def distance_up_to_phase(expected, actual):
-    phase = np.exp(1j * np.angle(np.vdot(expected, actual)))
-    return float(np.linalg.norm(actual - phase * expected, 2))
-
-
-def op_classes(circuit):
-    classes = set()
-    for command in circuit.get_commands():
-        op = command.op
-        while isinstance(op, Conditional):
-            op = op.op
-        classes |= op_classes(op.get_circuit()) if isinstance(op, CircBox) else {type(op)}
-    return classes
-
-
-def bind(circuit, values):
-    """The values are in radians, and TKET's symbols in half-turns."""
-    bound = circuit.copy()
-    bound.symbol_substitution({Symbol(name): value / np.pi for name, value in values.items()})
-    if circuit.n_bits and (not op_classes(bound) <= op_classes(circuit)):
-        raise RuntimeError('symbol_substitution corrupted an operation that has no symbols')
-    return bound
-
-
-main()
+for one in (circuit, compiled):
+    one.symbol_substitution({sympy.Symbol(name): radians / np.pi for name, radians in {'7': 0.120323}.items()})
+expected, actual = circuit.get_unitary(), compiled.get_unitary()
+actual = actual * np.exp(1j * np.angle(np.vdot(actual, expected)))  # up to global phase
+print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)

@@ -1,14 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: the process died with SIGABRT. [2026-12-25 09:46:52] [tket] [critical] Assertion 'v_outedges.size() == n_q'…
-
+# TKET 2.18.5: prepare_circuit dies with SIGABRT on [subcircuit] (v_outedges.size() == n_q)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import signal
 import subprocess
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 
 if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watches it
     status = subprocess.run([sys.executable, __file__, "--child"]).returncode
@@ -17,7 +12,6 @@ if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watch
 
 from pytket.circuit import CircBox, Circuit
 from pytket.utils import prepare_circuit
-
 
 inner1 = Circuit(2, 2, name='sub')
 box1 = CircBox(inner1)

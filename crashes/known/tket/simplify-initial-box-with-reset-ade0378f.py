@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: Error trying to simulate circuit Reset q[2]; Phase (in half-turns): 0.0 with 3 qubits, 1 comm…
-
-import sys
-import traceback
-
+# TKET 2.18.5: SimplifyInitial raises RuntimeError on [subcircuit {reset}], with create_all_qubits=True (Error trying to simulate circuit Reset q[2];)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 from pytket.circuit import CircBox, Circuit, Qubit
 from pytket.passes import SimplifyInitial
-
 
 inner1 = Circuit(3, 2, name='sub')
 inner1.Reset(Qubit(2))

@@ -1,14 +1,9 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: the process died with SIGABRT. parameter[0] is symbolic Aborting.
-
+# TKET 2.18.5: SimplifyMeasured dies with SIGABRT on [subcircuit {symbolic mcry}; measure twice], after Circuit.qubit_discard (… is symbolic Aborting.)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import signal
 import subprocess
 import sys
-import traceback
-
-# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 
 if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watches it
     status = subprocess.run([sys.executable, __file__, "--child"]).returncode
@@ -18,7 +13,6 @@ if sys.argv[1:] != ["--child"]:  # the fault ends the process, so a parent watch
 import sympy
 from pytket.circuit import Circuit, CustomGate, CustomGateDef, OpType
 from pytket.passes import SimplifyMeasured
-
 
 theta3 = sympy.Symbol('theta3')
 inner1 = Circuit(2)

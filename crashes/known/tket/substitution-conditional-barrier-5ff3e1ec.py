@@ -1,35 +1,11 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: symbol_substitution corrupted an operation that has no symbols
-
-import sys
-import traceback
-
+# TKET 2.18.5: Circuit.symbol_substitution raises RuntimeError on [if {barrier}] (symbol_substitution corrupted an operation that has no symbols)
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 from pytket.circuit import CircBox, Circuit, Conditional
 from sympy import Symbol
-
-
-def main():
-    try:
-        circuit = Circuit()
-        q = circuit.add_q_register('q', 1)
-        c = circuit.add_c_register('c', 1)
-        circuit.add_conditional_barrier([q[0]], condition_bits=[c[0]], value=1)
-        qubits = q.to_list()
-        bits = c.to_list()
-        bind(circuit, {'theta0': -2.423577})
-    except Exception as error:
-        traceback.print_exc()
-        if type(error).__name__ == 'RuntimeError' and 'symbol_substitution corrupted an operation that has no symbols' in str(error):
-            sys.exit(1)
-        refused_cleanly = any(cls.__name__ in ['DecomposeClassicalError', 'NonConstError', 'QASMParseError', 'QASMUnsupportedError'] for cls in type(error).__mro__)
-        sys.exit(0 if refused_cleanly else 2)
-    print("no error")
-
 
 def op_classes(circuit):
     classes = set()
@@ -40,7 +16,6 @@ def op_classes(circuit):
         classes |= op_classes(op.get_circuit()) if isinstance(op, CircBox) else {type(op)}
     return classes
 
-
 def bind(circuit, values):
     """The values are in radians, and TKET's symbols in half-turns."""
     bound = circuit.copy()
@@ -49,5 +24,18 @@ def bind(circuit, values):
         raise RuntimeError('symbol_substitution corrupted an operation that has no symbols')
     return bound
 
-
-main()
+try:
+    circuit = Circuit()
+    q = circuit.add_q_register('q', 1)
+    c = circuit.add_c_register('c', 1)
+    circuit.add_conditional_barrier([q[0]], condition_bits=[c[0]], value=1)
+    qubits = q.to_list()
+    bits = c.to_list()
+    bind(circuit, {'theta0': -2.423577})
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'RuntimeError' and 'symbol_substitution corrupted an operation that has no symbols' in str(error):
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['DecomposeClassicalError', 'NonConstError', 'QASMParseError', 'QASMUnsupportedError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")

@@ -1,16 +1,10 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# crash: RuntimeError: Failed to substitute values { nan --> 1 + nan, } in operation Rz(nan).
-
-import sys
-import traceback
-
+# TKET 2.18.5: Circuit.symbol_substitution raises RuntimeError on [symbolic rz], with the name 'nan' (Failed to substitute values { nan --> 1 + nan, } in operation Rz(nan))
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import sympy
 from pytket.circuit import Circuit
-
 
 symbol1 = sympy.Symbol('nan')
 circuit = Circuit()

@@ -1,17 +1,10 @@
-#!/usr/bin/env python3
-# Seen with TKET 2.18.5.
-# global-phase: the output has an extra global phase of -0.5π
-
-import sys
-import traceback
-
+# TKET 2.18.5: ZZPhaseToRz changes the global phase of [rzz]
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
-sys.excepthook = lambda *error: (traceback.print_exception(*error), sys.exit(2))
-
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
 import numpy as np
 from pytket.circuit import Circuit
 from pytket.passes import ZZPhaseToRz
-
 
 circuit = Circuit()
 q = circuit.add_q_register('q', 2)
@@ -20,9 +13,6 @@ circuit.ZZPhase(1, q[1], q[0])
 compiled = circuit.copy()
 ZZPhaseToRz().apply(compiled)
 
-expected = circuit.get_unitary()
-actual = compiled.get_unitary()
+expected, actual = circuit.get_unitary(), compiled.get_unitary()
 print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
-distance = np.linalg.norm(actual - expected, 2)  # global phase included
-print(f"distance: {distance:.3g}")
-sys.exit(1 if distance > 0.01 else 0)
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)
