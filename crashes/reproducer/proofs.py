@@ -22,7 +22,7 @@ from qfuzz.targets.target import Target
 from qfuzz.transforms.unoptimise import simpler_gates
 
 WIDEST_COMPARED_UNITARY = 9
-_SERIAL = r"_\d{9,}|(?<=circuit)[-_]\d+"  # an exporter may name a gate by its address, or by a running count
+_SERIAL = r"_\d{9,}|(?<=circuit)[-_]\d+|(?<=_loop_i)_\d+"  # names from an address or a running count
 
 
 def layout_names(evidence: Evidence) -> tuple[str, str, str]:
