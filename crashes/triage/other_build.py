@@ -27,7 +27,8 @@ from qfuzz.targets.target import Target
 
 FRESH_TRIES = 12
 WARM_TRIES = 24
-RESTARTS = 4
+RESTARTS = 3
+FURTHER_RESTARTS = 14  # for a failure that has been seen to go by addresses
 
 
 class Likeness(Enum):
@@ -134,7 +135,8 @@ def settled_likeness(
         tries = (attempt for attempt in _attempts(own, case, history) if attempt.judgement.same_failure(failure))
         ours = None if failure.kind is Kind.HANG else next(tries, None)
         seen: list[_Attempt] = []
-        for theirs in itertools.islice(_attempts(other, case, history), 1 if failure.kind is Kind.HANG else None):
+        attempts = itertools.chain(_attempts(other, case, history), _further_attempts(own, other, case, ours))
+        for theirs in itertools.islice(attempts, 1 if failure.kind is Kind.HANG else None):
             # Where the failure did not recur here, its output is gone, and the same kind of failure has to do.
             found = _likeness(ours or replace(theirs, judgement=failure), theirs, case.program)
             # A build whose wrong outputs differ from one run to the next cannot be told from this one by them.
@@ -161,9 +163,20 @@ def _attempts(examiner: Examiner, case: Case, history: Sequence[Case]) -> Iterat
         yield _attempt(examiner, case)
         if number and host.cpu_seconds - start > examiner.limit / 3:
             break
-    for _ in range(RESTARTS if examiner.target.compiler.hashes_addresses else 0):
-        host.close()
+    yield from _after_restarts(examiner, case, RESTARTS)
+
+
+def _after_restarts(examiner: Examiner, case: Case, count: int) -> Iterator[_Attempt]:
+    for _ in range(count if examiner.target.compiler.hashes_addresses else 0):
+        examiner.target.host.close()
         yield _attempt(examiner, case)
+
+
+def _further_attempts(own: Examiner, other: Examiner, case: Case, ours: _Attempt | None) -> Iterator[_Attempt]:
+    """A failure that depends on addresses may well miss a few processes of the other build by chance."""
+    again = _after_restarts(own, case, RESTARTS + 1)
+    if ours is not None and any(_likeness(ours, attempt, case.program).is_change for attempt in again):
+        yield from _after_restarts(other, case, FURTHER_RESTARTS)
 
 
 class ChangeTrial(Trial):
