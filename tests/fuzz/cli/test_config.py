@@ -65,7 +65,8 @@ def test_regress_shares_the_top_level_but_not_its_folder():
 @pytest.mark.parametrize(("name", "keys"), [("run", RunKeys), ("regress", RegressKeys)])
 def test_the_keys_are_the_flags(name, keys):
     flags = {flag.removeprefix("--") for param in command(name).params for flag in param.opts}
-    assert flags - {"json", "settings", "force"} == keys_of(keys).keys()  # no file may consent to overwriting
+    with_files = {"paths", "backend", "seeds", "sandbox"}  # they go with files, which only the command line names
+    assert flags - with_files - {"json", "settings", "force"} == keys_of(keys).keys()  # no file consents to overwriting
 
 
 @pytest.mark.parametrize(
