@@ -12,7 +12,8 @@ from qfuzz.crashes.reduce.trial import Trial
 from qfuzz.crashes.trigger.evidence import explains, survivor
 from qfuzz.crashes.trigger.learning import learn_trigger
 from qfuzz.crashes.trigger.needs import EARLIER_STEP, OPTION, Trigger, encode_trigger
-from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.oracles.verdict import Judgement, Kind, Verdict
+from qfuzz.targets.compiler import Declined
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
@@ -113,7 +114,15 @@ class KnownBugs:
         # Two symptoms speak for two bugs, so then each case must have the other's trigger.
         if are_both_named and not (finding.trigger and finding.trigger.present(other.case)):
             return False
-        return explains(trigger, finding.case, self.trial.recurs)
+        return explains(trigger, finding.case, self.trial.recurs) and not self._is_mended(other)
+
+    def _is_mended(self, other: Finding) -> bool:
+        """A bug whose own case passes here has no other effect either."""
+        try:
+            is_steady = other.hit_rate == 1 and not other.history and not self.compiler.hashes_addresses
+            return is_steady and self.trial.examiner.judge(other.case).verdict is Verdict.PASS
+        except Declined:
+            return False
 
     def _is_in_shared_code(self, other: Finding, finding: Finding) -> bool:
         """Where passes share code, one bug's program fails in the same way under the other's settings."""

@@ -42,7 +42,7 @@ def assert_every_view_says(folder, status, headline):
     assert headline in results.headline
     assert (junit.get("failures") != "0", junit.get("errors") != "0") == (status == 1, status == 3)
     assert results.headline.lower() in as_markdown(results).splitlines()[0]
-    assert f'<h1 class="{"fail" if status else "good"}">' in as_html(results)
+    assert f'<h1 class="{"fail" if status == 1 else "doubt"}">' in as_html(results)
 
 
 @pytest.mark.parametrize(

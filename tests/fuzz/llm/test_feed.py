@@ -144,7 +144,7 @@ def test_a_sample_does_not_confirm_a_claim(monkeypatch):
 def test_hostile_replies_do_no_harm_and_the_feed_goes_on(tmp_path, monkeypatch):
     harvester, victim, secret = languages.Harvester, tmp_path / "victim", tmp_path / "secret"
     secret.write_text(KEY)
-    monkeypatch.setattr(languages, "Harvester", lambda python: harvester(python, seconds=4))
+    monkeypatch.setattr(languages, "Harvester", lambda python, **limits: harvester(python, seconds=4, **limits))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         attacks = [
             f"open({str(victim)!r}, 'w').write('harm')",
@@ -188,7 +188,7 @@ def test_a_deterministic_replay_gives_every_program_at_the_first_poll(tmp_path):
 
 
 def test_without_a_sandbox_openqasm_is_offered(tmp_path, monkeypatch):
-    def no_sandbox(python):
+    def no_sandbox(python, **limits):
         raise SandboxUnavailable("none was found")
 
     monkeypatch.setattr(languages, "Harvester", no_sandbox)
