@@ -45,7 +45,10 @@ class ProofWords:
 
 def simulator_keywords(table: Sequence[Simulator], step: Step) -> list[str]:
     """The options are source, so only those of the table are let through."""
-    (simulator,) = (one for one in table if one.name == step.name)
-    return [
-        f"{key}={step.options[key]}" for key, values in simulator.options.items() if step.options.get(key) in values
-    ]
+    options = next(one.options for one in table if one.name == step.name)
+    return [f"{key}={step.options[key]}" for key, values in options.items() if step.options.get(key) in values]
+
+
+def is_foreign(table: Sequence[Simulator], step: Step | None) -> bool:
+    """Whether the step is a simulator that was added from outside, for which the SDK has no everyday words."""
+    return step is not None and all(one.name != step.name for one in table)

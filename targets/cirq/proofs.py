@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from qfuzz.targets.cirq.simulators import CirqSimulators
-from qfuzz.targets.proofs import Experiment, ProofWords, simulator_keywords
+from qfuzz.targets.proofs import Experiment, ProofWords, is_foreign, simulator_keywords
 
 
 def _samplers(experiment: Experiment) -> Iterator[str]:
     step, measured, shots = experiment.simulator, experiment.measured, experiment.shots
+    if is_foreign(CirqSimulators.table, step):
+        return
     name, keywords = (step.name, simulator_keywords(CirqSimulators.table, step)) if step else ("Simulator", [])
     keywords += ["seed=0"] * (name != "ClassicalStateSimulator")
     before, after = (

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from qfuzz.targets.proofs import Experiment, ProofWords, simulator_keywords
+from qfuzz.targets.proofs import Experiment, ProofWords, is_foreign, simulator_keywords
 from qfuzz.targets.qiskit.simulators import Aer
 
 
@@ -20,6 +20,8 @@ def _samplers(experiment: Experiment) -> Iterator[str]:
         lines.append(f"whole.add_register(read := ClassicalRegister({len(measured)}, 'read'))")
         lines.append(f"whole.measure([{', '.join(measured)}], read)")
         bits = "read" if bits == "[]" else f"[*{bits}, *read]"
+    if is_foreign(Aer.table, step):
+        return
     simulator = "BasicSimulator()"
     if step:
         keywords = [f"method={step.name.partition('.')[2]!r}", *simulator_keywords(Aer.table, step)]

@@ -45,7 +45,10 @@ def test_importers_accept_their_dialects(importer):
             continue
         if importer == "cirq-2" and re.search(r"^gate [^}]*\b(sin|cos|tan|exp|ln|sqrt)\(\W*[a-z]", text, re.MULTILINE):
             continue  # Cirq's importer crashes on a function of a gate's parameter, which is a campaign's to report
-        loaded += len(text) < 2000 and load(text) is not None
+        try:
+            loaded += len(text) < 2000 and load(text) is not None
+        except TypeError as error:  # a listed bug of Qiskit's, on binding a symbol that has cancelled
+            assert (importer, "unbound parameters {} is not numeric" in str(error)) == ("qiskit-3", True)
     assert loaded > 15
 
 
