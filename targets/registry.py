@@ -43,7 +43,9 @@ def how_to_install(kind: type[Compiler]) -> str:
     project = metadata.distribution("qfuzz")
     if kind.name not in project.metadata.get_all("Provides-Extra", []):
         return f"run pip install {kind.distribution}"
-    origin = json.loads(project.read_text("direct_url.json") or "{}")
+    # In a clone, the folder that the build left behind comes first, and does not say where the project is.
+    records = (each.read_text("direct_url.json") for each in metadata.distributions(name="qfuzz"))
+    origin = json.loads(next(filter(None, records), "{}"))
     path = unquote(origin.get("url", "").removeprefix("file://"))
     if not os.path.exists(path):
         return f"run pip install '.[{kind.name}]' in a clone of qfuzz"
