@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import functools
 import json
 import sys
@@ -21,7 +20,7 @@ from qfuzz.crashes.stored import checked
 from qfuzz.crashes.text import without_local_paths
 from qfuzz.crashes.trigger.needs import decode_trigger, encode_trigger
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
-from qfuzz.program.errors import UsageError
+from qfuzz.program.errors import UsageError, did_you_mean
 from qfuzz.program.qasm import QasmError, read_source
 from qfuzz.program.saving import update_file
 from qfuzz.targets.builds import Build, assumed_build
@@ -167,8 +166,7 @@ def read_baseline(path: Path) -> Baseline:
 @functools.cache
 def _tell_of_unknown_compiler(path: Path, name: str) -> None:
     """It is no error, since the compiler's plug-in may be installed only on other machines."""
-    close = difflib.get_close_matches(name.lower(), compiler_names(), n=1)
-    hint = f"did you mean {close[0]!r}?" if close else f"the compilers here are {', '.join(compiler_names())}"
+    hint = did_you_mean(name, compiler_names()) or f"the compilers here are {', '.join(compiler_names())}"
     print(f"qfuzz: {path} names an unknown compiler {name!r:.60}, whose entries go unused; {hint}", file=sys.stderr)
 
 
@@ -239,8 +237,7 @@ def _check(table: dict[str, Any]) -> None:
     """A misspelt `versions` would silently cover every version."""
     for key, value in table.items():
         if key not in _KEY_TYPES:
-            close = difflib.get_close_matches(key.lower(), _KEY_TYPES, n=1)
-            raise ValueError(f"unknown key {key!r}" + (f"; did you mean {close[0]!r}?" if close else ""))
+            raise ValueError(f"unknown key {key!r}; {did_you_mean(key, _KEY_TYPES)}".removesuffix("; "))
         if not isinstance(value, _KEY_TYPES[key]):
             wanted = {str: "text in quotes", list: "a list", float: "a number"}[_KEY_TYPES[key][0]]
             raise ValueError(f"{key} must be {wanted}, not {value!r}")

@@ -8,8 +8,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from qfuzz.campaign.options import parse_duration
-from qfuzz.names import unknown_name
-from qfuzz.program.errors import UsageError
+from qfuzz.program.errors import UsageError, unknown_name
 
 _Words = Annotated[str, Field(pattern=r"^\s*[^\s\x00][^\x00]*$")]
 _LISTED = 'text, or a list such as ["a", "b"]'

@@ -19,7 +19,7 @@ from qfuzz.program.walk import bound, count_ops
 from qfuzz.targets.claims import Claim, SameCircuit
 from qfuzz.targets.client import Reply
 from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
-from qfuzz.targets.contract import EXACT
+from qfuzz.targets.contract import EXACT, Contract
 from qfuzz.targets.host.answers import Answer, CircuitOutput, Died, NotRun, Problems, Raised, Traced, Unchanged
 from qfuzz.targets.settings import Case, Settings
 from qfuzz.targets.target import Target
@@ -41,6 +41,16 @@ class Result:
         return self.reply.kind is not Unchanged
 
 
+@dataclass(frozen=True)
+class Examined:
+    """One run of one case."""
+
+    judgement: Judgement
+    contract: Contract
+    reply: Reply
+    examination: Examination
+
+
 class Examiner:
     """`limit` is the CPU time that one case may take."""
 
@@ -53,16 +63,20 @@ class Examiner:
 
     def judge(self, case: Case) -> Judgement:
         """Raises `Declined`. Where the SDK cannot build the program correctly, that is the judgement."""
+        return self.examine(case).judgement
+
+    def examine(self, case: Case) -> Examined:
+        """Raises `Declined`."""
         if case.inputs or case.recorded:
             raise Declined("its steps take a circuit and nothing else")
         recipe = self.target.compiler.recipe(case.program, case.settings) if case.settings.steps else None
         examination = self.open(case.program)
         if recipe is None or not examination.is_usable:
-            return examination.construction
+            return Examined(examination.construction, EXACT, examination.built, examination)
         (result,) = examination.run([(case.settings, recipe)])
         if result.judgement is None:
             raise Declined(recipe.guard)
-        return result.judgement
+        return Examined(result.judgement, recipe.contract, result.reply, examination)
 
 
 @per_program

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import difflib
 import os
 import re
 import shutil
@@ -15,6 +14,7 @@ from typing import Any, cast
 import numpy as np
 from packaging.version import InvalidVersion, Version
 
+from qfuzz.program.errors import did_you_mean
 from qfuzz.program.form import Gate, Program, per_program
 from qfuzz.program.gates import GATES
 from qfuzz.targets.client import NEVER, Host, Reply, TargetError
@@ -46,8 +46,7 @@ class TargetSpec:
             return TargetSpec(COMMAND, command=conceal(command))
         name, separator, rest = [*re.split(r"(==|@)", text.strip(), maxsplit=1), "", ""][:3]
         if name not in compiler_names():
-            close = difflib.get_close_matches(name.lower(), compiler_names(), n=1)
-            hint = f"did you mean {close[0]!r}? " if close else ""
+            hint = f"{did_you_mean(name, compiler_names())} ".lstrip()
             forms = "NAME==VERSION, NAME@PYTHON or 'cmd:mycc {in} {out}'"
             raise TargetError(f"unknown target {hide(text)!r}; {hint}use {', '.join(compiler_names())}, {forms}")
         if separator == "@":

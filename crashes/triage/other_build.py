@@ -21,7 +21,7 @@ from qfuzz.oracles.limits import EQUAL, Undecided
 from qfuzz.oracles.verdict import WRONG_MEANING, Judgement, Kind, Verdict
 from qfuzz.program.form import Gate, Program, Register, Reset
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.contract import EXACT, Contract
+from qfuzz.targets.contract import Contract
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
@@ -55,17 +55,11 @@ class _Attempt:
 
 def _attempt(examiner: Examiner, case: Case) -> _Attempt:
     """Raises `Declined`."""
-    recipe = examiner.target.compiler.recipe(case.program, case.settings) if case.settings.steps else None
-    examination = examiner.open(case.program)
-    attempt, reply = _Attempt(examination.construction, EXACT), examination.built
-    if recipe is not None and examination.is_usable:
-        (result,) = examination.run([(case.settings, recipe)])
-        if result.judgement is None:
-            raise Declined(recipe.guard)
-        attempt, reply = _Attempt(result.judgement, recipe.contract), result.reply
+    run = examiner.examine(case)
+    attempt = _Attempt(run.judgement, run.contract)
     if attempt.judgement.kind in WRONG_MEANING:
         with contextlib.suppress(Undecided, Nonconforming):
-            return replace(attempt, outputs=tuple(examination.outputs(reply.answer)))
+            return replace(attempt, outputs=tuple(run.examination.outputs(run.reply.answer)))
     return attempt
 
 

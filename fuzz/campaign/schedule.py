@@ -9,8 +9,7 @@ from collections.abc import Mapping
 from qfuzz.campaign.finding_index import FindingIndex
 from qfuzz.campaign.options import RunOptions
 from qfuzz.campaign.yields import GENERATOR_PRIOR, SUBJECT_PRIOR, by_yield, credit
-from qfuzz.names import unknown_name
-from qfuzz.program.errors import UsageError
+from qfuzz.program.errors import UsageError, unknown_name
 from qfuzz.program.form import Program
 from qfuzz.store import facts
 from qfuzz.store.corpus import Seeds

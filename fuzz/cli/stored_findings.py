@@ -44,7 +44,7 @@ OwnPasses = Annotated[
 def listed_findings(baseline: Path, identities: list[str]) -> list[tuple[Finding, TargetRequest]]:
     """A baseline names no environment, so each comes with the installed compiler. Own passes must be named again."""
     from qfuzz.crashes.baseline import read_baseline
-    from qfuzz.names import unknown_name
+    from qfuzz.program.errors import unknown_name
     from qfuzz.targets.request import TargetRequest
 
     entries, found = read_baseline(baseline).entries, []

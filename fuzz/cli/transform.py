@@ -57,7 +57,7 @@ def transform(
 
 
 def _chosen(names: list[str]) -> list[Transform]:
-    from qfuzz.names import unknown_name
+    from qfuzz.program.errors import unknown_name
     from qfuzz.transforms.registry import transforms
 
     for name in names:

@@ -7,9 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 from qfuzz.crashes.reproducer.standalone import gather
-from qfuzz.names import unknown_name
 from qfuzz.program import qasm
-from qfuzz.program.errors import UsageError
+from qfuzz.program.errors import UsageError, unknown_name
 from qfuzz.program.features import EVERYTHING, Feature, Profile
 from qfuzz.program.form import Program
 from qfuzz.program.qasm import Construct

@@ -10,8 +10,7 @@ from qfuzz import corpus
 from qfuzz.files.formats import Format
 from qfuzz.generators.base import Generator, Request
 from qfuzz.generators.registry import GENERATORS, nth_program
-from qfuzz.names import unknown_name
-from qfuzz.program.errors import UsageError
+from qfuzz.program.errors import UsageError, unknown_name
 from qfuzz.program.form import Program
 from qfuzz.program.qasm import Unwritable
 

@@ -27,8 +27,7 @@ from qfuzz.llm.claims import mean_the_same
 from qfuzz.llm.languages import LANGUAGES
 from qfuzz.llm.records import Crashes, load_exchanges, save_exchange
 from qfuzz.llm.summary import summary_line
-from qfuzz.names import unknown_name
-from qfuzz.program.errors import UsageError
+from qfuzz.program.errors import UsageError, unknown_name
 from qfuzz.program.form import Program
 from qfuzz.store.corpus import USER, Seeds, load_seeds
 from qfuzz.store.database import Store

@@ -16,8 +16,7 @@ from qfuzz.campaign.options import RunOptions
 from qfuzz.campaign.schedule import Schedule
 from qfuzz.crashes.finding import Change
 from qfuzz.generators.registry import GENERATORS
-from qfuzz.names import unknown_name
-from qfuzz.program.errors import UsageError
+from qfuzz.program.errors import UsageError, unknown_name
 from qfuzz.regress.outcome import Comparison, Metric
 from qfuzz.regress.pairing import FuzzBoth, FuzzedBoth, WorstCase
 from qfuzz.regress.significance import find_regressions

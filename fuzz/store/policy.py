@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from qfuzz.names import unknown_name
 from qfuzz.oracles.verdict import Kind
+from qfuzz.program.errors import unknown_name
 from qfuzz.store.database import Store
 
 CLEAN, FAILED, BAD_USAGE, INCONCLUSIVE = range(4)

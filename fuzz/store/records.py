@@ -10,9 +10,8 @@ from typing import Any, Literal, TypeAlias
 
 from qfuzz.crashes.description import Rank, rank_of, title_of
 from qfuzz.crashes.finding import Change, Finding, Outcome, decode_finding
-from qfuzz.names import unknown_name
 from qfuzz.oracles.verdict import Kind
-from qfuzz.program.errors import UsageError
+from qfuzz.program.errors import UsageError, unknown_name
 from qfuzz.program.walk import count_ops
 from qfuzz.store.database import Store
 from qfuzz.store.policy import Policy

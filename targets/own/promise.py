@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import difflib
 import math
 import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
+from qfuzz.program.errors import did_you_mean
 from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Program
 from qfuzz.program.gates import GATES
@@ -131,8 +131,7 @@ def choose(
 
 
 def unknown(what: str, name: str, known: Collection[str]) -> TargetError:
-    close = difflib.get_close_matches(name.lower(), sorted(map(str, known)), n=1)
-    hint = f"did you mean {close[0]!r}?" if close else f"use {', '.join(sorted(known))}"
+    hint = did_you_mean(name, known) or f"use {', '.join(sorted(known))}"
     return TargetError(f"unknown {what} {name!r}; {hint}")
 
 
