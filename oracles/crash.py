@@ -85,6 +85,10 @@ def judge_exception(raised: Raised, compiler: Compiler, settings: Settings) -> J
             return Judgement(Verdict.REFUSED, message=message)
     # A compiler that rejects its own output, when qfuzz binds or inspects it, is not refusing an input.
     deliberate = stage in ("build", "compile") and set(compiler.deliberate).intersection(classes)
+    if stage == "compile" and any(map(compiler.is_uncontracted, settings.steps)):
+        is_stated = raised.by_statement and not modules[-1].startswith(_LIBRARIES) and "AssertionError" not in classes
+        if deliberate or is_stated:
+            return Judgement(Verdict.REFUSED, message=message)
     sites = [f"{module}.{function}" for module, function, _ in raised.frames if _is_telling(module, function)]
     if raised.in_call and compiler.native_errors and re.match(compiler.native_errors, message):
         sites = []

@@ -20,7 +20,7 @@ import random
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import ClassVar, Literal, Protocol
 
@@ -36,7 +36,7 @@ from qfuzz.targets.contract import Contract
 from qfuzz.targets.own.forms import OwnPasses
 from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.proofs import ProofWords
-from qfuzz.targets.settings import Settings
+from qfuzz.targets.settings import Settings, Step
 
 CONSTRUCTION = "circuit construction"
 
@@ -56,6 +56,7 @@ class HostInfo:
     names: frozenset[str]
     packages: Mapping[str, str]  # the versions of the adapter's `PACKAGES` that are installed
     offers: frozenset[str] = frozenset()  # what the adapter's optional `offers()` found in this release
+    signatures: Mapping[str, str] = field(default_factory=dict)  # of the passes in the adapter's optional `census()`
 
 
 @dataclass(frozen=True)
@@ -245,6 +246,10 @@ class Compiler(ABC):
         """Reductions beyond dropping steps, options and parts of the device, such as a lower optimisation level."""
         return iter(())
 
+    def is_uncontracted(self, step: Step) -> bool:
+        """Whether nothing says what the step must accept or keep, as for a pass that a new release has added."""
+        return False
+
     def may_share_code(self, first: str, second: str) -> bool:
         """Whether one fault can show in both. Unrelated passes often make the same mistake, each in its own code."""
         names = first, second
@@ -280,10 +285,13 @@ class Compiler(ABC):
 
     def catalogue(self) -> list[PassEntry]:
         """Every subject, and every further pass of the installed release."""
-        entries = [PassEntry(name, "fuzzed", subject.category) for name, subject in self.subjects.items()]
+        entries = []
+        for name, subject in self.subjects.items():
+            caveat = "it has no contract, so its meaning is not checked" * self.is_uncontracted(Step(name))
+            entries.append(PassEntry(name, "fuzzed", subject.category, caveat))
         for name in self.info.passes:
             if name in self.skipped and name not in self.subjects:
                 entries.append(PassEntry(name, "skipped", "pass", self.skipped[name]))
             elif name not in self.subjects:
-                entries.append(PassEntry(name, "unclassified", "pass", "qfuzz has no contract for it yet"))
+                entries.append(PassEntry(name, "unclassified", "pass", "qfuzz does not know how to call it"))
         return entries

@@ -189,7 +189,9 @@ def cause_of(answer: Answer) -> str:
 
 def host_info(found: Description) -> HostInfo:
     passes, names, offers = tuple(found.passes), frozenset(found.imports), frozenset(found.offers)
-    return HostInfo(found.version, found.python, found.platform, passes, names, found.packages, offers)
+    return HostInfo(
+        found.version, found.python, found.platform, passes, names, found.packages, offers, found.signatures
+    )
 
 
 def _require_supported(kind: type[Compiler], version: str) -> None:

@@ -45,6 +45,9 @@ class Adapter(Protocol):
     Two further functions are optional, and only save time. `is_untouched(compiled, circuit)` may say that an output
     need not be read; it must not rest on the SDK's own equality. `further_wires(circuit, known)` gives at least those
     of `toolkit.wires_of(circuit)` that are not known.
+
+    An optional `census()` gives the passes as `host.census.walk` finds them. Source then sees each by its name, and the
+    step engine gets their signatures.
     """
 
     MODULES: Sequence[str]  # rendered source sees their public names, and their own top-level ones; the first wins

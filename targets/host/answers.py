@@ -139,6 +139,7 @@ class Description(Answer):
     offers: list[str]
     imports: dict[str, str]
     toolkit: str
+    signatures: dict[str, str]
 
 
 @dataclass(frozen=True)

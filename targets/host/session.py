@@ -26,6 +26,7 @@ import numpy as np
 from qfuzz.targets.host import answers
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.answers import Answer, CircuitOutput
+from qfuzz.targets.host.census import signature_of
 from qfuzz.targets.host.tracing import Recorder, places
 from qfuzz.targets.host.wire import complex_run
 
@@ -72,6 +73,10 @@ class Session:
         for module_name in adapter.MODULES:
             with contextlib.suppress(ImportError):  # releases differ in the modules that they have
                 self._expose(importlib.import_module(module_name))
+        self._census = getattr(adapter, "census", dict)()
+        for name, (module_name, value) in self._census.items():
+            if name.isidentifier() and name not in self._names:
+                self._names[name], self._origins[name] = value, f"from {module_name} import {name}"
         own = {name: value for name, value in vars(self.toolkit).items() if not name.startswith("_")}
         self._names = {**self._names, **own, **vars(builtins)}
 
@@ -97,6 +102,7 @@ class Session:
             offers=sorted(getattr(self.adapter, "offers", list)()),
             imports=self._origins,
             toolkit=self.toolkit.__name__,
+            signatures={name: signature_of(value) for name, (_, value) in sorted(self._census.items())},
         )
 
     def compile(self, build: str, bindings: list[dict[str, float]], **recipe: Any) -> Answer:

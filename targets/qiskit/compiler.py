@@ -18,6 +18,7 @@ from qfuzz.targets.qiskit.gates import CLASSES
 from qfuzz.targets.qiskit.hardware import Hardware
 from qfuzz.targets.qiskit.library import SPELLINGS
 from qfuzz.targets.qiskit.mapping import MAPPING
+from qfuzz.targets.qiskit.newcomers import newcomer
 from qfuzz.targets.qiskit.operations import OPERATIONS
 from qfuzz.targets.qiskit.own_passes import OWN_PASSES
 from qfuzz.targets.qiskit.passes import PASSES
@@ -54,7 +55,7 @@ class Qiskit(StepCompiler):
     name = "qiskit"
     title = "Qiskit"
     distribution = "qiskit"
-    companions = ("qiskit-qasm3-import", "qiskit-aer")
+    companions = ("qiskit-qasm3-import", "qiskit-aer", "z3-solver", "python-constraint")
     oldest = "1.2"
     adapter = "qfuzz.targets.qiskit.hosted.adapter"
     packages = ("qiskit", "qiskit_aer")
@@ -86,6 +87,9 @@ class Qiskit(StepCompiler):
     providers = rules.PROVIDERS
     sequences = Sequences(spare=9, idle=0.1, repeat=0.15, device=Hardware(coupled=0.35, directed=0.15, target=0.3))
 
+    fingerprint = "outline"
+
+    newcomer = staticmethod(newcomer)
     check = staticmethod(rules.check)
     infer = staticmethod(rules.infer)
     write = staticmethod(write_recipe)

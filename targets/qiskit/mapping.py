@@ -61,6 +61,7 @@ def _layout(name: str, choose: Writer, needs: int = 0, **fields: Any) -> Entry:
         return f"{choose(use)}, {_EMBED}"
 
     fields = {"device": CHIP, "gives": Fact.LAID_OUT, "breaks": TIMING | Fact.VIRTUAL | Fact.ROUTED, **fields}
+    fields.setdefault("withheld", ["time_limit"])  # a result that goes by the clock does not repeat
     return row(name, write, needs=Fact.VIRTUAL | needs, moves="layout", width=device_width, **fields)
 
 
@@ -101,6 +102,7 @@ def _router(name: str, extra: Callable[[Use], str] = lambda use: "", needs: int 
         name,
         write,
         options=options,
+        withheld=(),
         needs=Fact.NARROW | Fact.LAID_OUT | needs,
         gives=lambda use: 0 if "detour" in use.options else Fact.ROUTED,
         breaks=REWRITES & ~Fact.OWN_ANGLES | Fact.ROUTED,
@@ -196,6 +198,7 @@ MAPPING = (
         needs=Fact.NARROW,
         share=0.3,
         options={"seed": SEED, "strict_direction": ON},
+        harmless=["call_limit"],
         requires="python-constraint",
     ),
     row(
@@ -221,6 +224,8 @@ MAPPING = (
     row(
         "SabrePreLayout",
         _sabre_pre_layout,
+        withheld=["min_distance"],
+        harmless=["error_rate", "max_trials_vf2"],
         share=0.4,
         options={
             "seed": SEED,
@@ -241,6 +246,8 @@ MAPPING = (
     row(
         "VF2PostLayout",
         _post_layout,
+        withheld=["time_limit"],
+        harmless=["max_trials"],
         options={"seed": SEED, "strict_direction": OFF, "call_limit": Option((1000, 30000), chance=1)},
         needs=Fact.LAID_OUT | Fact.ROUTED | Fact.TRANSLATED,
         breaks=TIMING | Fact.TRANSLATED | Fact.DIRECTED,
@@ -348,6 +355,8 @@ MAPPING = (
         _timed("ContextAwareDynamicalDecoupling({arguments})"),
         contract=UP_TO_PHASE,
         max_size=60,
+        withheld=(),
+        harmless=["skip_dd_threshold"],
         options={"skip_reset_qubits": OFF, "min_duration": Option((0, 16, 100))},
         needs=Fact.SCHEDULED,
         breaks=TIMING,

@@ -64,7 +64,7 @@ _KAK_GATES = {"cx": "CXGate()", "cz": "CZGate()", "ecr": "ECRGate()", "iswap": "
 
 
 def _pass(name: str, write: Writer | None = None, **fields: Any) -> Entry:
-    return row(name, write or on_device(""), **fields)
+    return row(name, write or on_device(""), **{"withheld": (), **fields})
 
 
 def placed_if_chip(use: Use) -> int:
@@ -188,6 +188,7 @@ PASSES = (
     _pass(
         "HighLevelSynthesis",
         _high_level_synthesis,
+        withheld=["use_qubit_indices"],
         share=4,
         contract=lambda use: replace(by_definitions(use), zero_inputs=assumes_zeros(use)),
         options={
@@ -206,6 +207,7 @@ PASSES = (
     _pass(
         "UnitarySynthesis",
         _unitary_synthesis,
+        harmless=["fallback_on_default"],
         share=4,
         contract=EXACT.allowing(TWO_QUBIT_SYNTHESIS),
         options={
@@ -518,6 +520,7 @@ PASSES = (
     _pass(
         "SolovayKitaev",
         _solovay_kitaev,
+        withheld=None,
         share=0.3,
         contract=lambda use: EXACT if _uses_small_table(use) else EXACT.allowing(SOLOVAY_KITAEV),
         options={"small_table": Option(lambda rng, use: _fits_small_table(use) or None, chance=1, keyword=False)},

@@ -35,7 +35,7 @@ def on_device(bare: str | None = None, loose: str | None = None, targeted: str |
             leading = loose
         if leading is None:
             raise Declined(f"{use.entry.name} needs more of a device")
-        seed = f"seed={use['seed']!r}" if "seed" in use.entry.options else ""
+        seed = f"seed={use['seed']!r}" if use.entry.options.get("seed") is SEED else ""
         return f"{use.entry.name}({use.arguments(leading, seed)})"
 
     return write

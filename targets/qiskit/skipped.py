@@ -11,9 +11,9 @@ _REASONS = {
     "it only steers a pass manager": "Error MinimumPoint SetIOLatency",
     "it runs as part of each layout pass's step": "ApplyLayout EnlargeWithAncilla FullAncillaAllocation",
     "it runs as part of the ConsolidateBlocks step": "Collect1qRuns Collect2qBlocks CollectMultiQBlocks",
-    "it is the base of CollectCliffords and CollectLinearFunctions": "CollectAndCollapse",
+    "it is a base of fuzzed passes": "BasePadding BaseScheduler BaseSchedulerTransform CollectAndCollapse",
     "what it does is up to functions that its user writes": "WrapAngles",
-    "it routes only blocks that its user marks as commuting, by a swap strategy": "Commuting2qGateRouter",
+    "it needs a swap strategy": "Commuting2qGateRouter FindCommutingPauliEvolutions",
     "it needs pulse calibrations": (
         "PulseGates RXCalibrationBuilder RZXCalibrationBuilder RZXCalibrationBuilderNoEcho EchoRZXWeylDecomposition "
         "NormalizeRXAngle"

@@ -18,6 +18,8 @@ from qfuzz.targets.settings import Settings, Step
 from qfuzz.targets.steps.drawing import Draft, Sequences
 from qfuzz.targets.steps.entry import Category, Entry, Gates, LeadIns, State, Use
 from qfuzz.targets.steps.plan import Plan
+from qfuzz.targets.steps.signatures import REPEATED, Parameter, parameters, with_repetition, with_signature
+from qfuzz.targets.steps.steadiness import steady
 
 SEQUENCE = "sequence"
 _ISOLATING_DRAWS = 8
@@ -43,6 +45,9 @@ class StepCompiler(Compiler):
     providers: ClassVar[Mapping[int, LeadIns]] = {}  # the steps that give each fact, in the order of meeting needs
     sequences: ClassVar[Sequences] = Sequences()
     idle: ClassVar[float] = 0.0  # how often a subject gets a program without what it `wants`
+    # A function in source, such as `repr`, whose values are equal for the same circuit. With one, seeded steps must
+    # repeat their results, and those and uncontracted ones must leave their input alone.
+    fingerprint: ClassVar[str] = ""
     _latest: tuple[Settings, Plan] | None = None  # a draw, whose recipe is nearly always asked for next
 
     def is_offered(self, entry: Entry) -> bool:
@@ -51,6 +56,10 @@ class StepCompiler(Compiler):
     def has_option(self, entry: Entry, key: str) -> bool:
         release = entry.choices[key].since
         return not release or self.since(release)
+
+    def newcomer(self, name: str, arguments: Sequence[Parameter]) -> Entry | None:
+        """How to call a pass of the census that has no entry. The engine adds its options, and takes its contract."""
+        return None
 
     def composites(self) -> Iterable[Composite]:
         return ()
@@ -103,7 +112,21 @@ class StepCompiler(Compiler):
     @cached_property
     def entries(self) -> dict[str, Entry]:
         """The steps that this release offers."""
-        return {entry.name: entry for entry in self.tables if self.is_offered(entry)}
+        listed = [self._signed(entry) for entry in self.tables if self.is_offered(entry)]
+        known = {*self.skipped, *(entry.name for entry in self.tables)}
+        others = [self.newcomer(name, self._parameters(name)) for name in self.info.signatures if name not in known]
+        newcomers = [with_signature(entry, self._parameters(entry.name), True) for entry in others if entry]
+        found = filter(None, [*listed, *newcomers])
+        return {entry.name: with_repetition(entry) if self.fingerprint else entry for entry in found}
+
+    def _parameters(self, name: str) -> list[Parameter]:
+        return parameters(self.info.signatures.get(name, ""), self.info.names)
+
+    def _signed(self, entry: Entry) -> Entry | None:
+        return entry if entry.withheld is None else with_signature(entry, self._parameters(entry.name))
+
+    def is_uncontracted(self, step: Step) -> bool:
+        return step.name in self.entries and self.entries[step.name].given(step.options).uncontracted
 
     def entry(self, name: str) -> Entry:
         if name not in self.entries:
@@ -112,7 +135,8 @@ class StepCompiler(Compiler):
 
     @cached_property
     def chainable(self) -> tuple[list[Entry], list[float]]:
-        return list(self.entries.values()), list(map(self.sequence_weight, self.entries.values()))
+        entries = list(self.entries.values())
+        return entries, [0 if entry.uncontracted else self.sequence_weight(entry) for entry in entries]
 
     @cached_property
     def providable(self) -> int:
@@ -153,8 +177,12 @@ class StepCompiler(Compiler):
 
     def recipe(self, program: Program, settings: Settings) -> Recipe:
         if (latest := self._latest) and latest[0] is settings and latest[1].program is program:
-            return self.write(latest[1])
-        return self.write(self.follow(program, settings))
+            plan = latest[1]
+        else:
+            plan = self.follow(program, settings)
+        recipe, repeats = self.write(plan), any(REPEATED in use.options for use in plan.uses)
+        is_watched = self.fingerprint and (repeats or any(use.entry.uncontracted for use in plan.uses))
+        return steady(recipe, self.fingerprint, repeats) if is_watched and not recipe.reload else recipe
 
     def isolate(self, name: str, program: Program, settings: Settings) -> Iterator[Settings]:
         """As a member of the last step, then with the options that the settings gave it, then with random ones."""

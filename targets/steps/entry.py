@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypeVar
 
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Data, Program
 from qfuzz.program.wants import Wants
-from qfuzz.targets.contract import EXACT, Contract
+from qfuzz.targets.contract import EXACT, NO_MEANING, Contract
 from qfuzz.targets.settings import Device, Step
 from qfuzz.targets.steps.options import Option, Values
 
@@ -62,6 +62,12 @@ class Entry:
     kind: str = "statements"  # what `source` is; a compiler that writes its own recipes may know further kinds
     requires: str = ""  # something that the release must offer
 
+    # Arguments from the pass's signature, for a `source` that writes `use.arguments()`.
+    withheld: Collection[str] | None = None  # those that `source` gives itself or must not get; None withholds all
+    harmless: Collection[str] = ()  # those under which the contract still holds
+    unlisted: frozenset[str] = frozenset()  # the engine fills in the others, which make the step `uncontracted`
+    uncontracted: bool = False  # nothing says what it must accept or keep, so any error raised on purpose is a refusal
+
     # Preconditions. A case is declined where one of them fails.
     needs: Facts = 0
     conditions: Sequence[Condition] = ()
@@ -101,6 +107,15 @@ class Entry:
         stated = [each.wants for each in (self.wants, *self.conditions) if isinstance(each, Stated)]
         widths = next((each.widths for each in stated if each.widths), range(0))
         return Wants(frozenset(name for each in stated for name in each.names), widths)
+
+    @cached_property
+    def without_contract(self) -> Entry:
+        unknown: dict[str, Any] = {"gives": 0, "breaks": ~0, "output_gates": None, "problems": "", "after": ()}
+        return replace(self, contract=NO_MEANING, last=True, uncontracted=True, **unknown)
+
+    def given(self, options: Data) -> Entry:
+        """What is left of its promises under these options."""
+        return self.without_contract if self.unlisted and not self.unlisted.isdisjoint(options) else self
 
     @cached_property
     def choices(self) -> dict[str, Option]:

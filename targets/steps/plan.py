@@ -41,6 +41,7 @@ class Plan:
 
     def append_use(self, use: Use) -> None:
         """The same, for options that come from the entry's own choices."""
+        use.entry = use.entry.given(use.options)
         _check_preconditions(use)
         self.compiler.check(use)
         source = use.resolve(use.entry.source)

@@ -5,12 +5,14 @@ import random
 import pytest
 
 from qfuzz.program.form import Data, Gate, Program
-from qfuzz.targets.compiler import Declined, HostInfo
+from qfuzz.targets.compiler import Declined, HostInfo, Recipe
 from qfuzz.targets.contract import FROM_ZERO
 from qfuzz.targets.settings import Device, Settings, Step
 from qfuzz.targets.steps.compiler import StepCompiler
 from qfuzz.targets.steps.entry import Entry, holding
 from qfuzz.targets.steps.options import Option, fewer
+from qfuzz.targets.steps.signatures import parameters
+from qfuzz.targets.steps.steadiness import steady
 
 PLACED = 1
 PROGRAM = Program.of(2, [Gate("cx", (0, 1))])
@@ -98,3 +100,27 @@ def test_a_broken_precondition_is_declined(settings):
 def test_a_step_gives_way_to_its_members_and_to_simpler_options():
     simpler = list(toy().simpler_settings(steps("route", skip=["cx", "cz"])))
     assert simpler == [steps("cancel"), steps("route", skip=["cz"]), steps("route", skip=["cx"])]
+
+
+def test_values_come_from_annotations_and_defaults():
+    found = parameters(
+        "(a, b: int = 4, *, c: ... = True, d: Literal[Mode.X, Mode.Y] = ..., e: list[int] = None)", {"Mode"}
+    )
+    assert [(one.name, one.is_required, list(one.values)) for one in found] == [
+        ("a", True, []),
+        ("b", False, [1, 2, 3, 5]),
+        ("c", False, [False]),
+        ("d", False, ["Mode.X", "Mode.Y"]),
+        ("e", False, []),
+    ]
+
+
+def test_a_step_that_changes_its_input_or_its_mind_has_a_problem():
+    def problems(source):
+        recipe, scope = steady(Recipe(source, FROM_ZERO), "repr", repeats=True), {"circuit": [], "turns": iter("abab")}
+        exec(recipe.source, scope)
+        return eval(recipe.problems, scope)
+
+    assert problems("compiled = [*circuit, 1]") == []
+    assert problems("circuit.append(1)\ncompiled = []") == ["changed its input"]
+    assert problems("compiled = next(turns)") == ["another result for the same seed"]

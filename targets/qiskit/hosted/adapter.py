@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 from importlib import metadata
 from typing import Any
 
 from qiskit import qasm2, qasm3, qpy  # noqa: F401 - so that they are among the names of `qiskit`
-from qiskit.transpiler import passes as builtin_passes
 from qiskit.transpiler.basepasses import BasePass
 from qiskit.transpiler.passes.synthesis.plugin import HighLevelSynthesisPluginManager, UnitarySynthesisPluginManager
 from qiskit.transpiler.preset_passmanagers.plugin import PassManagerStagePluginManager
 
+from qfuzz.targets.host.census import Member, walk
 from qfuzz.targets.qiskit.hosted import toolkit
 from qfuzz.targets.qiskit.hosted.readback import read
 from qfuzz.targets.qiskit.hosted.simulation import full_copy
 
-__all__ = ["MODULES", "PACKAGES", "copy", "draw", "passes", "read", "running_pass", "toolkit"]
+__all__ = ["MODULES", "PACKAGES", "census", "copy", "draw", "passes", "read", "running_pass", "toolkit"]
 
 MODULES = (
     "qiskit",
@@ -47,13 +48,20 @@ UnitarySynthesisPluginManager()
 PassManagerStagePluginManager()
 
 
+def _is_pass(value: Any) -> bool:
+    return inspect.isclass(value) and issubclass(value, BasePass) and not inspect.isabstract(value)
+
+
+@functools.cache
+def census() -> dict[str, Member]:
+    return walk(_is_pass, "qiskit.transpiler", "qiskit.synthesis")
+
+
 def passes() -> list[str]:
     """Passes by their class's name, and synthesis plug-ins as `object.method`."""
-    found = [
-        name for name, kind in vars(builtin_passes).items() if inspect.isclass(kind) and issubclass(kind, BasePass)
-    ]
     entries = metadata.distribution("qiskit").entry_points
-    return found + [_PLUGIN_GROUPS[entry.group] + entry.name for entry in entries if entry.group in _PLUGIN_GROUPS]
+    plugins = [_PLUGIN_GROUPS[entry.group] + entry.name for entry in entries if entry.group in _PLUGIN_GROUPS]
+    return [*census(), *plugins]
 
 
 def copy(circuit: Any) -> Any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -175,3 +176,18 @@ def malformed(circuit: Any) -> list[str]:
             if not (circuit.has_var(variable) if bits is None else set(bits) <= set(circuit.clbits)):
                 found.append(f"undeclared classical value: in {item.name}")
     return found
+
+
+def outline(circuit: Any) -> Any:
+    """What two equal results share: each wire's operations in order, the phase and the layout."""
+    wires: dict[Any, list[Any]] = {wire: [] for wire in [None, *circuit.qubits, *circuit.clbits]}
+    index = {wire: place for place, wire in enumerate(wires)}
+    for item in circuit.data:
+        blocks = getattr(item.operation, "blocks", None)
+        params = [outline(block) for block in blocks] if blocks else str(item.params)
+        name = re.sub(r"circuit-\d+", "circuit", item.name)  # unnamed circuits are numbered as they are made
+        operands = [*item.qubits, *item.clbits]
+        for wire in operands or [None]:
+            wires[wire].append((name, params, [index[operand] for operand in operands]))
+    layouts = [circuit.layout.initial_layout, circuit.layout.final_layout] if circuit.layout else []
+    return list(wires.values()), str(circuit.global_phase), [one and one.get_physical_bits() for one in layouts]

@@ -12,6 +12,7 @@ from qfuzz.targets.qiskit.hosted.conformance import (
     malformed,
     mistimed,
     not_lowered,
+    outline,
     outside_basis,
     stays_symbolic,
     too_wide,
