@@ -178,16 +178,21 @@ def malformed(circuit: Any) -> list[str]:
     return found
 
 
+def shown(value: Any) -> Any:
+    """A formula goes by its symbols, as the order of its terms means nothing; nor does an object's address."""
+    return sorted(map(str, getattr(value, "parameters", ()))) or re.sub(r"0x\w+", "", str(value))
+
+
 def outline(circuit: Any) -> Any:
     """What two equal results share: each wire's operations in order, the phase and the layout."""
     wires: dict[Any, list[Any]] = {wire: [] for wire in [None, *circuit.qubits, *circuit.clbits]}
     index = {wire: place for place, wire in enumerate(wires)}
     for item in circuit.data:
         blocks = getattr(item.operation, "blocks", None)
-        params = [outline(block) for block in blocks] if blocks else str(item.params)
+        params = [outline(block) for block in blocks] if blocks else list(map(shown, item.params))
         name = re.sub(r"circuit-\d+", "circuit", item.name)  # unnamed circuits are numbered as they are made
         operands = [*item.qubits, *item.clbits]
         for wire in operands or [None]:
             wires[wire].append((name, params, [index[operand] for operand in operands]))
     layouts = [circuit.layout.initial_layout, circuit.layout.final_layout] if circuit.layout else []
-    return list(wires.values()), str(circuit.global_phase), [one and one.get_physical_bits() for one in layouts]
+    return list(wires.values()), shown(circuit.global_phase), [one and one.get_physical_bits() for one in layouts]

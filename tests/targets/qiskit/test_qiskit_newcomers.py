@@ -112,3 +112,8 @@ def test_an_unlisted_argument_takes_the_contract_of_a_listed_pass(target):
         return bool(target.compiler.recipe(PROGRAM, settings).contract.keeps)
 
     assert keeps_meaning() and not keeps_meaning(approximation_degree=0.5)
+
+
+def test_a_formula_is_the_same_in_every_run(target):
+    source = "circuit = QuantumCircuit(1)\ncircuit.rz(1 - Parameter('a'), 0)"
+    assert target.value_of(source, "outline(circuit) == outline(deepcopy(circuit)) != outline(QuantumCircuit(1))")
