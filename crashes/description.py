@@ -16,6 +16,7 @@ from qfuzz.program.form import Block, Call, Gate, Op, Program
 from qfuzz.program.qasm.spelling import seed_and_habits
 from qfuzz.program.walk import blocks_of, count_ops, free_symbols
 from qfuzz.targets.compiler import CONSTRUCTION
+from qfuzz.targets.laws import stored
 from qfuzz.targets.settings import Settings
 
 
@@ -26,6 +27,7 @@ class Rank(StrEnum):
 
 
 MOST_OPS_NAMED = 4
+MOST_ORDINARY_FORMS = 2  # among the inputs of a law
 _RARE = {
     *(Feature.ODD_NAMES, Feature.LOOSE_WIRES, Feature.TAGS, Feature.OPAQUE, Feature.SUBCIRCUITS, Feature.BOX),
     *(Feature.REWRITTEN_BITS, Feature.INVERTED_MEASURE, Feature.ASSIGN, Feature.VARIABLES),
@@ -40,6 +42,7 @@ _EFFECTS = {
     Kind.ROUNDTRIP: "does not preserve",
     Kind.GLOBAL_PHASE: "changes the global phase of",
     Kind.DISTRIBUTION: "gives wrong results for",
+    Kind.WRONG_VALUE: "gives a wrong value for",
     Kind.PRECISION: "loses precision on",
     Kind.QUALITY: "does worse than before on",
 }
@@ -62,6 +65,7 @@ def rank_of(finding: Finding) -> Rank:
     # A reduced case needs all its steps and switches, but those before a pass for a device only prepare its input.
     has_switch = any(isinstance(value, bool | str) for step in settings.steps for value in step.options.values())
     is_default = not has_switch and (len(settings.steps) < 2 or settings.device is not None)
+    is_default &= len(stored.words_in(settings)) <= MOST_ORDINARY_FORMS
     is_slight = finding.kind in (Kind.GLOBAL_PHASE, Kind.PRECISION, Kind.QUALITY)
     if (is_default or finding.in_preset) and features.isdisjoint(_RARE) and not (is_slight or finding.history):
         return Rank.ORDINARY
@@ -75,7 +79,11 @@ def title_of(finding: Finding) -> str:
     """Plain text, which holds words of the compiler and the program."""
     subject = "Building a circuit" if finding.component == CONSTRUCTION else finding.component
     program = finding.case.program
-    if finding.outcome is Outcome.UNTRIAGED:
+    if (inputs := stored.inputs_of(finding.case.settings)) is not None:
+        given = [one_line(stored.in_words(inputs)[1:-1], 140)] if inputs else []
+        circuit = _listed([_circuit_words(program)] * bool(program.body) + given) or "its plainest input"
+        needs: list[str] = []
+    elif finding.outcome is Outcome.UNTRIAGED:
         circuit, needs = f"a circuit of {plural(count_ops(program), 'operation')}, not yet reduced", []
     else:
         circuit = _circuit_words(program)

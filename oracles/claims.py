@@ -18,7 +18,7 @@ from qfuzz.oracles.symbols import is_smooth
 from qfuzz.oracles.verdict import PASSED, Judgement, Kind, Verdict
 from qfuzz.program import codec
 from qfuzz.program.form import Program
-from qfuzz.targets.claims import Claim, DocumentedResult, RoundTrip, SameCircuit, SameState, Samples
+from qfuzz.targets.claims import Claim, DocumentedResult, RoundTrip, SameCircuit, SameState, SameValue, Samples
 from qfuzz.targets.compiler import Compiler, Recipe
 from qfuzz.targets.contract import Contract, Keeps
 from qfuzz.targets.host.answers import Answer, CircuitOutput, Observed, QasmOutput, UnreadableOutput
@@ -71,7 +71,7 @@ def judge_claim(claim: Claim, given: Given, answer: Answer) -> Judgement:
 
 
 @judge_claim.register
-def _documented_result(claim: DocumentedResult, given: Given, answer: Answer) -> Judgement:
+def _documented_result(claim: DocumentedResult | SameValue, given: Given, answer: Answer) -> Judgement:
     return PASSED  # the host has found no problem
 
 

@@ -18,6 +18,7 @@ _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "ps": 1e-12}
 _SLIPS = {"LookupError", "ValueError", "StopIteration"}  # what Python's own functions raise on a wrong assumption
 UNREADABLE_TEXT = "invalid OpenQASM"
 CHANGED_DELAYS = "changed delays"
+WRONG_VALUE = "wrong value"  # the rule that a law breaks
 
 
 class Nonconforming(Exception):
@@ -26,7 +27,9 @@ class Nonconforming(Exception):
 
 
 def judge_problems(problems: list[str]) -> Judgement:
-    return Judgement(Verdict.FAIL, Kind.INVALID_OUTPUT, "; ".join(problems), problems[0].partition(":")[0])
+    if (rule := problems[0].partition(":")[0]) == WRONG_VALUE:
+        return Judgement(Verdict.FAIL, Kind.WRONG_VALUE, problems[0])
+    return Judgement(Verdict.FAIL, Kind.INVALID_OUTPUT, "; ".join(problems), rule)
 
 
 def judge_own_error(raised: Raised) -> Judgement | None:

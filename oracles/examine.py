@@ -67,7 +67,7 @@ class Examiner:
 
     def examine(self, case: Case) -> Examined:
         """Raises `Declined`."""
-        if case.inputs or case.recorded:
+        if case.recorded:
             raise Declined("its steps take a circuit and nothing else")
         recipe = self.target.compiler.recipe(case.program, case.settings) if case.settings.steps else None
         examination = self.open(case.program)

@@ -24,6 +24,7 @@ class Kind(StrEnum):
     ROUNDTRIP = "roundtrip"
     GLOBAL_PHASE = "global-phase"
     DISTRIBUTION = "distribution"
+    WRONG_VALUE = "wrong-value"
     PRECISION = "precision"
     UNEXPECTED_REFUSAL = "unexpected-refusal"
     QUALITY = "quality"

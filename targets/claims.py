@@ -39,6 +39,14 @@ class RoundTrip(Claim):
     alone: bool
 
 
+@dataclass(frozen=True)
+class SameValue(Claim):
+    """A law: `actual` agrees with `expected`, which the statement `meaning` sets unless the recipe's source does."""
+
+    meaning: str
+    reads_circuit: bool
+
+
 class SameState(Claim):
     """`state` is what the circuit `simulated` makes of all zeros, on `wires`."""
 

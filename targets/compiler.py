@@ -64,7 +64,7 @@ class Subject:
     """Something to test. A campaign shares a compiler's CPU time among its subjects in proportion to `share`."""
 
     name: str
-    category: Literal["preset", "pass", "sequence", "operation", "synthesis", "format", "simulator"]
+    category: Literal["preset", "pass", "sequence", "operation", "synthesis", "format", "simulator", "law"]
     share: float = 1.0
     wants: Wants = NO_WANTS  # some programs are made to have this
 
@@ -123,7 +123,7 @@ def _is_at_least(version: str, release: str) -> bool:
 class Extra(Protocol):
     """Further subjects for a compiler. It is asked about the settings whose last step is one of them.
 
-    It may also have `refusals` and `traced`, as a compiler does.
+    It may also have `refusals`, `traced` and `simpler_settings`, as a compiler does, and `steps` with further names.
     """
 
     def list_subjects(self) -> Iterator[Subject]: ...
@@ -163,7 +163,7 @@ class Compiler(ABC):
     report_fields: ClassVar[tuple[str, str, str, str]] = ("Versions", "What happens", "Reproducer", "Expected")
 
     # A compiler may lack any of the following, which `qfuzz list targets` then shows.
-    extras: ClassVar[tuple[Callable[[Compiler], Extra], ...]] = ()  # its simulators
+    extras: ClassVar[tuple[Callable[[Compiler], Extra], ...]] = ()  # its simulators and laws
     importers: ClassVar[tuple[str, ...]] = ()  # the subjects that read OpenQASM
     exporters: ClassVar[tuple[str, ...]] = ()  # and those that write it
     dialect: ClassVar[Dialect | None] = None  # the OpenQASM that it reads

@@ -29,6 +29,7 @@ class Extended(_Forwarding):
         self.refusals = (*getattr(extra, "refusals", ()), *self.refusals)
         for subject in extra.list_subjects():
             self.subjects[subject.name], self._extras[subject.name] = subject, extra
+        self._extras |= dict.fromkeys(getattr(extra, "steps", ()), extra)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.base, name)
@@ -56,7 +57,8 @@ class Extended(_Forwarding):
         return owner.traced(program, settings) if hasattr(owner, "traced") else None
 
     def simpler_settings(self, settings: Settings) -> Iterator[Settings]:
-        return self.base.simpler_settings(settings) if self._owner(settings) is self.base else iter(())
+        owner = self._owner(settings)
+        return owner.simpler_settings(settings) if hasattr(owner, "simpler_settings") else iter(())
 
     def catalogue(self) -> list[PassEntry]:
         return Compiler.catalogue(self)

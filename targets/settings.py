@@ -55,7 +55,7 @@ class Settings:
 
 @dataclass(frozen=True)
 class Value:
-    """An input or a result that is no circuit. Source knows it by its `name`."""
+    """A recorded result that is no circuit."""
 
     name: str
     kind: Literal["counts", "observable", "expression", "array"]
@@ -64,7 +64,7 @@ class Value:
 
 @dataclass(frozen=True)
 class Case:
-    """The inputs are `program`, which may be empty, and any further `inputs`. The calls are the steps of `settings`.
+    """The input is `program`, and the calls are the steps of `settings`. A law keeps its inputs in its step.
 
     The claim is not stored: the compiler's recipe states it, so that a corrected contract applies to old cases too.
     `recorded` holds the results of calls that were watched in a script, and not made by qfuzz.
@@ -72,12 +72,11 @@ class Case:
 
     program: Program
     settings: Settings
-    inputs: tuple[Value, ...] = ()
     recorded: tuple[Value, ...] = ()
 
 
 def encode_case(case: Case) -> dict[str, Any]:
-    device, values = case.settings.device, {"inputs": case.inputs, "recorded": case.recorded}
+    device, values = case.settings.device, {"recorded": case.recorded}
     return {
         "program": codec.encode(case.program),
         "steps": [[step.name, codec.encode(step.options)] for step in case.settings.steps],
@@ -106,7 +105,7 @@ def decode_case(value: dict[str, Any]) -> Case:
         device = value["device"] and Device(**{name: codec.decode(item) for name, item in value["device"].items()})
         check_annotations(settings := Settings(steps, device), Settings, _RULES)
         check_stored(program := codec.decode(value["program"]))
-        return Case(program, settings, *(tuple(map(_value, value.get(key, ()))) for key in ("inputs", "recorded")))
+        return Case(program, settings, tuple(map(_value, value.get("recorded", ()))))
 
 
 def device_of(fields: Any) -> Device:

@@ -14,7 +14,7 @@ from qfuzz.crashes.reproducer.wide_proof import wide_proof
 from qfuzz.oracles.conformance import CHANGED_DELAYS
 from qfuzz.oracles.distribution import SIMULATOR_ERROR
 from qfuzz.oracles.verdict import Judgement, Kind
-from qfuzz.targets.claims import Claim, RoundTrip, SameState, Samples
+from qfuzz.targets.claims import Claim, RoundTrip, SameState, SameValue, Samples
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
@@ -25,6 +25,7 @@ print("expected:", expected.ravel().round(3), "simulated:", state.round(3), sep=
 distance = distance_up_to_phase(expected.ravel(), state)
 print(f"distance: {{distance:.3g}}")
 sys.exit(0 if distance <= {SIMULATOR_ERROR / 2:g} else 1)"""
+_CLOSE = "np.shape(actual) == np.shape(expected) and np.allclose(actual, expected)"
 _EXACT_CHANCES = f"""\
 exact = outcome_chances({_BRANCHES}, wires, *measured)  # by the SDK's own gate matrices
 expected = lambda seed: exact"""
@@ -55,6 +56,18 @@ def _round_trip(claim: RoundTrip, broken: Broken) -> Iterator[Proof]:
     for same in ("compiled == circuit", "str(compiled) == str(circuit)"):
         closing = f"print(circuit, compiled, sep='\\n')\nsys.exit(0 if {same} else 1)"
         yield Proof([broken.evidence.recipe.source, closing])
+
+
+@proofs_of.register
+def _same_value(claim: SameValue, broken: Broken) -> Iterator[Proof]:
+    recipe = broken.evidence.recipe
+    shown = 'print("expected:", expected, "actual:", actual, sep="\\n")'
+    # The first serves for numbers and arrays, and counts only where the general comparison fails too.
+    for same, is_short in ((_CLOSE, True), (recipe.problems.replace("differences", "agree"), False)):
+        closing = f"{shown}\nsys.exit(0 if {same} else 1)"
+        control = [joined(claim.meaning, recipe.source, "actual = expected"), closing] * is_short
+        if not is_short or recipe.problems.endswith("1e-09)"):
+            yield Proof([joined(claim.meaning, recipe.source), closing], control=control, needs_general=is_short)
 
 
 @proofs_of.register

@@ -16,6 +16,7 @@ from qfuzz.oracles.limits import CAMPAIGN, Undecided
 from qfuzz.oracles.plan import lower
 from qfuzz.oracles.verdict import WRONG_MEANING, Judgement, Kind
 from qfuzz.program.form import Program
+from qfuzz.targets.claims import SameValue
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.host.answers import CircuitOutput, Observed, QasmOutput
@@ -65,6 +66,8 @@ def gather_evidence(examiner: Examiner, case: Case, failure: Judgement) -> Evide
     """Only a run that shows the failure is evidence: a proof written from a sound one would "confirm" its rounding."""
     target = examiner.target
     recipe = target.compiler.recipe(case.program, case.settings) if case.settings.steps else Recipe("", EXACT)
+    if isinstance(recipe.claim, SameValue) and not recipe.claim.reads_circuit:
+        return Evidence(recipe)
     build, draw = target.render(case.program), partial(drawing, target, limit=examiner.limit)
     if failure.kind not in WRONG_MEANING | {Kind.INVALID_OUTPUT}:
         return Evidence(recipe, draw(build, "circuit") if case.settings.steps else "")

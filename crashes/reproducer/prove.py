@@ -10,7 +10,7 @@ from qfuzz.crashes.description import title_of
 from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.reproducer import excerpts
 from qfuzz.crashes.reproducer.evidence import LONGEST_DRAWING, gather_evidence
-from qfuzz.crashes.reproducer.script import Script, scripts_for
+from qfuzz.crashes.reproducer.script import Script, build_of, scripts_for
 from qfuzz.crashes.reproducer.standalone import joined
 from qfuzz.crashes.text import without_local_paths
 from qfuzz.oracles.equivalence import Witness
@@ -115,8 +115,8 @@ def _panic_site(target: Target, script: Script, timeout: float) -> str:
 def _code_of(target: Target, finding: Finding) -> str:
     case, words = finding.case, target.compiler.proof_words
     recipe = target.compiler.recipe(case.program, case.settings) if case.settings.steps else None
-    calls = recipe.source if recipe and recipe.claim is None else ""  # a simulator is called through helpers
-    code = excerpts.without_unused(joined(target.render(case.program), calls), "compiled")
+    calls = recipe.source if recipe and not (recipe.claim and recipe.claim.results) else ""  # not a simulator's helpers
+    code = excerpts.without_unused(joined(build_of(target, case, recipe), calls), "compiled")
     return without_local_paths(excerpts.plainly(code, words.spellings if words else ()))[:LONGEST_DRAWING]
 
 

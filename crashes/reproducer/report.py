@@ -18,6 +18,7 @@ _EXPECTED = {
     Kind.ROUNDTRIP: "The circuit should mean the same in both forms.",
     Kind.GLOBAL_PHASE: "The matrix should stay the same, global phase included.",
     Kind.DISTRIBUTION: "The results should follow the circuit's exact distribution.",
+    Kind.WRONG_VALUE: "The value should be the one that the script works out in plain Python.",
     Kind.PRECISION: "The output should match the input up to rounding.",
     Kind.UNEXPECTED_REFUSAL: "It should handle this circuit, or document the limit.",
     Kind.QUALITY: "It should do at least as well as the earlier version.",

@@ -16,6 +16,8 @@ from qfuzz.crashes.text import one_line
 from qfuzz.oracles.claims import claim_of
 from qfuzz.oracles.crash import cause_of_death
 from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.targets.claims import SameValue
+from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
@@ -91,7 +93,7 @@ def scripts_for(
         f"# An earlier compilation in the same process, without which the bug stays hidden.\n{source_of(target, one)}"
         for one in history
     ]
-    build = target.render(case.program)
+    build = build_of(target, case, recipe)
     values = dict(case.program.bindings[0]) if case.program.bindings else None
 
     def script(*parts: str, head: str = "") -> Script:
@@ -129,6 +131,11 @@ def scripts_for(
                 partial(assemble, target, failure, "", [*earlier, build, *proof.control]) if proof.control else None
             )
             yield Script(text, proof.independent, proof.is_short, proof.prints, control, proof.needs_general)
+
+
+def build_of(target: Target, case: Case, recipe: Recipe | None) -> str:
+    is_spare = recipe is not None and isinstance(recipe.claim, SameValue) and not recipe.claim.reads_circuit
+    return "" if is_spare else target.render(case.program)
 
 
 def in_many_processes(script: str) -> str:

@@ -86,7 +86,10 @@ def gather(
 
     for name in _names_read(ast.parse(source)):
         if not any(resolve(name, module) for module in toolkits) and name in imports:
-            lines.add(imports[name])
+            if imports[name].startswith("from qfuzz."):  # the meanings of laws
+                resolve(name, imports[name].split()[1])
+            else:
+                lines.add(imports[name])
     return _merged(lines), copies
 
 

@@ -16,6 +16,7 @@ from qfuzz.targets.qiskit.backends import BACKEND_SUPPORT
 from qfuzz.targets.qiskit.formats import FORMATS
 from qfuzz.targets.qiskit.gates import CLASSES
 from qfuzz.targets.qiskit.hardware import Hardware
+from qfuzz.targets.qiskit.laws.table import QiskitLaws
 from qfuzz.targets.qiskit.library import SPELLINGS
 from qfuzz.targets.qiskit.mapping import MAPPING
 from qfuzz.targets.qiskit.newcomers import newcomer
@@ -59,7 +60,7 @@ class Qiskit(StepCompiler):
     oldest = "1.2"
     adapter = "qfuzz.targets.qiskit.hosted.adapter"
     packages = ("qiskit", "qiskit_aer")
-    extras = (Aer,)
+    extras = (Aer, QiskitLaws)
     importers = ("qasm2.loads", "qasm3.loads")
     exporters = ("qasm2.dumps", "qasm3.dumps")
     dialect = qasm.QISKIT

@@ -22,7 +22,6 @@ from support.planted import case_of, gates, planted_target
 CASE = case_of(Program.of(1, gates("h 0")), "Identity")
 WATCHED = replace(
     CASE,
-    inputs=(Value("counts", "counts", Data({"01": 3, "11": 5})),),
     recorded=(Value("marginal", "counts", Data({"1": 8})),),
 )
 
@@ -42,7 +41,7 @@ def test_values_that_are_no_circuits_are_stored_and_never_ignored():
 )
 def test_a_stored_value_is_validated(value):
     with pytest.raises(Damaged):
-        decode_case(encode_case(replace(CASE, inputs=(value,))))
+        decode_case(encode_case(replace(CASE, recorded=(value,))))
 
 
 def test_every_claim_has_an_oracle_and_one_with_results_has_its_own_proof():

@@ -38,6 +38,10 @@ MODULES = (
     "copy",
     "io",
     "pickle",
+    "qiskit.primitives",
+    "qiskit.result",
+    "qfuzz.targets.laws.hosted.meanings",
+    "qfuzz.targets.qiskit.hosted.meanings",
 )
 PACKAGES = ("qiskit", "qiskit-aer", "qiskit-qasm3-import", "sympy", "z3-solver", "python-constraint")
 _PLUGIN_GROUPS = {"qiskit.synthesis": "", "qiskit.unitary_synthesis": "unitary."}

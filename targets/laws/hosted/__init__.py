@@ -1,0 +1,1 @@
+"""The meanings that laws share. This code runs beside the compiler."""

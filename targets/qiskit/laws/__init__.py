@@ -1,0 +1,1 @@
+"""Qiskit's laws, with one file for each subject."""
