@@ -139,6 +139,8 @@ class Compiler(ABC):
     distribution: ClassVar[str]  # the package that `name==VERSION` installs
     packages: ClassVar[tuple[str, ...]] = ()  # the names under which it and its companions are imported, its own first
     companions: ClassVar[tuple[str, ...]] = ()  # installed beside it
+    # For the releases in each range, such as "<1.2": limits on dependencies whose later releases broke them.
+    constraints: ClassVar[Mapping[str, tuple[str, ...]]] = {}
     oldest: ClassVar[str]  # the oldest supported release
     adapter: ClassVar[str]  # the module that a host loads; see `host.adapter.Adapter`
     profile: Profile

@@ -13,6 +13,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from filelock import FileLock
+from packaging.specifiers import SpecifierSet
 from packaging.tags import compatible_tags, cpython_tags
 from packaging.version import Version
 from uv import find_uv_bin
@@ -120,12 +121,15 @@ def _is_whole(folder: Path, compiler: type[Compiler], version: str) -> bool:
 
 def _install(folder: Path, compiler: type[Compiler], version: str) -> None:
     requirement = f"{compiler.distribution}=={version}"
+    limits = [
+        one for releases, pins in compiler.constraints.items() if version in SpecifierSet(releases) for one in pins
+    ]
     try:
         # uv links its cache's files into environments, so an edit in any of them spoils the next install too.
         for cache in ([], ["--no-cache"]):
             _create(folder, compiler, version)
             install = ["pip", "install", "--python", str(folder / "bin" / "python"), *cache]
-            install += [requirement, *compiler.companions]
+            install += [requirement, *compiler.companions, *limits]
             try:
                 _uv(*install, "--only-binary", ":all:")
             except TargetError as error:

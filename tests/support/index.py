@@ -7,11 +7,13 @@ import hashlib
 import threading
 import zipfile
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from types import MappingProxyType
 
 
 class Toy:
     name = title = distribution = "toycc"
     companions = ()
+    constraints = MappingProxyType({})
     oldest = "1.0"
 
 

@@ -154,3 +154,10 @@ def test_another_distributions_files_and_bytecode_are_no_part_of_a_package(index
     assert wheels.hash_package(site / "toycc", "toycc") == wheels.hash_wheel(wheel, "toycc")
     (site / "toycc/added.py").write_text("")
     assert wheels.hash_package(site / "toycc", "toycc") != wheels.hash_wheel(wheel, "toycc")
+
+
+def test_an_old_release_gets_the_dependency_that_it_works_with(index, monkeypatch):
+    write_wheel(index, "2.0", name="helper")
+    monkeypatch.setattr(Toy, "constraints", {"<2": ("helper<2",)})
+    helpers = [said(release_python(Toy, version), "__import__('helper').VERSION") for version in ("1.0", "2.0")]
+    assert helpers == ["1.0", "2.0"]
