@@ -6,12 +6,12 @@ from importlib import metadata
 from packaging.version import Version
 
 from qfuzz.crashes.baseline import choose_baseline
-from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class
+from qfuzz.targets.registry import compiler_class, compiler_names
 from qfuzz.targets.releases import SHIPPED_DIGESTS, fetch_digest, published_wheels
 from qfuzz.targets.wheels import packages_of
 
 baseline, digests = choose_baseline(None), {}
-for name in DEFAULT_TARGETS:
+for name in filter(baseline.accepted_on, compiler_names()):
     distribution = compiler_class(name).distribution
     (package,) = packages_of(metadata.distribution(distribution))
     listed = published_wheels(distribution)

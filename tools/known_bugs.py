@@ -23,7 +23,7 @@ from qfuzz.oracles.verdict import Kind
 from qfuzz.program.errors import UsageError
 from qfuzz.store.database import Store
 from qfuzz.store.records import find_record
-from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class
+from qfuzz.targets.registry import compiler_class, compiler_names
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.target import Target
 
@@ -74,7 +74,11 @@ def proved_script(finding: Finding, releases: Releases, warm: bool = False) -> s
 def entry_for(finding: Finding, baseline: Baseline, releases: Releases) -> Entry:
     """With the range of releases, out of the older ones and those that the list is kept for, in which it fails."""
     builds = baseline.accepted_on(finding.compiler)
-    versions = {*OLDER_RELEASES[finding.compiler].split(), *(build.version for build in builds), finding.version}
+    versions = {
+        *OLDER_RELEASES.get(finding.compiler, "").split(),
+        *(build.version for build in builds),
+        finding.version,
+    }
 
     def test(version: str) -> Replayed:
         result = replay(releases.target(finding.compiler, version), finding, TIMEOUT).result
@@ -116,12 +120,13 @@ def readme() -> str:
     bugs, doubts = sorted(counted_bugs(baseline), key=_order), arguable(baseline)
     doubted = [baseline.entries[name] for name in doubts if not baseline.entries[name].duplicate_of]
     text += f"\n| Compiler | {' | '.join(f'`{rank}`' for rank in Rank)} | Bugs | Arguable |\n|---|{'--:|' * 5}\n"
-    for names in (*([name] for name in DEFAULT_TARGETS), DEFAULT_TARGETS):
+    listed = [name for name in compiler_names() if baseline.of(name)]
+    for names in (*([name] for name in listed), listed):
         ranks = [rank_of(entry.finding) for entry in bugs if entry.finding.compiler in names]
         counts = *map(ranks.count, Rank), len(ranks), sum(entry.finding.compiler in names for entry in doubted)
         text += f"| {'All' if names[1:] else compiler_class(names[0]).title} | {' | '.join(map(str, counts))} |\n"
     head = "\n## {}\n\n| Bug | Kind | {} | Since | Upstream |\n|---|---|---|---|---|\n"
-    for name in DEFAULT_TARGETS:
+    for name in listed:
         text += head.format(compiler_class(name).title, "Rank")
         text += "".join(_row(entry, rank_of(entry.finding)) for entry in bugs if entry.finding.compiler == name)
     return text + head.format("Arguable", "Why") + "".join(_row(entry, doubts[entry.finding.id]) for entry in doubted)
