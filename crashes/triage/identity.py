@@ -12,6 +12,7 @@ from qfuzz.crashes.reduce.trial import Trial
 from qfuzz.crashes.trigger.evidence import explains, survivor
 from qfuzz.crashes.trigger.learning import learn_trigger
 from qfuzz.crashes.trigger.needs import EARLIER_STEP, OPTION, Trigger, encode_trigger
+from qfuzz.oracles.conformance import UNREADABLE_TEXT
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.settings import Case
@@ -148,6 +149,17 @@ class KnownBugs:
         with_their_pass = replace(own, steps=own.steps[:-1] + theirs.steps[-1:])
         choices = dict.fromkeys([theirs, replace(theirs, device=own.device), with_their_pass])
         return any(self.trial.recurs(Case(case.program, settings)) for settings in choices)
+
+
+def resembles(finding: Finding, listed: Finding) -> bool:
+    """Whether a reduced case has a part of a bug's trigger, or an error in the same words."""
+    symptom = finding.judgement.symptom
+    if symptom == listed.judgement.symptom and (_error_class(finding.judgement) or symptom.startswith(UNREADABLE_TEXT)):
+        return True
+    needs = listed.trigger.needs if listed.trigger else ()
+    if all(need.is_of_gates for need in needs):
+        return finding.shape == listed.shape
+    return any(need.present(finding.case) for need in needs if not need.is_of_gates)
 
 
 def _may_pass_for(kind: Kind, known: Kind) -> bool:

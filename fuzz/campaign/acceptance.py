@@ -8,6 +8,7 @@ from qfuzz.crashes.accepted import DefaultReference, default_reference
 from qfuzz.crashes.baseline import Baseline, Entry, release_of
 from qfuzz.crashes.bucket import WRONG_RESULTS, finding_id
 from qfuzz.crashes.finding import Change, Finding
+from qfuzz.crashes.triage.identity import resembles
 from qfuzz.targets.builds import Build
 
 
@@ -21,19 +22,36 @@ class Acceptance:
     def accepts(self, finding: Finding, change: Change | None, tested: Build | None = None) -> bool:
         is_listed = self.baseline.covering(finding.id, finding.version) is not None
         if change is None and not is_listed:
-            entry = self.baseline.entries.get(
-                finding_id(finding.compiler, finding.judgement, finding.component, finding.shape)
-            )
-            return entry is not None and self.covers_shape(entry, tested)
+            entry = self._of_same_shape(finding, tested)
+            return entry is not None and (not self._is_shipped or bool(self.cause_of(finding, tested)))
         if change is Change.UNCHANGED:
             return is_listed or not self._came_back(finding)
         # That qfuzz knows an upstream bug does not make it less of a regression.
         return is_listed and not (change is Change.INTRODUCED and self._is_shipped and self._is_comparison)
 
+    def cause_of(self, finding: Finding, tested: Build | None) -> str:
+        """The id of the listed bug of which this is a further form, if any.
+
+        A shipped bug's own build can have no newer fault, so there a part of its trigger is evidence enough.
+        """
+        if finding.id in self.baseline.entries or not self._is_shipped:
+            return self.baseline.cause_of(finding.id)
+        if (entry := self._of_same_shape(finding, tested)) is None:
+            return ""
+        forms = (
+            self.baseline.entries[name].finding for name in self.baseline.forms_of(entry.finding.id, finding.version)
+        )
+        return entry.duplicate_of or entry.finding.id if any(resembles(finding, form) for form in forms) else ""
+
     def covers_shape(self, entry: Entry, tested: Build | None) -> bool:
-        """An entry from before triggers was accepted for its pass and shape, and on that very build it stays so."""
-        is_older = self._is_shipped or entry.finding.trigger is None
-        return is_older and tested is not None and entry.covers(tested.version) and entry.is_accepted_on(tested)
+        """Whether a failure of its pass and shape may be accepted without its whole trigger."""
+        is_wider = self._is_shipped or entry.finding.trigger is None
+        return is_wider and tested is not None and entry.covers(tested.version) and entry.is_accepted_on(tested)
+
+    def _of_same_shape(self, finding: Finding, tested: Build | None) -> Entry | None:
+        identity = finding_id(finding.compiler, finding.judgement, finding.component, finding.shape)
+        entry = self.baseline.entries.get(identity)
+        return entry if entry is not None and self.covers_shape(entry, tested) else None
 
     def _came_back(self, finding: Finding) -> bool:
         """The user has closed its range, which the reference may be older than."""

@@ -15,6 +15,7 @@ from qfuzz.store.errors import InternalErrorRecord, save_error
 from qfuzz.store.facts import tested_builds
 from qfuzz.store.groups import FailureGroup, load_groups, save_group
 from qfuzz.store.records import stored_findings
+from qfuzz.targets.builds import Build
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.grouping import Knowledge
 from qfuzz.worker.messages import Sighting
@@ -192,7 +193,11 @@ class FindingIndex:
 
     def _merge_as_the_baseline_does(self, finding: Finding) -> bool:
         """Says whether the finding is another form of a bug that the campaign holds."""
-        forms = self.baseline.forms_of(finding.id, finding.version)
+        bug = self.findings[finding.id].cause
+        forms = self.baseline.forms_of(finding.id, finding.version) or self.baseline.forms_of(bug, finding.version)
+        forms |= {
+            name for name, other in self.findings.items() if other.cause in forms and name not in self.baseline.entries
+        }
         forms = {name for name in forms - self.fixed if self.changes.get(name) is self.changes.get(finding.id)}
         first = next((name for name in self.findings if name in forms), finding.id)
         if first != finding.id:
@@ -203,7 +208,11 @@ class FindingIndex:
         """With its entry's trigger, which was found on the build that was accepted."""
         entry = self.baseline.entries.get(finding.id)
         trigger = finding.trigger if entry is None or entry.finding.trigger is None else entry.finding.trigger
-        return replace(finding, trigger=trigger, cause=self.baseline.cause_of(finding.id))
+        tested = None if finding.id in self.changes else self._build_of(finding)
+        return replace(finding, trigger=trigger, cause=self.acceptance.cause_of(finding, tested))
+
+    def _build_of(self, finding: Finding) -> Build | None:
+        return self._builds.get(f"{finding.compiler} {finding.version}")
 
     def update(self, finding: Finding, request: TargetRequest) -> None:
         bisected = self.findings[finding.id].bisected if finding.id in self.findings else ""
@@ -229,9 +238,10 @@ class FindingIndex:
         return [finding for finding in own if finding.version != version or "@" in request.text]
 
     def _note_baseline(self, finding: Finding) -> None:
-        entry = self.baseline.covering(finding.id, finding.version)
-        build = self._builds.get(f"{finding.compiler} {finding.version}")
-        is_accepted = self.acceptance.accepts(finding, self.changes.get(finding.id), build)
+        entry = self.baseline.covering(finding.id, finding.version) or self.baseline.covering(
+            finding.cause, finding.version
+        )
+        is_accepted = self.acceptance.accepts(finding, self.changes.get(finding.id), self._build_of(finding))
         findings.set_accepted(self.store, finding.id, is_accepted, entry.link if entry else "")
 
     def _save(self, group: FailureGroup, *, hits_only: bool = False) -> None:

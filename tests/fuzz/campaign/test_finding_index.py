@@ -5,9 +5,12 @@ import pytest
 from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.campaign.finding_index import FindingIndex
 from qfuzz.crashes.baseline import Baseline, Entry
-from qfuzz.program.form import Program
+from qfuzz.crashes.trigger.needs import decode_trigger
+from qfuzz.program.form import Measure, Program, Reset
 from qfuzz.store.database import Store
+from qfuzz.store.facts import tested_builds as builds_of
 from qfuzz.store.records import load_records
+from qfuzz.targets.builds import Build
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.messages import Sighting
 from support.planted import case_of, gates, planted_campaign, triaged
@@ -38,3 +41,24 @@ def test_a_listed_example_still_serves_once_the_campaign_has_its_own(store):
     index = FindingIndex(store, Acceptance(Baseline({listed.id: Entry(listed)})))
     index.file(own, REQUEST, 0)
     assert index.known("qiskit", own.version) == [own, listed]
+
+
+@pytest.mark.parametrize(
+    ("beside", "is_accepted_here", "statuses"),
+    [
+        (Reset((0,)), True, ["known"]),
+        (Measure((0,), (0,)), True, ["known", "new"]),
+        (Reset((0,)), False, ["known", "new"]),
+    ],
+)
+def test_on_a_listed_build_a_part_of_the_trigger_joins_a_further_form(store, beside, is_accepted_here, statuses):
+    listed = triaged(case_of(Program.of(1, gates("t 0")), "DropsT"))
+    listed = replace(listed, trigger=decode_trigger(["operation: reset", "symbol"]))
+    form = replace(
+        listed, id="0000form", case=case_of(Program.of(1, [beside, *gates("t 0")], 1), "DropsT"), trigger=None
+    )
+    builds = tuple(builds_of(store).values()) if is_accepted_here else (Build("qiskit", listed.version, "edited"),)
+    index = FindingIndex(store, Acceptance(Baseline({listed.id: Entry(listed, accepted_on=builds)}), is_shipped=True))
+    for finding in (form, listed):
+        index.file(finding, REQUEST, 0)
+    assert sorted(record.status for record in load_records(store)) == statuses
