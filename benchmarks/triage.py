@@ -15,12 +15,13 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
+from qfuzz.crashes.bucket import WRONG_RESULTS
 from qfuzz.crashes.export import run_script, write_script
 from qfuzz.crashes.triage.replay import Replayed, replay
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.walk import count_ops
 from qfuzz.store.database import Store
-from qfuzz.store.records import load_records
+from qfuzz.store.records import Record, load_records
 from qfuzz.targets.environments import release_python
 from qfuzz.targets.request import open_target
 
@@ -38,10 +39,9 @@ def bare_environment(folder: Path, requirement: str) -> str:
     return python
 
 
-def check(folder: Path, scratch: Path) -> None:
-    with Store(folder) as store:
-        records = [record for record in load_records(store) if record.status == "new"]
+def check(records: list[Record], scratch: Path) -> None:
     results: Counter[str] = Counter()
+    lengths = []
     script = scratch / "repro.py"
     with open_target(records[0].request.on(records[0].finding.compiler)) as current:
         release = f"{current.compiler.distribution}=={records[0].finding.version}"
@@ -49,6 +49,7 @@ def check(folder: Path, scratch: Path) -> None:
         for finding in (record.finding for record in records):
             with_companions = release_python(current.kind, finding.version)
             _, exported = write_script(finding, current.compiler, with_companions, script, 30)
+            lengths += [len(script.read_text().splitlines())] * (finding.kind in WRONG_RESULTS)
             if finding.component.startswith(NEED_A_COMPANION) and finding.compiler != "tket":
                 runs = [("with its simulator or importer, exit", exported, 1)]
             else:
@@ -61,9 +62,14 @@ def check(folder: Path, scratch: Path) -> None:
                     print(f"  {finding.id} {finding.component}: {where} {run.status}: {run.printed.strip()[-200:]!r}")
     median = statistics.median(count_ops(record.finding.case.program) for record in records)
     print(f"{release}: {len(records)} findings, median {median:g} operations; {dict(sorted(results.items()))}")
+    short = sum(length <= 60 for length in lengths)
+    print(f"  wrong results: median {statistics.median(lengths):g} lines, {short} of {len(lengths)} within 60")
 
 
 if __name__ == "__main__":
     for name in sys.argv[1:]:
-        with tempfile.TemporaryDirectory() as temporary:
-            check(Path(name), Path(temporary))
+        with Store(Path(name)) as store:
+            found = [record for record in load_records(store) if record.status == "new"]
+        for request in dict.fromkeys(record.request for record in found):
+            with tempfile.TemporaryDirectory() as temporary:
+                check([record for record in found if record.request == request], Path(temporary))

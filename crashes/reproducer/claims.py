@@ -105,7 +105,7 @@ def _of_circuit(target: Target, case: Case, failure: Judgement, evidence: Eviden
                 yield replace(short, independent=independent)
             yield Proof([twin, proofs.meaning(case.program, failure, evidence)], independent)
     elif evidence.exported is not None:
-        shown = [recipe.source, "qasm_text = compiled\nprint(qasm_text)"]
+        shown = [joined(recipe.source, "print(qasm_text := compiled)")]
         by_text = proofs.same_text(evidence.exported, failure)
         if recipe.reload and failure.symptom != CHANGED_DELAYS:
             if failure.kind is Kind.INVALID_OUTPUT:

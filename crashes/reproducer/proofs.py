@@ -218,8 +218,8 @@ def does_not_load(reload: str, by_text: str) -> str:
         [
             f"try:\n{indented(reload)}",
             "except (AttributeError, LookupError, NameError):\n    raise",
-            "except Exception:  # the SDK rejects its own export, or no importer is installed",
-            f"    traceback.print_exc()\n{indented(by_text)}",
+            "except Exception as error:  # the SDK rejects its own export, or no importer is installed",
+            f"    print(repr(error))\n{indented(by_text)}",
             'print("the export loads")',
         ]
     )
