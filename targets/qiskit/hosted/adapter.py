@@ -14,6 +14,7 @@ from qiskit.transpiler.preset_passmanagers.plugin import PassManagerStagePluginM
 
 from qfuzz.targets.host.census import Member, walk
 from qfuzz.targets.qiskit.hosted import toolkit
+from qfuzz.targets.qiskit.hosted.late_plugins import defer
 from qfuzz.targets.qiskit.hosted.readback import read
 from qfuzz.targets.qiskit.hosted.simulation import full_copy
 
@@ -46,6 +47,7 @@ MODULES = (
 PACKAGES = ("qiskit", "qiskit-aer", "qiskit-qasm3-import", "sympy", "z3-solver", "python-constraint")
 _PLUGIN_GROUPS = {"qiskit.synthesis": "", "qiskit.unitary_synthesis": "unitary."}
 
+defer("qiskit.transpiler.translation", "qiskit_ibm_runtime")
 # Finding the plug-ins takes far longer than a compilation; done here, it is shared by every forked process.
 HighLevelSynthesisPluginManager()
 UnitarySynthesisPluginManager()
