@@ -50,6 +50,9 @@ class SharedKeys(BaseModel):
 
 class RunKeys(SharedKeys):
     target: Texts = None
+    method: Text = None
+    transform: Texts = None
+    oracle: Texts = None
     reference: Texts = None
     out: Text = None
     cluster: Text = None

@@ -37,6 +37,8 @@ def _objection(settings: Settings, source: Path, key: str, value: Any) -> str | 
         return f"out is outside this folder, and the programs in {value} would be sent to llm-url"
     if key == "generator" and "llm" in value and _spends_the_key(settings):
         return "generator names llm, which would spend OPENAI_API_KEY"
+    if key == "method" and value.lower() == "fuzz4all" and _spends_the_key(settings):
+        return "method names fuzz4all, which would spend OPENAI_API_KEY"
     for target in ([value] if isinstance(value, str) else value) if key in _TARGET_KEYS else ():
         if not _runs_only_its_own(source, target.strip()):
             return f"{key} would run {target!r}, which is not this folder's own code"

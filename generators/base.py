@@ -32,3 +32,4 @@ class Generator:
     generate: Callable[[random.Random, Request], Program]
     share: float = 1.0
     aims: bool = False
+    derive: Callable[[random.Random, Request], tuple[Program, Program | None]] | None = None  # also gives the parent

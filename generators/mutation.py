@@ -177,23 +177,48 @@ def _is_sound(mutant: Program, seed: Program) -> bool:
     return PARTIAL.isdisjoint(gate_names(mutant)) or partial_objects_are_defined(mutant.body, every_qubit)
 
 
-def _mutate(rng: random.Random, profile: Profile, seeds: Sequence[Program]) -> Program | None:
-    seed = rng.choice(seeds)
+def _mutate(rng: random.Random, profile: Profile, seed: Program, seeds: Sequence[Program]) -> Program | None:
     program = splice(rng, seed, rng.choice(seeds)) if rng.random() < 0.2 else seed
     scope, body = _scope_for(rng, profile, program), program.body
     for edit in rng.choices(EDITS, k=rng.choice((1, 1, 2, 3, 5)) - (program is not seed)):
         body = _edit_somewhere(scope, body, edit)
+    return _finished(program, body, seed)
+
+
+def edit_gates(rng: random.Random, profile: Profile, program: Program) -> Program | None:
+    """One of QDiff's mutations."""
+
+    def draw() -> Program | None:
+        edit = rng.choice((insert, delete, substitute, exchange, retarget))
+        return _finished(program, edit(_scope_for(rng, profile, program), program.body), program)
+
+    return first_fitting(draw, profile)
+
+
+def _finished(program: Program, body: Block, seed: Program) -> Program | None:
     symbols = free_symbols(body) if program.bindings else []
     bindings = tuple(Data({name: values[name] for name in symbols}) for values in program.bindings if symbols)
     mutant = replace(program, body=body, bindings=bindings)
     return mutant if _is_sound(mutant, seed) else None
 
 
-def generate(rng: random.Random, request: Request) -> Program:
+def derive(rng: random.Random, request: Request) -> tuple[Program, Program | None]:
     profile = request.profile
     seeds = [seed for seed in request.seeds if seed.num_qubits and profile.admits(seed)]
-    mutant = first_fitting(lambda: _mutate(rng, profile, seeds), profile) if seeds else None
-    return mutant or grammar.generate(rng, request)
+    parents = []
+
+    def draw() -> Program | None:
+        parents.append(rng.choice(seeds))
+        return _mutate(rng, profile, parents[-1], seeds)
+
+    mutant = first_fitting(draw, profile) if seeds else None
+    return (mutant, parents[-1]) if mutant else (grammar.generate(rng, request), None)
 
 
-GENERATOR = Generator("mutation", "Small edits and splices of the corpus's programs", generate, share=0.1)
+def generate(rng: random.Random, request: Request) -> Program:
+    return derive(rng, request)[0]
+
+
+GENERATOR = Generator(
+    "mutation", "Small edits and splices of the corpus's programs", generate, share=0.1, derive=derive
+)

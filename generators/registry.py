@@ -48,4 +48,10 @@ GENERATORS = find_generators()
 
 def nth_program(generator: Generator, request: Request, seed: int, index: int) -> Program:
     """The same program in every process, whatever was generated before it."""
-    return generator.generate(random.Random(f"{generator.name}/{request.profile.name}/{seed}/{index}"), request)
+    return nth_with_parent(generator, request, seed, index)[0]
+
+
+def nth_with_parent(generator: Generator, request: Request, seed: int, index: int) -> tuple[Program, Program | None]:
+    """The parent is the one of the request's seeds that the program was made from, if any."""
+    rng = random.Random(f"{generator.name}/{request.profile.name}/{seed}/{index}")
+    return generator.derive(rng, request) if generator.derive else (generator.generate(rng, request), None)

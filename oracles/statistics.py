@@ -69,6 +69,11 @@ def hellinger(observed: Tally, expected: Tally) -> float:
     return float(np.linalg.norm(np.sqrt(first) - np.sqrt(second)) / math.sqrt(2))
 
 
+def ks_distance(observed: Tally, expected: Tally) -> float:
+    _, first, second = _aligned(observed, expected)
+    return float(abs(np.cumsum(first - second)).max())
+
+
 def kolmogorov_smirnov(observed: Tally, expected: Tally) -> Suspicion:
     """Outcomes are ordered as integers. Ties make the p-value conservative."""
     outcomes, first, second = _aligned(observed, expected)

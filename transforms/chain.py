@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from qfuzz.generators.objects import PARTIAL
 from qfuzz.generators.rules import count_branchings, fits, partial_objects_are_defined
-from qfuzz.program.features import EVERYTHING, Profile, gate_names
+from qfuzz.program.features import EVERYTHING, Profile, features_of, gate_names
 from qfuzz.program.form import Program
-from qfuzz.program.walk import count_ops
+from qfuzz.program.walk import count_ops, qubits_of, remap
 from qfuzz.transforms.base import Transform
+from qfuzz.transforms.editing import Edit, edit_somewhere
 from qfuzz.transforms.registry import program_transforms, transforms
 from qfuzz.transforms.relation import Relation
 
@@ -70,15 +71,41 @@ def _is_defined(program: Program) -> bool:
     return partial_objects_are_defined(program.body, set(range(program.num_qubits)))
 
 
+def applies(transform: Transform, program: Program, profile: Profile) -> bool:
+    """One of settings applies if the program has what it wants."""
+    if transform.rewrite is None:
+        return transform.wants.names <= features_of(program)
+    return FollowUp.of(program).then(Link(transform.name, 0), profile) is not None
+
+
+def prepared(program: Program, aims: Sequence[Transform], rng: random.Random, profile: Profile) -> Program:
+    """With the pattern of each of these transformations that has one, and that would not apply. The meaning changes."""
+    for aim in aims:
+        width = len(qubits_of(aim.pattern))
+        if aim.pattern and width <= program.num_qubits and not applies(aim, program, profile):
+            edit = Edit(remap(aim.pattern, rng.sample(range(program.num_qubits), width)), 0)
+            for _ in range(TRIES_PER_LINK):
+                longer, _relation = edit_somewhere(program, rng, lambda site, edit=edit: edit) or (program, None)  # type: ignore[misc]
+                if fits(longer, profile) and (not gate_names(longer) & PARTIAL or _is_defined(longer)):
+                    program = longer
+                    break
+    return program
+
+
 def draw_follow_up(
-    source: Program, rng: random.Random, profile: Profile = EVERYTHING, among: Sequence[Transform] = ()
+    source: Program,
+    rng: random.Random,
+    profile: Profile = EVERYTHING,
+    among: Sequence[Transform] = (),
+    first: Transform | None = None,
 ) -> FollowUp | None:
     """A chain of one to four of these transformations, or of any. None where none was found to apply."""
     among = among or program_transforms()
     weights = [transform.weight for transform in among]
     follow_up, length = FollowUp.of(source), rng.randint(1, LONGEST_CHAIN)
-    for transform in rng.choices(among, weights, k=TRIES_PER_LINK * length):
-        follow_up = follow_up.then(Link(transform.name, rng.getrandbits(32)), profile) or follow_up
+    for transform in [first] * 3 * bool(first) + rng.choices(among, weights, k=TRIES_PER_LINK * length):
+        if transform and not (transform is first and follow_up.chain):
+            follow_up = follow_up.then(Link(transform.name, rng.getrandbits(32)), profile) or follow_up
         if len(follow_up.chain) == length:
             break
     return follow_up if follow_up.program != source else None
@@ -92,19 +119,8 @@ def replay(source: Program, chain: Sequence[Link], profile: Profile = EVERYTHING
     return follow_up
 
 
-def shorten(
-    follow_up: FollowUp, still_fails: Callable[[Program], bool], profile: Profile = EVERYTHING, most_calls: int = 8
-) -> FollowUp:
-    """Drops the links that the failure does not need: all at once, or else one at a time."""
-    tried = {follow_up.program}
-    while True:
-        chain = follow_up.chain
-        for links in ((), *(chain[:at] + chain[at + 1 :] for at in reversed(range(len(chain))))):
-            shorter = replay(follow_up.source, links, profile)
-            if shorter.program not in tried and len(tried) <= most_calls:
-                tried.add(shorter.program)
-                if still_fails(shorter.program):
-                    follow_up = shorter
-                    break
-        else:
-            return follow_up
+def shorter(follow_up: FollowUp, profile: Profile = EVERYTHING) -> Iterator[FollowUp]:
+    """Without all of its links, and then without each."""
+    chain = follow_up.chain
+    for links in ((), *(chain[:at] + chain[at + 1 :] for at in reversed(range(len(chain))))) if chain else ():
+        yield replay(follow_up.source, links, profile)

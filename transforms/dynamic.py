@@ -73,7 +73,11 @@ def loop_once(program: Program, rng: random.Random, profile: Profile) -> Rewritt
     return _related(program, edit_somewhere(wider, rng, rule))
 
 
-@FAMILY.add("a measurement whose bit only conditions gates afterwards", "same; a further qubit is discarded")
+@FAMILY.add(
+    "a measurement whose bit only conditions gates afterwards",
+    "same; a further qubit is discarded",
+    wants=Feature.MID_MEASURE,
+)
 def defer_measurement(program: Program, rng: random.Random, profile: Profile) -> Rewritten:
     """Copies a qubit to an ancilla that is measured last, and turns conditions on its bit into controls."""
     ancilla, body = program.num_qubits, program.body

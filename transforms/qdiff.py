@@ -69,7 +69,7 @@ def _both_directions() -> Iterator[Transform]:
             summary = f"Replaces {_words(old)} by {_words(new) or 'nothing'}" if old else f"Inserts {_words(new)}"
             precondition = _words(old) + " in a row" * (";" in old) if old else "enough qubits"
             rewrite = partial(_exchange, _gates(old), _gates(new))
-            yield Transform(name, "QDiff", summary, precondition, SAME, rewrite, weight=1.0 if old else 0.3)
+            yield Transform(name, "QDiff", summary, precondition, SAME, rewrite, 1.0 if old else 0.3, _gates(old))
 
 
 TRANSFORMS = tuple(_both_directions())

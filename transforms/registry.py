@@ -2,11 +2,16 @@
 
 from __future__ import annotations
 
-from functools import cache
+import os
+import pkgutil
+import re
+import sys
+from collections.abc import Callable
+from functools import cache, partial
 from importlib import metadata
 
-from qfuzz.program.errors import UsageError
-from qfuzz.transforms import dynamic, morphq, qdiff, settings, structure, unoptimise
+from qfuzz.program.errors import UsageError, unknown_name
+from qfuzz.transforms import assertions, discovery, dynamic, morphq, qdiff, settings, structure, unoptimise
 from qfuzz.transforms.base import Transform
 
 ENTRY_POINT_GROUP = "qfuzz.transforms"
@@ -16,23 +21,48 @@ _BUILT_IN = (
     *unoptimise.FAMILY.members,
     *structure.FAMILY.members,
     *dynamic.FAMILY.members,
+    *assertions.FAMILY.members,
+    *discovery.FAMILY.members,
     *settings.TRANSFORMS,
 )
+
+
+def _register(found: dict[str, Transform], load: Callable[[], object], place: str) -> Transform:
+    try:
+        transform = load()
+    except Exception as error:  # a user's module may raise anything
+        raise UsageError(f"the transformation does not load from {place}: {error!r}") from error
+    if not isinstance(transform, Transform) or transform.rewrite is None:
+        raise UsageError(f"{place} is not a Transform with a rewrite")
+    if not re.fullmatch(r"[\w.-]+", transform.name):
+        raise UsageError(f"{place} is named {transform.name!r}; use letters, digits and hyphens")
+    if found.setdefault(transform.name, transform) is not transform:
+        raise UsageError(f"{place} registers the transformation {transform.name!r}, whose name is taken")
+    return transform
 
 
 @cache
 def transforms() -> dict[str, Transform]:
     found = {transform.name: transform for transform in _BUILT_IN}
     for entry in sorted(metadata.entry_points(group=ENTRY_POINT_GROUP), key=lambda entry: entry.name):
-        try:
-            transform = entry.load()
-        except (ImportError, AttributeError) as error:
-            raise UsageError(f"the transformation {entry.name!r} does not load from {entry.value}: {error}") from error
-        if not isinstance(transform, Transform) or transform.rewrite is None:
-            raise UsageError(f"the entry point {entry.name!r} ({entry.value}) is not a Transform with a rewrite")
-        if found.setdefault(transform.name, transform) is not transform:
-            raise UsageError(f"{entry.value} registers the transformation {transform.name!r}, whose name is taken")
+        _register(found, entry.load, entry.value)
     return found
+
+
+def meant_by(word: str) -> list[Transform]:
+    """A transformation's name, a family's, or `module:NAME` for one in the current folder or in an installed module."""
+    if ":" in word:
+        sys.path.extend({os.getcwd()} - set(sys.path))
+        return [_register(transforms(), partial(pkgutil.resolve_name, word), word)]
+    if found := [each for each in transforms().values() if word.lower() in (each.name.lower(), each.family.lower())]:
+        return found
+    known = [*transforms(), *(each.family for each in transforms().values())]
+    raise unknown_name("transformation", word, known, "`qfuzz list transforms` shows them")
+
+
+def chosen_transforms(words: tuple[str, ...]) -> list[Transform]:
+    """All of them, where there are no words."""
+    return list({each.name: each for word in words for each in meant_by(word)}.values() or transforms().values())
 
 
 def program_transforms() -> list[Transform]:

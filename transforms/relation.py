@@ -36,6 +36,7 @@ class Relation:
     clean: bool = True  # further qubits end in |0>; otherwise they are discarded
     silent: tuple[int, ...] = ()  # further bits that always end as 0; the others are scratch
     identity: bool = False  # the follow-up does nothing, whatever the source did
+    from_zero: bool = False  # it holds for the all-zero input alone
 
     @staticmethod
     def same(program: Program, *, phase: bool = True) -> Relation:
@@ -54,7 +55,12 @@ class Relation:
             before.clean and later.clean,
             silent + later.silent,
             before.identity or later.identity,
+            before.from_zero or later.from_zero,
         )
+
+    def keeps_places(self, source: Program) -> bool:
+        """Whether the follow-up's results can be read as the source's, wire for wire."""
+        return replace(self, phase=True, from_zero=False) == Relation.same(source)
 
     def align(self, source: Program, follow_up: Program) -> Aligned:
         """Turns the relation into a plain equivalence, for the reference to check."""
@@ -79,6 +85,7 @@ class Relation:
         whole = None not in self.initial and None not in self.bits
         meaning = "does nothing" if self.identity else "same as the source" if whole else "the source's marginal"
         parts = [meaning + (", global phase included" if self.phase else ", up to global phase")]
+        parts += ["from all zeros only"] * self.from_zero
         if moved := _moves(self.initial):
             parts.append(f"qubits {'start on ' * (self.final != self.initial)}{moved}")
         if self.final != self.initial:

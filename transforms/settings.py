@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from qfuzz.program.features import Feature
+from qfuzz.program.wants import NO_WANTS, Wants
 from qfuzz.transforms.base import Transform
 
 _CONTRACT = "same, within the settings' contract"
@@ -21,4 +23,5 @@ _ROWS = (
         "a unitary program, and a contract that keeps the whole unitary",
     ),
 )
-TRANSFORMS = tuple(Transform(*row, _CONTRACT) for row in _ROWS)
+_WANTS = {"bind-first": Wants(frozenset({Feature.SYMBOLS}))}
+TRANSFORMS = tuple(Transform(*row, _CONTRACT, wants=_WANTS.get(row[0], NO_WANTS)) for row in _ROWS)

@@ -6,7 +6,7 @@ import random
 from dataclasses import replace
 
 from qfuzz.generators.objects import PARTIAL
-from qfuzz.program.features import Profile, gate_names
+from qfuzz.program.features import Feature, Profile, gate_names
 from qfuzz.program.form import (
     Barrier,
     Block,
@@ -55,7 +55,7 @@ def wrap_in_gate(program: Program, rng: random.Random, profile: Profile) -> Rewr
     return edit_somewhere(program, rng, rule, _is_gate)
 
 
-@FAMILY.add("a custom gate or subcircuit")
+@FAMILY.add("a custom gate or subcircuit", wants=Feature.CUSTOM_GATES)
 def inline_gate(program: Program, rng: random.Random, profile: Profile) -> Rewritten:
     """Replaces a call by the body of its definition."""
 
@@ -99,7 +99,7 @@ def _control_values(op: Op | None) -> list[int]:
     return [*values, *op.data.get("values", ())] if isinstance(op, Gate) else values
 
 
-@FAMILY.add("an open control")
+@FAMILY.add("an open control", wants=Feature.OPEN_CONTROL)
 def close_controls(program: Program, rng: random.Random, profile: Profile) -> Rewritten:
     """Turns a gate's open controls into closed ones between pairs of X."""
 
@@ -116,7 +116,7 @@ def close_controls(program: Program, rng: random.Random, profile: Profile) -> Re
     return edit_somewhere(program, rng, rule, lambda op: 0 in _control_values(op))
 
 
-@FAMILY.add("a counted loop without break or continue")
+@FAMILY.add("a counted loop without break or continue", wants=Feature.FOR)
 def unroll_loop(program: Program, rng: random.Random, profile: Profile) -> Rewritten:
     """Writes out the rounds of a loop."""
 

@@ -27,6 +27,7 @@ FAMILY = Family("unoptimisation")
 FURTHEST_MOVE = 8  # operations
 WIDEST_OBJECT = 4  # qubits; the constructions of some grow exponentially
 _PRIMITIVE = frozenset({"gphase", "ry", "x", "initialize"})
+_TWO_TURNS = Gate("rz", (0,), (0.3,)), Gate("rz", (0,), (pi / 2,))
 
 
 def _is_rotation(op: Op | None) -> bool:
@@ -62,7 +63,7 @@ def split_rotation(program: Program, rng: random.Random, profile: Profile) -> Re
     return edit_somewhere(program, rng, rule, _is_rotation)
 
 
-@FAMILY.add("two like rotations with nothing between them on their qubits")
+@FAMILY.add("two like rotations with nothing between them on their qubits", pattern=_TWO_TURNS)
 def merge_rotations(program: Program, rng: random.Random, profile: Profile) -> Rewritten:
     """Writes two rotations as one."""
 

@@ -13,13 +13,16 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from qfuzz.campaign.coordinator import Campaign
+from qfuzz.campaign.events import Feed
+from qfuzz.campaign.methods import MODEL, completed
 from qfuzz.campaign.options import RunOptions
 from qfuzz.campaign.summary import Summary
 from qfuzz.crashes.description import rank_of, title_of
-from qfuzz.program.errors import UsageError
+from qfuzz.program.errors import UsageError, unknown_name
 from qfuzz.program.form import Data
 
 Pass: TypeAlias = str | Callable[..., Any]
+_LLM_KEYS = ("url", "model", "language", "focus", "tokens", "replay")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,7 @@ class Finding:
     before: str = field(repr=False)
     after: str = field(repr=False)
     script: str = field(repr=False)
+    found_by: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -80,11 +84,17 @@ def run_campaign(
     reference: str | Sequence[str] = (),
     allow: str | Sequence[str] = (),
     out: str | os.PathLike[str] | None = None,
+    method: str | None = None,
+    generators: str | Sequence[str] = (),
+    transforms: str | Sequence[str] = (),
+    oracles: str | Sequence[str] = (),
+    llm: Mapping[str, Any] | None = None,
 ) -> CampaignResult:
     """As `qfuzz run`, for `seconds`, `cpu_seconds` or `programs`. Raises `UsageError`.
 
     A pass is what `--pass` takes, or a class or function at the top level of a module. Without `out`, the campaign's
-    folder is a temporary one, which is kept only if there are findings.
+    folder is a temporary one, which is kept only if there are findings. `llm` holds the `--llm` options and `focus`,
+    as in `{"url": ..., "model": ...}`.
     """
     if seconds is None and cpu_seconds is None and programs is None:
         raise UsageError("give seconds or programs, or the campaign would never end")
@@ -105,15 +115,32 @@ def run_campaign(
         jobs=jobs,
         baseline=None if baseline is None else os.fspath(baseline),
         target_options=Data(stated),
+        method=method,
+        generators=_as_tuple(generators),
+        transforms=_as_tuple(transforms),
+        oracles=_as_tuple(oracles),
     )
     keep = out is not None
     try:
-        summary = Campaign(options).run()
+        summary = Campaign(options, feeds=_feeds(completed(options), llm or {})).run()
         keep = keep or bool(summary.records)
     finally:
         if not keep:
             shutil.rmtree(options.out, ignore_errors=True)
     return _result(summary, options.out if keep else None)
+
+
+def _feeds(options: RunOptions, llm: Mapping[str, Any]) -> list[Feed]:
+    if MODEL not in options.generators:
+        if llm:
+            raise UsageError("llm needs generators='llm' or method='fuzz4all'")
+        return []
+    from qfuzz.llm.feed import LlmFeed, LlmOptions
+
+    for key in llm.keys() - set(_LLM_KEYS):
+        raise unknown_name("key of llm", key, _LLM_KEYS, f"use {', '.join(_LLM_KEYS)}")
+    given = {**llm, "replay": llm.get("replay") and Path(llm["replay"])}
+    return [LlmFeed(LlmOptions(**given), options)]
 
 
 def _as_tuple(names: str | Sequence[str]) -> tuple[str, ...]:
@@ -153,6 +180,7 @@ def _result(summary: Summary, folder: Path | None) -> CampaignResult:
             found.before,
             found.after,
             found.script,
+            tuple(record.found_by),
         )
         for found, record in ((record.finding, record) for record in summary.records)
     )

@@ -15,22 +15,26 @@ from qfuzz.campaign.capacity import default_jobs
 from qfuzz.campaign.dispatch import Dispatcher, EndedEarly
 from qfuzz.campaign.events import Event, Feed, Notice, Ready, Started
 from qfuzz.campaign.finding_index import FindingIndex
-from qfuzz.campaign.gaps import taken_on_trust, unanswered_subjects
+from qfuzz.campaign.gaps import taken_on_trust, unanswered_subjects, unused_transforms
 from qfuzz.campaign.loop import Loop, save_progress
+from qfuzz.campaign.methods import MODEL, choose_work, completed
 from qfuzz.campaign.options import DEFAULT_TIMEOUT, RunOptions
 from qfuzz.campaign.pools.local import LocalPool, Pool
 from qfuzz.campaign.references import NO_REFERENCE, default_reference, named_references
-from qfuzz.campaign.schedule import Schedule, choose_activities
+from qfuzz.campaign.schedule import Schedule
 from qfuzz.campaign.summary import Summary, summarise
 from qfuzz.changed.diff import Diff, read_diff
 from qfuzz.changed.plan import plan
 from qfuzz.crashes.baseline import choose_baseline
+from qfuzz.oracles.narrowing import KS
+from qfuzz.program.errors import UsageError
 from qfuzz.store import facts
 from qfuzz.store.corpus import Seeds
 from qfuzz.store.database import Store
 from qfuzz.store.parts import open_part
 from qfuzz.store.policy import Policy
 from qfuzz.store.requests import remember_baseline
+from qfuzz.store.tally import SAMPLED
 from qfuzz.targets.request import TargetRequest, requests_for
 from qfuzz.worker.jobs import Describe, Description, Recheck, Trace
 from qfuzz.worker.messages import JobSettings
@@ -54,13 +58,19 @@ class Campaign:
         generate: bool = True,
         started: float | None = None,
     ) -> None:
-        self.options, self.listener, self.feeds = options, listener, feeds
+        self.options = options = completed(options)
+        self.listener, self.feeds = listener, feeds
+        shares, self._scope = choose_work(options)
+        if MODEL in options.generators and all(feed.name != MODEL for feed in feeds):
+            raise UsageError(f"only `qfuzz run` takes --generator {MODEL}")
         self._budget = Budget(options.seconds, options.cpu_seconds, started or time.monotonic())
-        self._policy = Policy.parse(options.allow, options.fail_on)
+        self._policy = Policy.parse(
+            options.allow + (SAMPLED,) * (self._scope.oracles.on_circuits == KS), options.fail_on
+        )
         self._diff = None if options.changed is None else read_diff(options.changed)
         self._requests = requests_for(options.targets, options.passes, options.target_options)
         self._others, self._old = self.pair_builds(self._requests)
-        self._shares = choose_activities(options.generators) if generate else {}
+        self._shares = shares if generate else {}
         # A user's own pass may set off the very error of a known upstream bug, which must not excuse it.
         has_own_passes = any(request.own_passes for request in self._requests)
         self._baseline_name = options.baseline or ("none" if has_own_passes else None)
@@ -80,7 +90,11 @@ class Campaign:
         self._policy.save(store)
         remember_baseline(store, self._baseline_name)
         facts.GAPS.save(store, ["the latest run has not ended, or was killed"])
-        facts.REMARKS.save(store, [])
+        oracles = self._scope.oracles
+        narrowed = (
+            f"the latest run judged by {' and '.join(sorted(oracles.names))} alone, and may have passed other faults"
+        )
+        facts.REMARKS.save(store, [narrowed] * oracles.is_narrowed)
         facts.NOTHING_TO_TEST.save(store, False)
         open_part(store)
 
@@ -105,6 +119,7 @@ class Campaign:
             index, seeds = FindingIndex(store, self._acceptance, named=self._requests), Seeds(store)
             timeout = options.timeout or DEFAULT_TIMEOUT
             settings = JobSettings(seed, timeout, options.deterministic, guided=options.is_guided, old=self._old)
+            settings = replace(settings, scope=self._scope)
             pool = running.enter_context(contextlib.closing(self._open_pool()))
             self._dispatcher = Dispatcher(store, pool, self._budget, settings, self._cpu_before)
             for feed in self.feeds:
@@ -208,6 +223,7 @@ class Campaign:
         tested, tally = {request: found[request] for request in loop.schedule.subjects}, self._dispatcher.this_run
         if self._shares or self.options.passes:
             yield from unanswered_subjects(self.options.passes, tested, tally, self._policy)
+        yield from unused_transforms(self.options.transforms, tally, self._policy)
         for feed in self.feeds:
             yield from feed.gaps(tally, len(tested), self._policy)
         if NO_REFERENCE not in self.options.references:

@@ -10,8 +10,9 @@ from qfuzz.crashes.accepted import reference_option
 from qfuzz.crashes.text import one_line, plural
 from qfuzz.oracles.verdict import Verdict
 from qfuzz.store.policy import Policy
-from qfuzz.store.tally import SAMPLED, VERDICTS, Row, Tally, Version
+from qfuzz.store.tally import SAMPLED, VERDICTS, Row, Tally, Version, total
 from qfuzz.targets.request import TargetRequest
+from qfuzz.transforms.registry import meant_by
 from qfuzz.worker.jobs import Description
 
 
@@ -43,6 +44,14 @@ def unanswered_subjects(
     for name, its_verdicts in verdicts.items():
         if (reason := shortfall(its_verdicts, policy)) is not None:
             yield f"{name} {reason}"
+
+
+def unused_transforms(words: tuple[str, ...], tally: Tally, policy: Policy) -> Iterator[str]:
+    """Of the transformations and families that were asked for by name."""
+    rows = tally.combined().transform
+    for word in words:
+        if (reason := shortfall(total(rows[each.name] for each in meant_by(word)), policy)) is not None:
+            yield f"the transformation {word} {reason}"
 
 
 def taken_on_trust(

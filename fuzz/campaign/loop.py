@@ -10,6 +10,7 @@ from typing import Any
 
 from qfuzz.campaign.dispatch import Dispatcher
 from qfuzz.campaign.events import Event, Feed, Found, Notice, Progress
+from qfuzz.campaign.methods import MODEL
 from qfuzz.campaign.pools.local import Ended
 from qfuzz.campaign.schedule import Schedule
 from qfuzz.campaign.triage_queue import TriageQueue
@@ -47,6 +48,7 @@ class Loop:
             self.index, dispatcher.settings, schedule.versions, self.budget, dispatcher.tally, may_hurry
         )
         self._saved_at = 0.0
+        self._generates = bool(schedule.shares) or MODEL in self.options.generators
 
     def run(self) -> None:
         dispatcher, budget, policy = self.dispatcher, self.budget, Policy.load(self.store)
@@ -65,19 +67,18 @@ class Loop:
                 self.listener(Found(record, record.fails_job(policy)))
             self._tick()
             is_open = self.schedule.programs_left != 0 and not budget.is_closing
-            more_may_come = (is_open or not self.schedule.shares) and not all(feed.exhausted for feed in self.feeds)
+            more_may_come = (is_open or not self._generates) and not all(feed.exhausted for feed in self.feeds)
             if had_room and not (ended or dispatcher.running or self.queue or more_may_come):
                 break
 
     def next_job(self) -> Job[Any] | None:
         # Programs that the user gave are the work itself, so only generated ones give way to the closing triage.
-        generates = bool(self.schedule.shares)
-        is_closing = generates and self._triage.needs_the_rest
+        is_closing = self._generates and self._triage.needs_the_rest
         if is_closing and self.budget.is_closing:
             self.queue.clear()
         if self.queue and isinstance(self.queue[0], Recheck) and not is_closing:
             return self.queue.popleft()
-        fuzz_is_done = is_closing or (not self.queue and (self.schedule.programs_left == 0 or not generates))
+        fuzz_is_done = is_closing or (not self.queue and (self.schedule.programs_left == 0 or not self.schedule.shares))
         if (triage := self._triage.next_job(fuzz_is_done)) is not None or is_closing:
             return triage
         return self.queue.popleft() if self.queue else self.schedule.next_job(self.budget.workers)
@@ -96,6 +97,10 @@ class Loop:
     def _poll_feeds(self) -> None:
         for feed in self.feeds if len(self.queue) < 100 else ():
             for origin, program in feed.poll():
+                if self._generates and not self.schedule.shares and self.schedule.programs_left is not None:
+                    if not self.schedule.programs_left:
+                        return
+                    self.schedule.programs_left -= 1
                 if feed.joins_corpus:
                     self.schedule.seeds.add(program, origin)
                 self.queue.extend(self.schedule.jobs_for(feed.name, origin, program, feed.repeats))

@@ -39,6 +39,9 @@ class RunOptions:
     cluster: str | None = None
     target_options: Data = NO_DATA  # about the user's own compiler or passes
     cpu_seconds: float | None = None  # of all processes together; for benchmarks on a machine that has other work
+    method: str | None = None
+    transforms: tuple[str, ...] = ()
+    oracles: tuple[str, ...] = ()
 
     @property
     def is_guided(self) -> bool:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from qfuzz.campaign.finding_index import FindingIndex
+from qfuzz.campaign.methods import method_of
 from qfuzz.campaign.options import RunOptions
 from qfuzz.campaign.yields import GENERATOR_PRIOR, SUBJECT_PRIOR, by_yield, credit
 from qfuzz.program.errors import UsageError, unknown_name
@@ -23,25 +24,19 @@ from qfuzz.worker.messages import Fuzzed, JobResult, Pace
 
 JOB_SECONDS = 1.0
 MOST_JOBS_A_SECOND = 15  # on a large cluster jobs grow longer, so that the coordinator keeps up
-FIRST_JOB = 5  # programs; also the size of every job where time may play no part
 SEEDS_PER_JOB = 24
 
 
-def choose_activities(names: tuple[str, ...]) -> dict[str, float]:
-    """Each chosen activity's share."""
-    for name in names:
-        if name not in activities():
-            raise unknown_name("generator", name, activities(), "`qfuzz list generators` shows them")
-    chosen = {name: activities()[name].share or 0.1 for name in names}
-    return chosen or {name: activity.share for name, activity in activities().items() if activity.share}
-
-
 def choose_subjects(
-    passes: tuple[str, ...], found: Mapping[TargetRequest, Description]
+    passes: tuple[str, ...], found: Mapping[TargetRequest, Description], categories: tuple[str, ...] = ()
 ) -> dict[TargetRequest, dict[str, float]]:
-    """Each target's chosen subjects with their shares. `passes` holds names of subjects, or of their categories."""
+    """Each target's chosen subjects with their shares. `passes` holds names of subjects, or of their categories.
+
+    Without any, a method's `categories` count, as far as the targets have them.
+    """
     subjects = [subject for description in found.values() for subject in description.subjects]
     known = {subject.name for subject in subjects} | {subject.category for subject in subjects}
+    passes = passes or tuple(name for name in categories if name in known)
     for name in passes:
         if name not in known:
             for description in found.values():
@@ -70,7 +65,7 @@ class Schedule:
     ) -> None:
         self.store, self.options, self.shares = store, options, shares
         self.tally, self.index, self.knowledge, self.seeds = tally, index, index.knowledge, seeds
-        self.subjects = choose_subjects(options.passes, found)
+        self.subjects = choose_subjects(options.passes, found, method_of(options).categories)
         self.versions = {request: Version(found[request].compiler, found[request].version) for request in self.subjects}
         self.programs_left = options.programs
         self._stored_cursors = facts.cursors(facts.SEED.load(store))
@@ -95,7 +90,11 @@ class Schedule:
 
     def _size(self, request: TargetRequest, activity: str, length: float) -> int:
         seconds, programs = self._cost.get((request, activity), (0.0, 0))
-        count = min(3 * programs, max(1, round(length * programs / seconds))) if seconds else FIRST_JOB
+        count = (
+            min(3 * programs, max(1, round(length * programs / seconds)))
+            if seconds
+            else activities()[activity].first_job
+        )
         if self.programs_left is not None:
             count = min(count, max(1, self.programs_left // len(self.subjects)))
             self.programs_left -= count

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from qfuzz.campaign.yields import Yield, yields_of
 from qfuzz.oracles.reconsider import NOT_OFFERED_AGAIN
 from qfuzz.store import facts
 from qfuzz.store.database import Store
@@ -76,6 +77,10 @@ class Summary:
             return FAILED
         return INCONCLUSIVE if self.gaps and not self.policy.excuses("inconclusive") else CLEAN
 
+    @property
+    def yields(self) -> dict[str, dict[str, Yield]]:
+        return yields_of(self.tally, self.records)
+
     def as_json(self) -> dict[str, Any]:
         tally, verdicts = self.tally, self.tally.verdicts()
         targets = {version: tally.verdicts(version) for version in tally.versions}
@@ -100,6 +105,9 @@ class Summary:
                 "coordinator": purposes.get("coordinator", 0.0),
             },
             "findings": [record.as_json() for record in self.records],
+            "yield": {
+                f"{kind}s": {name: asdict(row) for name, row in rows.items()} for kind, rows in self.yields.items()
+            },
             "now_fixed": list(self.now_fixed),
             "errors": [{"hits": one.hits, "target": one.target, "message": one.message} for one in self.errors],
             **{name: status.as_json() for name, status in self.feeds.items()},

@@ -21,6 +21,18 @@ def run(
     targets: flags.Targets = None,
     passes: flags.Passes = None,
     generators: flags.Generators = None,
+    method: Annotated[
+        str | None, Option(metavar="morphq|qdiff|fuzz4all", help="Run one published method, from end to end.")
+    ] = None,
+    transforms: Annotated[
+        list[str] | None,
+        Option(
+            "--transform", metavar="NAME|FAMILY", help="Use only this one; module:NAME is your own. May be repeated."
+        ),
+    ] = None,
+    oracles: Annotated[
+        list[str] | None, Option("--oracle", metavar="exact|ks|crash", help="Judge only by this one. May be repeated.")
+    ] = None,
     time: Annotated[
         str | None, Option(metavar="DURATION", help="Stop within this time, such as 90s, 10m or 2h.")
     ] = None,
@@ -45,7 +57,7 @@ def run(
     cmd_qasm: flags.CommandQasm = None,
     llm_url: Annotated[str | None, Option(metavar="URL", help="For --generator llm; or OPENAI_BASE_URL.")] = None,
     llm_model: Annotated[str | None, Option(metavar="NAME", help="The model to ask.")] = None,
-    llm_language: Annotated[str, Option(metavar="qasm|qiskit", help="What the model writes.")] = "qasm",
+    llm_language: Annotated[str | None, Option(metavar="qasm|qiskit", help="What the model writes.")] = None,
     llm_tokens: Annotated[int | None, Option(min=1, help="Stop asking the model after this many tokens.")] = None,
     llm_replay: Annotated[Path | None, Option(metavar="DIR", help="Use that campaign's replies, not a model.")] = None,
     focus: Annotated[str | None, Option(metavar="FILE|API", help="Aim the model at this text or API.")] = None,
@@ -58,23 +70,27 @@ def run(
 ) -> None:
     """Run a campaign, or continue one."""
     from qfuzz.campaign.coordinator import Campaign
+    from qfuzz.campaign.methods import MODEL, completed
     from qfuzz.cli.session import Outputs, run_in_terminal, run_options
 
-    # A model's programs are amplified by mutation.
-    activities = tuple("mutation" if name == "llm" else name for name in generators or ())
-    options = replace(run_options(context), generators=activities, deterministic=deterministic, guided=not unguided)
-    feeds = []
-    if "llm" in (generators or ()):
+    options = replace(run_options(context), deterministic=deterministic, guided=not unguided)
+    if method and generators and is_from_settings(context, "method") != is_from_settings(context, "generators"):
+        # A flag overrides the file.
+        options = (
+            replace(options, method=None) if is_from_settings(context, "method") else replace(options, generators=())
+        )
+    options, feeds = completed(options), []
+    if MODEL in options.generators:
         from qfuzz.llm.feed import LlmFeed, LlmOptions
 
-        if programs and not llm_replay:
+        if programs and not llm_replay and set(options.generators) != {MODEL}:
             raise UsageError("--programs would be used up before the model answers; use --time or --llm-tokens")
         llm = LlmOptions(
             llm_url, llm_model, llm_language, focus, llm_tokens, llm_replay, is_from_settings(context, "llm_url")
         )
         feeds.append(LlmFeed(llm, options))
     elif llm_url or llm_model or llm_tokens or llm_replay or focus:
-        raise UsageError("--focus and the --llm options need --generator llm")
+        raise UsageError("--focus and the --llm options need --generator llm or --method fuzz4all")
     outputs = Outputs(as_json, junit, summary, force)
     raise Exit(run_in_terminal(lambda tell: Campaign(options, tell, feeds, started=LOADED_AT), outputs))
 

@@ -70,7 +70,7 @@ class Outputs:
 def run_options(context: Context) -> RunOptions:
     """From the flags that `run`, `check` and `regress` have in common; one that the command lacks has no value."""
     given = defaultdict[str, Any](lambda: None, context.params)
-    lists = ("targets", "passes", "generators", "allow", "fail_on", "references")
+    lists = ("targets", "passes", "generators", "allow", "fail_on", "references", "transforms", "oracles")
     own = {"contract": "contract", "gates": "cmd_gates", "features": "cmd_features", "qasm": "cmd_qasm"}
     return RunOptions(
         Path(given["out"]),
@@ -79,7 +79,7 @@ def run_options(context: Context) -> RunOptions:
         timeout=duration(given["timeout"], "--timeout"),
         changed=None if given["changed"] is None else Path(given["changed"]),
         target_options=Data({name: given[flag] for name, flag in own.items() if given[flag] is not None}),
-        **{name: given[name] for name in ("programs", "seed", "jobs", "baseline", "cluster")},
+        **{name: given[name] for name in ("programs", "seed", "jobs", "baseline", "cluster", "method")},
         **dict[str, Any]((name, tuple(given[name] or ())) for name in lists),
     )
 

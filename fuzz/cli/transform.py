@@ -29,7 +29,8 @@ MOST_MISSES = 25  # draws in a row that give nothing new
 def transform(
     file: Annotated[Path, Argument(metavar="FILE", help="An OpenQASM 2 or 3 program.")],
     names: Annotated[
-        list[str] | None, Option("--transform", metavar="NAME", help="Use only this transformation. May be repeated.")
+        list[str] | None,
+        Option("--transform", metavar="NAME", help="Use only this one or this family. May be repeated."),
     ] = None,
     count: Annotated[int, Option(min=1, max=MOST_FOLLOW_UPS, help="How many different follow-ups.")] = 1,
     seed: Annotated[int | None, Option(help="By default a random one.")] = None,
@@ -57,15 +58,13 @@ def transform(
 
 
 def _chosen(names: list[str]) -> list[Transform]:
-    from qfuzz.program.errors import unknown_name
-    from qfuzz.transforms.registry import transforms
+    from qfuzz.transforms.registry import meant_by
 
-    for name in names:
-        if name not in transforms():
-            raise unknown_name("transformation", name, transforms(), "`qfuzz list transforms` shows them")
-        if transforms()[name].rewrite is None:
+    chosen = {name: [each for each in meant_by(name) if each.rewrite] for name in names}
+    for name, members in chosen.items():
+        if not members:
             raise UsageError(f"{name} changes a compiler's settings, not the program; `qfuzz run` applies it")
-    return [transforms()[name] for name in dict.fromkeys(names)]
+    return list({each.name: each for members in chosen.values() for each in members}.values())
 
 
 def _read(file: Path) -> Program:

@@ -57,7 +57,7 @@ class LlmOptions:
 
     url: str | None = None
     model: str | None = None
-    language: str = "qasm"
+    language: str | None = None  # by default OpenQASM, and for Fuzz4All the Python that it was published with
     focus: str | None = None
     tokens: int | None = None
     replay: Path | None = None
@@ -73,10 +73,11 @@ class LlmFeed:
             raise UsageError("--llm-replay asks no model, so it takes no --llm-url, --llm-model or --llm-tokens")
         if options.replay is None and run.deterministic:
             raise UsageError("a model's replies do not repeat; with --deterministic, use --llm-replay")
+        self._language = options.language or ("qiskit" if run.method else "qasm")
         self._options, self._run = options, run
         self._deadline = time.monotonic() + (run.seconds or math.inf)
         self._stored = [] if options.replay is None else load_exchanges(options.replay)
-        self._languages = list(dict.fromkeys(exchange.language for exchange in self._stored)) or [options.language]
+        self._languages = list(dict.fromkeys(exchange.language for exchange in self._stored)) or [self._language]
         for language in self._languages:
             if language not in LANGUAGES:
                 raise unknown_name("--llm-language", language, LANGUAGES, f"use {' or '.join(LANGUAGES)}")
@@ -139,7 +140,7 @@ class LlmFeed:
 
     def _focus_id(self) -> str | None:
         focus = self._intake.focus
-        return None if focus is None else short_hash(focus.text, self._options.language)
+        return None if focus is None else short_hash(focus.text, self._language)
 
     def _replay(self) -> None:
         for exchange in self._stored:
@@ -171,12 +172,16 @@ class LlmFeed:
         if time.monotonic() - self._read_at > READ_CORPUS_EVERY and not self._stored:
             self._read_corpus()
         ready = [self._ready.get() for _ in range(self._ready.qsize())]
-        if ready and not self._run.deterministic:
+        if self._run.method:
+            self.repeats = 1
+        elif ready and not self._run.deterministic:
             self.repeats = int(len(ready) == 1 and self._full_round_is_due())
         return ready
 
     def _full_round_is_due(self) -> bool:
         """A costly program deserves every pass, but a fast model must leave the other generators their time."""
+        if self._run.generators == (self.name,):
+            return True
         spent = Tally.load(self._store).cpu_seconds
         if due := spent >= self._next_full_round:
             self._next_full_round = spent + FULL_ROUND_EVERY

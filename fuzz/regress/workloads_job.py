@@ -72,7 +72,7 @@ class _WorkloadRunner(PairedJobRunner):
         self.counts().generator[self.job.activity].programs -= self.job.rounds.start > 0  # it is counted once
         sides = [side for request in self._requests if (side := self.open(program, origin, request))]
         for number in self.job.rounds:
-            self._mind_cpu()
+            self.mind_cpu()
             try:
                 if len(sides) < len(self._requests):
                     raise Declined("one of the versions cannot build it")

@@ -9,6 +9,7 @@ from qfuzz.crashes.description import rank_of, title_of
 from qfuzz.crashes.text import code_block, code_span, plural
 from qfuzz.oracles.verdict import Kind
 from qfuzz.reports.results import Results
+from qfuzz.reports.tables import YIELD_HEADINGS
 from qfuzz.reports.terminal import out_flag
 from qfuzz.reports.workload_view import markdown_blocks
 from qfuzz.store.records import Record
@@ -64,6 +65,7 @@ def as_markdown(results: Results) -> str:
             for one in summary.errors[:5]
         ],
     )
+    blocks += _yield_tables(results)
     for record in [one for one in results.records if results.fails(one)][:MOST_SCRIPTS]:
         finding = record.finding
         command = code_block(f"qfuzz export {finding.id}{out_flag(summary.folder)} --to bug", "console")
@@ -83,7 +85,24 @@ def _verdict_table(results: Results) -> str:
     for version in tally.versions:
         counts = tally.verdicts(version).values()
         rows.append([_plain(" ".join(version)), *(f"{count:,}" for count in (sum(counts), *counts))])
+    return _table(rows)
+
+
+def _table(rows: list[list[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _yield_tables(results: Results) -> list[str]:
+    tables = []
+    for kind, yields in results.summary.yields.items():
+        rows = [[YIELD_HEADINGS[kind], "programs", "checks", "CPU s", "findings", "found only by it", "overlaps"]]
+        rows.append(["-", *["-:"] * 5, "-"])
+        for name, one in yields.items():
+            numbers = one.programs, one.checks, one.cpu_seconds, one.findings, one.found_only_by
+            overlaps = ", ".join(f"{_plain(other)} {count:,}" for other, count in one.overlaps.items())
+            rows.append([_plain(name), *(f"{number:,}" for number in numbers), overlaps])
+        tables += [_table(rows)] * bool(yields)
+    return ["<details><summary>Yield</summary>", *tables, "</details>"] if tables else []
 
 
 def _section(heading: str, items: list[str]) -> list[str]:

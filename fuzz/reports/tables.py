@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
+from qfuzz.store.origins import GENERATOR, ORACLE, TRANSFORM
 from qfuzz.store.tally import Counts, Row
+
+YIELD_HEADINGS = {GENERATOR: "generator", TRANSFORM: "transformation", ORACLE: "oracle"}
 
 
 def by_name(rows: Mapping[str, Row]) -> dict[str, Row]:

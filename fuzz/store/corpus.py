@@ -50,7 +50,7 @@ class Seeds:
         self._programs = {
             name: self._programs.get(name) or codec.decode_program(json.loads(text)) for name, text, _ in rows
         }
-        self._leads = {name for name, _, origin in rows if source_of(origin) == LEAD}
+        self._sources = {name: source_of(origin) for name, _, origin in rows}
 
     def __len__(self) -> int:
         return len(self._programs)
@@ -61,9 +61,7 @@ class Seeds:
         identity = short_hash(text) + short_hash(text, "")
         if identity in self._programs:
             return False
-        self._programs[identity] = program
-        if source_of(origin) == LEAD:
-            self._leads.add(identity)
+        self._programs[identity], self._sources[identity] = program, source_of(origin)
         self.store.execute("INSERT OR IGNORE INTO corpus VALUES (?, ?, ?, ?)", identity, origin, time.time(), text)
         if len(self._programs) % 100 == 0:
             self.prune(MOST_KEPT)
@@ -80,9 +78,10 @@ class Seeds:
         self._load()
         return before - len(self._programs)
 
-    def sample(self, rng: random.Random, count: int) -> tuple[Program, ...]:
-        """Leads are many, so they get at most half, and do not crowd out the user's programs or a model's."""
-        others = [program for name, program in self._programs.items() if name not in self._leads]
-        leads = [program for name, program in self._programs.items() if name in self._leads]
+    def sample(self, rng: random.Random, count: int) -> tuple[tuple[str, Program], ...]:
+        """Each with its source and its name. Leads are many, so they get at most half, and leave room for the rest."""
+        others = [name for name, source in self._sources.items() if source != LEAD]
+        leads = [name for name, source in self._sources.items() if source == LEAD]
         chosen = rng.sample(leads, min(count // 2, len(others) or count, len(leads)))
-        return (*chosen, *rng.sample(others, min(count - len(chosen), len(others))))
+        chosen += rng.sample(others, min(count - len(chosen), len(others)))
+        return tuple((f"{self._sources[name]} {name}", self._programs[name]) for name in chosen)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, TypeAlias
 
@@ -13,7 +13,9 @@ from qfuzz.crashes.finding import Change, Finding, Outcome, decode_finding
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.errors import UsageError, unknown_name
 from qfuzz.program.walk import count_ops
+from qfuzz.store.credit import found_by, load_credits
 from qfuzz.store.database import Store
+from qfuzz.store.origins import ORACLE, Strand
 from qfuzz.store.policy import Policy
 from qfuzz.store.requests import decode_request
 from qfuzz.targets.request import TargetRequest
@@ -39,6 +41,7 @@ class Record:
     mark: str | None = None  # "known" or "not-a-bug"
     link: str = ""
     change: Change | None = None
+    strands: frozenset[Strand] = frozenset()  # those that found it
 
     @property
     def is_triaged(self) -> bool:
@@ -53,6 +56,11 @@ class Record:
         if not self.is_triaged:
             return "untriaged"
         return "flaky" if self.finding.outcome is Outcome.FLAKY else "new"
+
+    @property
+    def found_by(self) -> list[str]:
+        """Its generators, and then its transformations."""
+        return [name for kind, name in sorted(self.strands) if kind != ORACLE]
 
     @property
     def is_suspected_hang(self) -> bool:
@@ -83,6 +91,7 @@ class Record:
             "message": finding.judgement.message,
             "shape": finding.shape,
             "origin": finding.origin,
+            "found_by": self.found_by,
             "hit_rate": finding.hit_rate,
             "found_after_cpu_seconds": round(self.found_after, 1),
             "link": self.link,
@@ -118,7 +127,12 @@ def load_records(store: Store) -> list[Record]:
         hits = row["hits"] + (records[identity].hits if identity in records else 0)
         request = decode_request(row["request"])
         records[identity] = Record(replace(example, id=identity), request, hits, is_accepted=is_old, change=change)
-    return sorted(records.values(), key=_gravity)
+    return sorted(_credited(store, records.values()), key=_gravity)
+
+
+def _credited(store: Store, records: Iterable[Record]) -> list[Record]:
+    credits = load_credits(store)
+    return [replace(record, strands=found_by(record.finding, credits[record.finding.id])) for record in records]
 
 
 def _gravity(record: Record) -> tuple[object, ...]:
@@ -131,7 +145,7 @@ def find_record(store: Store, identity: str) -> Record:
     """By an id or the start of one, also of a finding since merged or triaged."""
     rows = store.execute("SELECT * FROM findings WHERE ?1 IN (id, merged_into)", identity)
     if len(rows) == 1 and rows[0]["merged_into"] is None:
-        return _record_in(rows[0])
+        return _credited(store, [_record_in(rows[0])])[0]
     records = {record.finding.id: record for record in load_records(store)}
     moved = {row[0]: row[1] for row in store.execute("SELECT id, finding FROM clusters WHERE finding IS NOT NULL")}
     moved |= {

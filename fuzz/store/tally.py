@@ -19,10 +19,10 @@ ADD_COUNT = "INSERT INTO counts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE 
 SAMPLED = "sampled"  # counted beside the verdicts: no difference showed on a sample of inputs, which proves nothing
 NO_TARGET = Version("", "")
 VERDICTS = (Verdict.PASS.value, SAMPLED, *(verdict.value for verdict in Verdict if verdict is not Verdict.PASS))
-_ROW_AXES = ("subject", "generator", "transform", "file", "quality")
+_ROW_AXES = ("subject", "generator", "transform", "oracle", "file", "quality")
 # The other axes have one number for each name, which is stored under this metric.
 _METRIC_OF_AXIS = {
-    **dict.fromkeys(("meeting", "refused", "undecided"), "checks"),
+    **dict.fromkeys(("meeting", "refused", "undecided", "found"), "checks"),
     **dict.fromkeys(("cpu", "compilers"), "seconds"),
     "declined": "programs",
 }
@@ -39,6 +39,8 @@ class Row:
     """The counters of one name; `row[verdict]` counts checks. A row holds and pickles only those that were set."""
 
     programs = declined = 0.0
+    lent = 0.0  # programs that a generator wrote for another activity, which counts them as its own
+    dismissed = 0.0  # an oracle's false alarms
     finished = 0.0  # of a file, once for each target
     attempts = changed = 0.0
     seconds = compiler_seconds = 0.0  # all CPU, and that inside the calls under test
@@ -82,10 +84,12 @@ class Counts:
         self.subject = defaultdict[str, Row](Row)  # the name "" counts what belongs to no subject
         self.generator = defaultdict[str, Row](Row)
         self.transform = defaultdict[str, Row](Row)
+        self.oracle = defaultdict[str, Row](Row)
         self.file = defaultdict[str, Row](Row)  # by origin
         self.meeting = defaultdict[str, float](float)  # checks, by "subject|feature"
         self.refused = defaultdict[str, float](float)  # checks, by reason
         self.undecided = defaultdict[str, float](float)
+        self.found = defaultdict[str, float](float)  # failed checks, by `credit.credit_name`
         self.declined = defaultdict[str, float](float)  # programs, by "file: reason"
         # These three are counted under `NO_TARGET`.
         self.quality = defaultdict[str, Row](Row)  # by "subject|measure"

@@ -2,28 +2,24 @@
 
 from __future__ import annotations
 
-import importlib
 import random
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import TYPE_CHECKING
 
-from qfuzz import corpus
-from qfuzz.generators.base import Generator, Request
-from qfuzz.generators.registry import GENERATORS, nth_program
+from qfuzz.generators.base import Generator
+from qfuzz.generators.registry import GENERATORS
 from qfuzz.program.form import Program
 from qfuzz.program.wants import NO_WANTS
 from qfuzz.targets.compiler import CONSTRUCTION, Subject
+from qfuzz.worker import differential, metamorphic, morphq, qdiff
+from qfuzz.worker.lineage import Lineage
+from qfuzz.worker.sources import generated
 
 if TYPE_CHECKING:
     from qfuzz.worker.runner import FuzzJobRunner
 
-# Each has a module of its name, and takes this part of the default campaign.
-_BUILT_ON_GENERATORS = (
-    ("metamorphic", "Follow-ups of generated programs, and compilations under changed settings", 0.15),
-    ("differential", "One program through every target, and from compiler to compiler", 0.07),
-)
 AIMED, AIMED_IF_NARROWED = 0.1, 0.7  # the part of a generator's programs that are made for one subject
 
 
@@ -35,12 +31,26 @@ class Activity:
     summary: str
     share: float
     run: Callable[[FuzzJobRunner, int], None]
+    transforms: bool = False  # it heeds `--transform`
+    first_job: int = 5  # programs; also the size of every job where time may play no part
 
 
-def _seeds_for(runner: FuzzJobRunner) -> tuple[Program, ...]:
-    """The campaign's own seeds, however few, weigh about as much as the shipped ones together."""
-    own, shipped = runner.job.seeds, corpus.shipped()
-    return (*shipped, *own * (len(shipped) // len(own) if own else 0))
+# Each takes this part of the default campaign.
+_BUILT_ON_GENERATORS = (
+    Activity(
+        "metamorphic",
+        "Follow-ups of generated programs, and compilations under changed settings",
+        0.15,
+        metamorphic.run,
+        transforms=True,
+        first_job=2,
+    ),
+    Activity("differential", "One program through every target, and from compiler to compiler", 0.07, differential.run),
+    Activity("morphq", "MorphQ's programs, each with one follow-up", 0, morphq.run, transforms=True),
+    Activity(
+        "qdiff", "QDiff's loop, which mutates the most divergent variant", 0, qdiff.run, transforms=True, first_job=1
+    ),
+)
 
 
 def _aimed_at(runner: FuzzJobRunner, number: int) -> Subject | None:
@@ -60,14 +70,18 @@ def _aimed_at(runner: FuzzJobRunner, number: int) -> Subject | None:
 
 def _examine_generated(generator: Generator, runner: FuzzJobRunner, number: int) -> None:
     subject = _aimed_at(runner, number) if generator.aims else None
-    request = Request(runner.target.compiler.profile, _seeds_for(runner), subject.wants if subject else NO_WANTS)
-    origin = f"{generator.name} #{number}" + (f" for {subject.name}" if subject else "")
-    runner.examine(nth_program(generator, request, runner.settings.seed, number), origin)
+    origin = f"{generator.name} #{number}{{}}" + (f" for {subject.name}" if subject else "")
+    wants, profile = subject.wants if subject else NO_WANTS, runner.target.compiler.profile
+    made = generated(runner, generator, profile, wants, runner.settings.seed, number, origin)
+    with runner.following(made):
+        runner.examine(made.program, made.origin)
 
 
-def _run_module(name: str, runner: FuzzJobRunner, number: int) -> None:
-    """The module is loaded late, since it needs the reference, and only workers run it."""
-    importlib.import_module(f"qfuzz.worker.{name}").run(runner, number)
+def examine_given(runner: FuzzJobRunner, program: Program, origin: str) -> None:
+    if runner.settings.scope.transforms:
+        metamorphic.follow(runner, Lineage(program, origin), runner.rng)
+    else:
+        runner.examine(program, origin)
 
 
 @cache
@@ -76,8 +90,6 @@ def activities() -> dict[str, Activity]:
         Activity(name, generator.summary, generator.share, partial(_examine_generated, generator))
         for name, generator in GENERATORS.items()
     ]
-    whole = sum(activity.share for activity in found) / (1 - sum(part for _, _, part in _BUILT_ON_GENERATORS))
-    found += [
-        Activity(name, text, part * whole, partial(_run_module, name)) for name, text, part in _BUILT_ON_GENERATORS
-    ]
+    whole = sum(activity.share for activity in found) / (1 - sum(activity.share for activity in _BUILT_ON_GENERATORS))
+    found += [replace(activity, share=activity.share * whole) for activity in _BUILT_ON_GENERATORS]
     return {activity.name: activity for activity in found}

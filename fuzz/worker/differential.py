@@ -17,19 +17,20 @@ from qfuzz.program.features import Feature, Profile, features_of_op
 from qfuzz.program.form import Barrier, Block, Call, Delay, Gate, Op, Program
 from qfuzz.program.validate import is_valid
 from qfuzz.program.walk import inline, rewrite
-from qfuzz.store.origins import derived
+from qfuzz.store.origins import HOP, PORTABLE, derived
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.relations.variations import COMPILING
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
 from qfuzz.transforms.unoptimise import simpler_gates
-from qfuzz.worker.stages import as_program, count_verdicts, counted, is_small, nth_source, try_stage
+from qfuzz.worker.lineage import Lineage
+from qfuzz.worker.sources import is_small, nth_source
+from qfuzz.worker.stages import as_program, count_verdicts, counted, try_stage
 
 if TYPE_CHECKING:
     from qfuzz.worker.messages import Pace
     from qfuzz.worker.runner import FuzzJobRunner
 
-PORTABLE, HOP = "portable-program", "hop"  # the names under which the tally counts this activity
 HOPS = 3
 TRIES = 5  # subjects for one stage
 AFFORDABLE = 0.02  # CPU seconds; a subject that costs more is chosen that much less often
@@ -83,21 +84,20 @@ def run(runner: FuzzJobRunner, number: int) -> None:
     profile = common_profile([runner.session.target(request).compiler.profile for request in requests])
     if number % 3:
         profile = replace(profile, features=profile.features - _SELDOM_WRITABLE)
-    program, origin, rng = nth_source(runner, number, profile)
+    source, rng = nth_source(runner, number, profile)
     for request in requests:
-        with counted(runner, [PORTABLE], request):
-            checks = runner.examine(program, origin, request)
+        with counted(runner, [PORTABLE], request), runner.following(source):
+            checks = runner.examine(source.program, source.origin, request)
             count_verdicts(runner, [PORTABLE], [judgement for _, _, judgement in checks], request)
     route = [runner.job.request]
     while len(route) < HOPS:
         route.append(min(rng.sample(requests, len(requests)), key=lambda other: (other == route[-1], other in route)))
-    follow_route(runner, program, route, origin, rng)
+    follow_route(runner, source, route, rng)
 
 
-def follow_route(
-    runner: FuzzJobRunner, program: Program, route: Iterable[TargetRequest], origin: str, rng: random.Random
-) -> Program:
+def follow_route(runner: FuzzJobRunner, source: Lineage, route: Iterable[TargetRequest], rng: random.Random) -> Program:
     """Gives the program as it comes out. A stage that fails or declines is passed over, so it spoils no later one."""
+    program, origin = source.program, source.origin
     for count, request in enumerate(route, start=1):
         compiler, allowed = runner.session.target(request).compiler, runner.job.paces[request]
         if (arrived := ported(program, compiler.profile)) is None:
@@ -111,7 +111,9 @@ def follow_route(
                 ("compile", compiling),
                 ("export", [name for name in compiler.exporters if name in allowed]),
             ):
-                program = _through(runner, program, request, subjects, f"{origin} (hop {count}, {stage})", rng)
+                lineage = Lineage(program, f"{origin} (hop {count}, {stage})", lambda: [source])
+                with runner.following(lineage):
+                    program = _through(runner, program, request, subjects, lineage.origin, rng)
     return program
 
 

@@ -16,7 +16,7 @@ from qfuzz.oracles.verdict import Kind
 from qfuzz.targets.builds import Build, build_of
 from qfuzz.targets.companions import untested_line
 from qfuzz.targets.compiler import Subject
-from qfuzz.worker.activities import activities
+from qfuzz.worker.activities import activities, examine_given
 from qfuzz.worker.messages import Fuzzed, FuzzJob, Job, JobResult, JobSettings
 from qfuzz.worker.runner import FuzzJobRunner
 from qfuzz.worker.session import WorkerSession
@@ -64,7 +64,7 @@ class Fuzz(FuzzJob):
         with self.make_runner(session, settings, result) as runner:
             for origin, program in self.given:
                 with runner.one_program():
-                    runner.examine(program, origin)
+                    examine_given(runner, program, origin)
                     if self.repeats:
                         runner.counts().file[origin].finished += 1
             for number in self.numbers:

@@ -14,6 +14,7 @@ from qfuzz.store.tally import Tally
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
 from qfuzz.worker.grouping import Knowledge
+from qfuzz.worker.scope import EVERYTHING, Scope
 from qfuzz.worker.session import WorkerSession
 
 T = TypeVar("T")
@@ -44,6 +45,7 @@ class JobSettings:
     cpu_left: float = float("inf")
     others: Mapping[TargetRequest, TargetRequest] = field(default_factory=dict)
     old: frozenset[TargetRequest] = frozenset()
+    scope: Scope = EVERYTHING
 
 
 @dataclass
@@ -106,6 +108,6 @@ class FuzzJob(Job[Fuzzed]):
     numbers: range
     paces: Mapping[TargetRequest, Mapping[str, Pace]]
     knowledge: Knowledge
-    seeds: tuple[Program, ...] = ()
+    seeds: tuple[tuple[str, Program], ...] = ()
     given: tuple[tuple[str, Program], ...] = ()
     repeats: int = 0

@@ -15,17 +15,21 @@ from qfuzz.crashes.finding import Change
 from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE, may_hang, untriaged
 from qfuzz.oracles.crash import scrub
 from qfuzz.oracles.examine import Examination, Examiner, Result
+from qfuzz.oracles.narrowing import CRASH, FALSE_ALARM, NarrowedExamination, oracle_of
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
 from qfuzz.store.corpus import LEAD
+from qfuzz.store.credit import credit_name
 from qfuzz.store.errors import InternalErrorRecord
+from qfuzz.store.origins import GENERATOR, ORACLE, Strand, generator_of, strands_of
 from qfuzz.store.tally import Counts, Version, counted_as
 from qfuzz.targets.compiler import CONSTRUCTION, Compiler, Declined, Recipe
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case, Settings
 from qfuzz.targets.target import Target
+from qfuzz.worker.lineage import Lineage
 from qfuzz.worker.messages import Fuzzed, FuzzJob, JobResult, JobSettings, Sighting
 from qfuzz.worker.pacing import Pacer, heft
 from qfuzz.worker.probing import Prober
@@ -38,6 +42,8 @@ USUAL_TRIAGE_SECONDS = 1.5
 KNOWN_HANG_SHARE = 0.15  # of the usual limit, for steps with a confirmed hang, which would otherwise eat their time
 COSTLY = 0.004  # CPU seconds of a check, from which on it pays to choose among several draws of its settings
 DRAWS = 3
+MOST_TRACED = 2  # failures of one group in one job whose ancestors are tried, to learn what they need
+HANG_OF_AN_ANCESTOR = 0.3  # CPU seconds
 MOST_KEPT = 2  # programs of one job for the corpus
 OWN_FAULTS = (
     ArithmeticError,
@@ -65,6 +71,8 @@ class FuzzJobRunner:
         self._probers: dict[TargetRequest, Prober] = {}
         self._hanging = set(job.knowledge.hanging)
         self._is_guided = settings.guided and not job.repeats
+        self._lineage: Lineage | None = None
+        self._last_judged: dict[str, Program] = {}  # by oracle
         self._meetings: Counter[tuple[TargetRequest, str, frozenset[Feature]]] = Counter()
 
     def __enter__(self) -> FuzzJobRunner:
@@ -94,7 +102,7 @@ class FuzzJobRunner:
             self._probers[request] = Prober(self.session, request, self.settings, self._start)
         return self._probers[request]
 
-    def _mind_cpu(self) -> None:
+    def mind_cpu(self) -> None:
         """A job that generates its programs also leaves time to triage the failures that nothing explains yet."""
         owed = sum(one.finding is None and one.example is not None for one in self.fuzzed.sightings.values())
         reserve = USUAL_TRIAGE_SECONDS * owed * bool(self.job.numbers)
@@ -107,7 +115,7 @@ class FuzzJobRunner:
         is_suspect = self._hanging != self.job.knowledge.hanging and not self.settings.deterministic
         if is_suspect or time.monotonic() > self.session.deadline:
             raise TimeoutError
-        self._mind_cpu()
+        self.mind_cpu()
         self.fuzzed.programs += 1
         self.counts().generator[self.job.activity].programs += 1
         try:
@@ -115,13 +123,39 @@ class FuzzJobRunner:
         except OWN_FAULTS:
             self.note_error(traceback.format_exc(limit=-4))  # a fault of qfuzz's own costs one program, and is shown
 
+    @contextlib.contextmanager
+    def following(self, lineage: Lineage) -> Iterator[None]:
+        """Failures within are credited to the plainest ancestor that has them too.
+
+        A program that an activity has only borrowed is paid for by the generator that gets the credit for it.
+        """
+        self._lineage, start, rows = lineage, self.session.clock(), self.counts().generator
+        try:
+            yield
+        finally:
+            self._lineage = None
+            if (lender := self._generator(lineage.origin)) != self.job.activity:
+                rows[lender].lent += 1
+                rows[lender].seconds += (spent := self.session.clock() - start)
+                rows[self.job.activity].seconds -= spent
+
+    def _generator(self, origin: str) -> str:
+        return generator_of(origin) if self.job.numbers else self.job.activity
+
+    def examiner(self, request: TargetRequest | None = None) -> Examiner:
+        return Examiner(self.session.target(request or self.job.request), self.settings.timeout * FIRST_LIMIT_SHARE)
+
+    def examination_of(self, program: Program, request: TargetRequest | None = None) -> Examination:
+        """With the run's oracles. Raises `Declined`."""
+        if (oracles := self.settings.scope.oracles).is_narrowed:
+            return NarrowedExamination(self.examiner(request), program, oracles, self.rng.getrandbits(64))
+        return self.examiner(request).open(program)
+
     def open(self, program: Program, origin: str, request: TargetRequest | None = None) -> Examination | None:
         """Builds the program, which is a check in itself. None where it is declined, or was built wrongly."""
         request = request or self.job.request
         try:
-            examination = Examiner(self.session.target(request), self.settings.timeout * FIRST_LIMIT_SHARE).open(
-                program
-            )
+            examination = self.examination_of(program, request)
         except Declined as reason:
             self.counts(request).generator[self.job.activity].declined += 1
             if self.job.repeats:
@@ -154,7 +188,7 @@ class FuzzJobRunner:
         for limit, group in by_limit.items():
             examination.limit = limit
             for start in range(0, len(group), size):
-                self._mind_cpu()
+                self.mind_cpu()
                 batch = group[start : start + size]
                 results = zip(batch, self.run(examination, batch, origin, request), strict=True)
                 checks += [(name, settings, one.judgement) for (name, settings, _), one in results if one.judgement]
@@ -169,7 +203,8 @@ class FuzzJobRunner:
     def _draw(self, target: Target, program: Program, request: TargetRequest) -> Iterator[tuple[str, Settings, Recipe]]:
         compiler, pacer, guide = target.compiler, self._pacer(request), self.session.guides[request]
         seen: set[str] = set()
-        exhausted = {CONSTRUCTION}
+        laws = (name for name, subject in compiler.subjects.items() if subject.category == "law")
+        exhausted = {CONSTRUCTION, *(laws if self.job.repeats else ())}  # a law says nothing about a given program
         for subject in pacer.choose(self.rng, self.job.repeats):
             if subject in exhausted:
                 continue
@@ -213,17 +248,34 @@ class FuzzJobRunner:
         row.hung += charged * in_full
         row.forgiven += seconds / weight - charged
 
+    def results(self, examination: Examination, batch: Batch, request: TargetRequest) -> Iterator[tuple[Result, float]]:
+        """Each with its CPU time. The crash oracle is charged the calls, and any other its judging."""
+        counts, replies = self.counts(request), examination.run([(settings, recipe) for _, settings, recipe in batch])
+        for subject, _, recipe in batch:
+            before = time.process_time()
+            result = next(replies)
+            judging = time.process_time() - before
+            counts.subject[subject].compiler_seconds += result.reply.seconds
+            for oracle, judgement in self.settings.scope.oracles.verdicts(result, recipe.claim):
+                row = counts.oracle[oracle]
+                row[counted_as(judgement)] += 1
+                row.seconds += result.reply.cost if oracle == CRASH else judging
+                row.dismissed += judgement.symptom == FALSE_ALARM
+                row.programs += self._last_judged.get(oracle) is not examination.program
+                self._last_judged[oracle] = examination.program
+            yield result, result.reply.cost + judging
+
     def run(self, examination: Examination, batch: Batch, origin: str, request: TargetRequest) -> list[Result]:
         """Checks the program under these settings, and records each check."""
         counts, program, features = self.counts(request), examination.program, features_of(examination.program)
-        replies, results = examination.run([(settings, recipe) for _, settings, recipe in batch]), []
-        for subject, settings, _ in batch:
-            before = time.process_time()
-            results.append(result := next(replies))
-            judgement, spent = result.judgement, result.reply.cost + time.process_time() - before
+        results = []
+        for (subject, settings, _), (result, spent) in zip(
+            batch, self.results(examination, batch, request), strict=True
+        ):
+            results.append(result)
+            judgement = result.judgement
             hung = judgement is not None and judgement.kind is Kind.HANG
             self._charge(subject, spent, request, self.heft_of(program), in_full=hung)
-            counts.subject[subject].compiler_seconds += result.reply.seconds
             if judgement is not None:
                 counts.subject[subject].changed += result.changed
                 self._meetings[request, subject, features] += 1
@@ -247,7 +299,7 @@ class FuzzJobRunner:
             judgement = Judgement(Verdict.UNDECIDED, message="too slow on a program of this size")
         verdict, counts, history = counted_as(judgement), self.counts(request), self.session.history(request)
         counts.subject[subject][verdict] += 1
-        counts.generator[self.job.activity][verdict] += 1
+        counts.generator[self._generator(origin)][verdict] += 1
         if self.job.repeats and (subject != CONSTRUCTION or verdict != Verdict.PASS):
             counts.file[origin][verdict] += 1
         if judgement.verdict is Verdict.FAIL:
@@ -277,7 +329,7 @@ class FuzzJobRunner:
         change = change_at_a_glance(self.session, self.settings, request, case, failure)
         if request in self.settings.old and change is not Change.FIXED:
             return  # the new version fails too, and is reported for it
-        prober = self._prober(request)
+        prober, whole = self._prober(request), case
         # Another build is better evidence than a trigger.
         grouped = prober.group(case, failure, self.job.knowledge, tests=change in (None, Change.UNSORTED))
         group, family, case, finding, _ = grouped
@@ -286,16 +338,42 @@ class FuzzJobRunner:
         sighting = self.fuzzed.sightings.setdefault(group, Sighting(request, group, family, finding, change=change))
         sighting.hits += 1
         held = None if sighting.example is None else count_ops(sighting.example.case.program)
-        if group not in self.job.knowledge.quiet and (
-            held is None or held > max(SMALL_EXAMPLE, count_ops(case.program))
-        ):
+        is_better = held is None or held > max(SMALL_EXAMPLE, count_ops(case.program))
+        is_kept, needed = is_better and group not in self.job.knowledge.quiet, origin
+        if is_kept or sighting.hits <= MOST_TRACED:
+            needed = self._credit(group, whole, failure, origin, request)
+        if is_kept:
             names = {step.name for step in case.settings.steps}
             related = [
                 earlier
                 for earlier in self.session.history(request)
                 if earlier.program is case.program or names.intersection(step.name for step in earlier.settings.steps)
             ]
-            sighting.example = untriaged(target, case, failure, related[-40:], origin)
+            sighting.example = untriaged(target, case, failure, related[-40:], needed)
         if self.job.numbers and request not in self.settings.old:  # not the user's own programs
             for hidden, judgement in prober.behind(grouped, failure):
                 self.record(subject, hidden, judgement, origin, request)
+
+    def _credit(self, group: str, case: Case, failure: Judgement, origin: str, request: TargetRequest) -> str:
+        """Credits the strands that the failure needs, and gives its origin without the others."""
+        examiner = self.examiner(request)
+        if failure.kind is Kind.HANG:
+            examiner.limit = min(examiner.limit, HANG_OF_AN_ANCESTOR)
+
+        def still_fails(plainer: Case) -> bool:
+            with contextlib.suppress(Declined):
+                if not examiner.judge(plainer).same_failure(failure):
+                    self.session.history(request).append(plainer)
+                    return False
+                return True
+            return False
+
+        origin = self._lineage.needed_by(case, still_fails).origin if self._lineage else origin
+        strands = strands_of(origin) if self.job.numbers or self.settings.scope.transforms else set()
+        if not self.job.numbers:
+            strands = {strand for strand in strands if strand.kind != GENERATOR} | {
+                Strand(GENERATOR, self.job.activity)
+            }
+        for strand in (*strands, Strand(ORACLE, oracle_of(failure, self.settings.scope.oracles))):
+            self.counts(request).found[credit_name(group, strand)] += 1
+        return origin

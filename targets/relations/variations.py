@@ -10,7 +10,7 @@ import random
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from qfuzz.program.form import Data
+from qfuzz.program.form import Data, Program
 from qfuzz.program.walk import bound
 from qfuzz.targets.compiler import Compiler, Declined
 from qfuzz.targets.devices import SHAPES, components
@@ -35,6 +35,9 @@ class Variant:
 
     def under(self, settings: Settings, subject: str | None = None) -> Variant:
         return replace(self, subject=subject or self.subject, case=Case(self.case.program, settings))
+
+    def on(self, program: Program) -> Variant:
+        return replace(self, case=replace(self.case, program=program))
 
     def others(self, category: str) -> list[str]:
         subjects = self.compiler.subjects.values()
@@ -104,9 +107,17 @@ def another_level(variant: Variant, rng: random.Random) -> Variant:
 
 
 def another_simulator(variant: Variant, rng: random.Random) -> Variant:
-    if variant.category != "simulator":
-        raise Declined("the case runs no simulator")
-    return _first(variant.draws(variant.others("simulator"), rng))
+    """A compilation has run on the reference so far, so any of the SDK's simulators is another."""
+    donors = variant.draws(variant.others("simulator"), rng)
+    if variant.category == "simulator":
+        return _first(donors)
+    _require_compiling(variant)
+    for donor in donors:
+        longer = replace(variant.case.settings, steps=variant.case.settings.steps + donor.case.settings.steps[-1:])
+        with contextlib.suppress(Declined):
+            variant.compiler.recipe(variant.case.program, longer)
+            return variant.under(longer, donor.subject)
+    raise Declined("no simulator takes the compiled program")
 
 
 def qasm_round_trip(variant: Variant, rng: random.Random) -> Variant:
@@ -145,7 +156,7 @@ def bind_first(variant: Variant, rng: random.Random) -> Variant:
     program = variant.case.program
     if not program.bindings:
         raise Declined("the program has no symbols")
-    return replace(variant, case=replace(variant.case, program=bound(program, rng.choice(program.bindings))))
+    return variant.on(bound(program, rng.choice(program.bindings)))
 
 
 def _require_compiling(variant: Variant) -> None:

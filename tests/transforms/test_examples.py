@@ -17,7 +17,26 @@ class Example(NamedTuple):
     seed: int = 1
 
 
+ASSERTED = "same as the source, up to global phase; from all zeros only; bits that stay 0: 0"
 EXAMPLES = {
+    "projective-assertion": Example(
+        "qubit[1] q; h q[0];", "qubit[1] q; bit[1] flag0; h q[0]; h q[0]; flag0[0] = measure q[0]; h q[0];", ASSERTED
+    ),
+    "swap-assertion": Example(
+        "qubit[1] q; h q[0];",
+        "qubit[2] q; bit[1] flag0; h q[0]; h q[0]; swap q[0], q[1]; flag0[0] = measure q[1]; h q[0];",
+        ASSERTED,
+    ),
+    "ndd-assertion": Example(
+        "qubit[1] q; h q[0];",
+        "qubit[2] q; bit[1] flag0; h q[0]; h q[0]; h q[1]; cz q[1], q[0]; h q[1]; flag0[0] = measure q[1]; h q[0];",
+        ASSERTED,
+    ),
+    "discovered-rule": Example(
+        "qubit[2] q; cx q[0], q[1]; rz(0.5) q[1]; cx q[0], q[1];",
+        "qubit[2] q; cx q[1], q[0]; rz(0.5) q[0]; cx q[1], q[0];",
+        seed=2,
+    ),
     "relabel-qubits": Example(
         "qubit[3] q; h q[0]; cx q[0], q[1];",
         "qubit[3] q; h q[0]; cx q[0], q[2];",
@@ -179,6 +198,7 @@ def test_before_and_after(name):
         ("mirror", "c[0] = measure q[0]; h q[0];"),
         ("split-parts", "c[0] = measure q[0]; if (c[0]) { x q[1]; }"),
         ("defer-measurement", "c[0] = measure q[0]; if (c[0]) { reset q[1]; }"),
+        ("ndd-assertion", "c[0] = measure q[0]; cx q[0], q[1];"),
         ("unroll-loop", "for int i in [0:3] { c[0] = measure q[0]; if (c[0]) { break; } }"),
     ],
 )

@@ -18,7 +18,7 @@ from qfuzz.program.errors import UsageError
 from qfuzz.program.features import EVERYTHING, Feature, Profile
 from qfuzz.program.walk import count_ops
 from qfuzz.transforms import registry
-from qfuzz.transforms.chain import FollowUp, Link, draw_follow_up, replay, shorten
+from qfuzz.transforms.chain import FollowUp, Link, draw_follow_up, replay, shorter
 from qfuzz.worker.metamorphic import broken_relation
 from support.snippets import program_of
 
@@ -109,13 +109,10 @@ def test_follow_ups_keep_to_the_profile():
     assert sum(fits(each.program, profile) for each in follow_ups if each) == len(list(filter(None, follow_ups))) > 30
 
 
-def test_shortening_keeps_only_the_links_that_are_needed():
-    whole = replay(BELL, [Link(name, 1) for name in ("insert-hh", "add-idle-qubits", "loop-once", "relabel-qubits")])
-    assert len(whole.chain) == 4
-    assert shorten(whole, lambda program: program.num_qubits > 2).names == ["add-idle-qubits"]
-    assert shorten(whole, lambda program: True).program == BELL
-    calls = []
-    assert shorten(whole, calls.append, most_calls=2) == whole and len(calls) == 2
+def test_shorter_chains_lack_all_links_and_then_each():
+    names = ["insert-hh", "add-idle-qubits", "insert-czcz"]
+    whole = replay(BELL, [Link(name, 1) for name in names])
+    assert [each.names for each in shorter(whole)] == [[], names[:2], names[::2], names[1:]]
 
 
 @pytest.fixture

@@ -28,11 +28,10 @@ from qfuzz.reports.markdown import is_web_link
 from qfuzz.reports.page import chart
 from qfuzz.reports.page.passes import target_views
 from qfuzz.reports.results import Results
-from qfuzz.reports.tables import by_name
+from qfuzz.reports.tables import YIELD_HEADINGS
 from qfuzz.reports.terminal import out_flag
 from qfuzz.store.database import Store
 from qfuzz.store.facts import SUBJECTS
-from qfuzz.store.origins import source_of, steps_of
 from qfuzz.store.records import Record
 from qfuzz.store.tally import VERDICTS
 
@@ -92,16 +91,6 @@ def _filtered(**filters: str) -> str:
     return f"#findings?{urlencode(filters, errors='replace')}"
 
 
-def _yields(records: list[Record]) -> tuple[Counter[str], Counter[str]]:
-    """Findings by generator and by transformation."""
-    generators, transforms = Counter[str](), Counter[str]()
-    for record in records:
-        if record.is_triaged:
-            generators[source_of(record.finding.origin)] += 1
-            transforms.update(set(steps_of(record.finding.origin)))
-    return generators, transforms
-
-
 def _shade(count: int) -> int:
     return min(DARKEST, 1 + int(math.log10(count))) if count else 0
 
@@ -135,7 +124,6 @@ def as_html(results: Results, background: Background | None = None) -> str:
     cpu_seconds = tally.cpu_seconds
     findings = _finding_views(results)
     listed = {view.record.finding.id for view in findings}
-    by_generator, by_transform = _yields(results.records)
     return environment.from_string(template).render(
         results=results,
         summary=summary,
@@ -156,10 +144,8 @@ def as_html(results: Results, background: Background | None = None) -> str:
         headline_link=_headline_link(results, findings),
         moved=json.dumps({old: new for old, new in background.moved.items() if new in listed and old not in listed}),
         targets=target_views(tally, results.records, background.subjects),
-        generators=by_name(tally.combined().generator),
-        transforms=by_name(tally.combined().transform),
-        by_generator=by_generator,
-        by_transform=by_transform,
+        yields=summary.yields,
+        headings=YIELD_HEADINGS,
         chart=chart.findings_over_time(results.records, cpu_seconds),
         frame=chart,
         filtered=_filtered,

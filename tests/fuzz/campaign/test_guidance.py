@@ -55,7 +55,7 @@ def test_leads_do_not_crowd_out_the_users_programs(tmp_path):
         for count in range(1, 60):
             seeds.add(Program.of(1, gates("h 0") * count), f"{LEAD} for Elide")
         for sample in (each.sample(random.Random(0), 24) for each in (seeds, Seeds(store))):
-            assert (len(sample), sample.count(SWAPPING)) == (2, 1)
+            assert (len(sample), [name[:4] for name, program in sample if program == SWAPPING]) == (2, ["user"])
 
 
 def test_a_lone_cheap_pass_meets_every_program():

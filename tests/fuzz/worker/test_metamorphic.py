@@ -23,6 +23,7 @@ from qfuzz.transforms.chain import FollowUp, Link, replay
 from qfuzz.transforms.registry import describe_transforms
 from qfuzz.worker import metamorphic
 from qfuzz.worker.activities import activities
+from qfuzz.worker.lineage import Lineage
 from support.runners import examples, runner_on
 from support.snippets import program_of
 
@@ -76,7 +77,7 @@ def target():
 def examined(target, fault, follow_up):
     with runner_on([target], "metamorphic", [fault]) as runner:
         passed = Variant(target.compiler, [fault], fault, Case(SOURCE, Settings((Step(fault),))))
-        metamorphic.examine_follow_up(runner, follow_up, [passed], "source")
+        metamorphic.examine_follow_up(runner, follow_up, [passed], Lineage(SOURCE, "source"))
     return runner
 
 
@@ -105,14 +106,16 @@ def test_a_finding_keeps_the_part_of_the_chain_that_it_needs(target):
     runner = examined(target, "DropsWide", chain("insert-hh", "add-idle-qubits", "pauli-twirl"))
     (example,) = examples(runner)
     assert (example.kind, example.origin) == (Kind.MISCOMPILE, "source → add-idle-qubits")
-    assert example.case.program == chain("add-idle-qubits").program
+    assert [name.split("|", 1)[1] for name in runner.counts().found if "|transform|" in name] == [
+        "transform|add-idle-qubits"
+    ]
     assert runner.counts().transform["pauli-twirl"]["fail"] == 1
 
 
-def test_a_follow_up_that_agrees_only_on_a_sample_blames_no_compiler(target, monkeypatch):
+def test_a_follow_up_that_agrees_only_on_a_sample_is_compiled_all_the_same(target, monkeypatch):
     monkeypatch.setattr(metamorphic, "compare", lambda *_, **__: Comparison(0.0, doubt="only a sample"))
     runner = examined(target, "DropsWide", chain("add-idle-qubits"))
-    assert not examples(runner) and runner.counts().transform["add-idle-qubits"]["undecided"] == 1
+    assert [example.kind for example in examples(runner)] == [Kind.MISCOMPILE]
 
 
 def test_a_wrong_transformation_is_an_error_and_blames_no_compiler(target):
