@@ -133,8 +133,11 @@ def names_its_cause(failure: Judgement) -> bool:
 
 
 def needs_trigger(failure: Judgement) -> bool:
-    """Whether only a trigger can tell it from another bug. All hangs of a pass count as one, as each try is dear."""
-    return not names_its_cause(failure) and failure.kind is not Kind.HANG
+    """Whether only a trigger can tell it from another bug. All hangs of a pass count as one, as each try is dear.
+
+    So do its missed optimisations with one symptom, which nearly any gate can show.
+    """
+    return not names_its_cause(failure) and failure.kind not in (Kind.HANG, Kind.QUALITY)
 
 
 def finding_id(compiler: str, failure: Judgement, component: str, shape: str) -> str:

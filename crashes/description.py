@@ -44,7 +44,7 @@ _EFFECTS = {
     Kind.DISTRIBUTION: "gives wrong results for",
     Kind.WRONG_VALUE: "gives a wrong value for",
     Kind.PRECISION: "loses precision on",
-    Kind.QUALITY: "does worse than before on",
+    Kind.QUALITY: "does poorly on",
 }
 _OP_WORDS: dict[type, str] = {form.Assign: "store", form.For: "for loop", form.While: "while loop"}
 _UNSEEN_NEEDS = {  # those that a list of operations does not show
@@ -185,5 +185,5 @@ def _chosen(settings: Settings) -> Iterator[str]:
         for name, value in step.options.items():
             if name == "spelling":
                 yield from (f"{habit} in the text" for habit in seed_and_habits(value)[1][-1:])
-            elif "seed" not in name and len(text := f"{name}={value}") <= 40:
+            elif "seed" not in name and name != "rival" and len(text := f"{name}={value}") <= 40:
                 yield text

@@ -111,7 +111,7 @@ def with_fresh_script(target: Target, finding: Finding, timeout: float) -> Findi
     has_own = bool(finding.script) and not is_foreign(finding.script)
     if finding.case.recorded and not has_own:
         raise UsageError(f"{finding.id} was recorded by `qfuzz watch` and has no script of yours; see `qfuzz show`")
-    if finding.kind is Kind.QUALITY or finding.case.recorded:
+    if finding.needs_two_versions or finding.case.recorded:
         if not has_own:
             raise UsageError(f"a script for {finding.id} needs both versions; run `qfuzz regress` here to write one")
         return finding

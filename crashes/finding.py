@@ -11,6 +11,7 @@ from qfuzz.crashes.stored import checked, with_safe_script, with_signed_script
 from qfuzz.crashes.trigger.needs import Trigger, decode_trigger, encode_trigger
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.stored import reading
+from qfuzz.targets.quality.claims import is_quality_check
 from qfuzz.targets.settings import Case, decode_case, encode_case
 
 
@@ -66,6 +67,11 @@ class Finding:
     def kind(self) -> Kind:
         assert self.judgement.kind is not None
         return self.judgement.kind
+
+    @property
+    def needs_two_versions(self) -> bool:
+        """Whether it is only that one version does worse than another."""
+        return self.kind is Kind.QUALITY and not is_quality_check(self.case.settings)
 
     @property
     def subjects(self) -> set[str]:

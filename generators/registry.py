@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from importlib import metadata
 
-from qfuzz.generators import dataflow, grammar, mutation, peephole, templates, wide
+from qfuzz.generators import dataflow, grammar, mutation, peephole, queko, templates, wide
 from qfuzz.generators.base import Generator, Request
 from qfuzz.program.form import Program
 
@@ -19,6 +19,7 @@ _BUILT_IN = (
     templates.GENERATOR,
     mutation.GENERATOR,
     wide.GENERATOR,
+    queko.GENERATOR,
 )
 
 

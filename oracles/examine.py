@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from qfuzz.oracles import conformance, crash, distribution
+from qfuzz.oracles import conformance, crash, distribution, quality
 from qfuzz.oracles.claims import Given, claim_of, judge_by_passes, judge_claim, outputs_in
 from qfuzz.oracles.equivalence import WIDE_ABOVE, Output
 from qfuzz.oracles.limits import Undecided
@@ -21,6 +21,7 @@ from qfuzz.targets.client import Reply
 from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
 from qfuzz.targets.contract import EXACT, Contract
 from qfuzz.targets.host.answers import Answer, CircuitOutput, Died, NotRun, Problems, Raised, Traced, Unchanged
+from qfuzz.targets.quality.claims import Advice
 from qfuzz.targets.settings import Case, Settings
 from qfuzz.targets.target import Target
 
@@ -112,7 +113,9 @@ class Examination:
         replies = iter(list(self.target.run(self.program, recipes, self.limit)))
         for (settings, recipe), was_run in zip(batch, wanted, strict=True):
             reply = next(replies) if was_run else _NOT_SAMPLED
-            if judgement := self._judge_reply(reply, recipe, settings):
+            if (judgement := self._judge_reply(reply, recipe, settings)) and isinstance(recipe.claim, Advice):
+                judgement = quality.as_advice(judgement)
+            elif judgement:
                 from_zero = partial(self._judge_from_zero, reply, recipe, settings)
                 judgement = reconsidered(self.target, Case(self.program, settings), judgement, self.limit, from_zero)
             yield Result(judgement, reply)

@@ -64,7 +64,7 @@ class Subject:
     """Something to test. A campaign shares a compiler's CPU time among its subjects in proportion to `share`."""
 
     name: str
-    category: Literal["preset", "pass", "sequence", "operation", "synthesis", "format", "simulator", "law"]
+    category: Literal["preset", "pass", "sequence", "operation", "synthesis", "format", "simulator", "law", "quality"]
     share: float = 1.0
     wants: Wants = NO_WANTS  # some programs are made to have this
 

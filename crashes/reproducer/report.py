@@ -21,7 +21,7 @@ _EXPECTED = {
     Kind.WRONG_VALUE: "The value should be the one that the script works out in plain Python.",
     Kind.PRECISION: "The output should match the input up to rounding.",
     Kind.UNEXPECTED_REFUSAL: "It should handle this circuit, or document the limit.",
-    Kind.QUALITY: "It should do at least as well as the earlier version.",
+    Kind.QUALITY: "It should do about as well as what it is compared with.",
 }
 
 REGRESSION_TEST = '''\

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
-from qfuzz.crashes.reproducer import excerpts
+from qfuzz.crashes.reproducer import excerpts, quality  # noqa: F401 - it registers its proofs
 from qfuzz.crashes.reproducer.claims import Broken, proofs_of
 from qfuzz.crashes.reproducer.evidence import Evidence
 from qfuzz.crashes.reproducer.report import in_words

@@ -35,7 +35,7 @@ class Replay:
 
 def replay(target: Target, finding: Finding, limit: float) -> Replay:
     """Another failure is neither the bug nor its fix: it may stand in the way."""
-    if finding.kind is Kind.QUALITY:
+    if finding.needs_two_versions:
         return Replay(Replayed.COULD_NOT_RUN, "it needs both versions; run qfuzz regress")
     try:
         for judgement in _tries(Examiner(target, limit), finding):

@@ -92,7 +92,7 @@ class FindingIndex:
         return [
             finding
             for name, finding in self.findings.items()
-            if finding.compiler == compiler and finding.kind is not Kind.QUALITY and self.changes.get(name) in changes
+            if finding.compiler == compiler and not finding.needs_two_versions and self.changes.get(name) in changes
         ]
 
     def findings_of(self, groups: Iterable[str], request: TargetRequest) -> Iterator[tuple[Finding, Change | None]]:

@@ -9,7 +9,6 @@ from typing import Literal
 from packaging.version import Version as Release
 
 from qfuzz.crashes.baseline import Baseline, Entry, release_of
-from qfuzz.oracles.verdict import Kind
 from qfuzz.store.database import Store
 from qfuzz.store.facts import FIXED_ENTRIES, tested_builds
 from qfuzz.store.records import Record, load_records, stored_findings
@@ -66,7 +65,7 @@ def _edits_for(record: Record, duplicate_of: str, baseline: Baseline, build: Bui
         entry = Entry(finding, versions, record.link, duplicate_of=duplicate_of, accepted_on=builds)
         if not record.is_triaged:
             yield Edit("left out", entry, f"not triaged yet; run `qfuzz reduce {finding.id}`")
-        elif finding.kind is Kind.QUALITY or not finding.script:
+        elif finding.needs_two_versions or not finding.script:
             yield Edit("left out", entry, "it cannot be replayed on one version")
         elif not record.fixed_in:
             yield Edit("added", entry, entry.versions)

@@ -6,7 +6,6 @@ from rich.console import Console
 
 from qfuzz.crashes.finding import Change
 from qfuzz.crashes.text import one_line, plural, printable
-from qfuzz.oracles.verdict import Kind
 from qfuzz.reports.results import Results
 from qfuzz.reports.terminal import print_conclusion, print_findings, verdict_table
 from qfuzz.reports.workload_view import as_lines
@@ -35,7 +34,9 @@ def print_comparison(console: Console, results: Results, known: bool = False) ->
     if comparison.one_sided:
         say(f"Not compared, as only one version has them: {', '.join(comparison.one_sided)}")
     for change, meaning in _MEANINGS.items():
-        records = [one for one in results.records if results.label(one) is change and one.finding.kind != Kind.QUALITY]
+        records = [
+            one for one in results.records if results.label(one) is change and not one.finding.needs_two_versions
+        ]
         if records or change is not Change.UNSORTED:
             say()
             say(f"{change.capitalize()} ({meaning}): {len(records) or 'none'}", "bold")

@@ -7,7 +7,6 @@ from collections import defaultdict
 
 from qfuzz.crashes.description import rank_of, title_of
 from qfuzz.crashes.text import code_block, code_span, plural
-from qfuzz.oracles.verdict import Kind
 from qfuzz.reports.results import Results
 from qfuzz.reports.tables import YIELD_HEADINGS
 from qfuzz.reports.terminal import out_flag
@@ -41,7 +40,7 @@ def as_markdown(results: Results) -> str:
     groups: defaultdict[str, list[Record]] = defaultdict(list)
     for record in results.records:
         is_allowed = record.status not in ("known", "fixed") and record.is_excused(summary.policy)
-        if record.finding.kind is not Kind.QUALITY:
+        if not record.finding.needs_two_versions:
             groups[results.label(record).capitalize() + ", allowed" * is_allowed].append(record)
     for heading, records in groups.items():
         section = _section(heading, [_item(record) for record in records])

@@ -15,6 +15,7 @@ from qfuzz.targets.cirq.own_passes import OWN_PASSES
 from qfuzz.targets.cirq.passes import PASSES, SKIPPED
 from qfuzz.targets.cirq.presets import GATESETS, PRESET, PRESETS
 from qfuzz.targets.cirq.proofs import WORDS
+from qfuzz.targets.cirq.quality import CirqQuality
 from qfuzz.targets.cirq.refusals import REFUSALS
 from qfuzz.targets.cirq.render import render
 from qfuzz.targets.cirq.routing import ROUTING
@@ -60,7 +61,7 @@ class Cirq(StepCompiler):
     oldest = "1.4"
     adapter = "qfuzz.targets.cirq.hosted.adapter"
     packages = ("cirq",)
-    extras = (CirqSimulators,)
+    extras = (CirqSimulators, CirqQuality)
     importers = ("circuit_from_qasm",)
     exporters = ("Circuit.to_qasm",)
     dialect = qasm.CIRQ

@@ -25,6 +25,7 @@ from qfuzz.targets.qiskit.own_passes import OWN_PASSES
 from qfuzz.targets.qiskit.passes import PASSES
 from qfuzz.targets.qiskit.presets import LEVELS, PRESETS
 from qfuzz.targets.qiskit.proofs import WORDS
+from qfuzz.targets.qiskit.quality import QiskitQuality
 from qfuzz.targets.qiskit.recipe import write_recipe
 from qfuzz.targets.qiskit.refusals import REFUSALS
 from qfuzz.targets.qiskit.render import render
@@ -60,7 +61,7 @@ class Qiskit(StepCompiler):
     oldest = "1.2"
     adapter = "qfuzz.targets.qiskit.hosted.adapter"
     packages = ("qiskit", "qiskit_aer")
-    extras = (Aer, QiskitLaws)
+    extras = (Aer, QiskitLaws, QiskitQuality)
     importers = ("qasm2.loads", "qasm3.loads")
     exporters = ("qasm2.dumps", "qasm3.dumps")
     dialect = qasm.QISKIT

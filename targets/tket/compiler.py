@@ -26,6 +26,7 @@ from qfuzz.targets.tket.own_passes import OWN_PASSES
 from qfuzz.targets.tket.passes import PASSES, SKIPPED
 from qfuzz.targets.tket.presets import PIPELINES
 from qfuzz.targets.tket.proofs import WORDS
+from qfuzz.targets.tket.quality import TketQuality
 from qfuzz.targets.tket.rebases import REBASES
 from qfuzz.targets.tket.recipe import RecipeWriter
 from qfuzz.targets.tket.refusals import REFUSALS
@@ -69,7 +70,7 @@ class Tket(StepCompiler):
     oldest = "1.31"
     adapter = "qfuzz.targets.tket.hosted.adapter"
     packages = ("pytket",)
-    extras = (TketSimulators,)
+    extras = (TketSimulators, TketQuality)
     importers = ("circuit_from_qasm_str",)
     exporters = ("circuit_to_qasm_str",)
     dialect = qasm.TKET

@@ -15,6 +15,7 @@ import numpy as np
 from qfuzz.targets.cirq.hosted.measurements import dephasing, flip_if_inverted, not_randomised, not_replaced  # noqa: F401
 from qfuzz.targets.cirq.hosted.simulators import cirq_counts, cirq_state, matrix_steps  # noqa: F401
 from qfuzz.targets.host.branches import apply, outcomes
+from qfuzz.targets.host.growth import time_doubling  # noqa: F401
 
 
 def wires_of(circuit: Any) -> list[Any]:

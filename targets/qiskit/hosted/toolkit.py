@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401
 
+from qfuzz.targets.host.growth import time_doubling
 from qfuzz.targets.qiskit.hosted.backends import calibrated_target, estimated_error
 from qfuzz.targets.qiskit.hosted.building import custom_gate, make_target, resynthesise, with_formulas
 from qfuzz.targets.qiskit.hosted.conformance import (

@@ -14,6 +14,7 @@ from pytket.circuit import Bit, CircBox, Circuit, Conditional, OpType, Qubit
 from sympy import Symbol
 
 from qfuzz.targets.host.branches import apply, outcomes, state_on
+from qfuzz.targets.host.growth import time_doubling  # noqa: F401
 from qfuzz.targets.tket.hosted.conformance import (  # noqa: F401
     boxes_left,
     changed_entanglers,

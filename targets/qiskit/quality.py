@@ -1,0 +1,75 @@
+"""Qiskit's rows for missed optimisations and for time that explodes."""
+
+from __future__ import annotations
+
+import random
+from dataclasses import replace
+from functools import partial
+
+from qfuzz.program.form import Data
+from qfuzz.targets.devices import draw_device
+from qfuzz.targets.quality.subjects import Comparison, Quality, against, padded, routed, step
+from qfuzz.targets.settings import Device
+
+_EULER_GATES = {"ZXZ": "rz rx", "XZX": "rz rx", "ZYZ": "rz ry", "XYX": "rx ry", "ZSX": "rz sx", "PSX": "p sx"}
+_CX_BASIS = ("rz", "sx", "x", "cx")
+_LEVELS = {level: step("transpile", optimization_level=level) for level in (1, 2, 3)}
+
+
+def _with_basis(rng: random.Random, device: Device) -> Device:
+    return replace(device, basis=("rz", "sx", "x", rng.choice(("cx", "cz", "ecr"))))
+
+
+def _with_other_gate(rng: random.Random, device: Device) -> Device:
+    """One of these does whatever one cx does."""
+    return replace(device, basis=("rz", "sx", "x", rng.choice(("cz", "ecr", "rzz", "rxx", "rzx", "cp"))))
+
+
+def _noisy(gates: str, rng: random.Random, device: Device) -> Device:
+    errors = rng.choices((1e-6, 1e-4, 0.05), k=7)
+    return replace(device, basis=(*gates.split(), "cx"), options=Data(target=True, errors=errors))
+
+
+def _noisy_and_coupled(rng: random.Random, device: Device) -> Device:
+    return _noisy("rz sx x", rng, draw_device(rng, device.num_qubits))
+
+
+class QiskitQuality(Quality):
+    comparisons = (
+        *(against("level", [_LEVELS[level]], _with_basis, optimization_level=level - 1) for level in (2, 3)),
+        Comparison("option", "with cx as the target gate", (_LEVELS[2],), (_LEVELS[2],), _with_other_gate, _CX_BASIS),
+        *padded(_LEVELS[3], device=_with_basis),
+        *(routed(level, device=_with_basis) for level in _LEVELS.values()),
+        against("noise", [_LEVELS[3]], _noisy_and_coupled, layout_method="trivial"),
+        *(
+            Comparison(
+                "noise",
+                "another Euler basis",
+                (step("Optimize1qGatesDecomposition"),),
+                (step("OneQubitEulerDecomposer", basis=basis),),
+                partial(_noisy, gates),
+            )
+            for basis, gates in _EULER_GATES.items()
+        ),
+    )
+    entanglers = "compiled.num_nonlocal_gates()"
+    error = "None if unsupported(compiled, target) else estimated_error(compiled, target) or 0"
+    axes = {  # noqa: RUF012
+        "gates": "circuit = unit.copy_empty_like()\nfor _ in range(size):\n    circuit.compose(unit, inplace=True)",
+        "symbols": """
+circuit = unit.copy_empty_like()
+for place, item in enumerate(list(unit.data) * size):
+    symbols = ParameterVector(f"a{place}", len(item.params))
+    circuit.append(item.operation.base_class(*symbols), item.qubits)""",
+        "qubits": """
+circuit = QuantumCircuit(unit.num_qubits + size)
+for start in range(size):
+    circuit.compose(unit, range(start, start + unit.num_qubits), inplace=True)""",
+        "controls": """
+circuit = QuantumCircuit(size + unit.num_qubits)
+circuit.append(unit.to_gate().control(size, annotated=True), circuit.qubits)""",
+        "nesting": """
+circuit = unit
+for _ in range(size):
+    circuit = unit.compose(circuit.to_gate(), unit.qubits)""",
+    }

@@ -1,0 +1,1 @@
+"""Bugs that are not wrong results: missed optimisations, and time that explodes with size."""
