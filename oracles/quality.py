@@ -18,7 +18,7 @@ def as_advice(judgement: Judgement) -> Judgement:
     """A crash or a wrong result leaves no cost to compare. The subjects that make the same calls report those."""
     if judgement.verdict is not Verdict.FAIL or judgement.kind is Kind.QUALITY:
         return judgement
-    return Judgement(Verdict.UNDECIDED, message=f"no cost to compare, after a failure of the kind {judgement.kind}")
+    return Judgement(Verdict.UNDECIDED, message=f"{judgement.kind} in place of a cost: {judgement.message}")
 
 
 def _results(answer: Answer) -> list[Any]:

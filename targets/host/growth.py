@@ -34,8 +34,6 @@ def time_doubling(grown: Callable[[int], Any], call: Callable[[Any], Any], large
         if spent > max(0.02, 4 * fixed) and rise < 1.5 * math.log(size / before):
             return size, spent, 0.0
         # Even if the growth is exponential, the next size takes only about three times as long.
-        step = max(1, int(min(0.7 * size, (size - before) / max(rise, 0.01))))
-    if size < 4:
-        return size, spent, 0.0
+        step = max(1, int(min(0.8 * size + 0.5, (size - before) / max(rise, 0.01))))
     spent = min(spent, seconds(size))
     return size, spent, (spent - fixed) / max(seconds((size + 1) // 2, tries=2) - fixed, fixed / 2)

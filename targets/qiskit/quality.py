@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from qfuzz.program.form import Data
-from qfuzz.targets.devices import draw_device
+from qfuzz.targets.devices import SHAPES
 from qfuzz.targets.quality.subjects import Comparison, Quality, against, padded, routed, step
 from qfuzz.targets.settings import Device
 
@@ -25,13 +25,14 @@ def _with_other_gate(rng: random.Random, device: Device) -> Device:
     return replace(device, basis=("rz", "sx", "x", rng.choice(("cz", "ecr", "rzz", "rxx", "rzx", "cp"))))
 
 
-def _noisy(gates: str, rng: random.Random, device: Device) -> Device:
-    errors = rng.choices((1e-6, 1e-4, 0.05), k=7)
-    return replace(device, basis=(*gates.split(), "cx"), options=Data(target=True, errors=errors))
+def _with_one_noisy_gate(gates: str, rng: random.Random, device: Device) -> Device:
+    return replace(device, basis=tuple(gates.split()), options=Data(target=True, errors=rng.sample((1e-6, 0.05), 2)))
 
 
-def _noisy_and_coupled(rng: random.Random, device: Device) -> Device:
-    return _noisy("rz sx x", rng, draw_device(rng, device.num_qubits))
+def _with_noisy_sites(rng: random.Random, device: Device) -> Device:
+    size = device.num_qubits + rng.randint(0, 3)
+    options = Data(target=True, errors=rng.choices((1e-6, 1e-4, 0.05), k=7))
+    return Device(size, tuple(rng.choice(SHAPES)(size)), basis=_CX_BASIS, options=options)
 
 
 class QiskitQuality(Quality):
@@ -40,20 +41,21 @@ class QiskitQuality(Quality):
         Comparison("option", "with cx as the target gate", (_LEVELS[2],), (_LEVELS[2],), _with_other_gate, _CX_BASIS),
         *padded(_LEVELS[3], device=_with_basis),
         *(routed(level, device=_with_basis) for level in _LEVELS.values()),
-        against("noise", [_LEVELS[3]], _noisy_and_coupled, layout_method="trivial"),
+        against("noisy-layout", [_LEVELS[3]], _with_noisy_sites, layout_method="trivial"),
         *(
             Comparison(
-                "noise",
+                "noisy-gates",
                 "another Euler basis",
                 (step("Optimize1qGatesDecomposition"),),
                 (step("OneQubitEulerDecomposer", basis=basis),),
-                partial(_noisy, gates),
+                partial(_with_one_noisy_gate, gates),
             )
             for basis, gates in _EULER_GATES.items()
         ),
     )
     entanglers = "compiled.num_nonlocal_gates()"
     error = "None if unsupported(compiled, target) else estimated_error(compiled, target) or 0"
+    presets = tuple(f"optimization_level_{level}" for level in (0, 0, 1, 1, 2, 3))
     axes = {  # noqa: RUF012
         "gates": "circuit = unit.copy_empty_like()\nfor _ in range(size):\n    circuit.compose(unit, inplace=True)",
         "symbols": """

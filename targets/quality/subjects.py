@@ -24,10 +24,11 @@ from qfuzz.targets.settings import Device, Settings, Step
 
 DeviceMaker: TypeAlias = Callable[[random.Random, Device], Device]
 # Beside a compiler's own 100.
-SHARES = {"level": 0.2, "option": 0.3, "padding": 0.2, "routing": 0.2, "noise": 0.2}
-AXIS_SHARES = {"gates": 0.3, "symbols": 0.8, "qubits": 0.3, "controls": 0.2, "nesting": 0.2}
-LONGEST, LONGEST_GROWN = 120, 16  # gates
-LARGEST = {"gates": 64, "symbols": 64, "qubits": 64, "controls": 32, "nesting": 32}
+SHARES = {"level": 0.2, "option": 0.3, "padding": 0.2, "routing": 0.2, "noisy-gates": 0.25, "noisy-layout": 0.1}
+AXIS_SHARES = {"gates": 0.25, "symbols": 1.0, "qubits": 0.25, "controls": 0.2, "nesting": 0.2}
+LONGEST, LONGEST_GROWN = 120, 24  # gates
+VARIED = 6  # kinds of gate
+LARGEST = {"gates": 32, "symbols": 32, "qubits": 32, "controls": 18, "nesting": 18}
 _PLAIN = {Feature.IDLE_QUBITS, Feature.SEVERAL_REGISTERS}
 _GROWTH = """\
 unit = circuit
@@ -71,7 +72,7 @@ class Comparison:
     """The `tested` steps should do about as well as the `rival` ones, which `words` name.
 
     `kind` is a key of `SHARES`. With "padding", `words` is a key of `PADDINGS`, and the tested steps get the padded
-    program. With "routing", the device is one on which the program needs no swap. With "noise", the cost is the
+    program. With "routing", the device is one on which the program needs no swap. With "noisy-…", the cost is the
     estimated error, and otherwise the number of two-qubit gates. `device` completes the one that is drawn, and
     the rival has `rival_basis` in the place of its basis.
     """
@@ -117,6 +118,7 @@ class Quality:
     entanglers = ""  # an expression for the number of two-qubit gates in `compiled`
     error = ""  # and one for its estimated error, which is None if the device cannot run it
     axes: Mapping[str, str] = {}
+    presets: Sequence[str] = ()  # the subjects that are timed most, if not all of that category
     openers: Sequence[str] = ()  # the subjects that take controlled and nested gates, if the presets do not
 
     def __init__(self, compiler: Compiler) -> None:
@@ -124,8 +126,8 @@ class Quality:
         self._rows = {PREFIX + kind: [row for row in self.comparisons if row.kind == kind] for kind in SHARES}
         self._axes = {f"{PREFIX}time-by-{axis}": axis for axis in self.axes}
         subjects = compiler.subjects.values()
-        self._presets, self._passes = ([one for one in subjects if one.category == kind] for kind in ("preset", "pass"))
-        self._openers = [one for one in subjects if one.name in self.openers] or self._presets
+        presets, self._passes = ([one.name for one in subjects if one.category == kind] for kind in ("preset", "pass"))
+        self._presets = self.presets or presets
 
     def list_subjects(self) -> Iterator[Subject]:
         yield from (Subject(name, "quality", SHARES[rows[0].kind]) for name, rows in self._rows.items() if rows)
@@ -134,9 +136,12 @@ class Quality:
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         if subject in self._axes:
             _require_growable(program, axis := self._axes[subject])
+            kinds = sum(axis != "symbols" or bool(GATES[name].params) for name in gate_names(program))
+            if axis != "controls" and rng.random() > (kinds / VARIED) ** 3:
+                raise Declined("timing is dear, so it is mostly spent on many kinds of gate at once")
             group = self._presets if rng.random() < 0.6 else self._passes
-            group = self._openers if axis in ("controls", "nesting") else group
-            drawn = self.compiler.draw(rng.choices(group, [one.share for one in group])[0].name, program, rng)
+            group = self.openers or self._presets if axis in ("controls", "nesting") else group
+            drawn = self.compiler.draw(rng.choice(group), program, rng)
             return replace(drawn, steps=(*drawn.steps[-1:], Step(subject)))
         row = rng.choice(self._rows[subject])
         _require_comparable(program, row)
@@ -165,7 +170,7 @@ class Quality:
         if row.device and not (tested.device and tested.device.basis):
             raise Declined("costs are compared in one basis")
         cost, unit, slack = self.entanglers, "two-qubit gates", 2.0
-        if row.kind == "noise":
+        if row.kind.startswith("noisy"):
             cost, unit, slack = self.error, "estimated error", 0.01
         given, opening, closing, symptom = program, "", "", f"far more {unit} than {row.words}"
         if row.kind == "padding":
@@ -201,7 +206,7 @@ class Quality:
 def _require_comparable(program: Program, row: Comparison) -> None:
     gates = _gates_of(program)
     entanglers = {gate.name for gate in gates if len(gate.qubits) == 2}
-    if not (gates if row.kind == "noise" else entanglers):
+    if not (len(gates) > 1 and program.num_qubits == 1 if row.kind == "noisy-gates" else entanglers):
         raise Declined("costs are compared on plain gates")
     if row.kind == "routing" and not entanglers <= {"cx", "cz"}:
         raise Declined("only these gates cost the same before and after translation")
