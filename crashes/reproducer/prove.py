@@ -16,6 +16,7 @@ from qfuzz.crashes.text import without_local_paths
 from qfuzz.oracles.equivalence import Witness
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind
+from qfuzz.targets.quality.claims import TIMING_PREFIX, is_quality_check
 from qfuzz.targets.target import Target
 
 FIRST_LIMIT_SHARE = 0.1  # of the hang limit: what a case gets before it counts as a suspected hang
@@ -94,7 +95,7 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
             finding, shows = run(script)
             if shows:
                 return replace(finding, outcome=Outcome.CONFIRMED if finding.hit_rate == 1 else Outcome.FLAKY)
-            if finding.kind is Kind.HANG:
+            if finding.kind is Kind.HANG or is_quality_check(finding.case.settings, TIMING_PREFIX):
                 return replace(finding, outcome=Outcome.DISMISSED)
     if finding.hit_rate < 1:
         return replace(finding, outcome=Outcome.FLAKY)

@@ -25,6 +25,7 @@ from qfuzz.oracles.verdict import ADVISORY, Judgement, Kind, Verdict
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import CONSTRUCTION, Declined
+from qfuzz.targets.quality.claims import TIMING_PREFIX, is_quality_check
 from qfuzz.targets.settings import Case, Settings, Step
 from qfuzz.targets.target import Target
 
@@ -68,17 +69,19 @@ def triage(
     """
     finding = untriaged(target, case, failure, origin=origin)
     is_hang = failure.kind is Kind.HANG
+    # Reduction takes such a case to the edge of its limit, so it is not asked to be steady there.
+    is_timed = is_hang or is_quality_check(case.settings, TIMING_PREFIX)
     limit = timeout * FIRST_LIMIT_SHARE
     trial = Trial(target, failure, limit) if unlike is None else ChangeTrial(target, failure, limit, unlike)
     if (listed := _listed_error(finding, known, trial) or reworded_crash(finding, known, trial.shows)) is not None:
         listed = with_trigger(target, replace(listed, judgement=trial.failure), limit)
         return prove(target, replace(listed, origin=origin), timeout)
-    if not is_hang and not _confirm(case, trial, history) and not _confirm_after_restart(case, trial):
+    if not is_timed and not _confirm(case, trial, history) and not _confirm_after_restart(case, trial):
         note = f"It did not recur in {RECHECKS + RESTARTS} fresh processes."
         return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / (RECHECKS + RESTARTS + 1), note=note)
+    if is_timed and not trial.shows(case):
+        return replace(finding, outcome=Outcome.DISMISSED)
     if is_hang:
-        if not trial.shows(case):
-            return replace(finding, outcome=Outcome.DISMISSED)
         # Every step that keeps the hang costs the whole limit.
         trial.examiner.limit = min(
             max(limit / 5, min(limit, SHORTEST_HANG_LIMIT)),
@@ -87,7 +90,7 @@ def triage(
     bugs = KnownBugs(known, trial)
     reduced, component, minimal = _shrink(case, trial, seconds, bugs)
     trial.allow()
-    if not is_hang and not trial.always_fresh and not trial.shows(reduced, fresh=True) and trial.attempts == 1:
+    if not is_timed and not trial.always_fresh and not trial.shows(reduced, fresh=True) and trial.attempts == 1:
         # The reduced case leaned on what the attempts before it had left in the process, or fails only at times.
         trial.always_fresh, trial.attempts = True, 2
         reduced, component, minimal = _shrink(case, trial, seconds, bugs)
@@ -111,7 +114,7 @@ def triage(
             return twin
         if is_hang and twin.version == finding.version:  # a baseline's hang has had its long limit on this version
             return prove(target, twin, timeout, trusted=True)
-    return prove(target, replace(finding, hit_rate=1.0 if is_hang else _hit_rate(reduced, trial)), timeout)
+    return prove(target, replace(finding, hit_rate=1.0 if is_timed else _hit_rate(reduced, trial)), timeout)
 
 
 def _listed_error(finding: Finding, known: Sequence[Finding], trial: Trial) -> Finding | None:

@@ -54,7 +54,7 @@ class QiskitQuality(Quality):
         ),
     )
     entanglers = "compiled.num_nonlocal_gates()"
-    error = "None if unsupported(compiled, target) else estimated_error(compiled, target) or 0"
+    error = "sum(target[item.name][tuple(map(compiled.qubits.index, item.qubits))].error for item in compiled.data)"
     presets = tuple(f"optimization_level_{level}" for level in (0, 0, 1, 1, 2, 3))
     axes = {  # noqa: RUF012
         "gates": "circuit = unit.copy_empty_like()\nfor _ in range(size):\n    circuit.compose(unit, inplace=True)",

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from qfuzz.targets.claims import Claim
 from qfuzz.targets.settings import Settings
 
-PREFIX = "quality."
+PREFIX, TIMING_PREFIX = "quality.", "quality.time-by-"
 
 
-def is_quality_check(settings: Settings) -> bool:
-    return bool(settings.steps) and settings.steps[-1].name.startswith(PREFIX)
+def is_quality_check(settings: Settings, prefix: str = PREFIX) -> bool:
+    return bool(settings.steps) and settings.steps[-1].name.startswith(prefix)
 
 
 @dataclass(frozen=True)

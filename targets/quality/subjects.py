@@ -18,7 +18,7 @@ from qfuzz.program.gates import GATES
 from qfuzz.program.inverses import inverse_of
 from qfuzz.targets.compiler import Compiler, Declined, Recipe, Subject
 from qfuzz.targets.contract import EXACT
-from qfuzz.targets.quality.claims import PREFIX, NearTheBest, Scales
+from qfuzz.targets.quality.claims import PREFIX, TIMING_PREFIX, NearTheBest, Scales
 from qfuzz.targets.quality.routing import draw_fitting_device, swapless_placement
 from qfuzz.targets.settings import Device, Settings, Step
 
@@ -116,7 +116,7 @@ class Quality:
 
     comparisons: Sequence[Comparison] = ()
     entanglers = ""  # an expression for the number of two-qubit gates in `compiled`
-    error = ""  # and one for its estimated error, which is None if the device cannot run it
+    error = ""  # and one for its estimated error on the device
     axes: Mapping[str, str] = {}
     presets: Sequence[str] = ()  # the subjects that are timed most, if not all of that category
     openers: Sequence[str] = ()  # the subjects that take controlled and nested gates, if the presets do not
@@ -124,7 +124,7 @@ class Quality:
     def __init__(self, compiler: Compiler) -> None:
         self.compiler = compiler
         self._rows = {PREFIX + kind: [row for row in self.comparisons if row.kind == kind] for kind in SHARES}
-        self._axes = {f"{PREFIX}time-by-{axis}": axis for axis in self.axes}
+        self._axes = {TIMING_PREFIX + axis: axis for axis in self.axes}
         subjects = compiler.subjects.values()
         presets, self._passes = ([one.name for one in subjects if one.category == kind] for kind in ("preset", "pass"))
         self._presets = self.presets or presets

@@ -16,6 +16,7 @@ from qfuzz.crashes.bucket import finding_id, shape_of
 from qfuzz.program import codec
 from qfuzz.targets.compiler import Declined, HostInfo
 from qfuzz.targets.extras import Extended
+from qfuzz.targets.quality.claims import TIMING_PREFIX
 from qfuzz.targets.registry import compiler_class
 from qfuzz.targets.relations.acceptance import Acceptance
 from qfuzz.targets.target import Target
@@ -94,7 +95,8 @@ def draws(release):
     programs = programs_for(compiler.name)
     programs = programs * -(-_LEAST_DRAWS // len(programs))
     for name, subject in compiler.subjects.items():
-        if subject.category != "simulator":  # those start with any of the passes, so each new pass would change them
+        # These start with any of the passes, so each new pass would change them.
+        if subject.category != "simulator" and not name.startswith(TIMING_PREFIX):
             drawn = [_unless_declined(_drawn, compiler, name, program, seed) for seed, program in enumerate(programs)]
             pins[name] = f"{sum(map(bool, drawn))} {_digest(drawn)}"
     return pins
