@@ -15,6 +15,7 @@ from qfuzz.changed.names import is_auxiliary, is_native, is_prose_or_test, liken
 from qfuzz.changed.plan import Reach, Survey, normalised
 from qfuzz.changed.regions import Region, place, regions
 from qfuzz.changed.traces import Trace, Tracer
+from qfuzz.targets.quality.claims import PREFIX as QUALITY
 from qfuzz.targets.target import Target
 
 SECONDS = 10.0
@@ -61,6 +62,8 @@ def survey(target: Target, diff: Diff, subjects: Collection[str], seed: int, sec
             remark = "the target's build does not have this change" if is_traceable else "it cannot be traced"
             reaches.append(Reach(path, remark=remark))
     if watched or native:
+        # A check of quality runs the same code as the step itself, many times over.
+        subjects = [name for name in subjects if not name.startswith(QUALITY)] or subjects
         tracer = Tracer(target, subjects, {one.file for one in watched}, seed, with_names=bool(native))
         _trace(tracer, watched, seconds)
         target.host.refresh()  # a finding's history must hold all that its process has run

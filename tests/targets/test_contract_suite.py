@@ -21,6 +21,7 @@ class TestEveryTarget(testing.TargetContract):
     always_faulty = ("IntComp.noaux", "IntComp.twos")  # Qiskit's
     rare_programs = (
         Program.of(2, [Gate("x", (0,)), Barrier((0, 1)), Barrier((0, 1)), Measure((0,), (0,)), Reset((0,))], 1),
+        Program.of(5, [Gate("cx", pair) for pair in ((0, 1), (0, 2), (0, 3), (0, 4))]),
         Program.of(4, [Gate("multiplier", (0, 1, 2, 3))]),
         Program.of(3, [Gate("half_adder", (0, 1, 2))]),
         Program.of(4, [Gate("modular_adder", (0, 1, 2, 3))]),
