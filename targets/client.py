@@ -18,7 +18,8 @@ from typing import Any
 
 from qfuzz.program.errors import UsageError
 from qfuzz.targets import masking, processes
-from qfuzz.targets.host.answers import KINDS, Answer, Died, Serving
+from qfuzz.targets.host.answers import KINDS, Answer, Died, Reached, Serving
+from qfuzz.targets.host.reach.probes import VARIABLE
 from qfuzz.targets.stopwatch import Stopwatch
 
 MEMORY_LIMIT = 4 << 30
@@ -88,9 +89,21 @@ class Host:
     """One warm compiler process. A task that kills it is answered with `Died`.
 
     `deadline` is on the monotonic clock. Past it, waiting raises TimeoutError, also while the compiler is imported.
+    `probes` are the arguments of the host's `Recorder`, which keeps what the tasks meet while `is_recording` is set.
     """
 
-    def __init__(self, python: str, adapter: str, folders: Sequence[str] = (), deadline: float = NEVER) -> None:
+    def __init__(
+        self,
+        python: str,
+        adapter: str,
+        folders: Sequence[str] = (),
+        deadline: float = NEVER,
+        probes: Sequence[Any] = (),
+    ) -> None:
+        self._probes = {VARIABLE: json.dumps(probes)}
+        self._reached: set[str] = set()
+        self._untaken: list[str] = []
+        self.is_recording = False
         self._command = [python, str(_ENTRY_POINT), adapter, str(MEMORY_LIMIT), *folders]
         self._process: subprocess.Popen[bytes] | None = None
         self._lines: list[bytes] = []
@@ -112,7 +125,8 @@ class Host:
         done = 0
         while done < len(tasks):
             self._serial += 1
-            self._send({"serial": self._serial, "do": action, "tasks": tasks[done:], "limit": limit, "shared": shared})
+            request = {"serial": self._serial, "do": action, "tasks": tasks[done:], "limit": limit, "shared": shared}
+            self._send({**request, "record": self.is_recording and action == "compile"})
             self._unanswered = len(tasks) - done
             while self._unanswered:
                 reply = self._await_reply(limit, may_sleep=action == "script")  # a script watches for its own hang
@@ -123,6 +137,11 @@ class Host:
 
     def ask_once(self, action: str, limit: float, **task: Any) -> Answer:
         return next(self.ask(action, [task], limit)).answer
+
+    def take_reached(self) -> list[str]:
+        """The probes first met since the last call."""
+        untaken, self._untaken = self._untaken, []
+        return untaken
 
     def refresh(self) -> None:
         """Moves to a process that has compiled nothing."""
@@ -150,7 +169,11 @@ class Host:
         with errors:
             try:
                 self._process = processes.start(
-                    self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=errors, env=host_environment()
+                    self._command,
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.PIPE,
+                    stderr=errors,
+                    env=host_environment() | self._probes,
                 )
                 self._await_greeting()
             except (_Silence, EOFError) as failure:
@@ -218,6 +241,11 @@ class Host:
         cost, kind = max(0.0, float(clock) - self._clock), KINDS[name.decode()]
         self._clock += cost
         self.cpu_seconds += cost
+        if kind is Reached:
+            news = set(Reached(**json.loads(text)).probes) - self._reached
+            self._reached |= news
+            self._untaken += news
+            return None
         if kind is Serving:
             self._child = Serving(**json.loads(text)).process
             self.generation += 1

@@ -138,6 +138,7 @@ class Compiler(ABC):
     title: str  # as the project writes its own name
     distribution: ClassVar[str]  # the package that `name==VERSION` installs
     packages: ClassVar[tuple[str, ...]] = ()  # the names under which it and its companions are imported, its own first
+    areas: ClassVar[tuple[str, ...]] = ()  # the sub-packages that `qfuzz reach` totals; by default all of `packages`
     companions: ClassVar[tuple[str, ...]] = ()  # installed beside it
     # For the releases in each range, such as "<1.2": limits on dependencies whose later releases broke them.
     constraints: ClassVar[Mapping[str, tuple[str, ...]]] = {}
@@ -176,6 +177,10 @@ class Compiler(ABC):
     backend_support: ClassVar[BackendSupport | None] = None  # for `--backend`
     pairing: ClassVar[str] = ""  # the module that `assert_equivalent` loads; see `targets.pairing`
     watching: ClassVar[str] = ""  # the module with its hooks for `qfuzz watch`; see `targets.watching.start`
+
+    @classmethod
+    def probed_packages(cls) -> tuple[str, ...]:
+        return cls.packages or (cls.distribution.replace("-", "_"),)
 
     @classmethod
     def lacks(cls) -> list[str]:

@@ -130,11 +130,12 @@ def _own_pass_requests(specs: list[TargetSpec], own: tuple[str, ...], options: D
     return requests
 
 
-def open_target(request: TargetRequest, deadline: float = NEVER) -> Target:
+def open_target(request: TargetRequest, deadline: float = NEVER, probed: bool = False) -> Target:
+    """A command, or a user's own pass, is never `probed`."""
     request.require_runnable()
     spec, folder = TargetSpec.parse(request.text), request.folder or os.getcwd()
     if spec.command:
         return CommandTarget(spec, folder, request.options, deadline)
     if request.own_passes:
         return OwnPassTarget(spec, request.own_passes, folder, request.options.get("contract", ""), deadline)
-    return Target(spec, extras=(*compiler_class(spec.name).extras, Acceptance), deadline=deadline)
+    return Target(spec, extras=(*compiler_class(spec.name).extras, Acceptance), deadline=deadline, probed=probed)

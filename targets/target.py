@@ -25,6 +25,7 @@ from qfuzz.targets.extras import Extended
 from qfuzz.targets.host.answers import Answer, Description, Died, Evaluated, Raised, ScriptRun
 from qfuzz.targets.masking import conceal, hide
 from qfuzz.targets.registry import compiler_class, compiler_names, how_to_install
+from qfuzz.targets.releases import cache_folder
 
 COMMAND = "cmd"
 
@@ -78,6 +79,7 @@ class Target:
         arguments: Sequence[str] = (),
         deadline: float = NEVER,
         extras: Sequence[Callable[[Compiler], Extra]] = (),
+        probed: bool = False,
     ) -> None:
         """`kind` overrides the registered compiler, `folders` join the host's path; its adapter gets `arguments`."""
         self.spec = TargetSpec.parse(spec) if isinstance(spec, str) else spec
@@ -89,7 +91,8 @@ class Target:
             release_python(kind, self.spec.release) if self.spec.release else self.spec.python or sys.executable
         )
         self.folders = tuple(folders)
-        self.host = Host(self.python, self.adapter or kind.adapter, [*folders, *arguments], deadline)
+        probes = [kind.probed_packages(), kind.areas, str(cache_folder() / "probes")] if probed else []
+        self.host = Host(self.python, self.adapter or kind.adapter, [*folders, *arguments], deadline, probes)
         try:
             found = self._describe(kind)
             self.compiler = self.compose(host_info(found))

@@ -20,6 +20,7 @@ ORDERS = {
         "sandbox",
         "changed",
         "store",
+        "reach",
         "worker",
         "campaign",
         "files",
@@ -173,4 +174,5 @@ def test_no_class_is_built_and_no_object_is_patched_at_run_time():
     found = {FILES[name].name for name, tree in TREES.items() for node in ast.walk(tree) if is_patching(node)}
     # The first watches which circuits a user's script makes, in that script's process. The second sets its counters.
     # The last two hook the passes that a watched script runs, and put a counter of the SDK back, in its process.
-    assert found <= {"gather.py", "tally.py", "recording.py", "watching.py"}
+    # The recorder counts the calls of a compiler's compiled functions, in its host.
+    assert found - {"recorder.py"} <= {"gather.py", "tally.py", "recording.py", "watching.py"}

@@ -49,6 +49,8 @@ class Campaign:
     Another kind of run overrides `pair_builds`, `begin` and `make_loop`.
     """
 
+    records_reach = True
+
     def __init__(
         self,
         options: RunOptions,
@@ -120,6 +122,7 @@ class Campaign:
             timeout = options.timeout or DEFAULT_TIMEOUT
             settings = JobSettings(seed, timeout, options.deterministic, guided=options.is_guided, old=self._old)
             settings = replace(settings, scope=self._scope)
+            settings = replace(settings, probed=frozenset(self._requests if self.records_reach else ()))
             pool = running.enter_context(contextlib.closing(self._open_pool()))
             self._dispatcher = Dispatcher(store, pool, self._budget, settings, self._cpu_before)
             for feed in self.feeds:

@@ -19,6 +19,7 @@ from qfuzz.crashes.triage.replay import Replayed
 from qfuzz.store import facts
 from qfuzz.store.errors import save_error
 from qfuzz.store.policy import Policy
+from qfuzz.store.reached import save_reached
 from qfuzz.store.records import find_record
 from qfuzz.store.tally import Tally
 from qfuzz.worker.jobs import Fuzz, Recheck, Rechecked
@@ -109,6 +110,7 @@ class Loop:
         """Returns the id of the result's finding, if that is news."""
         self.dispatcher.count(result.tally)
         self._triage.account(job, result)
+        save_reached(self.store, result.reached)
         for error in result.internal_errors.values():
             save_error(self.store, error)
         if result.lost and not (isinstance(job, Triage) or (isinstance(job, Fuzz) and job.numbers)):

@@ -25,6 +25,7 @@ MODULES = (
     "baseline",
     "regress",
     "report",
+    "reach",
     "upkeep",
     "listing",
 )

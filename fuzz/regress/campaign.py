@@ -38,6 +38,8 @@ WORST_CASE_SECONDS = 6.0
 class Regress(Campaign):
     """`options.targets` holds the old version and the new. What it concludes is saved as a `Comparison`."""
 
+    records_reach = False  # it compares times, which probes would lengthen
+
     def __init__(
         self,
         options: RunOptions,

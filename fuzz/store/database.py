@@ -51,6 +51,9 @@ MIGRATIONS = (
     UPDATE findings SET in_baseline = 1 WHERE change = 'unchanged';
     UPDATE meta SET value = json_remove(value, '$.changes') WHERE key = 'comparison'
     """,
+    """
+    CREATE TABLE reached (compiler TEXT, version TEXT, probe TEXT, PRIMARY KEY (compiler, version, probe)) WITHOUT ROWID
+    """,
 )
 FORMAT = len(MIGRATIONS)
 

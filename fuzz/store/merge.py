@@ -12,6 +12,7 @@ from qfuzz.store import parts
 from qfuzz.store.corpus import USER
 from qfuzz.store.database import Store
 from qfuzz.store.merge_rules import Row, heads, joined_finding, joined_group, standing_merges
+from qfuzz.store.reached import ADD_REACHED
 from qfuzz.store.tally import ADD_COUNT
 
 _ADD_ERROR = """
@@ -75,6 +76,7 @@ def _add_plain_rows(other: Store, into: Store) -> None:
     for statement, query in (
         (_ADD_ERROR, "SELECT id, compiler, message, example FROM errors"),
         (_ADD_PROGRAM, "SELECT id, origin, added_at, program FROM corpus"),
+        (ADD_REACHED, "SELECT * FROM reached"),
         (_ADD_MEETING, "SELECT * FROM counts WHERE axis = 'meeting'"),
     ):
         into.execute_many(statement, [tuple(row) for row in other.execute(query)])

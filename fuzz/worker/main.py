@@ -19,7 +19,7 @@ from qfuzz.store.tally import NO_TARGET
 from qfuzz.targets import processes
 from qfuzz.targets.client import MEMORY_LIMIT
 from qfuzz.worker import jobs, sorting  # noqa: F401 - loaded before the first job, and before the collector is frozen
-from qfuzz.worker.messages import Job, JobResult, JobSettings, T
+from qfuzz.worker.messages import FuzzJob, Job, JobResult, JobSettings, T
 from qfuzz.worker.session import WorkerSession
 
 COLLECT_AFTER = 20_000  # new objects; a check makes thousands, and hardly any cycle
@@ -29,6 +29,7 @@ def run_job(session: WorkerSession, job: Job[T], settings: JobSettings) -> JobRe
     result: JobResult[T] = JobResult()
     session.deadline = time.monotonic() + settings.seconds_left
     session.settle_clock(result.tally)
+    session.record_reach(settings.probed, is_on=isinstance(job, FuzzJob))
     start = session.clock()
     try:
         job.run(session, settings, result)
@@ -39,6 +40,7 @@ def run_job(session: WorkerSession, job: Job[T], settings: JobSettings) -> JobRe
     except Exception:  # a fault of qfuzz's own costs one job, and is shown
         result.internal_errors[""] = InternalErrorRecord(job.request.text, traceback.format_exc(limit=-4), job.case)
         result.tally.of[NO_TARGET].subject[""]["error"] += 1
+    result.reached = session.take_reached()
     result.seconds = session.clock() - start
     session.settle_clock(result.tally, job.purpose)
     return result

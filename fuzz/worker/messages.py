@@ -10,7 +10,7 @@ from typing import ClassVar, Generic, NamedTuple, TypeVar
 from qfuzz.crashes.finding import Change, Finding
 from qfuzz.program.form import Program
 from qfuzz.store.errors import InternalErrorRecord
-from qfuzz.store.tally import Tally
+from qfuzz.store.tally import Tally, Version
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
 from qfuzz.worker.grouping import Knowledge
@@ -34,7 +34,7 @@ class JobSettings:
     """What all jobs of a run share. After `seconds_left` on the wall clock, or `cpu_left`, a job returns what it has.
 
     `others` has the build that each target's failures are compared with. An `old` target is the one whose failures are
-    news where the other build lacks them: the old version of a comparison.
+    news where the other build lacks them: the old version of a comparison. The `probed` targets record their reach.
     """
 
     seed: int
@@ -46,6 +46,7 @@ class JobSettings:
     others: Mapping[TargetRequest, TargetRequest] = field(default_factory=dict)
     old: frozenset[TargetRequest] = frozenset()
     scope: Scope = EVERYTHING
+    probed: frozenset[TargetRequest] = frozenset()
 
 
 @dataclass
@@ -56,6 +57,7 @@ class JobResult(Generic[T]):
     tally: Tally = field(default_factory=Tally)
     seconds: float = 0.0  # all CPU that the job took
     internal_errors: dict[str, InternalErrorRecord] = field(default_factory=dict)
+    reached: dict[Version, list[str]] = field(default_factory=dict)  # the probes that are new to this worker
     out_of_time: bool = False
     fatal: str | None = None
     lost: bool = False

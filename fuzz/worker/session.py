@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections import defaultdict, deque
 
-from qfuzz.store.tally import NO_TARGET, Tally
+from qfuzz.store.tally import NO_TARGET, Tally, Version
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
@@ -23,6 +23,8 @@ class WorkerSession:
         self._deadline = float("inf")
         self._settled = self._compilers_settled = 0.0
         self._starting = 0.0
+        self._probed: frozenset[TargetRequest] = frozenset()
+        self._is_recording = False
 
     @property
     def deadline(self) -> float:
@@ -38,9 +40,22 @@ class WorkerSession:
     def target(self, request: TargetRequest) -> Target:
         if request not in self._targets:
             before = self._total()
-            self._targets[request] = open_target(request, self._deadline)
+            self._targets[request] = open_target(request, self._deadline, request in self._probed)
+            self._targets[request].host.is_recording = self._is_recording
             self._starting += self._total() - before
         return self._targets[request]
+
+    def record_reach(self, probed: frozenset[TargetRequest], is_on: bool) -> None:
+        """Only the targets that are opened from now on can get probes."""
+        self._probed, self._is_recording = probed, is_on
+        for target in self._targets.values():
+            target.host.is_recording = is_on
+
+    def take_reached(self) -> dict[Version, list[str]]:
+        reached = defaultdict(list)
+        for target in self._targets.values():
+            reached[Version(target.compiler.name, target.version)] += target.host.take_reached()
+        return reached
 
     def history(self, request: TargetRequest) -> deque[Case]:
         """The latest cases of the target's present process."""

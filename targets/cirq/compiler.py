@@ -62,6 +62,7 @@ class Cirq(StepCompiler):
     adapter = "qfuzz.targets.cirq.hosted.adapter"
     packages = ("cirq",)
     extras = (CirqSimulators, CirqQuality)
+    areas = ("cirq.transformers", "cirq.circuits", "cirq.ops", "cirq.linalg", "cirq.sim")
     importers = ("circuit_from_qasm",)
     exporters = ("Circuit.to_qasm",)
     dialect = qasm.CIRQ

@@ -160,6 +160,13 @@ class Coverage(Answer):
 
 
 @dataclass(frozen=True)
+class Reached(Answer):
+    """Goes before a reply, with the probes that its task was the first in this process to meet."""
+
+    probes: list[str]
+
+
+@dataclass(frozen=True)
 class Serving(Answer):
     """A fresh process greets with its id."""
 

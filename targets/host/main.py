@@ -11,6 +11,7 @@ import contextlib
 import gc
 import importlib
 import importlib.util
+import json
 import os
 import select
 import signal
@@ -63,10 +64,13 @@ def main() -> None:
     sys.path += folders
     from qfuzz.targets.host.answers import Died, encode
     from qfuzz.targets.host.imports import LateImports
+    from qfuzz.targets.host.reach.probes import VARIABLE
+    from qfuzz.targets.host.reach.recorder import Recorder
     from qfuzz.targets.host.server import Server
     from qfuzz.targets.host.session import Session
 
-    session = Session(importlib.import_module(adapter_name))
+    recorder = Recorder(*json.loads(os.environ.pop(VARIABLE, "[]")))
+    session = Session(importlib.import_module(adapter_name), recorder)
     imports = LateImports()
     while True:
         gc.freeze()  # keeps the children's collections off the pages that they share with us

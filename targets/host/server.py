@@ -15,7 +15,7 @@ import signal
 import sys
 from collections.abc import Callable
 
-from qfuzz.targets.host.answers import Answer, Serving, encode
+from qfuzz.targets.host.answers import Answer, Reached, Serving, encode
 from qfuzz.targets.host.session import Session, cpu_clock
 
 RETIRE_ABOVE_BYTES = 500 << 20
@@ -44,11 +44,14 @@ class Server:
             request = json.loads(line)
             if request["do"] == "retire":
                 os._exit(self.RETIRED)
+            self.session.record_reach(request["record"])
             for task in request["tasks"]:
                 self.session.seconds = 0.0
                 signal.setitimer(signal.ITIMER_PROF, request["limit"])
                 answer = getattr(self.session, request["do"])(**request["shared"], **task)
                 signal.setitimer(signal.ITIMER_PROF, 0)
+                if news := self.session.reach.take_news():
+                    self.replies.write(f"0 0 0 {encode(Reached(news))}\r\n".encode())
                 self.reply(request["serial"], answer)
             after_request()
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

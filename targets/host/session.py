@@ -27,6 +27,7 @@ from qfuzz.targets.host import answers
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.answers import Answer, CircuitOutput
 from qfuzz.targets.host.census import signature_of
+from qfuzz.targets.host.reach import recorder as reach
 from qfuzz.targets.host.tracing import Recorder, places
 from qfuzz.targets.host.wire import complex_run
 
@@ -61,7 +62,8 @@ def _last_instruction(error: BaseException) -> str:
 
 
 class Session:
-    def __init__(self, adapter: Any) -> None:
+    def __init__(self, adapter: Any, recorder: reach.Recorder | None = None) -> None:
+        self.reach = recorder or reach.Recorder()
         self.adapter, self.toolkit = adapter, adapter.toolkit
         self._is_untouched = getattr(adapter, "is_untouched", lambda compiled, circuit: False)
         self._further_wires = getattr(adapter, "further_wires", lambda circuit, known: self.toolkit.wires_of(circuit))
@@ -88,6 +90,9 @@ class Session:
             if not name.startswith("_") and name not in self._names and not hasattr(builtins, name):
                 self._names[name], self._origins[name] = value, f"from {module.__name__} import {name}"
 
+    def record_reach(self, is_on: bool) -> None:
+        self.reach.switch(is_on, self._names)
+
     def describe(self) -> answers.Description:
         packages = {}
         for name in self.adapter.PACKAGES:
@@ -109,9 +114,12 @@ class Session:
         """With no recipe, answers with the circuit as built."""
         try:
             scope, as_built = self._build(build, bindings)
-            return self._run(scope, bindings, as_built, **recipe) if recipe else as_built
+            answer = self._run(scope, bindings, as_built, **recipe) if recipe else as_built
         except BaseException as error:  # Rust panics are not `Exception`s
-            return self._describe_error(error)
+            answer = self._describe_error(error)
+        if isinstance(answer, (answers.NotRun, answers.UnreadableOutput, answers.Traced)):
+            self.reach.discard()  # nothing judges the result, or reading it back was part of the call
+        return answer
 
     def evaluate(self, source: str, expression: str) -> Answer:
         scope = {"__builtins__": self._names, "draw": self.adapter.draw, "snapshot": lambda *_, **__: None}
@@ -163,7 +171,8 @@ class Session:
         if self._built is None or self._built[:2] != (build, bindings):
             scope: dict[str, Any] = {"__builtins__": self._names}
             with self._timed("build"):
-                exec(compile(build, SCRIPT_NAME, "exec"), scope)
+                exec(code := compile(build, SCRIPT_NAME, "exec"), scope)
+                self.reach.note_constructors(code)
             try:
                 as_built = self._read(scope["circuit"], scope, bindings)
             except Unreadable as reason:
@@ -205,6 +214,7 @@ class Session:
         try:
             with self._timed("compile"):
                 exec(_code(source), scope)
+                self.reach.note_constructors(_code(source))
             self._stage = "inspect"
             exec(_code(layout), scope)
             # A program that is wrong in form may have no meaning to read.
@@ -250,11 +260,13 @@ class Session:
 
     @contextlib.contextmanager
     def _timed(self, stage: str) -> Iterator[None]:
+        self.reach.start()
         self._stage, start = stage, cpu_clock()
         try:
             yield
         finally:
             self.seconds += cpu_clock() - start
+            self.reach.stop()
 
     def _describe_error(self, error: BaseException) -> Answer:
         if isinstance(error, Unreadable):
@@ -262,6 +274,8 @@ class Session:
         frames, component = [], None
         for frame, line in traceback.walk_tb(error.__traceback__):
             module = frame.f_globals.get("__name__", SCRIPT_NAME)
+            if module == reach.__name__:  # it only counts the call of a compiled function
+                continue
             frames.append((module, frame.f_code.co_name, line))
             component = self.adapter.running_pass(frame) or component
         classes, message = [cls.__name__ for cls in type(error).__mro__[:-1]], str(error)[:MESSAGE_LIMIT]

@@ -62,6 +62,15 @@ class Qiskit(StepCompiler):
     adapter = "qfuzz.targets.qiskit.hosted.adapter"
     packages = ("qiskit", "qiskit_aer")
     extras = (Aer, QiskitLaws, QiskitQuality)
+    areas = (
+        "qiskit.transpiler",
+        "qiskit.synthesis",
+        "qiskit.circuit",
+        "qiskit.qasm2",
+        "qiskit.qasm3",
+        "qiskit.qpy",
+        "qiskit.converters",
+    )
     importers = ("qasm2.loads", "qasm3.loads")
     exporters = ("qasm2.dumps", "qasm3.dumps")
     dialect = qasm.QISKIT

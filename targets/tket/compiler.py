@@ -71,6 +71,7 @@ class Tket(StepCompiler):
     adapter = "qfuzz.targets.tket.hosted.adapter"
     packages = ("pytket",)
     extras = (TketSimulators, TketQuality)
+    areas = ("pytket.passes", "pytket.circuit")
     importers = ("circuit_from_qasm_str",)
     exporters = ("circuit_to_qasm_str",)
     dialect = qasm.TKET

@@ -1,0 +1,84 @@
+"""Keeps the probes that the judged calls meet, and puts probes round compiled functions."""
+
+from __future__ import annotations
+
+import contextlib
+import functools
+import sys
+from collections.abc import Sequence
+from types import CodeType
+from typing import Any
+
+from qfuzz.targets.host.reach.probes import Finder, hits
+from qfuzz.targets.host.reach.public import Native, natives
+
+
+class Recorder:
+    """Make it before the compiler is imported. With no packages it records nothing."""
+
+    def __init__(self, packages: Sequence[str] = (), areas: Sequence[str] = (), cache: str = "") -> None:
+        self._packages, self._areas = packages, areas
+        self._seen: set[str] = set()
+        self._pending: set[str] = set()
+        self._constructors: dict[str, str] | None = None
+        self.is_on = False
+        if packages:
+            Finder(packages, cache).install()
+
+    def switch(self, is_on: bool, names: dict[str, Any]) -> None:
+        """`names` are those that rendered source sees. A process that only triages never gets the wrappers."""
+        self.is_on = is_on and bool(self._packages)
+        if self.is_on and self._constructors is None:
+            self._wrap_natives(names)
+
+    def start(self) -> None:
+        """What has run since the last judged call was qfuzz's own doing."""
+        hits.clear()
+
+    def stop(self) -> None:
+        if self.is_on and not self._seen.issuperset(hits):
+            self._pending.update(hits.keys() - self._seen)
+
+    def note_constructors(self, code: CodeType) -> None:
+        """A compiled class cannot be wrapped, so it counts as built when the source that ran names it."""
+        if self.is_on and self._constructors:
+            hits.update((self._constructors[name], None) for name in code.co_names if name in self._constructors)
+
+    def discard(self) -> None:
+        self._pending.clear()
+
+    def take_news(self) -> list[str]:
+        news, self._pending = self._pending, set()
+        self._seen |= news
+        return sorted(news)
+
+    def _wrap_natives(self, names: dict[str, Any]) -> None:
+        self._constructors, wrappers = {}, {}
+        for native in list(natives(self._packages, self._areas)):
+            owner, _, member = native.name.rpartition(".")
+            if member == "__init__":
+                self._constructors[owner] = f"{native.module}:{native.name}:0"
+            elif not owner:
+                wrappers[id(native.value)] = _wrapped(native)
+            else:
+                is_static = isinstance(native.value, staticmethod) or type(native.value).__name__ == "nb_func"
+                with contextlib.suppress(TypeError):  # an immutable class, whose methods stay unmet
+                    setattr(native.owner, member, staticmethod(_wrapped(native)) if is_static else _wrapped(native))
+        homes = (*self._areas, "qfuzz.targets")
+        for space in [names, *(vars(module) for name, module in sys.modules.copy().items() if name.startswith(homes))]:
+            space.update({name: wrappers[id(value)] for name, value in space.items() if id(value) in wrappers})
+
+
+def _wrapped(native: Native) -> Any:
+    function, prefix = getattr(native.value, "__func__", native.value), f"{native.module}:{native.name}:"
+    called, optional = f"{prefix}0", [(name, place, prefix + name) for name, place in native.optional.items()]
+
+    @functools.wraps(function)
+    def counting(*args: Any, **options: Any) -> Any:
+        hits[called] = None
+        for name, place, probe in optional:
+            if place < len(args) or name in options:
+                hits[probe] = None
+        return function(*args, **options)
+
+    return counting
