@@ -137,6 +137,7 @@ class Reach:
 
 def measure(target: Target, reached: Collection[str]) -> Reach:
     kind = target.kind
+    target.host.refresh()  # a process that has recorded holds wrappers in place of the compiled functions
     call = f"inventory({kind.probed_packages()!r}, {kind.areas!r})"
     answer = target.evaluate("from qfuzz.targets.host.reach.inventory import inventory", call, INVENTORY_SECONDS)
     if not isinstance(answer, Evaluated):

@@ -73,6 +73,7 @@ def main() -> None:
     session = Session(importlib.import_module(adapter_name), recorder)
     imports = LateImports()
     while True:
+        recorder.catch_up()
         gc.freeze()  # keeps the children's collections off the pages that they share with us
         output, child_output = os.pipe()
         spent = sum(os.times()[:4])

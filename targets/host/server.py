@@ -45,6 +45,7 @@ class Server:
             if request["do"] == "retire":
                 os._exit(self.RETIRED)
             self.session.record_reach(request["record"])
+            reported: list[str] = []
             for task in request["tasks"]:
                 self.session.seconds = 0.0
                 signal.setitimer(signal.ITIMER_PROF, request["limit"])
@@ -53,6 +54,9 @@ class Server:
                 if news := self.session.reach.take_news():
                     self.replies.write(f"0 0 0 {encode(Reached(news))}\r\n".encode())
                 self.reply(request["serial"], answer)
+                reported += news
+            if reported:
+                self.session.reach.retire(reported)
             after_request()
             peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
             if peak > RETIRE_ABOVE_BYTES:

@@ -5,12 +5,14 @@ from __future__ import annotations
 import contextlib
 import functools
 import sys
+import tempfile
 from collections.abc import Sequence
 from types import CodeType
 from typing import Any
 
 from qfuzz.targets.host.reach.probes import Finder, hits
 from qfuzz.targets.host.reach.public import Native, natives
+from qfuzz.targets.host.reach.retiring import Retirer
 
 
 class Recorder:
@@ -24,6 +26,8 @@ class Recorder:
         self.is_on = False
         if packages:
             Finder(packages, cache).install()
+            self._retirer = Retirer()
+            self._notes = tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115 - shared with every child
 
     def switch(self, is_on: bool, names: dict[str, Any]) -> None:
         """`names` are those that rendered source sees. A process that only triages never gets the wrappers."""
@@ -51,6 +55,21 @@ class Recorder:
         news, self._pending = self._pending, set()
         self._seen |= news
         return sorted(news)
+
+    def retire(self, reported: list[str]) -> None:
+        """In a child, between requests."""
+        self._retirer.retire(reported)
+        self._notes.write("".join(f"{probe}\n" for probe in reported))
+        self._notes.flush()
+
+    def catch_up(self) -> None:
+        """In the parent, so that the next child starts without the probes that earlier ones have reported."""
+        if self._packages:
+            self._notes.seek(0)
+            self._seen.update(reported := self._notes.read().split("\n")[:-1])
+            self._retirer.retire(reported)
+            self._notes.seek(0)
+            self._notes.truncate()
 
     def _wrap_natives(self, names: dict[str, Any]) -> None:
         self._constructors, wrappers = {}, {}
