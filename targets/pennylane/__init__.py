@@ -1,0 +1,1 @@
+"""PennyLane, which joins through the `qfuzz.targets` entry point."""
