@@ -19,7 +19,7 @@ from qfuzz.targets.pennylane.own_passes import OWN_PASSES
 from qfuzz.targets.pennylane.proofs import WORDS
 from qfuzz.targets.pennylane.refusals import REFUSALS
 from qfuzz.targets.pennylane.render import Renderer
-from qfuzz.targets.pennylane.rows import REUSED, Fact
+from qfuzz.targets.pennylane.rows import LABELLED, REUSED, Fact
 from qfuzz.targets.pennylane.simulators import PennyLaneSimulators
 from qfuzz.targets.pennylane.transforms import PIPELINES, SKIPPED, TRANSFORMS
 from qfuzz.targets.settings import Settings
@@ -69,7 +69,7 @@ class PennyLane(StepCompiler):
     skipped = SKIPPED
     proof_words = WORDS
     seconds_per_program = 0.08
-    telling_settings = MappingProxyType({REUSED: "input changed"})
+    telling_settings = MappingProxyType({REUSED: "input changed", LABELLED: "wire labels"})
     families = (r"decomp|to_openqasm|transpile|unitary_to_rot", r"commut(ing|ation)|match", r"^default\.qubit")
     report_fields = ("System information", "Actual behavior", "Source code", "Expected behavior")
     tables = (*PIPELINES, *TRANSFORMS, *OPERATIONS, *SYNTHESIS, EXPORT)

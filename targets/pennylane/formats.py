@@ -28,7 +28,10 @@ def _export(use: Use) -> str:
     ops = "[op for op in compiled.operations if not is_measurement(op)]" if ends else "compiled.operations"
     tape = f"qml.tape.QuantumScript({ops}{f', [qml.sample(wires={[labels[q] for q in ends.values()]})]' * bool(ends)})"
     call = "qml.to_openqasm(tape, " if use.compiler.since("0.42") else "tape.to_openqasm("
-    return f"tape = {tape}\ncompiled = {call}qml.wires.Wires(qubits), measure_all=False{use.keywords('precision')})"
+    source = f"tape = {tape}\ncompiled = {call}qml.wires.Wires(qubits), measure_all=False{use.keywords('precision')})"
+    # OpenQASM 2 has no gphase. A program with a phase of its own shows that fault, and the others look behind it.
+    unphased = "\ncompiled = ''.join(line for line in compiled.splitlines(True) if 'gphase' not in line)"
+    return source + unphased * (not use.has(Feature.GLOBAL_PHASE))
 
 
 def _layout(use: Use) -> str:

@@ -22,6 +22,7 @@ from qfuzz.targets.laws.inputs import (
 from qfuzz.targets.laws.table import Law, Laws
 
 _RULE = Integer(0, 5)
+_FRACTION = Choice(0.5, -0.5, 0.25, 1.5)
 _MOVED = "op.map_wires(dict(enumerate($to)))"
 _BASIC = "qml.transforms.decompose, gate_set=['RX', 'RY', 'RZ', 'CNOT', 'GlobalPhase']"
 
@@ -77,6 +78,22 @@ GATES = (
     *(_gate(name, "*$angles, ", size, size, angles=ListOf(ANGLE, count)) for name, (count, size) in _SHAPES.items()),
     _gate("PCPhase", "$angle, $dim, ", 1, 4, angle=ANGLE, dim=Integer(0, lambda known: 2 ** known["n"])),
     _gate("GroverOperator", "", 2, 4),
+    # Circuits that break these two have no one meaning, so no other subject judges them.
+    Law(
+        "Pow.matrix",
+        "root = qml.pow(qml.RX($angle, 0), $z).matrix()\nroot @ dagger(root)",
+        "np.eye(2)",
+        angle=ANGLE,
+        z=_FRACTION,
+    ),
+    Law(
+        "Pow.decomposition",
+        "op = qml.pow(qml.PhaseShift($angle, 0), $z)\nmatrix_of(op.decomposition(), 1)",
+        "op.matrix()",
+        given="abs(np.cos($angle / 2)) > 1e-3",  # at -1 the root is a matter of rounding
+        angle=ANGLE,
+        z=_FRACTION,
+    ),
 )
 
 _OPENED = OneOf(

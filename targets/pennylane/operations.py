@@ -18,18 +18,24 @@ def _whole(name: str, source: str, **fields: object) -> Entry:
     return Entry(name, source, "operation", conditions=[unitary], **fields)  # type: ignore[arg-type]
 
 
-def _under_both_values(use: Use) -> str:
-    """A fresh wire in |+> controls each gate on 1, and its matrix on 0. A wrong phase leaves that wire changed."""
-    return (
-        "compiled = rewritten(compiled, lambda op: [qml.ctrl(op, 'control', [1]), qml.X('control'), "
-        "qml.ctrl(qml.QubitUnitary(op.matrix(), op.wires), 'control'), qml.X('control')] if is_small(op, 3) else [op])\n"
-        "compiled = compiled.copy(operations=[qml.H('control'), *compiled.operations, qml.H('control')])"
-    )
+# A fresh wire in |+> controls each gate on 1, and its matrix on 0. A wrong phase leaves that wire changed.
+_UNDER_CONTROL = (
+    "both = lambda op: [qml.ctrl(op, 'control'), qml.ctrl(qml.QubitUnitary(op.matrix(), op.wires), 'control', 0)]\n"
+    "compiled = rewritten(compiled, lambda op: both(op) if is_small(op, 3) else [op])\n"
+    "compiled = compiled.copy(operations=[qml.H('control'), *compiled.operations, qml.H('control')])"
+)
 
 
 OPERATIONS = (
     Entry("simplify", "[compiled], _ = qml.simplify(compiled)", "operation", 3, NUMERICAL),
-    rewrite("decomposition", "op.decomposition()", "op.has_decomposition", contract=NUMERICAL, share=3),
+    # A global phase is documented to decompose into nothing.
+    rewrite(
+        "decomposition",
+        "op.decomposition()",
+        "op.has_decomposition and op.name != 'GlobalPhase'",
+        contract=NUMERICAL,
+        share=3,
+    ),
     rewrite(
         "list_decomps",
         "by_rule(op, {rule})",
@@ -48,7 +54,7 @@ OPERATIONS = (
         after=_OPENED,
         share=2,
     ),
-    Entry("ctrl", _under_both_values, "operation", first=True, after=_OPENED, max_size=12, share=1.5),
+    Entry("ctrl", _UNDER_CONTROL, "operation", first=True, after=_OPENED, max_size=12, share=1.5),
     _whole(
         "prod",
         "compiled = compiled.copy(operations=[qml.prod(*compiled.operations[::-1])])",

@@ -11,7 +11,13 @@ REFUSALS = (
         "NotImplementedError", r"^Unable to translate mid circuit|does not support translating Cond", ("to_openqasm",)
     ),
     Refusal("DeviceError", r"cannot be used after other Operation", ("merge_amplitude_embedding",)),
-    Refusal("QuantumFunctionError", r"^Operation \w+ (currently )?not supported"),  # by is_commuting
+    Refusal("QuantumFunctionError", r"^Operation .* not supported"),  # by is_commuting
+    Refusal("QuantumFunctionError", r"PyZX does not support"),
+    Refusal("TypeError", r"input (quantum )?circuit must be a", ("push_hadamards", "todd", "optimize_t_count")),
+    Refusal("ValueError", r"^Operation .* not supported by the QASM serializer", ("to_openqasm",)),
+    Refusal("Exception", r"^Operator .* not supported .*and does not provide a decomposition"),
+    Refusal("ValueError", r"^Cannot unroll .* into the Clifford\+T basis", ("clifford_t_decomposition",)),
+    Refusal("NotImplementedError", r"^Wire order is not implemented for sparse_matrix", ("sparse_matrix",)),
     Refusal("QuantumFunctionError", r"^Circuit has less qubits than the pattern"),
     Refusal("AdjointUndefinedError", r"adjoint of Pow operators only is well-defined for integer powers"),
 )

@@ -16,7 +16,7 @@ from qfuzz.targets.steps.options import Option, Values
 ALLCLOSE = Allowance(1e-4, "documented", "special angles and matrices are found by allclose, whose rtol is 1e-5")
 EPSILON = Allowance(1e-4, "documented", "the default epsilon of clifford_t_decomposition, for the whole circuit")
 NUMERICAL = EXACT.allowing(ALLCLOSE)
-REUSED = "reused"
+REUSED, LABELLED = "reused", "labelled"  # options that say more of a fault than its gates do
 
 
 class Fact(IntFlag):

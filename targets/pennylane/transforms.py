@@ -12,7 +12,17 @@ from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import DISTRIBUTION, UP_TO_PHASE, Contract
 from qfuzz.targets.devices import components, draw_device
 from qfuzz.targets.pennylane.render import labels_of
-from qfuzz.targets.pennylane.rows import ALLCLOSE, EPSILON, NUMERICAL, REUSED, Fact, measures, transform, unitary
+from qfuzz.targets.pennylane.rows import (
+    ALLCLOSE,
+    EPSILON,
+    LABELLED,
+    NUMERICAL,
+    REUSED,
+    Fact,
+    measures,
+    transform,
+    unitary,
+)
 from qfuzz.targets.settings import Step
 from qfuzz.targets.steps.entry import Entry, Use, holding, width
 from qfuzz.targets.steps.options import OFF, ON, Option, fewer
@@ -77,15 +87,24 @@ def _patterns(use: Use) -> str:
 
 
 def _zx(name: str, *conditions: object) -> Entry:
-    return transform(
+    """They are mostly given wires that are numbered in the order of their use, as PyZX's are."""
+    entry = transform(
         name,
+        {LABELLED: Option((True,), chance=0.1, keyword=False)},
         module="qml.transforms.zx",
+        layout=lambda use: "" if use[LABELLED] else "initial = [numbers[qubit] for qubit in qubits]",
+        last=True,
         contract=UP_TO_PHASE.allowing(ALLCLOSE),
         conditions=[unitary, lambda use: "pyzx" in use.compiler.info.packages, *conditions],
         max_size=20,
         max_width=5,
         share=0.4,
     )
+    numbering = (
+        "numbers = {wire: number for number, wire in enumerate(compiled.wires)}\n"
+        "[compiled], _ = qml.map_wires(compiled, numbers)\n"
+    )
+    return replace(entry, source=lambda use: numbering * (not use[LABELLED]) + use.resolve(entry.source))
 
 
 def _is_clifford_t(use: Use) -> bool:
@@ -222,7 +241,8 @@ def _pipeline(use: Use) -> Sequence[str]:
 
 
 def _pipeline_contract(use: Use) -> Contract:
-    contract = NUMERICAL
+    keeps_phase = use.options.get("basis_set") != "nothing"  # outside the basis, GlobalPhase is documented to vanish
+    contract = replace(NUMERICAL, phase=keeps_phase)
     for name in dict.fromkeys(_pipeline(use)):
         contract &= replace(use.resolve(_MEMBERS[name].contract), allowances=())
     return contract

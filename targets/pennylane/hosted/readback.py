@@ -10,7 +10,15 @@ import pennylane as qml
 
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.wire import matrix_gate, node
-from qfuzz.targets.pennylane.hosted.toolkit import id_of, is_measurement, leaves, recorded, steps_of, value_in
+from qfuzz.targets.pennylane.hosted.toolkit import (
+    has_one_meaning,
+    id_of,
+    is_measurement,
+    leaves,
+    recorded,
+    steps_of,
+    value_in,
+)
 from qfuzz.targets.pennylane.names import CLASSES
 
 WIDEST_AS_MATRIX = 7
@@ -21,6 +29,8 @@ _NAMES = {getattr(qml, kind): name for name, kind in CLASSES.items()}
 def read(circuit: Any, wires: Sequence[Any], bits: Sequence[Any]) -> tuple[list[Any], int]:
     if circuit.batch_size is not None:
         raise Unreadable("a tape with a batch of parameters")
+    if not all(map(has_one_meaning, circuit.operations)):
+        raise Unreadable("a fractional power whose matrix is not that of its decomposition, or is not unitary")
     values = recorded(circuit)
     reader = _Reader(wires, len(bits))
     asked = {place: values[bit] for place, bit in enumerate(bits) if bit is not None and bit < len(values)}

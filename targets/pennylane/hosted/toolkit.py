@@ -49,6 +49,18 @@ def steps_of(circuit: Any) -> list[Any]:
     return ops + [one for key, one in asked.items() if key not in made]
 
 
+def has_one_meaning(op: Any) -> bool:
+    """A fractional power has two where its matrix and its decomposition take different roots."""
+    inner = [op.base] if isinstance(op, qml.ops.SymbolicOp) else getattr(op, "operands", ())
+    if not all(map(has_one_meaning, inner)):
+        return False
+    if not (isinstance(op, qml.ops.Pow) and op.z % 1 and op.has_matrix):
+        return True
+    matrix = op.matrix()
+    other = unitary(qml.tape.QuantumScript(op.decomposition()), op.wires) if op.has_decomposition else matrix
+    return np.allclose(matrix.conj().T @ other, np.eye(len(matrix)))
+
+
 def wires_of(circuit: Any) -> list[Any]:
     return list(dict.fromkeys(wire for op in leaves(circuit.operations) for wire in op.wires))
 
@@ -188,6 +200,8 @@ def off_device(circuit: Any, edges: Sequence[Any]) -> list[str]:
 
 
 def device_state(name: str, circuit: Any, wires: Sequence[Any]) -> Any:
+    if not all(map(has_one_meaning, circuit.operations)):
+        return None
     order = list(dict.fromkeys([*wires, *circuit.wires, *work_wires_of(circuit)]))
     (state,) = qml.execute([circuit.copy(measurements=[qml.state()])], qml.device(name, wires=order))
     return np.reshape(state, (2 ** len(wires), -1))[:, 0]
@@ -204,7 +218,7 @@ def device_counts(
     ends = [qml.measure(qubit) for qubit in qubits]
     ops = [*circuit.operations, *(value.measurements[0] for value in ends)]
     made = [op for op in ops if is_measurement(op)]
-    if len(made) > 10:  # deferring them takes a wire each
+    if len(made) > 10 or not all(map(has_one_meaning, ops)):  # a deferred measurement takes a wire
         return None
     asked = qml.counts([plain_value(op) for op in made])
     tape = qml.tape.QuantumScript(ops, [asked], shots=shots)
