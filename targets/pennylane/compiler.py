@@ -80,7 +80,9 @@ class PennyLane(StepCompiler):
         return shallow(Renderer(program, self).source)
 
     def is_offered(self, entry: Entry) -> bool:
-        return super().is_offered(entry) or entry.requires in self.info.passes
+        """An entry may require several things: names, transforms, packages and a release."""
+        known = {*self.info.names, *self.info.passes, *self.info.packages}
+        return all(self.since(word) if word[0].isdigit() else word in known for word in entry.requires.split())
 
     def newcomer(self, name: str, arguments: Sequence[Parameter]) -> Entry:
         return Entry(name, lambda use: f"compiled = {name}({use.arguments('compiled')})[0][0]", withheld=["tape"])

@@ -318,7 +318,7 @@ def _batched(name: str, options: str = "") -> Law:
         weight=0.2,
         n=Integer(1, 1),
         angles=ListOf(ANGLE, 1, 3),
-        a=OBSERVABLE,
+        a=OneOf(**_PAULIS),
     )
 
 

@@ -41,7 +41,7 @@ OPERATIONS = (
         "by_rule(op, {rule})",
         options={"rule": Option(range(1, 12), chance=0.9, default=0)},
         contract=NUMERICAL,
-        conditions=[lambda use: use.compiler.since("0.43")],
+        requires="0.43",
         breaks=Fact.STATIC,
         share=4,
     ),

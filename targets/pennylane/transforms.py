@@ -95,7 +95,8 @@ def _zx(name: str, *conditions: object) -> Entry:
         layout=lambda use: "" if use[LABELLED] else "initial = [numbers[qubit] for qubit in qubits]",
         last=True,
         contract=UP_TO_PHASE.allowing(ALLCLOSE),
-        conditions=[unitary, lambda use: "pyzx" in use.compiler.info.packages, *conditions],
+        conditions=[unitary, *conditions],
+        requires=f"{name} pyzx",
         max_size=20,
         max_width=5,
         share=0.4,
@@ -185,8 +186,7 @@ TRANSFORMS = (
         "clifford_t_decomposition",
         module="qml",
         contract=NUMERICAL.allowing(EPSILON),
-        # Earlier releases have only Solovay-Kitaev, which may stop short of epsilon.
-        conditions=[lambda use: use.compiler.since("0.44")],
+        requires="0.44",  # earlier releases use Solovay-Kitaev, which may stop short of epsilon
         problems=lambda use: (
             f"undecomposed(compiled, {[*_CLIFFORD_T_NAMES, *(f'Adjoint({name})' for name in _CLIFFORD_T_NAMES)]})"
             * (not use[REUSED])
@@ -228,8 +228,8 @@ TRANSFORMS = (
         {"scale": Option((1.5, 2, 2.7, 5), keyword=False, default=3)},
         "qml.noise",
         lambda use: repr(use["scale"]),
-        conditions=[unitary, lambda use: use.compiler.since("0.42")],
-        requires="",
+        conditions=[unitary],
+        requires="0.42",
         share=0.3,
     ),
     transform("convert_to_numpy_parameters", share=0.2),
@@ -300,6 +300,8 @@ SKIPPED = {
     "mitigate_with_zne": "it extrapolates from noisy results",
     "sign_expand": "it estimates one observable from samples",
     "dynamic_one_shot": "the simulator default.qubit.one-shot runs it",
+    **dict.fromkeys(("push_hadamards", "reduce_non_clifford", "todd", "optimize_t_count"), "it needs PyZX"),
+    **dict.fromkeys(("clifford_t_decomposition", "fold_global"), "its entry is written for later releases"),
     "gridsynth": "it runs only in Catalyst",
     "rz_phase_gradient": "it rounds angles, and needs a catalyst state on further wires",
 }
