@@ -63,6 +63,7 @@ MAY_NAME_A_COMPILER = {
     ),
     "Any command or user's pass may load Qiskit, so every host turns its threads off.": ("targets/client.py",),
     "Some of TKET's own passes are named after other compilers.": ("targets/tket/",),
+    "Some of PennyLane's own transforms need PyZX.": ("targets/pennylane/",),
 }
 
 

@@ -18,6 +18,7 @@ from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.settings import Case, Settings, decode_case, encode_case
+from support.pins import RELEASES, compiler_for
 
 CALL = "open('MARK','w')"
 # A word passes the decoder wherever text may stand. Names may be any text, and become variables once they are cleaned.
@@ -27,8 +28,10 @@ ODD = (None, True, -1, 0.5, float("nan"), 1 << 9000, [], {}, {"is": "program"}, 
 NOT_RENDERED = (Declined, TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 
-@pytest.fixture(scope="module", params=["qiskit", "tket", "cirq", "pyzx"])
+@pytest.fixture(scope="module", params=["qiskit", "tket", "cirq", "pyzx", "pennylane-0.45.1"])
 def compiler(request):
+    if request.param in RELEASES:  # its host is slow to start
+        return compiler_for(request.param)
     with open_target(TargetRequest(request.param)) as target:
         return target.compiler
 

@@ -35,6 +35,8 @@ def leaves(ops: Iterable[Any]) -> Iterator[Any]:
     for op in ops:
         if isinstance(op, qml.ops.Conditional):
             yield from (qml.ops.Conditional(op.meas_val, part) for part in leaves([op.base]))
+        elif isinstance(op, qml.ops.Prod) and not op.operands:  # its `matrix` raises
+            continue
         elif is_measurement(op) or (op.has_matrix and (len(op.wires) <= 7 or isinstance(op, qml.ops.Controlled))):
             yield op
         elif op.name not in ("Allocate", "Deallocate"):
