@@ -23,7 +23,6 @@ from typing import Any
 from copies import INSTALLED
 from mutating import Mutant, mutants_in
 
-from qfuzz.campaign.schedule import choose_activities
 from qfuzz.oracles.examine import Examination, Examiner, Result
 from qfuzz.oracles.verdict import ADVISORY, Verdict
 from qfuzz.store.tally import Tally
@@ -33,6 +32,7 @@ from qfuzz.targets.host.reach.probes import is_counted
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target, cause_of
+from qfuzz.worker.activities import activities
 from qfuzz.worker.grouping import Knowledge
 from qfuzz.worker.jobs import Fuzz
 from qfuzz.worker.main import run_job
@@ -112,9 +112,10 @@ class Survey:
 
     def run(self, seconds: float) -> dict[str, list[Seen]]:
         subjects = [one for one in self.target.compiler.subjects.values() if one.category in CATEGORIES]
-        shares, tally = choose_activities(()), Tally()
+        shares, tally = {name: one.share for name, one in activities().items() if one.share}, Tally()
         spent, numbers = dict.fromkeys(shares, 0.0), dict.fromkeys(shares, 0)
-        while self.session.clock() < seconds:
+        end = self.session.clock() + seconds
+        while self.session.clock() < end:
             activity, rows = min(shares, key=lambda name: spent[name] / shares[name]), tally.combined().subject
             paces = {s.name: Pace(s.share, (r := rows[s.name]).attempts, r.charged, r.forgiven) for s in subjects}
             job = _Surveying(

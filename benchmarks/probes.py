@@ -1,5 +1,7 @@
 """What recording reach costs: the same cases in a host with probes and in one without, by turns.
 
+Each case runs twice and the second run counts, since the first pays for imports and for retiring the probes it meets.
+
 python benchmarks/probes.py CPU_SECONDS TARGET...
 """
 
@@ -21,7 +23,6 @@ from qfuzz.targets.target import Target
 SUBJECTS_PER_PROGRAM = 12
 SLOW = ("quality", "simulator")  # they would use up the time in a few checks
 LIMIT = 1.0  # CPU seconds of one case
-LONGEST = 0.05  # a longer case is left out, as it may have paid for an import
 
 
 def compare(plain: Target, probed: Target, seconds: float) -> str:
@@ -41,11 +42,12 @@ def compare(plain: Target, probed: Target, seconds: float) -> str:
             costs, start = {}, time.process_time()
             for target in rng.sample(list(spent), 2):
                 examination = Examiner(target, LIMIT).open(program)
-                costs[target] = [examination.built.cost, *(one.reply.cost for one in examination.run(batch))]
+                list(examination.run(batch))
+                list(target.run(program, [None], LIMIT))  # its cost includes the retiring
+                costs[target] = [reply.cost for reply in target.run(program, [recipe for _, recipe in batch], LIMIT)]
             own += (time.process_time() - start) / 2
             for pair in zip(costs[plain], costs[probed], strict=True):
-                if max(pair) < LONGEST:
-                    spent[plain], spent[probed], checks = spent[plain] + pair[0], spent[probed] + pair[1], checks + 1
+                spent[plain], spent[probed], checks = spent[plain] + pair[0], spent[probed] + pair[1], checks + 1
     more = spent[probed] - spent[plain]
     return f"{checks} checks: {more / spent[plain]:+.1%} in the host, {more / (spent[plain] + own):+.1%} with judging"
 
