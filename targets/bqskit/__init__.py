@@ -1,0 +1,1 @@
+"""BQSKit, which joins through the `qfuzz.targets` entry point."""
