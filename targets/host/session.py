@@ -273,7 +273,7 @@ class Session:
             return answers.UnreadableOutput(str(error))
         frames, component = [], None
         for frame, line in traceback.walk_tb(error.__traceback__):
-            module = frame.f_globals.get("__name__", SCRIPT_NAME)
+            module = frame.f_globals.get("__name__", frame.f_code.co_filename)  # a compiler may call `eval` too
             if module == reach.__name__:  # it only counts the call of a compiled function
                 continue
             frames.append((module, frame.f_code.co_name, line))
