@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from qfuzz.program.form import Program
 from qfuzz.targets.bqskit import render, state
 from qfuzz.targets.bqskit.formats import DIALECT, FORMATS
 from qfuzz.targets.bqskit.mapping import COMPILE, LEVELS, MAPPING, MAPPINGS
 from qfuzz.targets.bqskit.operations import OPERATIONS
-from qfuzz.targets.bqskit.passes import PASSES, SKIPPED
+from qfuzz.targets.bqskit.passes import PASSES, SKIPPED, newcomer
 from qfuzz.targets.compiler import Recipe, Refusal
 from qfuzz.targets.own.forms import Form, OwnPasses, function_source
 from qfuzz.targets.proofs import ProofWords
@@ -17,6 +17,7 @@ from qfuzz.targets.settings import Settings
 from qfuzz.targets.steps.compiler import Composite, StepCompiler
 from qfuzz.targets.steps.drawing import Sequences
 from qfuzz.targets.steps.entry import Entry, State
+from qfuzz.targets.steps.signatures import Parameter
 
 _WRITERS = ("Circuit.to", "qasm_round_trip")
 _ON_RUNTIME = "with Runtime() as compiler:\n    compiled, data = "
@@ -79,6 +80,9 @@ class BQSKit(StepCompiler):
 
     def initial_state(self, program: Program) -> State:
         return state.initial_state(program)
+
+    def newcomer(self, name: str, arguments: Sequence[Parameter]) -> Entry:
+        return newcomer(name)
 
     def composites(self) -> Iterable[Composite]:
         return LEVELS

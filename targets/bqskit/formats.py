@@ -5,6 +5,7 @@ from __future__ import annotations
 from qfuzz.program import qasm
 from qfuzz.program.features import gate_names
 from qfuzz.program.qasm.dialects import Construct, Dialect, Language
+from qfuzz.program.qasm.naming import DeclaredNames
 from qfuzz.program.qasm.vocabulary import QELIB1, QELIB1_ADDITIONS, words
 from qfuzz.targets.bqskit.passes import input_of
 from qfuzz.targets.bqskit.render import bits_of
@@ -22,7 +23,7 @@ _UNTAKEN = "creg never[1];\nif (never == 1) x {}[0];\n"
 _DECODE = "OPENQASM2Language().decode"
 
 
-def _names(use: Use) -> qasm.DeclaredNames:
+def _names(use: Use) -> DeclaredNames:
     return qasm.declared_names(use.program, 2, use.options.get("spelling"))
 
 

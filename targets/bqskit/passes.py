@@ -53,13 +53,17 @@ def _pass(name: str, options: Mapping[str, Any] | None = None, within: str = "{}
     return Entry(name, source, options=options or {}, **defaults | fields)
 
 
+def newcomer(name: str) -> Entry:
+    return _pass(name, on_runtime=True, withheld=(), needs=Fact.UNITARY, max_width=3, max_size=8)
+
+
 def _partitioner(name: str, options: Mapping[str, Any], **fields: Any) -> Entry:
     conditions = [lambda use: use.program.body]
     return _pass(name, options, breaks=Fact.FLAT, conditions=conditions, after=[[], ["UnfoldPass"]], **fields)
 
 
 def _rule(name: str, gate: str) -> Entry:
-    return _pass(name, wants=holding(gate), share=0.3)
+    return _pass(name, wants=holding(gate), requires=name, share=0.3)
 
 
 def _one_qubit(name: str, options: Mapping[str, Any] | None = None, **fields: Any) -> Entry:
@@ -135,6 +139,7 @@ PASSES = (
     _rule("CNOTToCYPass", "cx"),
     _rule("CNOTToCZPass", "cx"),
     _rule("CYToCNOTPass", "cy"),
+    _rule("CZToCNOTPass", "cz"),
     _rule("SwapToCNOTPass", "swap"),
     _pass(
         "ExtractMeasurements",
@@ -192,7 +197,6 @@ PASSES = (
     ),
     _synthesis("QSearchSynthesisPass", {"gateset": GATE_SET}),
     _synthesis("LEAPSynthesisPass", {"gateset": GATE_SET}),
-    _synthesis("QFASTDecompositionPass", qubits=3, fewest=3, max_size=4, share=0.5),
     _synthesis("QPredictDecompositionPass", qubits=3, fewest=3, max_size=4, share=0.5),
     _synthesis(
         "PermutationAwareSynthesisPass",
@@ -217,7 +221,7 @@ PASSES = (
 )
 
 _REASONS = {
-    "it is a base class": "PassAlias SynthesisPass",
+    "it takes many seconds on its smallest input": "QFASTDecompositionPass ExtractDiagonalPass",
     "it only runs other passes, as `compile` has it do": "IfThenElsePass WhileLoopPass DoWhileLoopPass PassGroup",
     "it reads or writes files": "LoadCheckpointPass SaveCheckpointPass RestoreIntermediatePass SaveIntermediatePass",
     "it leaves the circuit alone": """ClearAllBlockData ExtractModelConnectivityPass RestoreModelConnectivityPass

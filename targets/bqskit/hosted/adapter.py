@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 from collections.abc import Sequence
 from typing import Any
 
-import bqskit.passes
 from bqskit.compiler import BasePass, Workflow
 from bqskit.ir import gates
 
 from qfuzz.targets.bqskit.hosted import toolkit
 from qfuzz.targets.bqskit.names import CLASSES
 from qfuzz.targets.host.adapter import Unreadable
+from qfuzz.targets.host.census import Member, walk
 from qfuzz.targets.host.wire import matrix_gate, node
 
-__all__ = ["MODULES", "PACKAGES", "copy", "draw", "passes", "read", "running_pass", "toolkit"]
+__all__ = ["MODULES", "PACKAGES", "census", "copy", "draw", "passes", "read", "running_pass", "toolkit"]
 
 MODULES = (
     *("bqskit", "bqskit.ir.gates", "bqskit.passes", "bqskit.compiler", "bqskit.compiler.compile"),
@@ -25,8 +26,18 @@ PACKAGES = ("bqskit", "bqskitrs", "numpy", "scipy")
 _NAMES = {getattr(gates, kind): name for name, kind in CLASSES.items() if name != "id" and hasattr(gates, kind)}
 
 
+def _is_pass(kind: Any) -> bool:
+    is_concrete = inspect.isclass(kind) and issubclass(kind, BasePass) and not inspect.isabstract(kind)
+    return is_concrete and kind is not Workflow
+
+
+@functools.cache
+def census() -> dict[str, Member]:
+    return walk(_is_pass, "bqskit.passes")
+
+
 def passes() -> list[str]:
-    return [name for name, kind in vars(bqskit.passes).items() if inspect.isclass(kind) and issubclass(kind, BasePass)]
+    return list(census())
 
 
 def copy(circuit: Any) -> Any:
