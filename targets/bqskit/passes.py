@@ -197,7 +197,6 @@ PASSES = (
     ),
     _synthesis("QSearchSynthesisPass", {"gateset": GATE_SET}),
     _synthesis("LEAPSynthesisPass", {"gateset": GATE_SET}),
-    _synthesis("QPredictDecompositionPass", qubits=3, fewest=3, max_size=4, share=0.5),
     _synthesis(
         "PermutationAwareSynthesisPass",
         {"input_perm": ON, "output_perm": OFF},
@@ -221,7 +220,7 @@ PASSES = (
 )
 
 _REASONS = {
-    "it takes many seconds on its smallest input": "QFASTDecompositionPass ExtractDiagonalPass",
+    "one gate can take it many seconds": "QFASTDecompositionPass QPredictDecompositionPass ExtractDiagonalPass",
     "it only runs other passes, as `compile` has it do": "IfThenElsePass WhileLoopPass DoWhileLoopPass PassGroup",
     "it reads or writes files": "LoadCheckpointPass SaveCheckpointPass RestoreIntermediatePass SaveIntermediatePass",
     "it leaves the circuit alone": """ClearAllBlockData ExtractModelConnectivityPass RestoreModelConnectivityPass

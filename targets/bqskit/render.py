@@ -12,12 +12,13 @@ from qfuzz.program.walk import inline
 from qfuzz.targets.bqskit.names import SPELLINGS
 from qfuzz.targets.compiler import Declined
 
+# Bits are no wires of a circuit, so two measurements into one bit have no order.
 PROFILE = Profile(
     "bqskit",
     frozenset({*SPELLINGS, "unitary"}),
     frozenset(
         {Feature.WIDE_GATES, Feature.IDLE_QUBITS, Feature.SEVERAL_REGISTERS, Feature.BARRIER, Feature.RESET}
-        | {Feature.MEASURE, Feature.MID_MEASURE, Feature.JOINT_MEASURE, Feature.REWRITTEN_BITS}
+        | {Feature.MEASURE, Feature.MID_MEASURE, Feature.JOINT_MEASURE}
         | {Feature.CUSTOM_GATES, Feature.MATRIX_GATES, Feature.TAGS}
         | {Feature.CONTROL, Feature.OPEN_CONTROL, Feature.INVERSE, Feature.POWER}
     ),
