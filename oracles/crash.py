@@ -13,6 +13,7 @@ from qfuzz.targets.compiler import CONSTRUCTION, Compiler
 from qfuzz.targets.host.answers import Died, Raised
 from qfuzz.targets.settings import Settings
 
+UNDER = " under "  # between the place of an error in a library, and that of the call in the user's code
 # Raised straight from rendered source, these mean that qfuzz wrote a wrong call.
 _MISUSE = {"NameError", "SyntaxError", "TypeError", "AttributeError", "ImportError"}
 _LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath", "lark", "ply")
@@ -84,7 +85,7 @@ def judge_exception(raised: Raised, compiler: Compiler, settings: Settings) -> J
                 return Judgement(Verdict.FAIL, Kind.UNEXPECTED_REFUSAL, message, symptom)
             return Judgement(Verdict.REFUSED, message=message)
     # A compiler that rejects its own output, when qfuzz binds or inspects it, is not refusing an input.
-    deliberate = stage in ("build", "compile") and set(compiler.deliberate).intersection(classes)
+    deliberate = stage in ("build", "compile") and set(compiler.deliberate_in(settings)).intersection(classes)
     if stage == "compile" and any(map(compiler.is_uncontracted, settings.steps)):
         is_stated = raised.by_statement and not modules[-1].startswith(_LIBRARIES) and "AssertionError" not in classes
         if deliberate or is_stated:
@@ -92,12 +93,15 @@ def judge_exception(raised: Raised, compiler: Compiler, settings: Settings) -> J
     sites = [f"{module}.{function}" for module, function, _ in raised.frames if _is_telling(module, function)]
     if raised.in_call and compiler.native_errors and re.match(compiler.native_errors, message):
         sites = []
+    site, own = sites[-1] if sites else "", compiler.own_site(raised, settings)
+    if own:
+        site = f"{site}{UNDER}{own}" if site and site != own.partition("#")[0] else own
     return Judgement(
         Verdict.FAIL,
         Kind.UNEXPECTED_REFUSAL if deliberate else Kind.CRASH,
         message,
         symptom,
-        sites[-1] if sites else "",
+        site,
         raised.component,
     )
 

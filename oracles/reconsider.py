@@ -31,6 +31,8 @@ def reconsidered(
             )
         return judgement
     offer = target.compiler.offer(case.settings)
+    if offer is not None and judgement.exit_status is not None and ": " in judgement.symptom:
+        return replace(judgement, site=case.settings.steps[-1].name)  # last words alone would make its id
     if offer is None or not offer.further(case.program):
         return judgement
     if judgement.kind is Kind.MISCOMPILE and offer.may_borrow(case.program):

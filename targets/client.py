@@ -33,6 +33,7 @@ _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
+    "MALLOC_ARENA_MAX": "2",  # or each thread of a user's library reserves 64 MB of the limited address space
     "QISKIT_PARALLEL": "FALSE",
     "QISKIT_IGNORE_USER_SETTINGS": "TRUE",
     "PYTHONHASHSEED": "0",

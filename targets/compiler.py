@@ -33,6 +33,7 @@ from qfuzz.program.wants import NO_WANTS, Wants
 from qfuzz.targets.backends import BackendSupport
 from qfuzz.targets.claims import Claim
 from qfuzz.targets.contract import Contract
+from qfuzz.targets.host.answers import Raised
 from qfuzz.targets.own.forms import OwnPasses
 from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.proofs import ProofWords
@@ -281,6 +282,13 @@ class Compiler(ABC):
     def offer(self, settings: Settings) -> Offer | None:
         """For a user's pass: what its contract covers, since it is tried with more."""
         return None
+
+    def own_site(self, raised: Raised, settings: Settings) -> str:
+        """For a user's code: the place in it where the error arose, which tells that error from others."""
+        return ""
+
+    def deliberate_in(self, settings: Settings) -> tuple[str, ...]:
+        return self.deliberate
 
     def hang_suspect(self, settings: Settings) -> str | None:
         """The pass to blame for a hang, where that is not simply the last step."""

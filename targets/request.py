@@ -48,6 +48,10 @@ class TargetRequest:
     def names_code(self) -> bool:
         return self.names_program or bool(self.own_passes)
 
+    @property
+    def is_users_code(self) -> bool:
+        return bool(self.own_passes) or self.text.startswith(f"{COMMAND}:")
+
     def on(self, text: str) -> TargetRequest:
         """The same passes, on another release or interpreter; or the same options, on another command."""
         folder = os.getcwd() if text.startswith(f"{COMMAND}:") else self.folder

@@ -7,6 +7,7 @@ import re
 from qfuzz.crashes.description import title_of
 from qfuzz.crashes.finding import Finding, Outcome
 from qfuzz.crashes.text import code_block, code_span, without_local_paths
+from qfuzz.oracles.crash import UNDER
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.targets.compiler import Compiler
 
@@ -49,7 +50,7 @@ def site_of(finding: Finding) -> str:
     if panic := re.search(r"panicked at (\S+?):?$", finding.note, re.MULTILINE):
         return panic[1]
     site = finding.judgement.site
-    module, _, function = site.rpartition(".")
+    module, _, function = re.split(f"#|{UNDER}", site)[0].rpartition(".")
     frames = re.findall(r'File "(.*)", line (\d+), in (\S+)', finding.note)
     lines = [f"{path}:{line} in {name}" for path, line, name in frames if name == function and path != "repro.py"]
     return lines[-1] if module and lines else site

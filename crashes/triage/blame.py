@@ -34,7 +34,7 @@ def blame(case: Case, trial: Trial) -> tuple[Case, str]:
     component, its_input = _inner_pass(case, trial)
     if component is None:
         return case, case.settings.steps[-1].name
-    if component != case.settings.steps[-1].name:
+    if component != case.settings.steps[-1].name and trial.target.compiler.offer(case.settings) is None:
         with contextlib.suppress(Spent):
             for program in filter(None, (its_input, case.program)):
                 alone = trial.target.compiler.isolate(component, program, case.settings)
@@ -63,6 +63,7 @@ def _with_empty_pass(case: Case, trial: Trial) -> Case | None:
     compiler = trial.target.compiler
     subject = compiler.subjects.get(case.settings.steps[0].name)
     is_pass = subject is None or subject.category in ("pass", "preset")
+    is_pass = is_pass and compiler.offer(case.settings) is None  # a user's function need not convert the circuit
     is_due = compiler.empty_step and is_pass and case.settings.steps[0].name != compiler.invariants_step
     return Case(case.program, Settings((Step(compiler.empty_step),))) if is_due else None
 

@@ -17,6 +17,7 @@ from qfuzz.crashes.reproducer.prove import FIRST_LIMIT_SHARE, RECHECKS, describe
 from qfuzz.crashes.stored import is_foreign
 from qfuzz.crashes.triage.blame import blame, hanging_pass
 from qfuzz.crashes.triage.identity import KnownBugs, with_trigger
+from qfuzz.crashes.triage.inside import look_inside
 from qfuzz.crashes.triage.other_build import ChangeTrial
 from qfuzz.crashes.triage.rewording import reworded_crash
 from qfuzz.crashes.trigger.evidence import gains, sift
@@ -73,7 +74,10 @@ def triage(
     is_timed = is_hang or is_quality_check(case.settings, TIMING_PREFIX)
     limit = timeout * FIRST_LIMIT_SHARE
     trial = Trial(target, failure, limit) if unlike is None else ChangeTrial(target, failure, limit, unlike)
-    if (listed := _listed_error(finding, known, trial) or reworded_crash(finding, known, trial.shows)) is not None:
+    # A user's pass may set off the very failure of a bug of the SDK, which must not excuse it.
+    is_own = target.compiler.offer(case.settings) is not None
+    rivals = [other for other in known if (target.compiler.offer(other.case.settings) is not None) == is_own]
+    if (listed := _listed_error(finding, rivals, trial) or reworded_crash(finding, rivals, trial.shows)) is not None:
         listed = with_trigger(target, replace(listed, judgement=trial.failure), limit)
         return prove(target, replace(listed, origin=origin), timeout)
     if not is_timed and not _confirm(case, trial, history) and not _confirm_after_restart(case, trial):
@@ -87,7 +91,7 @@ def triage(
             max(limit / 5, min(limit, SHORTEST_HANG_LIMIT)),
             target.compiler.patience(case.program, case.settings) or inf,
         )
-    bugs = KnownBugs(known, trial)
+    bugs = KnownBugs(rivals, trial)
     reduced, component, minimal = _shrink(case, trial, seconds, bugs)
     trial.allow()
     if not is_timed and not trial.always_fresh and not trial.shows(reduced, fresh=True) and trial.attempts == 1:
@@ -100,6 +104,10 @@ def triage(
     if is_hang:
         component = target.compiler.hang_suspect(reduced.settings) or hanging_pass(reduced, trial) or component
         trial.failure = replace(trial.failure, message=hang(timeout, trial.failure.blocked).message)
+    if target.compiler.offer(reduced.settings) is not None:
+        component, cause = look_inside(reduced, component, trial, known)
+        if cause is not None and trial.accepts(*cause):
+            return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin, unlike=unlike)
     shape = bucket.shape_of(reduced, target.compiler, trial.failure.kind)
     identity = bucket.finding_id(finding.compiler, trial.failure, component, shape)
     finding = replace(finding, id=identity, judgement=trial.failure, component=component, shape=shape, case=reduced)

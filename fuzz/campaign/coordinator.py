@@ -36,10 +36,12 @@ from qfuzz.store.policy import Policy
 from qfuzz.store.requests import remember_baseline
 from qfuzz.store.tally import SAMPLED
 from qfuzz.targets.request import TargetRequest, requests_for
+from qfuzz.worker.conventions import Advise
 from qfuzz.worker.jobs import Describe, Description, Recheck, Trace
 from qfuzz.worker.messages import JobSettings
 
 SURVEY_SECONDS = 10.0  # of CPU, to learn which subjects run a diff's code
+ADVICE_SECONDS = 30.0  # at most; a compiler that passes its first dozen programs takes no more than those
 Descriptions = Mapping[TargetRequest, Description]
 
 
@@ -73,9 +75,7 @@ class Campaign:
         self._requests = requests_for(options.targets, options.passes, options.target_options)
         self._others, self._old = self.pair_builds(self._requests)
         self._shares = shares if generate else {}
-        # A user's own pass may set off the very error of a known upstream bug, which must not excuse it.
-        has_own_passes = any(request.own_passes for request in self._requests)
-        self._baseline_name = options.baseline or ("none" if has_own_passes else None)
+        self._baseline_name = options.baseline
         self._acceptance = Acceptance(
             choose_baseline(self._baseline_name), is_shipped=not self._baseline_name, is_comparison=bool(self._others)
         )
@@ -140,6 +140,7 @@ class Campaign:
         """Returns what was left undone, and the ids of the findings that are now fixed."""
         dispatcher, found = self._dispatcher, self._describe_targets()
         index.note_builds()
+        self._advise()
         dispatcher.pool.begin(list(dict.fromkeys([*self._requests, *self._others.values()])))
         schedule = Schedule(self._store, self.options, found, self._shares, dispatcher.tally, index, seeds)
         self.listener(Ready(tuple(schedule.versions.values())))
@@ -174,7 +175,8 @@ class Campaign:
         dispatcher, others = self._dispatcher, self._others
         found = dispatcher.ask_each(map(Describe, dict.fromkeys([*self._requests, *others.values()])))
         for request in () if NO_REFERENCE in self.options.references else self._requests:
-            if request not in others:
+            # The user's own faults would show on the shipped list's build too, and pass for old ones.
+            if request not in others and (self._baseline_name or not request.own_passes):
                 reference = default_reference(request, found[request], self._acceptance, dispatcher, self._notify)
                 if isinstance(reference, str):
                     self._remark(reference)
@@ -190,6 +192,15 @@ class Campaign:
         }
         facts.SUBJECTS.save(self._store, facts.SUBJECTS.load(self._store) | subjects)
         return {request: found[request] for request in self._requests}
+
+    def _advise(self) -> None:
+        """Says at once, and again in the summary, which contract would suit a user's own compiler."""
+        own = [request for request in self._requests if self._shares and request.is_users_code]
+        seconds = min(ADVICE_SECONDS, self._budget.left / 3 / max(1, len(own)))
+        for result in self._dispatcher.try_each(Advise(request, seconds) for request in own).values():
+            self._remark(*result.value or ())
+            for line in result.value or ():
+                self._notify(line)
 
     def _rechecks(self, schedule: Schedule) -> Iterator[Recheck]:
         index = schedule.index
@@ -231,4 +242,5 @@ class Campaign:
             yield from feed.gaps(tally, len(tested), self._policy)
         if NO_REFERENCE not in self.options.references:
             new = {request: one for request, one in found.items() if request not in self._old}
+            new = {request: one for request, one in new.items() if self._baseline_name or not request.own_passes}
             yield from taken_on_trust(new, loop.index, loop.groups_met)

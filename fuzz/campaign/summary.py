@@ -7,7 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from qfuzz.campaign.yields import Yield, yields_of
+from qfuzz.oracles.allowance import gates_run
 from qfuzz.oracles.reconsider import NOT_OFFERED_AGAIN
+from qfuzz.oracles.verdict import Kind
 from qfuzz.store import facts
 from qfuzz.store.database import Store
 from qfuzz.store.errors import InternalErrorRecord, load_errors
@@ -15,11 +17,9 @@ from qfuzz.store.facts import FeedStatus
 from qfuzz.store.policy import CLEAN, FAILED, INCONCLUSIVE, Policy
 from qfuzz.store.records import Record, load_records
 from qfuzz.store.tally import NO_TARGET, Tally
+from qfuzz.targets.own.promise import tolerance_for
 
-_OWN_PASS = (
-    "if your pass calls the SDK's passes, a finding may be a known bug of the SDK (crashes/known/README.md);"
-    " accept such ones with `qfuzz baseline`"
-)
+_APPROXIMATES = "if your code is meant to approximate, state that with --contract tolerance="
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,10 @@ class Summary:
             for reason in counts.refused
             if NOT_OFFERED_AGAIN in reason
         }
-        own = [_OWN_PASS] * any(record.request.own_passes for record in self.failing)
+        users = (one.finding for one in self.failing if one.request.is_users_code)
+        slight = (one for one in users if one.kind is Kind.PRECISION)
+        errors = [(one.judgement.distance or 0) / gates_run(one.case.program) for one in slight]
+        own = [f"{_APPROXIMATES}{tolerance_for(max(errors))}"] if any(errors) else []
         return [*self.remarks, *sorted(dropped), *own]
 
     @property

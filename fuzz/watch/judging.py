@@ -10,15 +10,15 @@ import traceback
 from dataclasses import dataclass, replace
 
 from qfuzz.api.symbolic_angles import formulas_of
+from qfuzz.crashes.triage.inside import program_in
 from qfuzz.oracles.claims import judge_meaning, outputs_in
 from qfuzz.oracles.conformance import judge_problems
 from qfuzz.oracles.equivalence import Output
 from qfuzz.oracles.limits import Undecided
 from qfuzz.oracles.symbols import is_smooth
 from qfuzz.oracles.verdict import PASSED, Judgement, Verdict
-from qfuzz.program import codec
 from qfuzz.program.features import Profile
-from qfuzz.program.form import Data, Program, Register
+from qfuzz.program.form import Data, Program
 from qfuzz.targets.client import TargetError
 from qfuzz.targets.compiler import HostInfo
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract, Keeps
@@ -86,7 +86,7 @@ class Judge:
             return Judged(judge_problems([call.problem]))
         if call.source is None or call.output is None:
             return Judged(PASSED)
-        sources = [_program(call, body) for body in call.source.bodies]
+        sources = [program_in(call.source, call.result_bits, index) for index in range(len(call.source.bodies))]
         contracts, excuses = zip(*(self._promise(call, one, sources[0]) for one in call.passes), strict=True)
         stated = parse_promise(f"phase {call.words}").contract
         contract = functools.reduce(operator.and_, [*contracts, stated, *dict.fromkeys(one for one, _ in inner)])
@@ -121,13 +121,6 @@ def _covers(promise: Promise, whole: Profile, program: Program) -> bool:
     has_lists = promise.gates or promise.features
     is_admitted = not has_lists or promise.narrow(whole, whole.gates, whole.features).admits(program)
     return is_admitted and program.num_qubits <= (promise.qubits or program.num_qubits)
-
-
-def _program(call: PassCall, body: list[object]) -> Program:
-    assert call.source is not None
-    program = Program.of(call.source.qubits, codec.decode_block(body), call.result_bits)
-    scratch = call.source.bits - call.result_bits  # variables are no part of the result
-    return replace(program, cregs=(*program.cregs, Register("scratch", scratch, kind="uint"))) if scratch else program
 
 
 def _compare(call: PassCall, sources: list[Program], contract: Contract) -> Judged:

@@ -50,6 +50,7 @@ class BQSKit(StepCompiler):
         Refusal("AttributeError", r"no attribute '_qasm_name'", _WRITERS),
         Refusal("ValueError", r"is not a standard OpenQASM 2\.0 identifier", _WRITERS),
         Refusal("RuntimeError", r"^ScanPartitioner cannot handle gates larger than"),
+        Refusal("ValueError", r"^Initial region is too large", ("ClusteringPartitioner",)),  # a gate exceeds a block
         Refusal("RuntimeError", r"^The trivial placement is not valid", ("TrivialPlacementPass",)),
     )
     size_measures = ("sum(op.num_qudits == 2 for op in compiled)", "compiled.depth")

@@ -15,6 +15,8 @@ from qfuzz.program.qasm.vocabulary import EXPORTED, GATE_NAMES, QELIB1, STDGATES
 from qfuzz.targets.client import TargetError
 from qfuzz.targets.command.line import CommandLine
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe, Refusal, Subject
+from qfuzz.targets.host.answers import Raised
+from qfuzz.targets.own.passes import line_mark
 from qfuzz.targets.own.promise import Promise, parse_promise, split_list
 from qfuzz.targets.settings import Settings, Step
 
@@ -31,6 +33,7 @@ _IN_VERSION_3 = (
 _FEATURES = {2: frozenset(map(Feature, _IN_VERSION_2.split())), 3: frozenset(map(Feature, _IN_VERSION_3.split()))}
 _INCLUDED = {2: QELIB1, 3: STDGATES}
 _GATES = frozenset(GATE_NAMES[name] for name in EXPORTED).intersection(GATES)
+_PLAIN_WORD = re.compile(r"(?<!\S)[A-Za-z]+(?!\S)")
 _RELOAD = (
     "compiled, initial, final_bits = load(compiled, len(qubits), len(bits))\n"
     "circuit, qubits, bits = load(circuit, len(qubits), len(bits))"
@@ -77,6 +80,14 @@ class Command(Compiler):
             raise Declined("a symbol's name is not one of OpenQASM's")
         lines = "".join(f"    {line!r}\n" for line in text.splitlines(keepends=True))
         return f"circuit = (\n{lines})\nqubits = range({program.num_qubits})\nbits = range({program.num_bits})\n"
+
+    def own_site(self, raised: Raised, settings: Settings) -> str:
+        """The place that its errors name; else the last phrase of their last line, as a symptom has only the first."""
+        if place := re.search(r" \(at (\S+)(.*)\) \(exit status \d+\)$", raised.message):
+            return f"{place[1]}#{line_mark(place[2])}" if place[2] else place[1]
+        parts = raised.message.partition(" (exit status")[0].split(": ")[1:]
+        phrases = [words for part in parts if len(words := _PLAIN_WORD.findall(part)) > 2]
+        return f"{self.title}#{line_mark(str(phrases[-1][:3]))}" if phrases else ""
 
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         return Settings((Step(subject),))

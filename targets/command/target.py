@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -13,6 +14,7 @@ from qfuzz.targets.command.compiler import Command, command_terms
 from qfuzz.targets.command.line import CommandLine
 from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe
 from qfuzz.targets.host.answers import Raised
+from qfuzz.targets.own.promise import Promise
 from qfuzz.targets.settings import Settings
 from qfuzz.targets.target import Target, TargetSpec
 
@@ -30,6 +32,18 @@ class CommandTarget(Target):
 
     def compose(self, info: HostInfo) -> Compiler:
         return Command(info, self._line, self._terms)
+
+    @property
+    def promises(self) -> dict[str, Promise]:
+        return {self.compiler.title: self._terms.promise}
+
+    def under(self, words: str) -> CommandTarget:
+        """The same command in the same host, held to other words."""
+        other = copy.copy(self)
+        other._terms = command_terms(Data(qasm=self._terms.version, contract=words))
+        other.compiler = other.compose(self.compiler.info)
+        other.render = other.compiler.render
+        return other
 
     @property
     def version(self) -> str:

@@ -14,6 +14,7 @@ class Form:
     layout: str = ""
     problems: str = ""
     traced: str = ""
+    dropped: str = ""  # follows `layout` where the contract lets qubits be dropped, if the SDK goes by their order
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import linecache
 import random
+import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
@@ -11,6 +13,8 @@ from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Program
 from qfuzz.program.gates import GATES
 from qfuzz.targets.compiler import Declined, Recipe, Refusal, Subject
+from qfuzz.targets.contract import Keeps
+from qfuzz.targets.host.answers import Raised
 from qfuzz.targets.own.forms import OwnPasses
 from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.own.promise import parse_promise
@@ -19,6 +23,10 @@ from qfuzz.targets.settings import Settings, Step
 # What a pass must take. Gates on four qubits are left out, as an SDK's synthesis may borrow idle qubits for them.
 DEFAULT_GATES = frozenset(name for name, spec in GATES.items() if 1 <= spec.num_qubits <= 3)
 DEFAULT_FEATURES = (Feature.BARRIER, Feature.MEASURE, Feature.MID_MEASURE, Feature.RESET)
+
+
+def line_mark(text: str) -> str:
+    return f"{zlib.crc32(text.encode(errors='replace')):08x}"[:6]
 
 
 class OwnPass:
@@ -32,6 +40,7 @@ class OwnPass:
         self.offer = Offer(covered, forms.borrows)
         self.refusals = tuple(Refusal(error.rpartition(".")[2], "", (name,)) for error in self.promise.refuses)
         self._form = forms.classes.get(found["form"], forms.function)
+        self._files: Mapping[str, str] = found["files"]
         self._object = "under_test()" if found["made"] else "under_test"
         module, _, attribute = name.partition(":")
         self._imports = (
@@ -54,13 +63,23 @@ class OwnPass:
         if len(settings.steps) > 1:
             raise Declined("a user's pass runs alone")
         self.promise.require(self.profile, program)
-        form = self._form
-        return Recipe(self._source(form.source), self.promise.contract, form.layout, form.problems)
+        form, contract = self._form, self.promise.contract
+        may_drop = form.dropped and (self.promise.drops_idle or contract.keeps is not Keeps.STATE)
+        layout = f"{form.layout}\n{form.dropped}" if may_drop else form.layout
+        return Recipe(self._source(form.source), contract, layout, form.problems)
 
     def traced(self, program: Program, settings: Settings) -> Recipe | None:
         if not self._form.traced:
             return None
         return replace(self.recipe(program, settings), source=self._source(self._form.traced))
+
+    def site(self, raised: Raised) -> str:
+        """The innermost line of the user's. It goes by its text, so that an edit elsewhere keeps the finding's id."""
+        for module, function, number in reversed(raised.frames):
+            if module in self._files:
+                lines = [line.strip() for line in linecache.getlines(self._files[module])[:number]] or [""]
+                return f"{module}.{function}#{line_mark(f'{lines[-1]} {lines.count(lines[-1])}')}"
+        return self.name
 
     def _source(self, template: str) -> str:
         return self._imports + template.format(self._object)

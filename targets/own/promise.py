@@ -24,6 +24,7 @@ _MEANINGS: dict[str, dict[str, Any]] = {
     "distribution": {"keeps": Keeps.DISTRIBUTION},
     "any-output": {"keeps": Keeps.NOTHING},
 }
+_DROPS_IDLE = "drops-idle"
 _LISTS = ("gates", "features", "refuses")
 _KEYS = (*_LISTS, "qubits", "tolerance")
 _ALWAYS = frozenset({Feature.WIDE_GATES, Feature.IDLE_QUBITS})  # unless they are taken away by name
@@ -57,6 +58,17 @@ class Promise:
     features: tuple[str, ...] = ()
     refuses: tuple[str, ...] = ()
     qubits: int | None = None
+    drops_idle: bool = False
+
+    @property
+    def words(self) -> str:
+        """As `parse_promise` reads them."""
+        terms, default = vars(self.contract).items(), vars(UP_TO_PHASE).items()
+        words = [word for word, meaning in _MEANINGS.items() if meaning.items() <= terms - default]
+        values: dict[str, object] = {key: ",".join(getattr(self, key)) for key in _LISTS}
+        values |= {"qubits": self.qubits, "tolerance": self.contract.tolerance}
+        stated = (f"{key}={value}" for key, value in values.items() if value)
+        return " ".join([*words, *[_DROPS_IDLE] * self.drops_idle, *stated])
 
     def narrow(self, whole: Profile, gates: Iterable[str], features: Iterable[str]) -> Profile:
         """The part of the profile that the lists choose, given these defaults."""
@@ -139,16 +151,18 @@ def parse_promise(text: str) -> Promise:
     """Words such as `phase gates=h,cx refuses=ValueError`. Of two that disagree, the later wins."""
     meaning: dict[str, Any] = {}
     lists: dict[str, list[str]] = {}
-    limit, key = None, ""
+    limit, key, drops_idle = None, "", False
     for word in split_list(re.sub(r"\s*=\s*", "=", text)):
         name, equals, value = word.partition("=")
         if word in _MEANINGS:
             meaning.update(_MEANINGS[word])
             key = ""
+        elif word == _DROPS_IDLE:
+            key, drops_idle = "", True
         elif key and not equals:
             lists[key].append(word)
         elif not equals or name not in _KEYS:
-            raise unknown("contract word", name, [*_MEANINGS, *(f"{known}=" for known in _KEYS)])
+            raise unknown("contract word", name, [*_MEANINGS, _DROPS_IDLE, *(f"{known}=" for known in _KEYS)])
         elif not value:
             raise TargetError(f"the contract word {word} needs a value")
         elif name in _LISTS:
@@ -160,7 +174,12 @@ def parse_promise(text: str) -> Promise:
         else:
             key, meaning["tolerance"] = "", _tolerance(value)
     gates, features, refuses = (tuple(lists.get(name, ())) for name in _LISTS)
-    return Promise(Contract(**meaning), gates, features, refuses, limit)
+    return Promise(Contract(**meaning), gates, features, refuses, limit, drops_idle)
+
+
+def tolerance_for(error: float) -> float:
+    """A power of ten to state for code that was seen to err by this much for each gate."""
+    return 10.0 ** math.ceil(math.log10(2 * min(error, 1)))
 
 
 def _tolerance(text: str) -> float:

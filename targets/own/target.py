@@ -2,23 +2,24 @@
 
 from __future__ import annotations
 
+import copy
 import hashlib
 import json
 import subprocess
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from qfuzz.program.form import Program
 from qfuzz.targets.client import NEVER, START_SECONDS, TargetError, host_environment
-from qfuzz.targets.compiler import Compiler, Declined, HostInfo, Recipe
+from qfuzz.targets.compiler import Compiler, HostInfo
 from qfuzz.targets.extras import Extended
-from qfuzz.targets.host.answers import Evaluated
+from qfuzz.targets.host.answers import Evaluated, Raised
 from qfuzz.targets.own.forms import OwnPasses
 from qfuzz.targets.own.hosted import survey
 from qfuzz.targets.own.offer import Offer
 from qfuzz.targets.own.passes import OwnPass
+from qfuzz.targets.own.promise import Promise, parse_promise
 from qfuzz.targets.registry import compiler_class, compiler_classes
 from qfuzz.targets.settings import Settings
 from qfuzz.targets.target import Target, TargetSpec, cause_of
@@ -88,6 +89,17 @@ class OwnPassTarget(Target):
         passes = [OwnPass(name, found, self._words, profile, forms) for name, found in self._surveyed.items()]
         return _WithOwnPasses(self.kind(info), passes, forms)
 
+    @property
+    def promises(self) -> dict[str, Promise]:
+        return {name: parse_promise(f"{found['contract']} {self._words}") for name, found in self._surveyed.items()}
+
+    def under(self, words: str) -> OwnPassTarget:
+        """The same passes in the same host, held to other words."""
+        other = copy.copy(self)
+        other._words = words
+        other.compiler = other.compose(self.compiler.info)
+        return other
+
     @cached_property
     def _surveyed(self) -> Mapping[str, Any]:
         """It runs the user's code, so a child of the host does it. One that is lost in a call is for the campaign."""
@@ -105,12 +117,14 @@ class OwnPassTarget(Target):
 
 
 class _WithOwnPasses(Extended):
+    """The SDK's own steps are no subjects here. They stay, for the failures that turn out to be the SDK's."""
+
     def __init__(self, sdk: Compiler, passes: Sequence[OwnPass], forms: OwnPasses) -> None:
         super().__init__(sdk)
         self.subjects.clear()
         for own in passes:
             self.join(own)
-        self._offers = {own.name: own.offer for own in passes}
+        self._passes = {own.name: own for own in passes}
         self.deliberate = ("NotImplementedError", *forms.refusing)  # the SDK's other errors mean that it was misused
         self.profile = replace(
             sdk.profile,
@@ -118,13 +132,14 @@ class _WithOwnPasses(Extended):
             features=frozenset().union(*(own.profile.features for own in passes)),
         )
 
-    def recipe(self, program: Program, settings: Settings) -> Recipe:
-        if any(step.name not in self.subjects for step in settings.steps):
-            raise Declined("this target has only the user's passes")
-        return super().recipe(program, settings)
+    def _own(self, settings: Settings) -> OwnPass | None:
+        return next((self._passes[step.name] for step in settings.steps if step.name in self._passes), None)
 
     def offer(self, settings: Settings) -> Offer | None:
-        return next((self._offers[step.name] for step in settings.steps if step.name in self._offers), None)
+        return own.offer if (own := self._own(settings)) else None
 
-    def isolate(self, name: str, program: Program, settings: Settings) -> Iterator[Settings]:
-        return iter(())  # an inner pass keeps the arguments that the user gave it
+    def own_site(self, raised: Raised, settings: Settings) -> str:
+        return own.site(raised) if (own := self._own(settings)) else ""
+
+    def deliberate_in(self, settings: Settings) -> tuple[str, ...]:
+        return self.deliberate if self._own(settings) else self.base.deliberate

@@ -110,8 +110,15 @@ def run_command(words: Sequence[str], text: str, landmarks: Sequence[str]) -> st
         for cause in map(os.strerror, MACHINE_ERRORS):
             if cause.lower() in said.lower():
                 raise MachineFailed(f"the command says: {cause}")
-        raise CommandFailed(f"{last_words or 'no message'} (exit status {status})")
+        raise CommandFailed(f"{last_words or 'no message'}{place_in(said)} (exit status {status})")
     return compiled
+
+
+def place_in(errors: str) -> str:
+    """Where a Python traceback ends, or a Rust panic began."""
+    frames = re.findall(r'File "(?:.*/)?(\S+)", line \d+, in (\S+)\n {4}(.*)', errors)
+    places = [f"{file}:{function} {line[:100]}" for file, function, line in frames[-1:]]
+    return "".join(f" (at {place})" for place in places or re.findall(r"panicked at (\S+:\d+):\d+", errors)[:1])
 
 
 def run_in(scratch: str, words: Sequence[str], text: str, folder: str) -> tuple[int | None, str, str]:

@@ -39,7 +39,7 @@ class Unusable(Exception):
 def survey(
     rows: Sequence[Any], folder: str, names: Sequence[str], target: str = "", calls: bool = True
 ) -> dict[str, dict[str, Any]]:
-    """For each name, an `error`, or its `target`, `form`, `contract`, `digest` and whether a call has it `made`.
+    """For each name, an `error`, or its `target`, `form`, `contract`, `files`, `digest` and whether it is `made`.
 
     Without `calls`, a function whose SDK is plain is not tried on a circuit.
     """
@@ -72,8 +72,9 @@ def _describe(sdks: Sequence[Sdk], name: str, folder: str, target: str, calls: b
     contract = getattr(named, ATTRIBUTE, None) or getattr(value, ATTRIBUTE, "")
     if not isinstance(contract, str):
         raise Unusable(f"{name}.{ATTRIBUTE} must be a string, such as 'phase features=+symbols'")
-    digest = _digest(name, folder, ["qfuzz", *(sdk.package for sdk in sdks)])
-    return {"target": sdk.target, "form": form, "made": made, "contract": contract, "digest": digest}
+    files = own_files(name, folder, [sdk.package for sdk in sdks])
+    digest = hashlib.sha256(b"".join(Path(file).read_bytes() for file in files.values())).hexdigest()
+    return {"target": sdk.target, "form": form, "made": made, "contract": contract, "digest": digest, "files": files}
 
 
 def _load(name: str, folder: str) -> Any:
@@ -152,17 +153,17 @@ def _sdk_of_function(sdks: Sequence[Sdk], name: str, function: Any, target: str,
     return candidates[0]
 
 
-def _digest(name: str, folder: str, others: Sequence[str]) -> str:
-    """Of the loaded source that is the user's: the module's package, and whatever else came from the folder."""
-    digest, package = hashlib.sha256(), name.partition(":")[0].partition(".")[0]
+def own_files(name: str, folder: str, others: Sequence[str]) -> dict[str, str]:
+    """Of the loaded modules that are the user's: the named one's package, and whatever else came from the folder."""
+    files, package = {}, name.partition(":")[0].partition(".")[0]
     for module_name, module in sorted(sys.modules.items()):
         file = getattr(module, "__dict__", {}).get("__file__")
         top = module_name.partition(".")[0]
-        if not isinstance(file, str) or top in others or not os.path.isfile(file):
+        if not isinstance(file, str) or top in ("qfuzz", *others) or not os.path.isfile(file):
             continue
         if top == package or file.startswith(os.path.join(folder, top)):
-            digest.update(Path(file).read_bytes())
-    return digest.hexdigest()
+            files[module_name] = file
+    return files
 
 
 if __name__ == "__main__":
