@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from qfuzz.program.features import Feature
 from qfuzz.program.form import Data
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.bqskit.allowances import APPROXIMATE, INSTANTIATION
@@ -46,7 +47,7 @@ def _model(use: Use) -> str:
 
 
 def _mapping(name: str, within: str = "{}", options: Mapping[str, Any] | None = None, **fields: Any) -> Entry:
-    """`within` has `{}` for the pass. BQSKit's own workflows take the measurements out first, and so does this."""
+    """`within` has `{}` for the pass. As in BQSKit's own workflows, the final measurements are taken out first."""
     on_runtime, leading = fields.pop("on_runtime", False), fields.pop("leading", "")
 
     def source(use: Use) -> str:
@@ -64,9 +65,8 @@ def _mapping(name: str, within: str = "{}", options: Mapping[str, Any] | None = 
         device=_device,
         layout=MAPPINGS,
         last=True,
-        max_width=12,
-        members=lambda step: [Step("ExtractMeasurements")],
-        **fields,
+        conditions=[lambda use: not use.has(Feature.MID_MEASURE)],
+        **{"max_width": 12} | fields,
     )
 
 
@@ -128,7 +128,7 @@ MAPPING = (
     COMPILE,
     _mapping("TrivialPlacementPass", share=0.2),
     _mapping("GreedyPlacementPass", share=0.4),
-    _mapping("StaticPlacementPass", share=0.4, conditions=[lambda use: use.state.width <= 6]),
+    _mapping("StaticPlacementPass", share=0.4, max_width=6),
     _mapping("GeneralizedSabreLayoutPass", _PLACED, {"total_passes": Option((2,)), **_SABRE}),
     _mapping(
         _ROUTER,
