@@ -19,12 +19,14 @@ from qfuzz.oracles.allowance import gates_run
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.features import Feature, features_of, gate_names
-from qfuzz.program.form import Gate, Measure, Program, Register
+from qfuzz.program.form import Barrier, Gate, Measure, Op, Program, Register, Reset
 from qfuzz.program.gates import GATES
 from qfuzz.program.walk import count_ops
+from qfuzz.targets.client import TargetError
 from qfuzz.targets.command.target import CommandTarget
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import Keeps
+from qfuzz.targets.own.passes import MOST_RELABELLED, is_plainly_unitary
 from qfuzz.targets.own.promise import Promise, tolerance_for
 from qfuzz.targets.own.target import OwnPassTarget
 from qfuzz.targets.settings import Case, Settings, Step
@@ -34,15 +36,23 @@ from qfuzz.worker.session import WorkerSession
 SAMPLE, GLANCE = 48, 16  # programs; a sample ends after a glance if nothing has failed
 MOST_OPS, WIDE = 20, 16
 LIMIT = 3.0  # CPU seconds of one case
-ROUNDS = 8
+ROUNDS = 10
 CHANCE = 0.02  # that a feature's programs all fail by coincidence
 LOOSEST_TOLERANCE = 1e-2
 _ERRORS = (Kind.CRASH, Kind.UNEXPECTED_REFUSAL)
+_REFUSES = "refuse some features"
+_RELABELS = "move qubits without saying where"
 # Nobody turns an input down with one of these.
 _ACCIDENTS = (
     *("AssertionError", "AttributeError", "IndexError", "NameError", "UnboundLocalError", "TypeError"),
     *("ZeroDivisionError", "RecursionError", "SystemExit", "PanicException", "CommandKilled", "CommandFlooded"),
 )
+_STATEMENTS: dict[Feature, Op] = {
+    Feature.BARRIER: Barrier((0,)),
+    Feature.RESET: Reset((0,)),
+    Feature.MEASURE: Measure((0,), (0,)),
+    Feature.MID_MEASURE: Measure((0,), (0,)),
+}
 Sample: TypeAlias = Mapping[Program, Judgement]
 Remedy: TypeAlias = tuple[Promise, str]  # with the convention that it states
 
@@ -76,7 +86,7 @@ def advice(target: OwnPassTarget | CommandTarget, subject: str, seconds: float) 
             promise, after = remedy[0], sample
             reasons.append(remedy[1])
     old, new = len(_failing(before)), len(_failing(after))
-    if not reasons or new / len(after) > old / len(before) / 2:
+    if not reasons or new / len(after) > old / len(before) * 2 / 3:
         return ""
     words = promise.words + " up-to-phase" * (stated.contract.phase and not promise.contract.phase)
     habits = " and to ".join(dict.fromkeys(reasons))
@@ -130,7 +140,7 @@ class _Search:
             raise _OutOfTime
         try:
             return self._examiner(promise).judge(Case(program, self._settings))
-        except Declined:
+        except (Declined, TargetError):  # some words are not for commands
             return None
 
     def sample(self, promise: Promise, may_glance: bool = False) -> Sample:
@@ -162,7 +172,8 @@ class _Search:
             yield from self._fewer_qubits(promise)
         if refused:
             yield from self._fewer_gates(promise, sample, refused)
-            yield from _fewer_features(promise, sample, refused, set(Feature))
+            yield from self._fewer_statements(promise)
+            yield from _fewer_features(promise, sample, refused, set(Feature) - _STATEMENTS.keys(), _REFUSES)
             yield from self._nothing_further(promise, refused)
         wrong = [program for program in _failing(sample) if program not in refused]
         if len(wrong) >= 3:
@@ -179,7 +190,8 @@ class _Search:
 
     def _fewer_gates(self, promise: Promise, sample: Sample, refused: Sequence[Program]) -> Iterator[Remedy]:
         """A gate is unsupported if it is turned down by itself. Once one is, all are tried."""
-        taken = {name for program in sample if program not in refused for name in gate_names(program)}
+        compiled = (one for one in sample if sample[one].verdict is Verdict.PASS or sample[one].distance)
+        taken = {name for program in compiled for name in gate_names(program)}
         untried = (self._examiner(promise).target.compiler.profile.gates & GATES.keys()) - taken - {"gphase"}
 
         def is_unsupported(name: str) -> bool:
@@ -193,6 +205,14 @@ class _Search:
             elif rest:
                 yield replace(promise, gates=tuple(rest)), "take only some gates"
 
+    def _fewer_statements(self, promise: Promise) -> Iterator[Remedy]:
+        gate = self._row(promise, 1).body[0]
+        bodies = {name: [gate, op] if name is Feature.MEASURE else [op, gate] for name, op in _STATEMENTS.items()}
+        if lacking := [
+            name for name, body in bodies.items() if _turns_down(self._judge(promise, Program.of(1, body, 1)))
+        ]:
+            yield _without(promise, lacking), _REFUSES
+
     def _nothing_further(self, promise: Promise, refused: Sequence[Program]) -> Iterator[Remedy]:
         """A pass is tried with more than its contract covers, until a list of features replaces the default."""
         offer = self._examiner(promise).target.compiler.offer(self._settings)
@@ -201,17 +221,16 @@ class _Search:
             always = (Feature.WIDE_GATES, Feature.IDLE_QUBITS)
             listed = sorted(offer.covered.features.difference(always)) or ["none"]
             taken_away = [f"-{name}" for name in always if name not in offer.covered.features]
-            yield replace(promise, features=(*listed, *taken_away)), "refuse some features"
+            yield replace(promise, features=(*listed, *taken_away)), _REFUSES
 
     def _weaker_meaning(self, promise: Promise, sample: Sample, wrong: Sequence[Program]) -> Iterator[Remedy]:
         def promising(**terms: object) -> Promise:
             return replace(promise, contract=replace(promise.contract, **terms))  # type: ignore[arg-type]
 
-        def suits(other: Promise, most_misses: int = len(wrong) // 6) -> bool:
-            programs = map(_measured, wrong) if other.contract.keeps is Keeps.DISTRIBUTION else wrong
+        def suits(other: Promise, programs: Sequence[Program] = wrong, share: float = 5 / 6) -> bool:
             verdicts = (getattr(self._judge(other, program), "verdict", Verdict.FAIL) for program in programs)
             misses = (verdict for verdict in verdicts if verdict is Verdict.FAIL)
-            return other != promise and not any(itertools.islice(misses, most_misses, None))
+            return other != promise and not any(itertools.islice(misses, int(len(programs) * (1 - share)), None))
 
         tolerance = max(tolerance_for((sample[one].distance or math.inf) / gates_run(one)) for one in wrong)
         plain = [
@@ -220,29 +239,39 @@ class _Search:
             (replace(promise, drops_idle=True), "drop idle qubits"),
         ]
         yield from (remedy for remedy in plain if suits(remedy[0]))
-        yield from _fewer_features(promise, sample, wrong, {Feature.IDLE_QUBITS}, "drop")
+        unitary = [one for one in wrong if is_plainly_unitary(one) and one.num_qubits <= MOST_RELABELLED]
+        # A wrong output is not right under some permutation by chance, so the others may well be real faults.
+        if len(unitary) >= 3 and suits(relabelling := replace(promise, relabels=True), unitary, 1 / 3):
+            yield relabelling, _RELABELS
+        yield from _fewer_features(promise, sample, wrong, {Feature.IDLE_QUBITS}, "drop idle qubits")
         # Many faults do not show under these two, so they are offered only for a failure that is everywhere.
         drastic = [
             (promising(zero_inputs=True), "count on qubits that start in |0>"),
-            (promising(zero_inputs=True, keeps=Keeps.DISTRIBUTION), "move or relabel qubits without saying how"),
+            (promising(zero_inputs=True, keeps=Keeps.DISTRIBUTION), _RELABELS),
         ]
+        measured = list(map(_measured, wrong))
         share = len(wrong) / (len(wrong) + sum(one.verdict is Verdict.PASS for one in sample.values()))
         if share >= 1 / 4:
-            yield from (remedy for remedy in drastic if suits(remedy[0], len(wrong) // (3 if share > 1 / 2 else 6)))
+            yield from (
+                remedy
+                for remedy, programs in zip(drastic, (wrong, measured), strict=True)
+                if suits(remedy[0], programs)
+            )
+        yield from _fewer_features(promise, sample, wrong, {Feature.MEASURE}, "drop measurements")
 
 
 def _fewer_features(
-    promise: Promise, sample: Sample, failing: Sequence[Program], features: set[Feature], verb: str = "refuse"
+    promise: Promise, sample: Sample, failing: Sequence[Program], features: set[Feature], habit: str
 ) -> Iterator[Remedy]:
     """Takes away those features whose programs all fail, more often than the other programs would by chance."""
     left, lacking = {one for one in sample if sample[one].verdict is not Verdict.REFUSED}, list[str]()
-    failed = set(_failing(sample))
+    failed = set(failing)
     while True:
         holders = {name: {one for one in left if name in features_of(one)} for name in sorted(features)}
         likely = [
             name
             for name, programs in holders.items()
-            if len(programs) > 1 and programs <= failed and not programs.isdisjoint(failing) and left - programs
+            if len(programs) > 1 and programs <= failed and left - programs
             if (len(left - programs & failed) / len(left - programs)) ** len(programs) < CHANCE
         ]
         if not likely:
@@ -250,5 +279,13 @@ def _fewer_features(
         lacking.append(name := max(likely, key=lambda name: len(holders[name])))
         left -= holders[name]
     if lacking:
-        fewer = replace(promise, features=(*promise.features, *(f"-{name}" for name in lacking)))
-        yield fewer, f"{verb} {'idle qubits' if verb == 'drop' else 'some features'}"
+        yield _without(promise, lacking), habit
+
+
+def _without(promise: Promise, features: Sequence[str]) -> Promise:
+    gone = {*features, *[Feature.MID_MEASURE] * (Feature.MEASURE in features)}
+    listed = [word for word in promise.features if word.lstrip("+") not in gone]
+    is_whole = any(word[0] not in "+-" for word in promise.features) and "all" not in listed
+    listed += ["none"] * (is_whole and all(word[0] in "+-" for word in listed))
+    taken_away = (f"-{name}" for name in features if not is_whole or name not in promise.features)
+    return replace(promise, features=(*listed, *taken_away))

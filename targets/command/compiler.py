@@ -108,6 +108,10 @@ def command_terms(options: Data) -> Terms:
     if version not in _FEATURES:
         raise TargetError(f"there is no OpenQASM {version}; use 2 or 3")
     promise = parse_promise(options.get("contract", ""))
+    if promise.relabels or promise.drops_idle:
+        raise TargetError(
+            "for a command, state relabels as `from-zero distribution`, and drops-idle as `features=-idle-qubits`"
+        )
     lists = {key: split_list(options[key]) for key in ("gates", "features") if key in options}
     promise = replace(
         promise, gates=lists.get("gates", promise.gates), features=lists.get("features", promise.features)

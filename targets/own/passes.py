@@ -9,11 +9,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
-from qfuzz.program.features import Feature, Profile
-from qfuzz.program.form import Program
+from qfuzz.program.features import CONTROL_FLOW, Feature, Profile, features_of
+from qfuzz.program.form import Barrier, Program
 from qfuzz.program.gates import GATES
+from qfuzz.program.walk import is_unitary
 from qfuzz.targets.compiler import Declined, Recipe, Refusal, Subject
-from qfuzz.targets.contract import Keeps
+from qfuzz.targets.contract import Contract, Keeps
 from qfuzz.targets.host.answers import Raised
 from qfuzz.targets.own.forms import OwnPasses
 from qfuzz.targets.own.offer import Offer
@@ -23,6 +24,13 @@ from qfuzz.targets.settings import Settings, Step
 # What a pass must take. Gates on four qubits are left out, as an SDK's synthesis may borrow idle qubits for them.
 DEFAULT_GATES = frozenset(name for name, spec in GATES.items() if 1 <= spec.num_qubits <= 3)
 DEFAULT_FEATURES = (Feature.BARRIER, Feature.MEASURE, Feature.MID_MEASURE, Feature.RESET)
+MOST_RELABELLED = 5
+_RELABELLED = "initial, final = likeliest_placement(unitary, circuit, qubits, compiled, wires_of(compiled))"
+
+
+def is_plainly_unitary(program: Program) -> bool:
+    is_flat = features_of(program).isdisjoint({*CONTROL_FLOW, Feature.BOX, Feature.VARIABLES})
+    return is_flat and not program.bindings and is_unitary(op for op in program.body if not isinstance(op, Barrier))
 
 
 def line_mark(text: str) -> str:
@@ -64,6 +72,14 @@ class OwnPass:
             raise Declined("a user's pass runs alone")
         self.promise.require(self.profile, program)
         form, contract = self._form, self.promise.contract
+        if self.promise.relabels and is_plainly_unitary(program):
+            if program.num_qubits > MOST_RELABELLED:
+                raise Declined("the program is too wide to look for its qubits in the output")
+            return Recipe(self._source(form.source), contract, _RELABELLED, form.problems)
+        if self.promise.relabels:
+            if Feature.MEASURE not in features_of(program):
+                raise Declined("only measurements can show where the qubits of this program went")
+            contract = contract & Contract(zero_inputs=True, keeps=Keeps.DISTRIBUTION)
         may_drop = form.dropped and (self.promise.drops_idle or contract.keeps is not Keeps.STATE)
         layout = f"{form.layout}\n{form.dropped}" if may_drop else form.layout
         return Recipe(self._source(form.source), contract, layout, form.problems)

@@ -24,7 +24,7 @@ _MEANINGS: dict[str, dict[str, Any]] = {
     "distribution": {"keeps": Keeps.DISTRIBUTION},
     "any-output": {"keeps": Keeps.NOTHING},
 }
-_DROPS_IDLE = "drops-idle"
+_FLAGS = {"drops-idle": "drops_idle", "relabels": "relabels"}  # with their fields of a promise
 _LISTS = ("gates", "features", "refuses")
 _KEYS = (*_LISTS, "qubits", "tolerance")
 _ALWAYS = frozenset({Feature.WIDE_GATES, Feature.IDLE_QUBITS})  # unless they are taken away by name
@@ -59,6 +59,7 @@ class Promise:
     refuses: tuple[str, ...] = ()
     qubits: int | None = None
     drops_idle: bool = False
+    relabels: bool = False
 
     @property
     def words(self) -> str:
@@ -68,7 +69,7 @@ class Promise:
         values: dict[str, object] = {key: ",".join(getattr(self, key)) for key in _LISTS}
         values |= {"qubits": self.qubits, "tolerance": self.contract.tolerance}
         stated = (f"{key}={value}" for key, value in values.items() if value)
-        return " ".join([*words, *[_DROPS_IDLE] * self.drops_idle, *stated])
+        return " ".join([*words, *(word for word, name in _FLAGS.items() if getattr(self, name)), *stated])
 
     def narrow(self, whole: Profile, gates: Iterable[str], features: Iterable[str]) -> Profile:
         """The part of the profile that the lists choose, given these defaults."""
@@ -151,18 +152,19 @@ def parse_promise(text: str) -> Promise:
     """Words such as `phase gates=h,cx refuses=ValueError`. Of two that disagree, the later wins."""
     meaning: dict[str, Any] = {}
     lists: dict[str, list[str]] = {}
-    limit, key, drops_idle = None, "", False
+    flags: dict[str, bool] = {}
+    limit, key = None, ""
     for word in split_list(re.sub(r"\s*=\s*", "=", text)):
         name, equals, value = word.partition("=")
         if word in _MEANINGS:
             meaning.update(_MEANINGS[word])
             key = ""
-        elif word == _DROPS_IDLE:
-            key, drops_idle = "", True
+        elif word in _FLAGS:
+            key, flags[_FLAGS[word]] = "", True
         elif key and not equals:
             lists[key].append(word)
         elif not equals or name not in _KEYS:
-            raise unknown("contract word", name, [*_MEANINGS, _DROPS_IDLE, *(f"{known}=" for known in _KEYS)])
+            raise unknown("contract word", name, [*_MEANINGS, *_FLAGS, *(f"{known}=" for known in _KEYS)])
         elif not value:
             raise TargetError(f"the contract word {word} needs a value")
         elif name in _LISTS:
@@ -174,7 +176,7 @@ def parse_promise(text: str) -> Promise:
         else:
             key, meaning["tolerance"] = "", _tolerance(value)
     gates, features, refuses = (tuple(lists.get(name, ())) for name in _LISTS)
-    return Promise(Contract(**meaning), gates, features, refuses, limit, drops_idle)
+    return Promise(Contract(**meaning), gates, features, refuses, limit, **flags)
 
 
 def tolerance_for(error: float) -> float:

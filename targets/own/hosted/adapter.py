@@ -21,7 +21,7 @@ from qfuzz.targets.own.hosted import survey
 sys.path.remove(sys.argv[-1])  # the host takes its further arguments for folders
 _adapter, _folder, _names = json.loads(sys.argv[-1])
 _sdk = importlib.import_module(_adapter)
-MODULES = (*_sdk.MODULES, "sys", "os", "pathlib")
+MODULES = (*_sdk.MODULES, "sys", "os", "pathlib", "qfuzz.targets.own.hosted.placement")
 
 
 def _load() -> None:
