@@ -84,7 +84,7 @@ class Display:
                 if event.fails_job:
                     self._say(f"      {title_of(event.record.finding)}")
             case Notice():
-                self._say(one_line(event.text, 400))
+                self._say(one_line(event.text, 1000))
             case Progress():
                 self._progress(event)
 

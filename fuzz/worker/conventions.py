@@ -89,7 +89,7 @@ def advice(target: OwnPassTarget | CommandTarget, subject: str, seconds: float) 
     if not reasons or new / len(after) > old / len(before) * 2 / 3:
         return ""
     words = promise.words + " up-to-phase" * (stated.contract.phase and not promise.contract.phase)
-    habits = " and to ".join(dict.fromkeys(reasons))
+    habits = ", ".join(dict.fromkeys(reasons))
     return (
         f"{subject} fails {old} of {len(before)} trial programs, and seems to {habits}. If that is meant, use this"
         f" contract, under which it fails {new} of {len(after)}: --contract '{words.strip()}'"

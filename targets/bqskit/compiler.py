@@ -40,6 +40,8 @@ class BQSKit(StepCompiler):
     category_shares = _CATEGORY_SHARES
     providers = _PROVIDERS
     sequences = Sequences(longest=3)
+    hashes_addresses = True  # its partitioners keep sets of bins
+    areas = ("bqskit.compiler", "bqskit.passes", "bqskit.ir")
     seconds_per_program = 0.1
     importers = ("OPENQASM2Language.decode",)
     exporters = ("Circuit.to",)
