@@ -89,7 +89,7 @@ OPERATIONS = (
         "batch_unfold",
         "ops = compiled.operations_with_cycles()\n"
         "compiled.batch_unfold([(cycle, op.location[0]) for cycle, op in ops if isinstance(op.gate, CircuitGate)])",
-        before=[[], ["QuickPartitioner"], ["GroupSingleQuditGatePass"]],
+        before=[[], ["ScanPartitioner"], ["GroupSingleQuditGatePass"]],
     ),
     _method(
         "freeze_param",
