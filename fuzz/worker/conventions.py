@@ -200,7 +200,7 @@ class _Search:
         if any(map(is_unsupported, sorted(untried & {name for one in refused for name in gate_names(one)}))):
             lacking = sorted(filter(is_unsupported, untried))
             rest = sorted((untried | taken & GATES.keys()) - {*lacking, "gphase"})
-            if len(lacking) <= len(rest):
+            if len(lacking) <= len(rest) and all(word[0] in "+-" or word == "all" for word in promise.gates):
                 yield replace(promise, gates=(*promise.gates, *(f"-{name}" for name in lacking))), "lack some gates"
             elif rest:
                 yield replace(promise, gates=tuple(rest)), "take only some gates"

@@ -8,12 +8,14 @@ import time
 
 import pytest
 
+from qfuzz.crashes.bucket import finding_id
 from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.program.form import Data
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.client import TargetError
 from qfuzz.targets.request import requests_for
 from qfuzz.targets.settings import Settings
+from qfuzz.worker.conventions import advice
 from support.own_targets import FOLDER, confirmed, gates, judge, judge_generated, open_own
 
 PYTHON = shlex.quote(sys.executable)
@@ -191,3 +193,27 @@ def test_a_command_that_is_gone_during_a_rebuild_is_no_finding(tmp_path):
     with open_own("cmd:./cat {in}", folder=tmp_path) as target:
         os.remove(tmp_path / "cat")
         assert judge(target, "cat", BUSY).verdict is Verdict.ERROR
+
+
+@pytest.mark.parametrize(
+    "failing",
+    [
+        "assert 't q' not in text\nassert 's q' not in text",
+        "sys.exit('mycc has failed: ' + ('lost track of a wire' if 't q' in text else 'the table is full'))",
+    ],
+)
+def test_two_errors_that_end_alike_have_two_ids(tmp_path, failing):
+    (tmp_path / "cc.py").write_text(f"import sys\ntext = open(sys.argv[1]).read()\n{failing}\n")
+    with open_own(f"cmd:{PYTHON} -S cc.py {{in}}", folder=tmp_path) as target:
+        failures = [judge(target, "cc.py", gates(text)) for text in ("t:0", "s:0", "h:0 t:1")]
+    first, second, again = (finding_id("cmd", failure, "cc.py", "") for failure in failures)
+    assert first == again != second
+
+
+def test_an_unsupported_gate_gets_its_contract_line(tmp_path):
+    source = (
+        "import sys\ntext = open(sys.argv[1]).read()\nprint(text)\nsys.exit('no such gate' if 'cz q' in text else 0)"
+    )
+    (tmp_path / "cc.py").write_text(source)
+    with open_own(f"cmd:{PYTHON} -S cc.py {{in}}", folder=tmp_path, gates="h,cx,cz") as target:
+        assert advice(target, target.compiler.title, 60).endswith("--contract 'gates=cx,h'")
