@@ -24,7 +24,7 @@ from copies import INSTALLED
 from mutating import Mutant, mutants_in
 
 from qfuzz.oracles.examine import Examination, Examiner, Result
-from qfuzz.oracles.verdict import ADVISORY, Verdict
+from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.store.tally import Tally
 from qfuzz.targets.client import Reply
 from qfuzz.targets.host.answers import Evaluated, Raised
@@ -70,7 +70,7 @@ def output_of(reply: Reply) -> int:
 
 def fails(result: Result) -> bool:
     judgement = result.judgement
-    return judgement is not None and judgement.verdict is Verdict.FAIL and judgement.kind not in ADVISORY
+    return judgement is not None and judgement.verdict is Verdict.FAIL and judgement.kind is not Kind.QUALITY
 
 
 def choose(name: str, count: int, seed: int) -> list[Mutant]:
