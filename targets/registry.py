@@ -19,10 +19,15 @@ _BUILT_IN = {
 }
 DEFAULT_TARGETS = tuple(_BUILT_IN)  # the others are entry points, and each has an extra of its name in pyproject.toml
 
+CONVERTERS = {  # from one of those to another; the extra `converters` has them
+    "pytket-qiskit": "qfuzz.targets.tket.converters:QiskitConverter",
+    "pytket-cirq": "qfuzz.targets.tket.converters:CirqConverter",
+}
+
 
 @cache
 def _entry_points() -> dict[str, metadata.EntryPoint]:
-    own = {name: metadata.EntryPoint(name, value, "qfuzz.targets") for name, value in _BUILT_IN.items()}
+    own = {name: metadata.EntryPoint(name, value, "qfuzz.targets") for name, value in (_BUILT_IN | CONVERTERS).items()}
     return own | {entry.name: entry for entry in metadata.entry_points(group="qfuzz.targets") if entry.name not in own}
 
 
@@ -36,6 +41,10 @@ def compiler_class(name: str) -> type[Compiler]:
 
 def compiler_classes() -> Iterator[type[Compiler]]:
     return map(compiler_class, compiler_names())
+
+
+def installed_converters() -> list[str]:
+    return [name for name in CONVERTERS if any(metadata.distributions(name=name))]
 
 
 def how_to_install(kind: type[Compiler]) -> str:

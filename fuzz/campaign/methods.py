@@ -8,6 +8,8 @@ from qfuzz.campaign.options import RunOptions
 from qfuzz.generators.registry import GENERATORS
 from qfuzz.oracles.narrowing import MORPHQ_TEST, ORACLES, QDIFF_TEST, KsTest, Oracles
 from qfuzz.program.errors import UsageError, unknown_name
+from qfuzz.store.origins import DIFFERENTIAL
+from qfuzz.targets.registry import DEFAULT_TARGETS, installed_converters
 from qfuzz.transforms.registry import chosen_transforms
 from qfuzz.worker.activities import activities
 from qfuzz.worker.scope import Scope
@@ -43,8 +45,13 @@ def method_of(options: RunOptions) -> Method:
 
 
 def completed(options: RunOptions) -> RunOptions:
-    """With the method's own choices where the user made none. No published method is steered by its results."""
+    """With the method's own choices where the user made none. No published method is steered by its results.
+
+    The converters take seconds to start, so only a run that names the differential activity gets them unasked.
+    """
     method = method_of(options)
+    if DIFFERENTIAL in options.generators and not options.targets and not options.passes:
+        options = replace(options, targets=(*DEFAULT_TARGETS, *installed_converters()))
     if method is _NO_METHOD:
         return options
     if set(options.generators) - {method.generator}:

@@ -15,7 +15,7 @@ from qfuzz.targets.cirq.state import Fact, library_gates_only, numeric, renderin
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE
 from qfuzz.targets.steps.entry import Condition, Entry, Use
-from qfuzz.targets.steps.openqasm import SPELLING, literal, program_text, renamed_symbols
+from qfuzz.targets.steps.openqasm import AS_WRITTEN, SPELLING, literal, program_text, renamed_symbols
 from qfuzz.targets.steps.options import Option
 
 _EARLY_GATES = words("id x y z h s sdg t tdg sx sxdg rx ry rz u1 u2 u3 r cx cy cz ch swap cswap ccx")
@@ -108,7 +108,7 @@ FORMATS = [
         _import,
         "format",
         contract=UP_TO_PHASE,
-        options={"version": (None, 3), "spelling": SPELLING},
+        options={"version": (None, 3), "spelling": SPELLING, "text": AS_WRITTEN},
         layout=_imported_layout,
         first=True,
         last=True,

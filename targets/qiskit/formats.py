@@ -16,7 +16,7 @@ from qfuzz.targets.contract import UP_TO_PHASE, Contract
 from qfuzz.targets.qiskit.rows import INPUT, LAYOUTS, Writer, by_definitions, row
 from qfuzz.targets.qiskit.state import RESTRUCTURES, TIMING, Fact
 from qfuzz.targets.steps.entry import Entry, Use
-from qfuzz.targets.steps.openqasm import SPELLING, literal, program_text, renamed_symbols
+from qfuzz.targets.steps.openqasm import AS_WRITTEN, SPELLING, literal, program_text, renamed_symbols
 from qfuzz.targets.steps.options import ON, Option
 
 _LEGACY = "custom_instructions=qasm2.LEGACY_CUSTOM_INSTRUCTIONS"
@@ -157,13 +157,17 @@ FORMATS = (
         "qasm2.loads",
         _import_version_2,
         1.5,
-        options={"spelling": SPELLING, "standard_gates_only": Option((True,), chance=0.4, keyword=False)},
+        options={
+            "spelling": SPELLING,
+            "standard_gates_only": Option((True,), chance=0.4, keyword=False),
+            "text": AS_WRITTEN,
+        },
     ),
     _importer(
         "qasm3.loads",
         lambda use: _import(use, 3, qasm.QISKIT),
         1.5,
-        options={"spelling": SPELLING},
+        options={"spelling": SPELLING, "text": AS_WRITTEN},
         max_size=300,
         requires="qiskit-qasm3-import",
     ),

@@ -15,7 +15,7 @@ from qfuzz.targets.contract import UP_TO_PHASE
 from qfuzz.targets.settings import Step
 from qfuzz.targets.steps.drawing import Draft
 from qfuzz.targets.steps.entry import Entry, Text, Use
-from qfuzz.targets.steps.openqasm import SPELLING, literal, program_text
+from qfuzz.targets.steps.openqasm import AS_WRITTEN, SPELLING, literal, program_text
 from qfuzz.targets.steps.options import Option
 from qfuzz.targets.tket.names import OP_TYPES
 from qfuzz.targets.tket.rows import row
@@ -120,7 +120,11 @@ FORMATS = (
         _import,
         3,
         contract=UP_TO_PHASE,
-        options={"spelling": SPELLING, "gate_name": Option(_FREE_GATE_NAMES, chance=0.3, keyword=False)},
+        options={
+            "spelling": SPELLING,
+            "gate_name": Option(_FREE_GATE_NAMES, chance=0.3, keyword=False),
+            "text": AS_WRITTEN,
+        },
         needs=Fact.BOUND,
         first=True,
         problems="not_finite(compiled)",

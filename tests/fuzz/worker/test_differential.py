@@ -5,13 +5,19 @@ from dataclasses import replace
 
 import pytest
 
+from qfuzz.campaign.methods import completed
+from qfuzz.campaign.options import RunOptions
 from qfuzz.crashes.finding import Outcome
 from qfuzz.crashes.triage.steps import triage
 from qfuzz.generators.rules import fits
 from qfuzz.oracles.equivalence import compare
 from qfuzz.oracles.verdict import Kind
+from qfuzz.program import qasm
 from qfuzz.program.form import Gate, Program
+from qfuzz.targets.compiler import Declined
+from qfuzz.targets.registry import installed_converters
 from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.steps.as_written import meaning_of, text_for
 from qfuzz.targets.target import Target
 from qfuzz.worker import differential
 from qfuzz.worker.lineage import Lineage
@@ -51,7 +57,7 @@ def counts(runner, name, metric):
 
 def test_a_program_comes_out_of_three_compilers_with_its_meaning(targets):
     runner, last = routed(targets, NAMES)
-    assert counts(runner, "hop", "pass") == [3, 3, 3] and not examples(runner)
+    assert min(counts(runner, "hop", "pass")) >= 3 and not examples(runner)  # its own export, and the other two
     assert last != PROGRAM and compare(PROGRAM, last).distance < 1e-6
 
 
@@ -74,14 +80,65 @@ def test_a_planted_exporter_fault_is_blamed_on_its_hop(targets, monkeypatch):
     assert (finding.compiler, finding.component) == ("tket", "circuit_to_qasm_str")
 
 
+def test_a_misreading_of_another_compilers_dialect_is_blamed_on_the_importer(targets, monkeypatch):
+    """Only Cirq writes an angle as `pi*0.25`, and the planted importer takes that for radians."""
+    qiskit, honest = targets[0], targets[0].compiler.recipe
+
+    def faulty(program, settings):
+        recipe = honest(program, settings)
+        return replace(
+            recipe, source=recipe.source.replace("qasm2.loads(text", "qasm2.loads(text.replace('(pi*', '(')")
+        )
+
+    monkeypatch.setattr(qiskit.compiler, "recipe", faulty)
+    runner, _ = routed(targets, ["cirq"])
+    (example,) = examples(runner)
+    assert example.origin == "source → cirq → qiskit (hop 1, import)" and counts(runner, "hop", "fail") == [1, 0, 0]
+    finding = triage(qiskit, example.case, example.judgement)
+    assert (finding.outcome, finding.kind) == (Outcome.CONFIRMED, Kind.ROUNDTRIP)
+    assert (finding.compiler, finding.component, len(finding.case.program.body)) == ("qiskit", "qasm2.loads", 1)
+    assert "Generated from Cirq" in finding.script and "cx q" not in finding.script
+
+
+HEAD = 'OPENQASM 2.0;\ninclude "qelib1.inc";\nqreg q[2];\n'
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (f"{HEAD}cu(1,2,3,4) q[0],q[1];", "convention"),
+        (f"{HEAD}barrier q;", "convention"),
+        (f"{HEAD.replace('qelib1', 'hqslib1')}h q[0];", "convention"),
+        (f"{HEAD}h q[0]", "no OpenQASM"),
+        (f"{HEAD}gate h a {{ x a; }}\nh q[0];", "no OpenQASM"),
+    ],
+)
+def test_no_importer_is_held_to_a_listed_convention_or_to_text_that_breaks_the_specification(text, reason):
+    with pytest.raises(Declined, match=reason):
+        text_for(meaning_of(text), text, 2, qasm.CIRQ)
+
+
+def test_an_export_is_cut_down_with_its_program_and_never_stands_for_another():
+    text = f"{HEAD}gate mine a {{ h a; }}\n// a; comment\nx q[0];\nmine q[1];\nz  q[1];\n"
+    whole = meaning_of(text)
+    assert text_for(replace(whole, body=whole.body[2:]), text, 2, qasm.CIRQ) == f"{HEAD}z  q[1];\n"
+    with pytest.raises(Declined, match="no part"):
+        text_for(replace(whole, body=whole.body[::-1]), text, 2, qasm.CIRQ)
+
+
+def test_only_a_run_that_names_the_activity_starts_the_converters():
+    assert not completed(RunOptions()).targets
+    assert completed(RunOptions(generators=("differential",))).targets == (*NAMES, *installed_converters())
+
+
 @pytest.mark.parametrize(("count", "hops"), [(3, [4, 4, 4]), (1, [12])])
 def test_every_target_of_the_run_gets_the_program_and_its_hops(targets, count, hops):
     with runner_on(targets[:count], "differential", SUBJECTS) as runner:
         for number in range(4):
             differential.run(runner, number)
     assert counts(runner, "portable-program", "programs") == [4] * count
-    tried = zip(counts(runner, "hop", "programs"), counts(runner, "hop", "declined"), strict=True)
-    assert [made + declined for made, declined in tried] == hops
+    tried = zip(counts(runner, "hop", "programs"), counts(runner, "hop", "declined"), hops, strict=True)
+    assert all(made + declined >= least for made, declined, least in tried)
     assert (
         all(counts(runner, "portable-program", "pass") + counts(runner, "hop", "pass"))
         and not runner.result.internal_errors
