@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import singledispatch
+from functools import partial, singledispatch
 
 import numpy as np
 
@@ -18,7 +18,16 @@ from qfuzz.oracles.symbols import is_smooth
 from qfuzz.oracles.verdict import PASSED, Judgement, Kind, Verdict
 from qfuzz.program import codec
 from qfuzz.program.form import Program
-from qfuzz.targets.claims import Claim, DocumentedResult, RoundTrip, SameCircuit, SameState, SameValue, Samples
+from qfuzz.targets.claims import (
+    Claim,
+    DocumentedResult,
+    RelatedCounts,
+    RoundTrip,
+    SameCircuit,
+    SameState,
+    SameValue,
+    Samples,
+)
 from qfuzz.targets.compiler import Compiler, Recipe
 from qfuzz.targets.contract import Contract, Keeps
 from qfuzz.targets.host.answers import Answer, CircuitOutput, Observed, QasmOutput, UnreadableOutput
@@ -104,16 +113,28 @@ def _samples(claim: Samples, given: Given, answer: Answer) -> Judgement:
     if judgement.verdict is not Verdict.PASS or not isinstance(answer, Observed):
         return judgement
 
-    def again(shots: int) -> list[distribution.Counts]:
-        fresh = claim.afresh(shots)
-        recipe = Recipe(fresh.source, fresh.contract, claim=fresh)
-        (reply,) = given.target.run(given.program, [recipe], RESAMPLING_LIMIT * given.limit)
-        if not isinstance(reply.answer, Observed) or reply.answer.circuit != answer.circuit:
-            raise Undecided("a second run gave no counts for the same circuit")
-        return reply.answer.results
-
     source = given.sources[0]
-    return distribution.judge_counts(source, output, answer.results, again, thresholds(source, claim.contract).right)
+    error = thresholds(source, claim.contract).right
+    return distribution.judge_counts(source, output, answer.results, partial(_again, claim, given, answer), error)
+
+
+@judge_claim.register
+def _related_counts(claim: RelatedCounts, given: Given, answer: Answer) -> Judgement:
+    if not isinstance(answer, Observed):
+        raise Undecided("qfuzz cannot read the output")
+    program, again = given.program, partial(_again, claim, given, answer)
+    error = thresholds(program, claim.contract).right
+    judgement = distribution.judge_counts(program, Output(program), answer.results, again, error)
+    return replace(judgement, component=claim.blamed) if judgement.kind else replace(judgement, sampled=True)
+
+
+def _again(claim: Samples, given: Given, answer: Observed, shots: int) -> list[distribution.Counts]:
+    fresh = claim.afresh(shots)
+    recipe = Recipe(fresh.source, fresh.contract, claim=fresh)
+    (reply,) = given.target.run(given.program, [recipe], RESAMPLING_LIMIT * given.limit)
+    if not isinstance(reply.answer, Observed) or reply.answer.circuit != answer.circuit:
+        raise Undecided("a second run gave no counts for the same circuit")
+    return reply.answer.results
 
 
 def _judge_circuits(contract: Contract, given: Given, answer: Answer) -> tuple[Judgement, Output]:

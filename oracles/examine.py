@@ -16,7 +16,7 @@ from qfuzz.oracles.verdict import PASSED, Judgement, Verdict
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program, per_program
 from qfuzz.program.walk import bound, count_ops
-from qfuzz.targets.claims import Claim, SameCircuit
+from qfuzz.targets.claims import Claim, RelatedCounts, SameCircuit
 from qfuzz.targets.client import Reply
 from qfuzz.targets.compiler import CONSTRUCTION, Declined, Recipe
 from qfuzz.targets.contract import EXACT, Contract
@@ -107,7 +107,8 @@ class Examination:
 
     def run(self, batch: Sequence[tuple[Settings, Recipe]]) -> Iterator[Result]:
         # A call that runs the program would follow an endless loop for ever.
-        wanted = [recipe.claim is None or distribution.can_be_sampled(self.sources[0]) for _, recipe in batch]
+        runs = [recipe.claim is not None and not isinstance(recipe.claim, RelatedCounts) for _, recipe in batch]
+        wanted = [not each or distribution.can_be_sampled(self.sources[0]) for each in runs]
         recipes = [recipe for _, recipe in itertools.compress(batch, wanted)]
         # The whole batch is read first, so that host and oracle do not take turns at the cache.
         replies = iter(list(self.target.run(self.program, recipes, self.limit)))

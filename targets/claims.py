@@ -82,3 +82,10 @@ class Samples(Claim):
     def afresh(self, shots: int) -> Samples:
         """Aer seeds its shots with consecutive numbers, so the new seed lies far from the old."""
         return replace(self, shots=shots, seed=(self.seed + SEED_SPAN // 2) % SEED_SPAN)
+
+
+@dataclass(frozen=True)
+class RelatedCounts(Samples):
+    """`source` is a compiled follow-up, and nothing but the counts is compared. `blamed` is the last compiling step."""
+
+    blamed: str

@@ -17,6 +17,7 @@ from qfuzz.targets.own.promise import parse_promise
 from qfuzz.targets.own.target import OwnPassTarget, check_name, target_of_each
 from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class, compiler_classes
 from qfuzz.targets.relations.acceptance import Acceptance
+from qfuzz.targets.relations.pairs import Pairs
 from qfuzz.targets.target import COMMAND, Target, TargetSpec
 
 
@@ -142,4 +143,4 @@ def open_target(request: TargetRequest, deadline: float = NEVER, probed: bool = 
         return CommandTarget(spec, folder, request.options, deadline)
     if request.own_passes:
         return OwnPassTarget(spec, request.own_passes, folder, request.options.get("contract", ""), deadline)
-    return Target(spec, extras=(*compiler_class(spec.name).extras, Acceptance), deadline=deadline, probed=probed)
+    return Target(spec, extras=(*compiler_class(spec.name).extras, Acceptance, Pairs), deadline=deadline, probed=probed)

@@ -12,7 +12,7 @@ from qfuzz.generators.rules import fits
 from qfuzz.oracles.equivalence import Output, compare
 from qfuzz.oracles.examine import Examination
 from qfuzz.oracles.limits import CAMPAIGN, EQUAL, Budget, Undecided, wrong_above
-from qfuzz.oracles.narrowing import EXACT
+from qfuzz.oracles.narrowing import EXACT, KS
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 from qfuzz.program.features import Profile
 from qfuzz.program.form import Program
@@ -21,7 +21,7 @@ from qfuzz.program.walk import bound, count_ops
 from qfuzz.store.origins import derived
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import Contract
-from qfuzz.targets.relations import acceptance, parts
+from qfuzz.targets.relations import acceptance, pairs, parts
 from qfuzz.targets.relations.variations import COMPILING, VARIATIONS, Variant
 from qfuzz.targets.settings import Case, Settings
 from qfuzz.transforms.base import Transform
@@ -29,7 +29,7 @@ from qfuzz.transforms.chain import FollowUp, draw_follow_up, shorter
 from qfuzz.transforms.registry import chosen_transforms
 from qfuzz.worker.lineage import Lineage
 from qfuzz.worker.sources import aims_of, is_small, nth_source
-from qfuzz.worker.stages import Stage, as_program, check_again, count_verdicts, counted, opened
+from qfuzz.worker.stages import Stage, as_program, check_again, count_verdicts, counted, opened, try_stage
 
 if TYPE_CHECKING:
     from qfuzz.worker.runner import FuzzJobRunner
@@ -99,17 +99,21 @@ def follow(runner: FuzzJobRunner, source: Lineage, rng: random.Random, aims: Seq
         checks = runner.examine(source.program, source.origin)
     if any(judgement.kind is Kind.HANG for _, _, judgement in checks):
         return  # its follow-ups would meet the same hang, each for the whole time limit
-    passed = [
-        Variant(compiler, runner.job.paces[runner.job.request], subject, Case(source.program, settings))
+    variants = [
+        (Variant(compiler, runner.job.paces[runner.job.request], subject, Case(source.program, settings)), judgement)
         for subject, settings, judgement in checks
-        if judgement.verdict is Verdict.PASS and compiler.subjects[subject].category != "law"
+        if compiler.subjects[subject].category != "law"
     ]
+    passed = [variant for variant, judgement in variants if judgement.verdict is Verdict.PASS]
+    unproved = [variant for variant, judgement in variants if judgement.verdict is Verdict.UNDECIDED]
     rewrites = [each for each in among if each.rewrite]
     firsts = [*(aim for aim in aims if aim.rewrite), *[None] * FOLLOW_UPS][: FOLLOW_UPS * bool(rewrites)]
     drawn = (draw_follow_up(source.program, rng, compiler.profile, rewrites, first) for first in firsts)
     for follow_up in {each.program: each for each in drawn if each}.values():
         with counted(runner, follow_up.names):
-            examine_follow_up(runner, follow_up, rng.sample(passed, min(len(passed), SAME_SETTINGS)), source)
+            if (is_proved := is_sound(runner, follow_up)) is not False:
+                examine_follow_up(runner, follow_up, rng.sample(passed, min(len(passed), SAME_SETTINGS)), source)
+                examine_pair(runner, follow_up, unproved if is_proved else unproved + passed, source, rng)
     left = VARIED
     for name in dict.fromkeys(each.name for each in (*aims, *rng.sample(among, len(among))) if not each.rewrite):
         if left and any(vary(runner, name, each, source.origin, rng) for each in rng.sample(passed, len(passed))):
@@ -117,9 +121,7 @@ def follow(runner: FuzzJobRunner, source: Lineage, rng: random.Random, aims: Seq
 
 
 def examine_follow_up(runner: FuzzJobRunner, follow_up: FollowUp, passed: list[Variant], source: Lineage) -> None:
-    """Checks the follow-up against its source, then compiles it under fresh settings and under those that passed."""
-    if is_sound(runner, follow_up) is False:
-        return
+    """Compiles the follow-up under fresh settings, and under those that its source passed."""
     lineage = lineage_of(follow_up, source, runner.target.compiler.profile)
     program, names, origin = follow_up.program, follow_up.names, lineage.origin
     with runner.following(lineage), contextlib.suppress(Declined):
@@ -131,6 +133,31 @@ def examine_follow_up(runner: FuzzJobRunner, follow_up: FollowUp, passed: list[V
                 count_verdicts(runner, names, [judgement])
                 if judgement.verdict is Verdict.REFUSED:
                     _question_refusal(runner, follow_up, each.case.settings, judgement, origin)
+
+
+def examine_pair(
+    runner: FuzzJobRunner, follow_up: FollowUp, among: list[Variant], source: Lineage, rng: random.Random
+) -> None:
+    """Judges a pair that is beyond the reference on its relation alone, under one of these settings."""
+    compiling = [each for each in among if each.category in COMPILING]
+    if (
+        not compiling
+        or pairs.STEP not in runner.target.compiler.subjects
+        or KS not in runner.settings.scope.oracles.names
+    ):
+        return
+    origin = derived(source.origin, *follow_up.names)
+    for each in rng.sample(compiling, min(len(compiling), SAME_SETTINGS)):
+        with contextlib.suppress(Declined):
+            case = pairs.beside_its_follow_up(each.case.settings, follow_up, rng)
+            each.compiler.recipe(case.program, case.settings)  # declines before anything is built
+            judgement = try_stage(
+                runner, _reopen(runner, case.program), each.subject, case, runner.job.request
+            ).judgement
+            if judgement.kind in (None, Kind.DISTRIBUTION):  # the settings were not drawn for the follow-up
+                runner.record(each.subject, case, judgement, origin)
+                count_verdicts(runner, follow_up.names, [judgement])
+            return
 
 
 def _reopen(runner: FuzzJobRunner, program: Program) -> Examination:

@@ -21,7 +21,7 @@ def _cirq(name: str, share: float, state: bool = False, **more: object) -> Simul
 class CirqSimulators(Simulators):
     slow_effect = 0.5  # its shots run in Python
     table = (
-        _cirq("Simulator", 4, state=True, options=_SPLITTING | _PRECISION),
+        _cirq("Simulator", 4, state=True, reach=18, options=_SPLITTING | _PRECISION),
         _cirq("DensityMatrixSimulator", 2, options=_SPLITTING | _PRECISION, widest=4),
         _cirq("CliffordSimulator", 2, state=True, options={"split_untangled_states": ("True",)}, slow=True, widest=5),
         _cirq("StabilizerSampler", 1, slow=True, widest=5),

@@ -39,6 +39,7 @@ class Aer(Simulators):
         _aer(
             "matrix_product_state",
             3,
+            reach=64,
             state=True,
             slow=True,
             options={

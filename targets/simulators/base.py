@@ -52,6 +52,7 @@ class Simulator:
     compiled_too: bool = True  # whether compile steps may come first
     slow: bool = False  # every shot is a simulation of its own
     widest: int = WIDEST
+    reach: int = 0  # the qubits up to which it stands in for the reference, on a pair that is beyond that
 
 
 class Simulators:
@@ -128,7 +129,7 @@ class Simulators:
             return name if whole else f"[{name}[i] for i in {list(program.result_bits)}]"
 
         compiling = f"{before.source.rstrip()}\n{before.layout.rstrip()}".rstrip()
-        initial, final, bits = _layout_names(compiling)
+        initial, final, bits = layout_names(compiling)
         # The options are source, so only those of the table are let through.
         keywords = "".join(
             f", {key}={options[key]}" for key, values in simulator.options.items() if options.get(key) in values
@@ -154,7 +155,7 @@ class Simulators:
         return replace(before, source=claim.source, layout="", claim=claim)
 
 
-def _layout_names(source: str) -> tuple[str, str, str]:
+def layout_names(source: str) -> tuple[str, str, str]:
     """The variables that hold where the qubits start and end, and the output's bits."""
     assigned = {name for names in re.findall(r"^([\w, ]+) = ", source, re.MULTILINE) for name in names.split(", ")}
     initial = "initial" if "initial" in assigned else "qubits"

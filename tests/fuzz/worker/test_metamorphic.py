@@ -16,6 +16,7 @@ from qfuzz.targets.contract import EXACT
 from qfuzz.targets.devices import line
 from qfuzz.targets.qiskit.compiler import Qiskit
 from qfuzz.targets.relations.acceptance import Acceptance
+from qfuzz.targets.relations.pairs import Pairs
 from qfuzz.targets.relations.variations import VARIATIONS, Variant
 from qfuzz.targets.settings import Case, Device, Settings, Step
 from qfuzz.targets.target import Target
@@ -30,6 +31,7 @@ from support.snippets import program_of
 REFUSE = "raise LookupError('No known decomposition')"
 FAULTS = {
     "DropsWide": "if circuit.num_qubits > 2:\n    compiled = circuit.copy_empty_like()",
+    "DropsPairs": "if circuit.count_ops().get('h', 0) > 2:\n    compiled = circuit.copy_empty_like()",
     "RefusesLong": f"if circuit.count_ops().get('h', 0) > 2:\n    {REFUSE}",
     "RefusesLoops": f"if 'for_loop' in circuit.count_ops():\n    {REFUSE}",
     "RefusesUncancelled": f"if circuit.count_ops().get('t', 0) % 2:\n    {REFUSE}",
@@ -70,14 +72,15 @@ ROUTED = Settings(
 
 @pytest.fixture(scope="module")
 def target():
-    with Target("qiskit", Faulty, extras=[*Faulty.extras, Acceptance]) as opened:
+    with Target("qiskit", Faulty, extras=[*Faulty.extras, Acceptance, Pairs]) as opened:
         yield opened
 
 
 def examined(target, fault, follow_up):
     with runner_on([target], "metamorphic", [fault]) as runner:
         passed = Variant(target.compiler, [fault], fault, Case(SOURCE, Settings((Step(fault),))))
-        metamorphic.examine_follow_up(runner, follow_up, [passed], Lineage(SOURCE, "source"))
+        if metamorphic.is_sound(runner, follow_up) is not False:
+            metamorphic.examine_follow_up(runner, follow_up, [passed], Lineage(SOURCE, "source"))
     return runner
 
 
@@ -116,6 +119,23 @@ def test_a_follow_up_that_agrees_only_on_a_sample_is_compiled_all_the_same(targe
     monkeypatch.setattr(metamorphic, "compare", lambda *_, **__: Comparison(0.0, doubt="only a sample"))
     runner = examined(target, "DropsWide", chain("add-idle-qubits"))
     assert [example.kind for example in examples(runner)] == [Kind.MISCOMPILE]
+
+
+@pytest.mark.parametrize(("fault", "kinds"), [("DropsPairs", [Kind.DISTRIBUTION]), ("RefusesLoops", [])])
+def test_a_pair_that_is_too_wide_for_the_reference_is_judged_on_its_relation(target, fault, kinds):
+    ladder = "".join(f"cx q[{qubit}], q[{qubit + 1}]; t q[{qubit}];" for qubit in range(39))
+    source = program_of(f"qubit[40] q; h q[0]; {ladder}")
+    follow_up = replay(source, [Link("relabel-qubits", 1), Link("insert-hh", 1)])
+    with runner_on([target], "metamorphic", [fault]) as runner:
+        variant = Variant(target.compiler, [fault], fault, Case(source, Settings((Step(fault),))))
+        metamorphic.examine_pair(runner, follow_up, [variant], Lineage(source, "source"), random.Random(1))
+    assert [example.kind for example in examples(runner)] == kinds and runner.counts().oracle["ks"].checks == 1
+    for example in examples(runner):
+        finding = triage(target, example.case, example.judgement, seconds=1)
+        assert (finding.outcome, finding.component) == (
+            Outcome.CONFIRMED,
+            fault,
+        ) and "compile_related" in finding.script
 
 
 def test_a_wrong_transformation_is_an_error_and_blames_no_compiler(target):
