@@ -5,14 +5,14 @@ from __future__ import annotations
 import random
 from dataclasses import replace
 
-from qfuzz.generators import grammar
+from qfuzz.generators import grammar, mutation
 from qfuzz.generators.base import Generator, Request
 from qfuzz.generators.rules import first_fitting
 from qfuzz.generators.templates import arithmetic, dynamic, estimation, queries, states, variational
 from qfuzz.generators.templates.answers import Answer
 from qfuzz.generators.templates.sketch import Family, Sketch
 from qfuzz.generators.templates.spelling import narrowed
-from qfuzz.program.features import Feature, Profile
+from qfuzz.program.features import Feature, Profile, features_of
 from qfuzz.program.form import Program
 from qfuzz.program.library import LIBRARY
 from qfuzz.program.walk import count_ops, remap
@@ -23,8 +23,11 @@ FAMILIES: dict[str, Family] = {
     for family in module.FAMILIES
 }
 
-# The most qubits and operations of a usual program, and of the occasional large one.
-_USUAL_LIMITS, _LARGE_LIMITS = (6, 60), (9, 200)
+# The most qubits and operations of a program, with how often that limit is drawn.
+_LIMITS = {(4, 16): 0.6, (6, 60): 0.35, (9, 200): 0.05}
+# A textbook uses some twenty gates in the ways that a compiler's own tests do, so most programs get a few edits.
+_EDITED = 0.7
+_OPEN_LOOPS = frozenset({Feature.WHILE, Feature.REPEAT_UNTIL})  # an edit before one could make it endless
 _MOST_BITS_BEFORE_A_SEQUEL = 3  # each may double the branches that the reference follows
 
 # A fragment declares no names or bits of its own, and runs on qubits in any state.
@@ -82,11 +85,13 @@ def _draw(rng: random.Random, profile: Profile, limits: tuple[int, int]) -> Prog
 
 def generate(rng: random.Random, request: Request) -> Program:
     """A profile with too few gates for any template gets a program of the grammar."""
-    limits = _LARGE_LIMITS if rng.random() < 0.08 else _USUAL_LIMITS
+    (limits,) = rng.choices(list(_LIMITS), list(_LIMITS.values()))
     program = first_fitting(lambda: _draw(rng, request.profile, limits), request.profile)
+    if program and rng.random() < _EDITED and _OPEN_LOOPS.isdisjoint(features_of(program)):
+        return mutation.generate(rng, Request(request.profile, (program,)))
     return program or grammar.generate(rng, request)
 
 
 GENERATOR = Generator(
-    "template", "Textbook algorithms at random sizes, in many spellings, alone or composed", generate, share=0.15
+    "template", "Textbook algorithms at random sizes, in many spellings, composed and edited", generate, share=0.15
 )

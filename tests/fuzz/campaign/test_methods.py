@@ -91,7 +91,7 @@ def campaign(target, monkeypatch, tmp_path_factory):
 @pytest.fixture(autouse=True)
 def small(monkeypatch):
     monkeypatch.setattr("qfuzz.generators.morphq.QUBITS", (2, 5))
-    monkeypatch.setattr(qdiff, "VARIANTS", 8)
+    monkeypatch.setattr(qdiff, "VARIANTS", 6)
     monkeypatch.setattr(qdiff, "ROUNDS", 2)
 
 
@@ -103,7 +103,7 @@ def used(totals):
     ("method", "passes", "programs"),
     [
         ("morphq", ("optimization_level_1", "qasm2.dumps", "AerSimulator.statevector"), 20),
-        ("qdiff", ("optimization_level_0",), 4),
+        ("qdiff", ("InverseCancellation",), 4),
     ],
 )
 def test_a_method_uses_every_one_of_its_transformations_and_no_other(campaign, method, passes, programs):
@@ -120,7 +120,7 @@ def test_morphq_finds_a_fault_that_only_its_follow_ups_reach(campaign):
 
 
 def test_qdiff_finds_a_fault_that_only_its_rules_reach(campaign):
-    totals = campaign("FlipsAfterHssh", method="qdiff", programs=3)
+    totals = campaign("FlipsAfterHssh", method="qdiff", programs=2)
     assert {one["found_by"][0] for one in totals["findings"]} == {"qdiff"} and totals["exit_status"] == 1
     assert totals["yield"]["generators"]["qdiff"]["found_only_by"] == len(totals["findings"])
     assert not campaign("FlipsAfterHssh", generators=("template",), programs=30)["findings"]

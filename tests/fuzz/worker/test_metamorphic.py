@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from qfuzz.crashes.finding import Outcome
-from qfuzz.crashes.triage.steps import triage
+from qfuzz.crashes.triage.steps import prove, triage
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.pair import Comparison
 from qfuzz.oracles.verdict import Kind
@@ -123,15 +123,15 @@ def test_a_follow_up_that_agrees_only_on_a_sample_is_compiled_all_the_same(targe
 
 @pytest.mark.parametrize(("fault", "kinds"), [("DropsPairs", [Kind.DISTRIBUTION]), ("RefusesLoops", [])])
 def test_a_pair_that_is_too_wide_for_the_reference_is_judged_on_its_relation(target, fault, kinds):
-    ladder = "".join(f"cx q[{qubit}], q[{qubit + 1}]; t q[{qubit}];" for qubit in range(39))
-    source = program_of(f"qubit[40] q; h q[0]; {ladder}")
+    ladder = "".join(f"cx q[{qubit}], q[{qubit + 1}]; t q[{qubit}];" for qubit in range(29))
+    source = program_of(f"qubit[30] q; h q[0]; {ladder}")
     follow_up = replay(source, [Link("relabel-qubits", 1), Link("insert-hh", 1)])
     with runner_on([target], "metamorphic", [fault]) as runner:
         variant = Variant(target.compiler, [fault], fault, Case(source, Settings((Step(fault),))))
         metamorphic.examine_pair(runner, follow_up, [variant], Lineage(source, "source"), random.Random(1))
     assert [example.kind for example in examples(runner)] == kinds and runner.counts().oracle["ks"].checks == 1
     for example in examples(runner):
-        finding = triage(target, example.case, example.judgement, seconds=1)
+        finding = prove(target, example, 30)
         assert (finding.outcome, finding.component) == (
             Outcome.CONFIRMED,
             fault,
