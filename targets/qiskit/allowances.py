@@ -16,6 +16,6 @@ GATE_FIDELITY = Allowance(
 )
 ISOMETRY = Allowance(5e-5, "measured", "1e-5: its uniformly controlled gates are compared by numpy.allclose")
 SPLITTING = Allowance(1e-7, "documented", "Split2QUnitaries asks for a fidelity of 1 - 1e-16, a distance of 2e-8")
-RZ_SYNTHESIS = Allowance(1e-8, "documented", "1 - approximation_degree, at the lowest degree that is drawn")
-GRIDSYNTH = Allowance(1e-6, "documented", "the epsilon that gridsynth_unitary is given")
+RZ_SYNTHESIS = Allowance(1e-8, "documented", "the largest error that SynthesizeRZRotations is asked for under it")
+GRIDSYNTH = Allowance(1e-6, "documented", "the largest epsilon that gridsynth is given under it")
 SOLOVAY_KITAEV = Allowance(4e-3, "measured", "1.4e-3 at recursion degree 4; the pass documents no bound")

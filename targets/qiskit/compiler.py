@@ -12,13 +12,16 @@ from qfuzz.program.native import formulas, stand_ins
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import NO_MEANING
 from qfuzz.targets.qiskit import rules
+from qfuzz.targets.qiskit.analysis import ANALYSES
 from qfuzz.targets.qiskit.backends import BACKEND_SUPPORT
-from qfuzz.targets.qiskit.formats import FORMATS
+from qfuzz.targets.qiskit.formats import COMPILED_ROUND_TRIP, FORMATS
 from qfuzz.targets.qiskit.gates import CLASSES
 from qfuzz.targets.qiskit.hardware import Hardware
 from qfuzz.targets.qiskit.laws.table import QiskitLaws
+from qfuzz.targets.qiskit.lead_ins import LEAD_INS
 from qfuzz.targets.qiskit.library import SPELLINGS
 from qfuzz.targets.qiskit.mapping import MAPPING
+from qfuzz.targets.qiskit.misuse import MISUSES
 from qfuzz.targets.qiskit.newcomers import newcomer
 from qfuzz.targets.qiskit.operations import OPERATIONS
 from qfuzz.targets.qiskit.own_passes import OWN_PASSES
@@ -29,6 +32,7 @@ from qfuzz.targets.qiskit.quality import QiskitQuality
 from qfuzz.targets.qiskit.recipe import write_recipe
 from qfuzz.targets.qiskit.refusals import REFUSALS
 from qfuzz.targets.qiskit.render import render
+from qfuzz.targets.qiskit.rows import reusable
 from qfuzz.targets.qiskit.simulators import Aer
 from qfuzz.targets.qiskit.skipped import SKIPPED
 from qfuzz.targets.qiskit.state import contents, initial_state, lowered_size
@@ -93,7 +97,16 @@ class Qiskit(StepCompiler):
     proof_words = WORDS
     binder = "QuantumCircuit.assign_parameters"
     report_fields = ("Environment", "What is happening?", "How can we reproduce the issue?", "What should happen?")
-    tables = (*PRESETS, *PASSES, *MAPPING, *OPERATIONS, *FUNCTIONS, *FORMATS)
+    tables = (
+        *PRESETS,
+        *map(reusable, (*PASSES, *MAPPING)),
+        *ANALYSES,
+        *OPERATIONS,
+        *LEAD_INS,
+        *FUNCTIONS,
+        *FORMATS,
+        *MISUSES,
+    )
     category_shares = _CATEGORY_SHARES
     providers = rules.PROVIDERS
     sequences = Sequences(spare=9, idle=0.1, repeat=0.15, device=Hardware(coupled=0.35, directed=0.15, target=0.3))
@@ -115,14 +128,14 @@ class Qiskit(StepCompiler):
         return "circuit, compiled = with_formulas(circuit), with_formulas(compiled)" if formulas(program) else ""
 
     def is_offered(self, entry: Entry) -> bool:
-        is_installed = super().is_offered(entry) or entry.requires in self.info.packages
+        is_installed = super().is_offered(entry) or entry.requires in (*self.info.packages, *self.info.passes)
         return is_installed and (entry.category != "pass" or entry.name in self.info.passes)
 
     def composites(self) -> Iterable[Composite]:
-        return *LEVELS, *plugins(self.info.passes)
+        return *LEVELS, COMPILED_ROUND_TRIP, *plugins(self.info.passes)
 
     def sequence_weight(self, entry: Entry) -> float:
-        return 0 if entry.contract == NO_MEANING else super().sequence_weight(entry)
+        return 0 if entry.contract == NO_MEANING or entry.last else super().sequence_weight(entry)
 
     def initial_state(self, program: Program) -> State:
         return initial_state(program)

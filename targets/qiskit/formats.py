@@ -13,13 +13,16 @@ from qfuzz.program.form import Program, per_program, spans
 from qfuzz.program.qasm import Construct
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import UP_TO_PHASE, Contract
+from qfuzz.targets.qiskit.hardware import Hardware
 from qfuzz.targets.qiskit.rows import INPUT, LAYOUTS, Writer, by_definitions, row
 from qfuzz.targets.qiskit.state import RESTRUCTURES, TIMING, Fact
+from qfuzz.targets.steps.compiler import Composite
+from qfuzz.targets.steps.drawing import Draft
 from qfuzz.targets.steps.entry import Entry, Use
 from qfuzz.targets.steps.openqasm import AS_WRITTEN, SPELLING, literal, program_text, renamed_symbols
 from qfuzz.targets.steps.options import ON, Option
 
-_LEGACY = "custom_instructions=qasm2.LEGACY_CUSTOM_INSTRUCTIONS"
+LEGACY = "custom_instructions=qasm2.LEGACY_CUSTOM_INSTRUCTIONS"
 _BEYOND_VERSION_2 = {Feature.ELSE, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.BOX, Feature.NESTED_CONTROL}
 _SOMETIMES_COMPILED = ((),) * 6 + (("qpy.dump",), ("transpile",), ("QuantumCircuit.decompose",))
 _BEYOND_NATIVE_IMPORT = re.compile(r"\bpi\b|^(gate|reset) ", re.MULTILINE)
@@ -75,14 +78,14 @@ def _import(use: Use, version: int, dialect: qasm.Dialect, arguments: str = "") 
 def _import_version_2(use: Use) -> str:
     if use.options.get("standard_gates_only"):
         return _import(use, 2, qasm.STANDARD)
-    return _import(use, 2, qasm.QISKIT, _LEGACY)
+    return _import(use, 2, qasm.QISKIT, LEGACY)
 
 
 def _qpy(use: Use) -> str:
     version = f"version={use.value('version', '')}" if "version" in use.options else ""
     return (
-        "file = io.BytesIO()\n"
-        f"qpy.dump({use.arguments(INPUT, 'file', version)})\n"
+        f"stored, file = {INPUT}, io.BytesIO()\n"
+        f"qpy.dump({use.arguments('stored', 'file', version)})\n"
         "compiled = qpy.load(io.BytesIO(file.getvalue()))[0]"
     )
 
@@ -123,6 +126,20 @@ _QPY_VERSIONS = {
 }
 _RELOAD_3 = "with_inputs_renamed(qasm3.loads(compiled), compiled, final_symbols)"
 
+_CHIP = Hardware(coupled=0.9, directed=0.1, target=0.3, timed=0.25)
+
+
+def _after_compiling(draft: Draft) -> None:
+    """What a compilation leaves beside a circuit, such as its layout and its schedule, has to survive storage."""
+    compiler, rng = draft.compiler, draft.rng
+    draft.device = _CHIP(rng, draft.next_use(compiler.entry("transpile")))
+    if draft.state.has(Fact.NO_STORES) and rng.random() < 0.8:
+        draft.add(compiler.entry("with_details"))
+    draft.add(compiler.entry("transpile"), is_lead_in=True)
+    draft.add(compiler.entry(rng.choice(("qpy.dump",) * 4 + ("pickle.dumps", "copy.deepcopy", "QuantumCircuit.copy"))))
+
+
+COMPILED_ROUND_TRIP = Composite("compiled_round_trip", "format", 1.5, _after_compiling)
 FORMATS = (
     row(
         "qpy.dump",
@@ -131,14 +148,14 @@ FORMATS = (
         share=3,
         options={"version": Option(_QPY_VERSIONS, chance=0.3, keyword=False)},
         breaks=TIMING,
-        problems="lost_definitions(compiled, circuit)",
-        before=((),) * 8 + (("transpile",), ("QuantumCircuit.inverse",)),
+        problems="lost_definitions(compiled, circuit) or lost_details(compiled, stored)",
+        before=((),) * 8 + (("transpile",), ("QuantumCircuit.inverse",), ("with_details",)),
         after=((),) * 6 + (("QuantumCircuit.decompose",), ("transpile",)),
     ),
     _exporter(
         "qasm2.dumps",
         2,
-        f"qasm2.loads(compiled, {_LEGACY})",
+        f"qasm2.loads(compiled, {LEGACY})",
         share=2,
         needs=Fact.BOUND | Fact.NO_STORES,
         conditions=[lambda use: _fits_version_2(use.program), _has_no_delays],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import random
 from collections.abc import Callable
 from typing import Any
@@ -14,7 +15,7 @@ from qfuzz.targets.qiskit.hardware import Hardware, is_target, is_timed
 from qfuzz.targets.qiskit.rows import SEED, Writer, on_device, row
 from qfuzz.targets.qiskit.state import RESTRUCTURES, REWRITES, TIMING, Fact
 from qfuzz.targets.settings import Step
-from qfuzz.targets.steps.entry import Entry, Use, holding
+from qfuzz.targets.steps.entry import Entry, Use, holding, width
 from qfuzz.targets.steps.options import OFF, ON, Option
 
 CHIP = Hardware(coupled=1, directed=0.2, target=0.3)
@@ -27,8 +28,13 @@ _SEQUENCES = {
     "XX": "[XGate(), XGate()]",
     "XY4": "[XGate(), YGate(), XGate(), YGate()]",
     "YY": "[YGate(), YGate()]",
+    "X": "[XGate()]",
 }
-_READY = Fact.FLAT | Fact.NO_STORES | Fact.ROUTED | Fact.TRANSLATED | Fact.DIRECTED
+_SPACINGS = {"early": "[0.0] * {0} + [1.0]", "late": "[0.75] + [0.0] * ({0} - 1) + [0.25]"}
+_ROUTERS = {"BasicSwap": "BasicSwap(coupling_map)", "SabreSwap": "SabreSwap(coupling_map, seed=0, trials=1)"}
+_BY_DURATIONS = Option((True,), chance=0.25, keyword=False)
+_PLAIN = Fact.FLAT | Fact.NO_STORES
+_READY = _PLAIN | Fact.ROUTED | Fact.TRANSLATED | Fact.DIRECTED
 _coupled = on_device(None, "coupling_map", "target")
 
 
@@ -46,9 +52,9 @@ def draw_layout(rng: random.Random, use: Use) -> list[int] | None:
 
 def checked_layout(use: Use, key: str) -> list[int]:
     """Reduction removes qubits from under a stored layout, which is then cut to fit."""
-    size, width = device_width(use), use.state.width
+    size = device_width(use)
     places = [place for place in use.options.get(key, ()) if place < size]
-    return list(dict.fromkeys([*places, *range(size)]))[:width]
+    return list(dict.fromkeys([*places, *range(size)]))[: use.state.width]
 
 
 def _trivial(step: Step) -> list[Step]:
@@ -57,7 +63,7 @@ def _trivial(step: Step) -> list[Step]:
 
 def _layout(name: str, choose: Writer, needs: int = 0, **fields: Any) -> Entry:
     def write(use: Use) -> str:
-        _coupled_device(use)
+        coupled_device(use)
         return f"{choose(use)}, {_EMBED}"
 
     fields = {"device": CHIP, "gives": Fact.LAID_OUT, "breaks": TIMING | Fact.VIRTUAL | Fact.ROUTED, **fields}
@@ -65,19 +71,22 @@ def _layout(name: str, choose: Writer, needs: int = 0, **fields: Any) -> Entry:
     return row(name, write, needs=Fact.VIRTUAL | needs, moves="layout", width=device_width, **fields)
 
 
-def _coupled_device(use: Use) -> str:
+def coupled_device(use: Use) -> str:
     if not (use.device and use.device.edges):
         raise Declined(f"{use.entry.name} needs a coupling map")
     return "target" if is_target(use.device) else "coupling_map"
 
 
 def _sabre_pre_layout(use: Use) -> str:
-    device, seed = _coupled_device(use), f"seed={use['seed']!r}"
+    device, seed = coupled_device(use), f"seed={use['seed']!r}"
     return f"SabrePreLayout({use.arguments(device)}), SabreLayout({device}, {seed}, swap_trials=1, layout_trials=1)"
 
 
 def _sabre_layout(use: Use) -> str:
-    device, seed = _coupled_device(use), f"seed={use['seed']!r}"
+    device, seed = coupled_device(use), f"seed={use['seed']!r}"
+    if "routing_pass" in use.options:  # it then only chooses a layout
+        router = use.value("routing_pass", "")
+        return f"SabreLayout({device}, {router}, {seed}{use.keywords('max_iterations')}), {_EMBED}"
     trials = [f"{key}=1" for key in ("swap_trials", "layout_trials") if key not in use.options]
     main = f"SabreLayout({use.arguments(device, seed, *trials)})"
     return f"{main}, {_EMBED}" if use.options.get("skip_routing") else main
@@ -87,7 +96,7 @@ def _router(name: str, extra: Callable[[Use], str] = lambda use: "", needs: int 
     """With `detour` it routes for a graph other than the device's, which leaves work for a second router."""
 
     def write(use: Use) -> str:
-        device = _coupled_device(use)
+        device = coupled_device(use)
         if "detour" in use.options:
             edges = _SHAPES[use.options["detour"]](device_width(use))
             device = f"CouplingMap({edges + [edge[::-1] for edge in edges]!r})"
@@ -120,7 +129,7 @@ def _post_layout(use: Use) -> str:
 
 
 def _there_and_back(use: Use) -> list[str]:
-    _coupled_device(use)
+    coupled_device(use)
     size = device_width(use)
     start, other = (
         f"Layout.from_intlist({places}, QuantumRegister({size}, 'q'))"
@@ -146,14 +155,37 @@ def _timed(template: str) -> Writer:
         if "DynamicalDecoupling" in template and use.device and not {"x", "y"} <= set(use.device.basis):
             raise Declined("the target lacks the gates of the sequence")
         options = use.device.options if use.device else {}
+        timing = "durations=target.durations()" if "by_durations" in use.options else "target=target"
+        sequence = use.value("sequence", "XX") if "sequence" in use.entry.options else ""
+        spacing = (
+            "spacing=" + use.value("spacing", "").format(sequence.count("Gate")) if "spacing" in use.options else ""
+        )
         return template.format(
-            arguments=use.arguments("target=target"),
-            sequence=use.value("sequence", "XX") if "sequence" in use.entry.options else "",
+            arguments=use.arguments(timing, spacing),
+            sequence=sequence,
+            latency=f"SetIOLatency({use.value('latency', 0)}), " if "latency" in use.options else "",
             acquire=int(options.get("acquire_alignment", 1)),
             pulse=int(options.get("pulse_alignment", 1)),
         )
 
     return write
+
+
+def _line_order(use: Use) -> list[int]:
+    qubits = list(range(use.state.width))
+    return qubits[::2] + qubits[1::2] if "shuffled" in use.options else qubits
+
+
+def _line_edges(use: Use) -> list[tuple[int, int]]:
+    return [pair for edge in itertools.pairwise(_line_order(use)) for pair in (edge, edge[::-1])]
+
+
+def _commuting_router(use: Use) -> str:
+    """The swap strategy is that of a line, with as many layers as asked for or as reach every pair."""
+    colours = {edge: at // 2 % 2 for at, edge in enumerate(_line_edges(use))}
+    strategy = f"SwapStrategy.from_line({_line_order(use)}{use.keywords('num_swap_layers')})"
+    colouring = f", {colours}" * ("coloured" in use.options)
+    return f"FindCommutingPauliEvolutions(), Commuting2qGateRouter({strategy}{colouring})"
 
 
 def _gate_direction(use: Use) -> str:
@@ -211,9 +243,10 @@ MAPPING = (
             "swap_trials": Option((2, 4)),
             "layout_trials": Option((2, 4)),
             "skip_routing": Option((True,), chance=0.15),
+            "routing_pass": Option(_ROUTERS, chance=0.1, keyword=False),
         },
-        needs=Fact.VIRTUAL | Fact.NARROW,
-        gives=lambda use: Fact.LAID_OUT | (0 if use.options.get("skip_routing") else Fact.ROUTED),
+        needs=lambda use: Fact.VIRTUAL | Fact.NARROW | (_PLAIN if "routing_pass" in use.options else 0),
+        gives=lambda use: Fact.LAID_OUT | (0 if {"skip_routing", "routing_pass"} & set(use.options) else Fact.ROUTED),
         breaks=REWRITES | Fact.VIRTUAL | Fact.ROUTED,
         device=_SPLIT_CHIP,
         wants=_ENTANGLING,
@@ -278,6 +311,20 @@ MAPPING = (
         moves="layout",
     ),
     row(
+        "Commuting2qGateRouter",
+        _commuting_router,
+        options={"num_swap_layers": Option((0, 1, 2, 3, 5)), "shuffled": Option((True,), chance=0.2), "coloured": ON},
+        conditions=[width(2, 8), lambda use: use.previous and use.previous.entry.name == "with_commuting_blocks"],
+        needs=Fact.VIRTUAL,
+        breaks=RESTRUCTURES | Fact.VIRTUAL,
+        problems=lambda use: f"uncoupled(compiled, {_line_edges(use)}, only='PauliEvolution')",
+        wants=_ENTANGLING,
+        device=Hardware(bases=(("rz", "rx", "rzz"), ("rz", "rx", "ry", "rzz", "rxx", "ryy", "rzx"))),
+        before=(("with_commuting_blocks",),),
+        moves="layout",
+        max_size=150,
+    ),
+    row(
         "LayoutTransformation",
         lambda use: ", ".join(_there_and_back(use)),
         problems=_misled_qubits,
@@ -308,13 +355,17 @@ MAPPING = (
     *(
         row(
             name,
-            _timed(f"TimeUnitConversion(target=target), {name}({{arguments}})"),
+            _timed(f"{{latency}}TimeUnitConversion(target=target), {name}({{arguments}})"),
             share=0.5,
+            options={
+                "by_durations": _BY_DURATIONS,
+                "latency": Option((16, 160), 0.2, keyword=False, for_lead_ins=False),
+            },
             needs=_READY,
             gives=Fact.SCHEDULED,
             breaks=TIMING,
             device=_TIMED,
-            after=(("PadDelay",),),
+            after=((), ("PadDelay",)),
         )
         for name in ("ALAPScheduleAnalysis", "ASAPScheduleAnalysis")
     ),
@@ -344,6 +395,9 @@ MAPPING = (
             "sequence": Option(_SEQUENCES, keyword=False),
             "skip_reset_qubits": OFF,
             "extra_slack_distribution": Option(("edges",)),
+            "spacing": Option(_SPACINGS, chance=0.3, keyword=False),
+            "qubits": Option(((0,), (1, 2)), chance=0.2),
+            "by_durations": _BY_DURATIONS,
         },
         needs=Fact.SCHEDULED,
         gives=Fact.PADDED,

@@ -33,6 +33,11 @@ def _operation(name: str, source: str | Writer, share: float = 0.3, **fields: An
     return row(name, write, "operation", share, **{"breaks": RESTRUCTURES, **fields})
 
 
+def _copying(name: str, call: str, share: float) -> Entry:
+    source = f"stored = CIRCUIT\ncompiled = {call}"
+    return _operation(name, source, share, breaks=TIMING, problems="lost_details(compiled, stored)")
+
+
 def _broken_objects(use: Use) -> str:
     names = sorted({op.definition.name for op in walk_deep(use.program.body) if isinstance(op, Call)})
     return f"broken_objects(compiled, {names!r})"
@@ -216,14 +221,9 @@ OPERATIONS = (
     ),
     _operation("QuantumCircuit.to_gate", _wrapped("to_gate"), needs=Fact.GATES_ONLY),
     _operation("QuantumCircuit.to_instruction", _wrapped("to_instruction"), needs=_WRAPPABLE),
-    _operation(
-        "QuantumCircuit.copy",
-        "compiled = CIRCUIT.copy()\nCIRCUIT.copy().clear()",
-        share=0.1,
-        breaks=TIMING,
-    ),
-    _operation("copy.deepcopy", "compiled = copy.deepcopy(CIRCUIT)", share=0.15, breaks=TIMING),
-    _operation("pickle.dumps", "compiled = pickle.loads(pickle.dumps(CIRCUIT))", breaks=TIMING),
+    _copying("QuantumCircuit.copy", "stored.copy()\nstored.copy().clear()", 0.1),
+    _copying("copy.deepcopy", "copy.deepcopy(stored)", 0.15),
+    _copying("pickle.dumps", "pickle.loads(pickle.dumps(stored))", 0.3),
     _operation(
         "QuantumCircuit.remove_final_measurements",
         "compiled = CIRCUIT.remove_final_measurements(inplace=False)",

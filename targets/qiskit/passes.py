@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import random
 from dataclasses import replace
+from math import pi
 from typing import Any
 
 from qfuzz.program.features import Feature, gate_names
@@ -21,7 +22,17 @@ from qfuzz.targets.qiskit.allowances import (
 )
 from qfuzz.targets.qiskit.gates import CLASSES, CLIFFORD
 from qfuzz.targets.qiskit.hardware import Hardware, is_target
-from qfuzz.targets.qiskit.rows import FINAL_MEASUREMENTS_GONE, Writer, by_definitions, if_first, on_device, row
+from qfuzz.targets.qiskit.lead_ins import PRODUCTS
+from qfuzz.targets.qiskit.rows import (
+    FINAL_MEASUREMENTS_GONE,
+    Writer,
+    budget,
+    by_definitions,
+    if_first,
+    on_device,
+    row,
+    within,
+)
 from qfuzz.targets.qiskit.rules import reaches_basis
 from qfuzz.targets.qiskit.state import GROUPS, REMOVES, RESTRUCTURES, REWRITES, TIMING, Fact, contents
 from qfuzz.targets.qiskit.synthesis import draw_plugins
@@ -34,6 +45,7 @@ BASIS_OR_CHIP = Hardware(coupled=0.25, directed=0.3, target=0.5)
 TARGET = Hardware(coupled=0.4, target=1)
 CLIFFORD_T = ("h", "s", "sdg", "t", "tdg", "x", "z", "sx", "cx")
 _CLIFFORD_RZ = Hardware(bases=(("h", "s", "x", "rz", "cx"), (*CLIFFORD, "t", "tdg", "rz")))
+_AS_PRODUCTS = ("BasisTranslator", "with_pauli_products")
 _MODIFIERS = (Feature.CONTROL, Feature.INVERSE, Feature.POWER, Feature.FRACTIONAL_POWER)
 _OBJECTS = holding(*LIBRARY, *_MODIFIERS, Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, "c3x", "c4x", "c3sx", "rc3x")
 _MODIFIED = holding(*_MODIFIERS, "mcrx", "mcry", "mcz")
@@ -58,8 +70,10 @@ _TEMPLATES = {
     "reversible": "[template_nct_2a_1(), template_nct_2a_2(), template_nct_4a_3(), template_nct_5a_3()]",
     "clifford": "[clifford_2_1(), clifford_2_2(), clifford_2_3(), clifford_2_4(), clifford_3_1(), clifford_4_2()]",
     "longer clifford": "[clifford_4_1(), clifford_4_3(), clifford_4_4(), clifford_5_1(), clifford_6_2()]",
+    "angles": "rotation_templates()",
 }
 _SHORT_WORDS = ("id", "h", "t", "tdg", "s", "sdg", "z", "x", "sx", "sxdg")  # of up to six gates from h, t and tdg
+_ADDITIVE = ("rx", "ry", "rz", "p", "rzz", "rxx", "rzx", "cp", "crx", "crz")
 _KAK_GATES = {"cx": "CXGate()", "cz": "CZGate()", "ecr": "ECRGate()", "iswap": "iSwapGate()"}
 
 
@@ -149,7 +163,40 @@ def _solovay_kitaev(use: Use) -> str:
     return "SolovayKitaev(recursion_degree=4)"
 
 
+def _rz_budget(use: Use) -> float:
+    if "synthesis_error" in use.options and "cache_error" in use.options:
+        return float(use["synthesis_error"]) + float(use["cache_error"])
+    return float(f"{1 - float(use.options.get('approximation_degree', 1 - 1e-10)):.3g}")
+
+
+def _observed_qubits(use: Use) -> list[int]:
+    return list(range(use.state.width))[: use["observed"]]
+
+
+def _draw_observable(rng: random.Random, use: Use) -> str | None:
+    fits = use.is_first and use.state.has(Fact.GATES_ONLY | Fact.BOUND) and 0 < use.state.width <= 6
+    return rng.choice("XYZXYZ01+r") if fits else None
+
+
+def _kept_observable(use: Use) -> str:
+    check = f"changed_observable(compiled, circuit, {use['observable']!r}, {_observed_qubits(use)})"
+    return if_first(check)(use) if "observable" in use.options else ""
+
+
+def _templates(use: Use) -> str:
+    """The default costs lack most gates, and so rule out most templates."""
+    costs = "user_cost_dict=gate_costs()" * ("all_costs" in use.options or use.options.get("template_list") == "angles")
+    return f"TemplateOptimization({use.arguments(costs)})"
+
+
+def _wrapped_gate(rng: random.Random, use: Use) -> str | None:
+    return rng.choice(sorted(contents(use.program) & set(_ADDITIVE)) or [None])  # type: ignore[list-item]
+
+
 def _light_cone(use: Use) -> str:
+    if "observable" in use.options:
+        qubits = _observed_qubits(use)
+        return f"LightCone({use['observable'] * len(qubits)!r}, {qubits})"
     if not use.has(Feature.MEASURE):
         raise Declined("without a measurement, the light cone is empty")
     return "LightCone()"
@@ -162,7 +209,7 @@ def _to_pauli_rotations(use: Use) -> str:
 
 
 def _litinski_gates(use: Use) -> Gates:
-    products = ("PauliProductMeasurement", "PauliProductRotationGate") if use.compiler.since("2.5") else ()
+    products = PRODUCTS if use.compiler.since("2.5") else ()
     return frozenset({*CLIFFORD, "t", "tdg", "rz", "rx", "ry", "p", "u1", *products})
 
 
@@ -409,10 +456,16 @@ PASSES = (
     ),
     _pass(
         "TemplateOptimization",
-        options={"template_list": Option(_TEMPLATES, chance=0.8)},
+        _templates,
+        options={
+            "template_list": Option(_TEMPLATES, chance=0.8),
+            "all_costs": Option((True,), chance=0.3, keyword=False),
+            "heuristics_qubits_param": Option(((1,), (2,)), chance=0.3),
+            "heuristics_backward_param": Option(((3, 1), (1, 2)), chance=0.3),
+        },
         needs=Fact.FLAT | Fact.NO_STORES,
         breaks=RESTRUCTURES,
-        wants=holding("x", "cx", "ccx", "h", "cz", "s", "sdg", "z", "swap"),
+        wants=holding("x", "cx", "ccx", "h", "cz", "s", "sdg", "z", "swap", "rz", "p"),
         max_width=5,
         max_size=20,
         requires="sympy",
@@ -456,7 +509,26 @@ PASSES = (
         problems=FINAL_MEASUREMENTS_GONE,
         wants=_MEASURED,
     ),
-    _pass("LightCone", _light_cone, contract=DISTRIBUTION, breaks=REMOVES, wants=_MEASURED),
+    _pass(
+        "LightCone",
+        _light_cone,
+        contract=lambda use: NO_MEANING if "observable" in use.options else DISTRIBUTION,
+        options={"observable": Option(_draw_observable, chance=1), "observed": Option((2, 3), default=1)},
+        needs=lambda use: Fact.GATES_ONLY | Fact.BOUND if "observable" in use.options else 0,
+        breaks=REMOVES,
+        problems=_kept_observable,
+    ),
+    _pass(
+        "WrapAngles",
+        lambda use: f"WrapAngles(*angle_wrapping({use['gate']!r}, {use['limit']!r}))",
+        share=0.5,
+        options={
+            "gate": Option(_wrapped_gate, 1, default="rzz", words=_ADDITIVE),
+            "limit": Option((pi, 1.0), default=pi / 2),
+        },
+        problems=lambda use: f"outside_bounds(compiled, {use['gate']!r}, {use['limit']!r})",
+        wants=holding(*_ADDITIVE),
+    ),
     _pass(
         "RemoveBarriers",
         share=0.3,
@@ -501,6 +573,7 @@ PASSES = (
         wants=lambda use: not use.has(Feature.BARRIER, Feature.RESET, Feature.DELAY),
         accepts=_litinski_gates,
         device=_CLIFFORD_RZ,
+        before=lambda draft: _AS_PRODUCTS if draft.compiler.since("2.5") and draft.rng.random() < 0.4 else (),
     ),
     _pass("SubstitutePi4Rotations", share=1.5, contract=_NEARLY_EXACT),
     _pass(
@@ -510,9 +583,13 @@ PASSES = (
     ),
     _pass(
         "SynthesizeRZRotations",
-        share=0.5,
-        contract=EXACT.allowing(RZ_SYNTHESIS),
-        options={"approximation_degree": Option((1 - 1e-8, 1 - 1e-10))},
+        contract=lambda use: within(_rz_budget(use), RZ_SYNTHESIS),
+        options={
+            "approximation_degree": Option((1 - 1e-10, 1 - 1e-8, 1 - 1e-6, 0.9999, 0.99, 0.9)),
+            "synthesis_error": budget(-11),
+            "cache_error": budget(-12, -2),
+        },
+        problems=lambda use: f"over_budget({use.resolve(use.entry.source)}, circuit, {_rz_budget(use)!r}, 'rz')",
         wants=holding("rz"),
         max_size=100,
         after=((), ("OptimizeCliffordT",)),

@@ -13,7 +13,7 @@ from qfuzz.targets.qiskit.gates import CLIFFORD
 from qfuzz.targets.qiskit.hardware import Hardware, is_target, is_timed
 from qfuzz.targets.qiskit.mapping import checked_layout, device_width, draw_layout
 from qfuzz.targets.qiskit.passes import CLIFFORD_T, assumes_zeros, hls_config
-from qfuzz.targets.qiskit.rows import CALLBACK, INPUT, SEED, row
+from qfuzz.targets.qiskit.rows import CALLBACK, INPUT, RELATIVES, SEED, row
 from qfuzz.targets.qiskit.rules import is_already_native, reaches_basis
 from qfuzz.targets.qiskit.state import RESTRUCTURES, Fact, lowered_size
 from qfuzz.targets.qiskit.synthesis import draw_plugins
@@ -35,7 +35,7 @@ def _layout_method(rng: random.Random, use: Use) -> str | None:
 
 
 def _routing_method(rng: random.Random, use: Use) -> str | None:
-    methods = ["sabre"] + ["stochastic"] * (not use.compiler.since("2.0"))
+    methods = ["sabre", "sabre", "none"] + ["stochastic"] * (not use.compiler.since("2.0"))
     if use.state.has(Fact.FLAT):
         methods += ["basic", "basic"] + ["lookahead"] * (device_width(use) <= 5 and lowered_size(use.program) < 30)
     return rng.choice(methods) if _coupled(use) else None
@@ -68,6 +68,9 @@ def _arguments(use: Use, *leading: str) -> str:
 
 
 def _transpile(use: Use) -> str:
+    if "reused" in use.options and "initial_layout" not in use.options and not use.traced:
+        both = f"[relative({INPUT}, {use['reused']!r}), {INPUT}]"
+        return f"compiled = transpile({_arguments(use, both)}, num_processes=1)[1]"
     return f"compiled = transpile({_arguments(use, INPUT)}{CALLBACK})"
 
 
@@ -76,8 +79,8 @@ def _pass_manager(use: Use) -> str:
     if "repeated_stage" in use.options:
         stage = "manager." + use.value("repeated_stage", "")
         lines += [f"if {stage} is not None:", f"    {stage} += {stage}"]
-    if use.options.get("reused"):
-        lines.append(f"manager.run({INPUT})")
+    if kind := use.options.get("reused"):
+        lines.append(f"manager.run({INPUT})" if kind is True else f"used_before(manager, relative({INPUT}, {kind!r}))")
     return "\n".join([*lines, f"compiled = manager.run({INPUT}{CALLBACK})"])
 
 
@@ -130,7 +133,7 @@ TRANSPILE = row(
     "preset",
     share=0,  # the subjects are its levels
     contract=_contract,
-    options=_METHODS,
+    options={**_METHODS, "reused": Option(("narrower", "lookalike"), chance=0.08, keyword=False, for_lead_ins=False)},
     needs=_needs,
     conditions=[reaches_basis],
     gives=_gives,
@@ -144,7 +147,9 @@ TRANSPILE = row(
 
 def _at_level(level: int, share: float) -> Composite:
     def draw(draft: Draft) -> None:
-        draft.add(TRANSPILE, optimization_level=level or None)
+        if draft.rng.random() < 0.05 and draft.state.has(Fact.NO_STORES):
+            draft.add(draft.compiler.entry("with_details"))
+        draft.add(draft.compiler.entry(TRANSPILE.name), optimization_level=level or None)
         if draft.rng.random() < 0.04:
             draft.add(TRANSPILE)
 
@@ -163,7 +168,7 @@ PRESETS = (
         options={
             **_METHODS,
             "repeated_stage": Option(_STAGES, chance=0.7, keyword=False),
-            "reused": Option((True,), chance=0.25, keyword=False),
+            "reused": Option((True, *RELATIVES), chance=0.35, keyword=False),
         },
     ),
     replace(

@@ -30,7 +30,10 @@ def _postconditions(last: Use, state: State) -> list[str]:
         checks.append("unsupported(compiled, target)" if by_site else "outside_basis(compiled, basis)")
         if state.has(Fact.PADDED):
             aligned = ", aligned=True" if state.has(Fact.ALIGNED) and gates_fit_grid(device) else ""
-            checks.append(f"mistimed(compiled, target{aligned})")
+            checks.append(f"(mistimed(compiled, target{aligned}) or misscheduled(compiled, target))")
+        elif state.has(Fact.SCHEDULED):
+            is_shortest = last.entry.name.endswith("ScheduleAnalysis") and "latency" not in last.options
+            checks.append(f"misscheduled(compiled, target{', shortest=True' * is_shortest})")
     return [check for check in checks if check]
 
 
@@ -47,7 +50,10 @@ def _statements(plan: Plan) -> tuple[list[str], list[str]]:
             text, source = texts[0], "compiled" if lines else "circuit"
             if is_pass:
                 listed = text if len(texts) == 1 else "\n" + "".join(f"    {member},\n" for member in texts)
-                text = f"compiled = PassManager([{listed}]).run({INPUT}{CALLBACK})"
+                manager = f"PassManager([{listed}])"
+                for kind in [use.options["reused"] for use in group if "reused" in use.options][:1]:
+                    manager = f"used_before({manager}, relative({INPUT}, {kind!r}))"
+                text = f"compiled = {manager}.run({INPUT}{CALLBACK})"
             elif lines and INPUT in text.partition("compiled = ")[2].partition("\n")[2]:
                 source = "previous"
                 lines.append("previous = compiled")

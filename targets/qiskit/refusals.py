@@ -38,5 +38,8 @@ REFUSALS = (
     Refusal("TranspilerError", r"not supported by the pass: \W*(rcccx|c3sx|mcx|mcphase)", ("ConvertToPauliRotations",)),
     Refusal("TranspilerError", r"Number of qubits greater than device"),
     Refusal("TranspilerError", r"Time interval \d+ is not divisible by alignment", ("PadDynamicalDecoupling",)),
+    Refusal("TranspilerError", r"cannot implement all edges", ("Commuting2qGateRouter",)),
+    Refusal("TranspilerError", r"routing_pass argument cannot be used with disjoint"),
+    Refusal("TranspilerError", r"No routing method selected, but circuit is not routed"),
     Refusal("TranspilerError", r"target contains multi-qubit operations"),
 )

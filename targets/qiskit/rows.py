@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.contract import EXACT, Contract
+from qfuzz.targets.contract import EXACT, NO_MEANING, Allowance, Contract
 from qfuzz.targets.qiskit.allowances import WEYL_FIDELITY
 from qfuzz.targets.qiskit.hardware import is_target
 from qfuzz.targets.qiskit.state import REWRITES, Fact
@@ -18,6 +19,7 @@ from qfuzz.targets.steps.options import Option
 # far. No `repr` holds them.
 INPUT, CALLBACK, LAYOUTS = "\x01", "\x02", "\x03"
 SEED = Option(lambda rng, use: rng.randrange(1, 100), chance=0.9, keyword=False, default=0)
+RELATIVES = ("narrower", "wider", "mirrored", "lookalike")
 Writer: TypeAlias = Callable[[Use], str]
 # The source of a pass is the members that it adds to a pass manager; that of any other step sets `compiled` from
 # `INPUT`. A step that `moves` qubits may report a layout.
@@ -39,6 +41,23 @@ def on_device(bare: str | None = None, loose: str | None = None, targeted: str |
         return f"{use.entry.name}({use.arguments(leading, seed)})"
 
     return write
+
+
+def reusable(entry: Entry) -> Entry:
+    """Now and then, the pass's manager has run a relative of the circuit before."""
+    reused = Option(RELATIVES, chance=0.06, keyword=False, for_lead_ins=False)
+    return replace(entry, options={**entry.options, "reused": reused})
+
+
+def budget(lowest: int, highest: int = 0) -> Option:
+    """An allowed error, from 10 ** lowest to 10 ** highest."""
+    values = [float(f"{digit}e{power}") for power in range(lowest, highest) for digit in (1, 3)]
+    return Option([*values, 10.0**highest], chance=0.7)
+
+
+def within(error: float, allowance: Allowance) -> Contract:
+    """A coarser approximation than the allowance is held to its budget gate by gate, and not as a whole."""
+    return EXACT.allowing(allowance) if error <= allowance.per_gate else NO_MEANING
 
 
 def by_definitions(use: Use) -> Contract:

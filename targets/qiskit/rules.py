@@ -51,6 +51,7 @@ def infer(use: Use, after: State) -> State:
     if entry.category != "pass":  # it ends the pass manager, whose layout goes with it
         facts = facts & ~(Fact.LAID_OUT | Fact.SCHEDULED) | Fact.VIRTUAL
     gates = None if use.resolve(entry.breaks) & Fact.TRANSLATED else use.state.gates
+    gates = after.gates if entry.output_gates else gates
     if use.resolve(entry.gives) & Fact.TRANSLATED and device:
         gates = frozenset(device.basis)
         if gates & _WIDE_GATES and not use.state.has(Fact.NARROW):

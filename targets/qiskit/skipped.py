@@ -3,30 +3,29 @@
 from __future__ import annotations
 
 _REASONS = {
-    "it only reports on the circuit": (
-        "CheckGateDirection CheckMap CommutationAnalysis ContainsInstruction CountOps CountOpsLongestPath "
-        "DAGFixedPoint DAGLongestPath Depth FixedPoint GatesInBasis InstructionDurationCheck Layout2qDistance "
-        "NumQubits NumTensorFactors ResourceEstimation Size Width ValidatePulseGates"
-    ),
-    "it only steers a pass manager": "Error MinimumPoint SetIOLatency",
+    "it only steers a pass manager": "Error MinimumPoint",
     "it runs as part of each layout pass's step": "ApplyLayout EnlargeWithAncilla FullAncillaAllocation",
     "it runs as part of the ConsolidateBlocks step": "Collect1qRuns Collect2qBlocks CollectMultiQBlocks",
+    "it runs as part of the Commuting2qGateRouter step": "FindCommutingPauliEvolutions",
+    "it runs as part of the scheduling steps": "SetIOLatency",
     "it is a base of fuzzed passes": "BasePadding BaseScheduler BaseSchedulerTransform CollectAndCollapse",
-    "what it does is up to functions that its user writes": "WrapAngles",
-    "it needs a swap strategy": "Commuting2qGateRouter FindCommutingPauliEvolutions",
     "it needs pulse calibrations": (
-        "PulseGates RXCalibrationBuilder RZXCalibrationBuilder RZXCalibrationBuilderNoEcho EchoRZXWeylDecomposition "
-        "NormalizeRXAngle"
+        "CalibrationBuilder PulseGates RXCalibrationBuilder RZXCalibrationBuilder RZXCalibrationBuilderNoEcho "
+        "EchoRZXWeylDecomposition NormalizeRXAngle ValidatePulseGates"
     ),
     "it is a deprecated form of another scheduling pass": "ALAPSchedule ASAPSchedule AlignMeasures DynamicalDecoupling",
     "z3-solver is not installed": "HoareOptimizer",
     "python-constraint is not installed": "CSPLayout",
     "sympy is not installed": "TemplateOptimization",
-    "programs have no such object": "FullAdder.default FullAdder.ripple_c04 FullAdder.ripple_v95 WeightedSum.default",
+    "a law tests it": "FullAdder.default FullAdder.ripple_c04 FullAdder.ripple_v95 WeightedSum.default unitary.aqc",
     "it is what UnitarySynthesis runs": "unitary.default",
-    "it approximates with no bound on its error": "unitary.aqc",
-    "it runs in the Clifford+T preset, or wraps a function that is a subject": (
-        "unitary.clifford unitary.gridsynth unitary.sk"
+    "the presets run it, by default or as an option": (
+        "init_method.default optimization_method.default "
+        "layout_method.default layout_method.trivial layout_method.dense layout_method.sabre "
+        "routing_method.default routing_method.basic routing_method.lookahead routing_method.sabre "
+        "routing_method.stochastic routing_method.none "
+        "translation_method.default translation_method.translator translation_method.synthesis "
+        "scheduling_method.default scheduling_method.alap scheduling_method.asap"
     ),
 }
 SKIPPED = {name: reason for reason, names in _REASONS.items() for name in names.split()}

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -16,9 +16,9 @@ from qfuzz.program.features import Feature
 from qfuzz.program.wants import Wants
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract
-from qfuzz.targets.qiskit.allowances import GRIDSYNTH, ISOMETRY, TWO_QUBIT_SYNTHESIS, WEYL_FIDELITY
+from qfuzz.targets.qiskit.allowances import GRIDSYNTH, ISOMETRY, SOLOVAY_KITAEV, TWO_QUBIT_SYNTHESIS, WEYL_FIDELITY
 from qfuzz.targets.qiskit.gates import CLIFFORD
-from qfuzz.targets.qiskit.rows import INPUT, row
+from qfuzz.targets.qiskit.rows import INPUT, budget, row, within
 from qfuzz.targets.qiskit.state import RESTRUCTURES, contents
 from qfuzz.targets.steps.compiler import Composite
 from qfuzz.targets.steps.drawing import Draft
@@ -131,14 +131,33 @@ def _function(
         breaks=RESTRUCTURES,
         max_size=200,
         wants=holding(*wanted) if wanted else None,
-        requires=name.split(".")[0],
+        requires=name,
     )
 
 
 _EULER = ("U3", "U321", "U", "PSX", "U1X", "RR", "ZYZ", "ZXZ", "XYX", "XZX", "ZSX", "ZSXX")
 _ONE, _TWO, _ANY = range(1, 2), range(2, 3), range(1, 17)
 _MATRIX, _LINEAR = "Operator(run).data", "LinearFunction(run).linear"
+_ANGLE = "sum(item.params[0] for item in run.data)"
+_EPSILON = Option((GRIDSYNTH.per_gate, *budget(-11).values), chance=1, keyword=False)  # type: ignore[misc]
 _DIHEDRAL = ("x", "z", "s", "sdg", "t", "tdg", "cx", "cz", "cs", "csdg", "swap", "ccz")
+
+
+def unitary_plugin(method: str, widths: range, config: str = "", names: Sequence[str] = (), **options: Option) -> Entry:
+    synthesis = f"UnitarySynthesis(['h', 't', 'tdg'], method={method!r}, plugin_config={{{{{config}}}}})"
+    call = f"{synthesis}(QuantumCircuit(run.num_qubits).compose(UnitaryGate({_MATRIX})))"
+    return _function(f"unitary.{method}", call, widths, names, share=0.15, **options)
+
+
+def _gridsynth(entry: Entry, name: str = "") -> Entry:
+    def epsilon(use: Use) -> float:
+        return float(use.value("epsilon", GRIDSYNTH.per_gate))
+
+    def problems(use: Use) -> str:
+        call = use.resolve(entry.source).removeprefix("compiled = ").replace(INPUT, "gates")
+        return f"over_budget(lambda gates: {call}, circuit, {epsilon(use)!r}, {name!r})"
+
+    return replace(entry, contract=lambda use: within(epsilon(use), GRIDSYNTH), problems=problems, max_size=40)
 
 
 def _gates(*sources: str) -> Option:
@@ -198,12 +217,15 @@ FUNCTIONS = (
         opt_a2=Option((True, False)),
     ),
     _function("Isometry", f"Isometry({_MATRIX}, 0, 0).definition", range(1, 4), contract=EXACT.allowing(ISOMETRY)),
-    _function(
-        "gridsynth_unitary",
-        f"gridsynth_unitary({_MATRIX}, 1e-6)",
-        _ONE,
-        contract=EXACT.allowing(GRIDSYNTH),
-        share=0.2,
+    _gridsynth(_function("gridsynth_unitary", f"gridsynth_unitary({_MATRIX}, {{epsilon}})", _ONE, epsilon=_EPSILON)),
+    _gridsynth(_function("gridsynth_rz", f"gridsynth_rz({_ANGLE}, {{epsilon}})", _ONE, ["rz"], epsilon=_EPSILON), "rz"),
+    _gridsynth(unitary_plugin("gridsynth", _ONE, "'epsilon': {epsilon}", epsilon=_EPSILON)),
+    unitary_plugin("clifford", range(1, 4), "'max_qubits': {widest}", CLIFFORD, widest=Option((3, 2), keyword=False)),
+    replace(
+        unitary_plugin("sk", _ONE, "'recursion_degree': 4"),
+        contract=EXACT.allowing(SOLOVAY_KITAEV),
+        conditions=[lambda use: use.compiler.since("2.1")],  # earlier, its table takes many seconds to make
+        max_size=8,
     ),
     *(
         _function(name, f"{name}(Clifford(run))", widths, CLIFFORD, UP_TO_PHASE, share=0.15)

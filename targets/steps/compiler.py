@@ -114,7 +114,7 @@ class StepCompiler(Compiler):
         """The steps that this release offers."""
         listed = [self._signed(entry) for entry in self.tables if self.is_offered(entry)]
         known = {*self.skipped, *(entry.name for entry in self.tables)}
-        others = [self.newcomer(name, self._parameters(name)) for name in self.info.signatures if name not in known]
+        others = [self.newcomer(name, self._parameters(name)) for name in self.info.passes if name not in known]
         newcomers = [with_signature(entry, self._parameters(entry.name), True) for entry in others if entry]
         found = filter(None, [*listed, *newcomers])
         return {entry.name: with_repetition(entry) if self.fingerprint else entry for entry in found}

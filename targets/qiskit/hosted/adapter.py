@@ -45,7 +45,9 @@ MODULES = (
     "qfuzz.targets.qiskit.hosted.meanings",
 )
 PACKAGES = ("qiskit", "qiskit-aer", "qiskit-qasm3-import", "sympy", "z3-solver", "python-constraint")
+_STAGES = ("init", "layout", "routing", "translation", "optimization", "scheduling")
 _PLUGIN_GROUPS = {"qiskit.synthesis": "", "qiskit.unitary_synthesis": "unitary."}
+_PLUGIN_GROUPS.update({f"qiskit.transpiler.{stage}": f"{stage}_method." for stage in _STAGES})
 
 defer("qiskit.transpiler.translation", "qiskit_ibm_runtime")
 # Finding the plug-ins takes far longer than a compilation; done here, it is shared by every forked process.
@@ -64,7 +66,7 @@ def census() -> dict[str, Member]:
 
 
 def passes() -> list[str]:
-    """Passes by their class's name, and synthesis plug-ins as `object.method`."""
+    """Passes by their class's name, synthesis plug-ins as `object.method`, and others as in `layout_method.dense`."""
     entries = metadata.distribution("qiskit").entry_points
     plugins = [_PLUGIN_GROUPS[entry.group] + entry.name for entry in entries if entry.group in _PLUGIN_GROUPS]
     return [*census(), *plugins]

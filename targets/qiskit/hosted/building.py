@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import qiskit.circuit
-from qiskit.circuit import AnnotatedOperation, ControlFlowOp, Gate, Instruction, QuantumCircuit
+from qiskit.circuit import AnnotatedOperation, ControlFlowOp, Gate, Instruction, Parameter, QuantumCircuit
 from qiskit.circuit.library import PauliEvolutionGate, get_standard_gate_name_mapping
 from qiskit.transpiler import InstructionProperties, Target
 
@@ -98,3 +98,21 @@ def resynthesise(circuit: Any, synthesise: Callable[[Any], Any], widths: range, 
         elif item is not None:
             result.append(item)
     return result
+
+
+def rotation_templates() -> list[Any]:
+    """Circuits with an angle that equal the identity, for `TemplateOptimization`."""
+    angle, ladder, phases = Parameter("angle"), QuantumCircuit(2), QuantumCircuit(2)
+    ladder.cx(0, 1)
+    ladder.rz(angle, 1)
+    ladder.cx(0, 1)
+    ladder.rzz(-angle, 0, 1)
+    phases.cx(0, 1)
+    phases.p(angle, 0)
+    phases.cx(0, 1)
+    phases.p(-angle, 0)
+    return [ladder, phases]
+
+
+def gate_costs() -> dict[str, int]:
+    return {name: gate.num_qubits**2 for name, gate in STANDARD_GATES.items()}

@@ -72,10 +72,10 @@ def too_wide(circuit: Any) -> list[str]:
     return [f"more than two qubits: {name}" for name in wide if name not in ALWAYS_ALLOWED]
 
 
-def uncoupled(circuit: Any, edges: Sequence[tuple[int, int]], directed: bool = False) -> list[str]:
+def uncoupled(circuit: Any, edges: Sequence[tuple[int, int]], directed: bool = False, only: str = "") -> list[str]:
     found, allowed = [], set(edges)
     for item, qubits in leaves(circuit):
-        if len(qubits) > 1 and qubits not in allowed and item.name not in ALWAYS_ALLOWED:
+        if len(qubits) > 1 and qubits not in allowed and item.name not in ALWAYS_ALLOWED and only in ("", item.name):
             if qubits[::-1] not in allowed:
                 found.append(f"not coupled: {item.name} on {qubits}")
             elif directed:
@@ -102,28 +102,6 @@ def wrong_angles(circuit: Any, name: str, angle: float) -> list[str]:
     """Uses of a gate that the target has at one angle only."""
     angles = (item.params[0] for item, _ in leaves(circuit) if item.name == name)
     return [f"not the fixed angle: {name}({other})" for other in angles if other != angle]
-
-
-def mistimed(circuit: Any, target: Any, aligned: bool = False) -> list[str]:
-    """In a padded circuit, delays alone bring the qubits of each instruction to the same time."""
-    if missing := unsupported(circuit, target):  # they have no duration
-        return missing
-    found, clocks = [], [0] * circuit.num_qubits
-    for item, qubits in leaves(circuit):
-        starts = {clocks[qubit] for qubit in qubits}
-        if len(starts) > 1:
-            found.append(f"idle time is not padded: before {item.name} on {qubits}")
-        start, duration = max(starts, default=0), 0
-        if item.name == "delay":
-            duration = item.params[0]
-        elif qubits and item.name != "barrier":
-            duration = round(target[item.name][qubits].duration / target.dt)
-            grid = target.acquire_alignment if item.name in ("measure", "reset") else target.pulse_alignment
-            if aligned and start % grid:
-                found.append(f"not aligned: {item.name} on {qubits} starts at {start}")
-        for qubit in qubits:
-            clocks[qubit] = start + duration
-    return found
 
 
 def stays_symbolic(circuit: Any, values: Mapping[str, float]) -> list[str]:
@@ -196,3 +174,26 @@ def outline(circuit: Any) -> Any:
             wires[wire].append((name, params, [index[operand] for operand in operands]))
     layouts = [circuit.layout.initial_layout, circuit.layout.final_layout] if circuit.layout else []
     return list(wires.values()), shown(circuit.global_phase), [one and one.get_physical_bits() for one in layouts]
+
+
+def outside_bounds(circuit: Any, name: str, limit: float) -> list[str]:
+    angles = (item.params[0] for item, _ in leaves(circuit) if item.name == name and not item.is_parameterized())
+    return [f"an angle is out of bounds: {name}({angle})" for angle in angles if not -1e-9 <= angle <= limit + 1e-9]
+
+
+def details_of(circuit: Any) -> dict[str, Any]:
+    """What rides beside a circuit's operations."""
+    layout = circuit.layout
+    return {
+        "name": circuit.name,
+        "metadata": circuit.metadata,
+        "registers": [(register.name, register.size) for register in [*circuit.qregs, *circuit.cregs]],
+        "labels": [item.label for item, _ in leaves(circuit) if item.is_standard_gate() and item.label],
+        "layout": layout and (layout.initial_index_layout(), layout.final_layout and layout.final_index_layout()),
+        "start times": getattr(circuit, "op_start_times", None),
+    }
+
+
+def lost_details(compiled: Any, given: Any) -> list[str]:
+    before, after = details_of(given), details_of(compiled)
+    return [f"lost the {key}: {before[key]} became {after[key]}" for key in before if before[key] != after[key]]

@@ -3,18 +3,36 @@
 # ruff: noqa: F401
 
 from qfuzz.targets.host.growth import time_doubling
+from qfuzz.targets.qiskit.hosted.analysis import (
+    detours,
+    longest_chain,
+    misreported,
+    name_counts,
+    separate_parts,
+    unrolled_size,
+    wrongly_grouped,
+)
 from qfuzz.targets.qiskit.hosted.backends import calibrated_target, estimated_error
-from qfuzz.targets.qiskit.hosted.building import custom_gate, make_target, resynthesise, with_formulas
+from qfuzz.targets.qiskit.hosted.budgets import changed_observable, over_budget
+from qfuzz.targets.qiskit.hosted.building import (
+    custom_gate,
+    gate_costs,
+    make_target,
+    resynthesise,
+    rotation_templates,
+    with_formulas,
+)
 from qfuzz.targets.qiskit.hosted.conformance import (
     broken_objects,
     broken_routing,
     left_over,
     lost_definitions,
+    lost_details,
     malformed,
-    mistimed,
     not_lowered,
     outline,
     outside_basis,
+    outside_bounds,
     stays_symbolic,
     too_wide,
     uncoupled,
@@ -30,5 +48,15 @@ from qfuzz.targets.qiskit.hosted.layouts import (
     with_symbols_renamed,
 )
 from qfuzz.targets.qiskit.hosted.removal import changed_besides_final, final_measurement_problems, reset_left
+from qfuzz.targets.qiskit.hosted.reshaping import (
+    angle_wrapping,
+    damaged,
+    relative,
+    used_before,
+    with_commuting_blocks,
+    with_details,
+    with_pauli_products,
+)
 from qfuzz.targets.qiskit.hosted.simulation import bind, simulate, unitary, wires_of
 from qfuzz.targets.qiskit.hosted.simulators import aer_counts, aer_state, matrix_steps
+from qfuzz.targets.qiskit.hosted.timing import misscheduled, mistimed
