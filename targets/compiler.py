@@ -62,10 +62,15 @@ class HostInfo:
 
 @dataclass(frozen=True)
 class Subject:
-    """Something to test. A campaign shares a compiler's CPU time among its subjects in proportion to `share`."""
+    """Something to test. A campaign shares a compiler's CPU time among its subjects in proportion to `share`.
+
+    An `addon` lies in a further package that is slow to load, and runs only when `--pass` asks for it.
+    """
 
     name: str
-    category: Literal["preset", "pass", "sequence", "operation", "synthesis", "format", "simulator", "law", "quality"]
+    category: Literal[
+        "preset", "pass", "sequence", "operation", "synthesis", "format", "addon", "simulator", "law", "quality"
+    ]
     share: float = 1.0
     wants: Wants = NO_WANTS  # some programs are made to have this
 

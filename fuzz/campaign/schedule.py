@@ -16,7 +16,7 @@ from qfuzz.store import facts
 from qfuzz.store.corpus import Seeds
 from qfuzz.store.database import Store
 from qfuzz.store.tally import Tally, Version
-from qfuzz.targets.compiler import CONSTRUCTION
+from qfuzz.targets.compiler import CONSTRUCTION, Subject
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.activities import activities
 from qfuzz.worker.jobs import Description, Fuzz
@@ -25,6 +25,10 @@ from qfuzz.worker.messages import Fuzzed, JobResult, Pace
 JOB_SECONDS = 1.0
 MOST_JOBS_A_SECOND = 15  # on a large cluster jobs grow longer, so that the coordinator keeps up
 SEEDS_PER_JOB = 24
+
+
+def _is_chosen(subject: Subject, passes: tuple[str, ...]) -> bool:
+    return subject.name in passes or subject.category in passes if passes else subject.category != "addon"
 
 
 def choose_subjects(
@@ -44,7 +48,7 @@ def choose_subjects(
                     raise UsageError(f"{name} is not fuzzed: {description.skipped[name]}")
             raise unknown_name("pass", name, known, "`qfuzz list passes` shows them")
     chosen = {
-        request: {s.name: s.share for s in description.subjects if not passes or {s.name, s.category} & set(passes)}
+        request: {s.name: s.share for s in description.subjects if _is_chosen(s, passes)}
         for request, description in found.items()
     }
     return {

@@ -17,6 +17,7 @@ from qfuzz.targets.qiskit.backends import BACKEND_SUPPORT
 from qfuzz.targets.qiskit.formats import COMPILED_ROUND_TRIP, FORMATS
 from qfuzz.targets.qiskit.gates import CLASSES
 from qfuzz.targets.qiskit.hardware import Hardware
+from qfuzz.targets.qiskit.ibm import IBM
 from qfuzz.targets.qiskit.laws.table import QiskitLaws
 from qfuzz.targets.qiskit.lead_ins import LEAD_INS
 from qfuzz.targets.qiskit.library import SPELLINGS
@@ -32,7 +33,7 @@ from qfuzz.targets.qiskit.quality import QiskitQuality
 from qfuzz.targets.qiskit.recipe import write_recipe
 from qfuzz.targets.qiskit.refusals import REFUSALS
 from qfuzz.targets.qiskit.render import render
-from qfuzz.targets.qiskit.rows import reusable
+from qfuzz.targets.qiskit.rows import CALLBACK, reusable
 from qfuzz.targets.qiskit.simulators import Aer
 from qfuzz.targets.qiskit.skipped import SKIPPED
 from qfuzz.targets.qiskit.state import contents, initial_state, lowered_size
@@ -42,7 +43,7 @@ from qfuzz.targets.steps.compiler import Composite, StepCompiler
 from qfuzz.targets.steps.drawing import Sequences
 from qfuzz.targets.steps.entry import Entry, Gates, State, Use
 
-_CATEGORY_SHARES = {"preset": 22, "sequence": 8, "format": 9, "operation": 5, "synthesis": 6, "pass": 50}
+_CATEGORY_SHARES = {"preset": 22, "sequence": 8, "format": 9, "operation": 5, "synthesis": 6, "pass": 50, "addon": 10}
 _LACKS = {Feature.INVERTED_MEASURE, Feature.REPEAT_UNTIL, Feature.MOMENTS, Feature.OPAQUE}
 
 _FAMILIES = (
@@ -106,6 +107,7 @@ class Qiskit(StepCompiler):
         *FUNCTIONS,
         *FORMATS,
         *MISUSES,
+        *IBM,
     )
     category_shares = _CATEGORY_SHARES
     providers = rules.PROVIDERS
@@ -155,4 +157,4 @@ class Qiskit(StepCompiler):
 
     def traced(self, program: Program, settings: Settings) -> Recipe | None:
         plan = self.follow(program, settings, traced=True)
-        return self.write(plan) if any(use.entry.category == "preset" for use in plan.uses) else None
+        return self.write(plan) if any(CALLBACK in source for source in plan.sources) else None

@@ -1,7 +1,8 @@
 """Devices for Qiskit: drawing them, and writing them as a basis, a coupling map or a Target.
 
 A device's options are those of the toolkit's `make_target`, and count only where `target` is among them. A user's
-backend has the `instructions` and `timing` of `calibrated_target` in their place.
+backend has the `instructions` and `timing` of `calibrated_target` in their place. With `generic`, the target is that of
+a `GenericBackendV2` with this seed, whose error rates are all different.
 """
 
 from __future__ import annotations
@@ -57,6 +58,7 @@ class Hardware:
     target: float = 0.0
     timed: float = 0.0
     fixed_angles: float = 0.15
+    generic: float = 0.25
     own_basis: float = 0.0  # just the gates of the program, which need not be universal
     bases: tuple[tuple[str, ...], ...] = ()
 
@@ -65,11 +67,16 @@ class Hardware:
         if own and use.state.has(Fact.LOWERED) and rng.random() < self.own_basis:
             return Device(use.state.width, basis=tuple(own))
         wanted = replace(self, target=1) if use.has(Feature.BREAK) else self  # only a Target can list it
+        wanted = replace(wanted, generic=0) if use.has(Feature.BOX) else wanted  # not every release's backend has one
         return _draw_hardware(rng, wanted, use.state.width, own)
 
 
 def is_target(device: Device | None) -> bool:
     return device is not None and bool(device.basis) and "target" in device.options
+
+
+def is_generic(device: Device | None) -> bool:
+    return is_target(device) and device is not None and bool(device.edges) and "generic" in device.options
 
 
 def is_timed(device: Device | None) -> bool:
@@ -115,6 +122,8 @@ def _draw_hardware(rng: random.Random, wanted: Hardware, width: int, own: Sequen
     if not (timed or rng.random() < wanted.target):
         return replace(device, basis=basis)
     options: dict[str, Any] = {"target": True}
+    if edges and not (timed or wanted.bases) and rng.random() < wanted.generic:
+        return replace(device, basis=basis, options=Data(options, generic=rng.randrange(100)))
     two_qubit = [name for name in basis if name in _TWO_QUBIT]
     if edges and not wanted.bases and rng.random() < 0.4 and set(two_qubit) <= set(_ENTANGLERS):
         basis = tuple(dict.fromkeys((*basis, *rng.sample(_ORIENTABLE, 2))))
@@ -153,7 +162,7 @@ def _calibrated(device: Device) -> str:
 def declare(device: Device, used: str, control_flow: Sequence[str], whole: bool = True) -> list[str]:
     """Statements that define those of `basis`, `edges`, `coupling_map` and `target` that the source `used` names."""
     lines = []
-    has_target = is_target(device) and "target" in used
+    has_target = is_target(device) and ("target" in used or "backend" in used)
     if has_target and "instructions" in device.options:
         return [*declare(replace(device, options=NO_DATA), used, control_flow, whole=False), _calibrated(device)]
     if whole and device.edges is not None and len({node for edge in device.edges for node in edge}) < device.num_qubits:
@@ -166,7 +175,11 @@ def declare(device: Device, used: str, control_flow: Sequence[str], whole: bool 
         lines.append(f"edges = {directed_edges(device)!r}")
         if "coupling_map" in used:
             lines.append("coupling_map = CouplingMap(edges)")
-    if has_target:
+    if has_target and is_generic(device):
+        shape = f"{device.num_qubits}, {list(device.basis)}, coupling_map=[*map(list, edges)]"
+        backend = f"GenericBackendV2({shape}, control_flow=True, seed={device.options['generic']!r})"
+        lines += [f"backend = {backend}", "target = backend.target"]
+    elif has_target:
         options = {key: plain(device.options[key]) for key in _TARGET_OPTIONS if key in device.options}
         arguments = [str(device.num_qubits), "basis", *["edges"] * (device.edges is not None)]
         lines.append(f"target = make_target({', '.join(arguments + [f'{k}={v!r}' for k, v in options.items()])})")

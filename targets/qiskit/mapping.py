@@ -123,6 +123,11 @@ def _router(name: str, extra: Callable[[Use], str] = lambda use: "", needs: int 
     )
 
 
+def _has_solver(use: Use) -> bool:
+    """Qiskit asks for python-constraint 1.4. Its last wheel, 1.3.1, fails only on a problem with one variable."""
+    return use.state.width > 1 or not use.compiler.info.packages["python-constraint"].startswith("1.3")
+
+
 def _post_layout(use: Use) -> str:
     main = on_device(None, None, "target")(use)
     return f"{main}, ConditionalController([ApplyLayout()], condition=lambda found: found['post_layout'] is not None)"
@@ -231,6 +236,7 @@ MAPPING = (
         share=0.3,
         options={"seed": SEED, "strict_direction": ON},
         harmless=["call_limit"],
+        conditions=[_has_solver],
         requires="python-constraint",
     ),
     row(
@@ -359,7 +365,7 @@ MAPPING = (
             share=0.5,
             options={
                 "by_durations": _BY_DURATIONS,
-                "latency": Option((16, 160), 0.2, keyword=False, for_lead_ins=False),
+                "latency": Option((1, 2), 0.2, keyword=False, for_lead_ins=False),
             },
             needs=_READY,
             gives=Fact.SCHEDULED,

@@ -23,11 +23,9 @@ _LOADS = {
 }
 
 
-def _tried(*lines: str) -> str:
+def _tried(call: str) -> str:
     """The failed call must also leave its input as it was."""
-    return "\n".join(
-        [f"compiled = {INPUT}", "try:", *(f"    {line}" for line in lines), "except Exception:", "    pass"]
-    )
+    return f"compiled = {INPUT}\ntry:\n    {call}\nexcept Exception:\n    pass"
 
 
 def _arguments(use: Use, name: str) -> list[Parameter]:
@@ -43,8 +41,9 @@ def _draw_pass(rng: random.Random, use: Use) -> tuple[str, ...] | None:
     """Its name, and now and then an argument that takes a number."""
     names = [name for name in use.compiler.info.signatures if name in use.compiler.entries and name not in _SEARCHES]
     for name in rng.sample(names, len(names)):
-        if all(one.name in SUPPLIED or not one.is_required for one in _arguments(use, name)):
-            numbers = _numbers(use, name)
+        arguments, numbers = _arguments(use, name), _numbers(use, name)
+        can_be_misled = numbers or any(one.name in SUPPLIED for one in arguments) or rng.random() < 0.2
+        if can_be_misled and all(one.name in SUPPLIED or not one.is_required for one in arguments):
             return (name, rng.choice(numbers)) if numbers and rng.random() < 0.5 else (name,)
     return None
 
@@ -66,7 +65,7 @@ def _wrong_input(use: Use) -> str:
         "target": f"target = make_target({size}, {basis}, {edges}{timing})" if basis else "target = Target()",
     }
     call = f"PassManager([{name}({', '.join(given)})]).run(compiled)"
-    return _tried(*(text for key, text in device.items() if any(key in one for one in given)), call)
+    return "\n".join([*(text for key, text in device.items() if any(key in one for one in given)), _tried(call)])
 
 
 def _damaged_file(use: Use) -> str:

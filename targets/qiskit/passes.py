@@ -25,6 +25,7 @@ from qfuzz.targets.qiskit.hardware import Hardware, is_target
 from qfuzz.targets.qiskit.lead_ins import PRODUCTS
 from qfuzz.targets.qiskit.rows import (
     FINAL_MEASUREMENTS_GONE,
+    PRECISE_GRIDSYNTH,
     Writer,
     budget,
     by_definitions,
@@ -583,6 +584,7 @@ PASSES = (
     ),
     _pass(
         "SynthesizeRZRotations",
+        guard=PRECISE_GRIDSYNTH,
         contract=lambda use: within(_rz_budget(use), RZ_SYNTHESIS),
         options={
             "approximation_degree": Option((1 - 1e-10, 1 - 1e-8, 1 - 1e-6, 0.9999, 0.99, 0.9)),

@@ -10,7 +10,7 @@ from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, Contract
 from qfuzz.targets.qiskit.allowances import TWO_QUBIT_SYNTHESIS
 from qfuzz.targets.qiskit.gates import CLIFFORD
-from qfuzz.targets.qiskit.hardware import Hardware, is_target, is_timed
+from qfuzz.targets.qiskit.hardware import Hardware, is_generic, is_target, is_timed
 from qfuzz.targets.qiskit.mapping import checked_layout, device_width, draw_layout
 from qfuzz.targets.qiskit.passes import CLIFFORD_T, assumes_zeros, hls_config
 from qfuzz.targets.qiskit.rows import CALLBACK, INPUT, RELATIVES, SEED, row
@@ -53,7 +53,7 @@ def _arguments(use: Use, *leading: str) -> str:
     device, options = use.device, use.options
     arguments = [*leading, f"optimization_level={options.get('optimization_level', 0)!r}"]
     if is_target(device):
-        arguments.append("target=target")
+        arguments.append("backend=backend" if is_generic(device) else "target=target")
     elif device:
         if device.basis and use.has(Feature.BREAK):
             raise Declined("only a Target can list break and continue")

@@ -77,10 +77,11 @@ def write_recipe(plan: Plan) -> Recipe:
         flat = all(use.state.has(Fact.FLAT) for use in plan.uses) and state.has(Fact.FLAT)
         lines[:0] = declare(last.device, " ".join([*lines, problems]), () if flat else known)
     source, placing = "\n".join(lines) + "\n", ", ".join([str(program.num_qubits), *layouts])
+    guard = " and ".join(filter(None, (use.resolve(use.entry.guard) for use in plan.uses)))
     if contract.keeps is Keeps.NOTHING:
-        return Recipe(source, contract, problems=problems)
+        return Recipe(source, contract, problems=problems, guard=guard)
     if reload := last.resolve(last.entry.reload):
         return Recipe(source, contract, last.resolve(last.entry.layout).replace(LAYOUTS, placing), reload=reload)
     layout = f"initial, final = placement(compiled, {placing})\n"
     layout += "final_bits = bits_by_position(compiled, bits)\n" * bool(program.num_bits)
-    return Recipe(source, contract, layout, problems)
+    return Recipe(source, contract, layout, problems, guard)

@@ -41,5 +41,6 @@ REFUSALS = (
     Refusal("TranspilerError", r"cannot implement all edges", ("Commuting2qGateRouter",)),
     Refusal("TranspilerError", r"routing_pass argument cannot be used with disjoint"),
     Refusal("TranspilerError", r"No routing method selected, but circuit is not routed"),
+    Refusal("TranspilerError", r"control-flow construct.* not supported by the backend", ("ibm.fake_backends",)),
     Refusal("TranspilerError", r"target contains multi-qubit operations"),
 )

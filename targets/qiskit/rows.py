@@ -19,6 +19,9 @@ from qfuzz.targets.steps.options import Option
 # far. No `repr` holds them.
 INPUT, CALLBACK, LAYOUTS = "\x01", "\x02", "\x03"
 SEED = Option(lambda rng, use: rng.randrange(1, 100), chance=0.9, keyword=False, default=0)
+# A process whose first gridsynth call is a coarse one misses every later, finer budget on large angles. No case can
+# show that by itself, and other passes would take the blame, so a fine call goes first.
+PRECISE_GRIDSYNTH = "gridsynth_rz(0.3, 1e-12) is not None"
 RELATIVES = ("narrower", "wider", "mirrored", "lookalike")
 Writer: TypeAlias = Callable[[Use], str]
 # The source of a pass is the members that it adds to a pass manager; that of any other step sets `compiled` from

@@ -18,7 +18,7 @@ from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT, UP_TO_PHASE, Contract
 from qfuzz.targets.qiskit.allowances import GRIDSYNTH, ISOMETRY, SOLOVAY_KITAEV, TWO_QUBIT_SYNTHESIS, WEYL_FIDELITY
 from qfuzz.targets.qiskit.gates import CLIFFORD
-from qfuzz.targets.qiskit.rows import INPUT, budget, row, within
+from qfuzz.targets.qiskit.rows import INPUT, PRECISE_GRIDSYNTH, budget, row, within
 from qfuzz.targets.qiskit.state import RESTRUCTURES, contents
 from qfuzz.targets.steps.compiler import Composite
 from qfuzz.targets.steps.drawing import Draft
@@ -157,7 +157,8 @@ def _gridsynth(entry: Entry, name: str = "") -> Entry:
         call = use.resolve(entry.source).removeprefix("compiled = ").replace(INPUT, "gates")
         return f"over_budget(lambda gates: {call}, circuit, {epsilon(use)!r}, {name!r})"
 
-    return replace(entry, contract=lambda use: within(epsilon(use), GRIDSYNTH), problems=problems, max_size=40)
+    entry = replace(entry, guard=PRECISE_GRIDSYNTH, max_size=40)
+    return replace(entry, contract=lambda use: within(epsilon(use), GRIDSYNTH), problems=problems)
 
 
 def _gates(*sources: str) -> Option:

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from qfuzz.targets.steps.drawing import Draft
 
 T = TypeVar("T")
-Category: TypeAlias = Literal["preset", "pass", "sequence", "operation", "synthesis", "format"]
+Category: TypeAlias = Literal["preset", "pass", "sequence", "operation", "synthesis", "format", "addon"]
 Gates: TypeAlias = frozenset[str]
 Text: TypeAlias = str | Callable[["Use"], str]
 Facts: TypeAlias = int | Callable[["Use"], int]

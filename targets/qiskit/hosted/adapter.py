@@ -36,6 +36,7 @@ MODULES = (
     "qiskit.transpiler.preset_passmanagers",
     "qiskit.passmanager",
     "qiskit.qasm3",
+    "qiskit.providers.fake_provider",
     "copy",
     "io",
     "pickle",
@@ -44,7 +45,15 @@ MODULES = (
     "qfuzz.targets.laws.hosted.meanings",
     "qfuzz.targets.qiskit.hosted.meanings",
 )
-PACKAGES = ("qiskit", "qiskit-aer", "qiskit-qasm3-import", "sympy", "z3-solver", "python-constraint")
+PACKAGES = (
+    "qiskit",
+    "qiskit-aer",
+    "qiskit-qasm3-import",
+    "sympy",
+    "z3-solver",
+    "python-constraint",
+    "qiskit-ibm-runtime",
+)
 _STAGES = ("init", "layout", "routing", "translation", "optimization", "scheduling")
 _PLUGIN_GROUPS = {"qiskit.synthesis": "", "qiskit.unitary_synthesis": "unitary."}
 _PLUGIN_GROUPS.update({f"qiskit.transpiler.{stage}": f"{stage}_method." for stage in _STAGES})
@@ -85,4 +94,5 @@ def running_pass(frame: Any) -> str | None:
     if (frame.f_globals.get("__name__"), frame.f_code.co_name) == ("qiskit.qpy.interface", "load"):
         return "qpy.load"  # the round trip's step is named after its first half
     owner = frame.f_locals.get("pass_" if frame.f_code.co_name == "after_pass" else "self")
-    return type(owner).__name__ if isinstance(owner, BasePass) else None
+    prefix = "ibm." * type(owner).__module__.startswith("qiskit_ibm_runtime")  # some have the names of Qiskit's
+    return prefix + type(owner).__name__ if isinstance(owner, BasePass) else None

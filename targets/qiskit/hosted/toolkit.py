@@ -39,6 +39,13 @@ from qfuzz.targets.qiskit.hosted.conformance import (
     unsupported,
     wrong_angles,
 )
+from qfuzz.targets.qiskit.hosted.ibm import (
+    fake_backend,
+    has_runtime,
+    with_plain_measurements,
+    wrongly_converted,
+    wrongly_rounded,
+)
 from qfuzz.targets.qiskit.hosted.layouts import (
     bits_by_position,
     declared_places,
