@@ -50,12 +50,18 @@ def _padding(name: str, leading: Text, options: dict[str, Option], **fields: Any
         options={"scheduler": _SCHEDULER, "schedule_idle_qubits": ON, **options},
         needs=_READY,
         conditions=[lambda use: is_timed(use.device), _has_only_branches],
-        problems=lambda use: "mistimed(compiled, target)" if use.state.has(Fact.FLAT) else "",
+        problems=_timing_problems,
         breaks=TIMING | Fact.TRANSLATED,
         device=_TIMED,
         max_size=200,
         **fields,
     )
+
+
+def _timing_problems(use: Use) -> str:
+    """IBM's schedulers stretch measurements and resets to start in groups, and time each block by itself."""
+    is_one_block = use.state.has(Fact.FLAT) and not holding(Feature.MEASURE, Feature.RESET, "initialize")(use)
+    return "mistimed(compiled, target)" if is_one_block and "fill_very_end" not in use.options else ""
 
 
 def _has_only_branches(use: Use) -> bool:
