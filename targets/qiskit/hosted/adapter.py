@@ -42,6 +42,8 @@ MODULES = (
     "pickle",
     "qiskit.primitives",
     "qiskit.result",
+    "qfuzz.targets.qiskit.hosted.synthesis_meanings",
+    "qfuzz.targets.qiskit.hosted.device_meanings",
     "qfuzz.targets.laws.hosted.meanings",
     "qfuzz.targets.qiskit.hosted.meanings",
 )

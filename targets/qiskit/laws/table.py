@@ -4,7 +4,9 @@ from typing import ClassVar
 
 from qfuzz.targets.laws.table import Laws
 from qfuzz.targets.qiskit.laws.bits import BITS
+from qfuzz.targets.qiskit.laws.devices import DEVICES
+from qfuzz.targets.qiskit.laws.synthesis import SYNTHESIS
 
 
 class QiskitLaws(Laws):
-    table: ClassVar = {"bit arrays": BITS}
+    table: ClassVar = {"bit arrays": BITS, "synthesis functions": SYNTHESIS, "transpiler objects": DEVICES}
