@@ -174,9 +174,9 @@ SYNTHESIS = (
         copies=Integer(1, 2),
         invert=FLAG,
     ),
-    _function(
-        "synth_clifford_layers",
-        "clifford = random_clifford($n, $seed)\nClifford({}(clifford, validate=True)).tableau",
+    Law(
+        "synth_clifford_layers.validate",
+        "clifford = random_clifford($n, $seed)\nClifford(synth_clifford_layers(clifford, validate=True)).tableau",
         "clifford.tableau",
         **_CLIFFORD,
         weight=0.3,
