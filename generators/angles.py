@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import pi
 
-from qfuzz.program.expressions import arith
-from qfuzz.program.form import Angle, Data, Symbol
+from qfuzz.program.expressions import arith, evaluate_angle
+from qfuzz.program.form import Angle, Arith, Data, Symbol
 
 
 def special_angle(rng: random.Random) -> float:
@@ -33,11 +33,13 @@ def _out_of_range(rng: random.Random) -> float:
 
 
 def tiny_offset(rng: random.Random) -> float:
-    return rng.choice((-1, 1)) * 10.0 ** -rng.randint(2, 13)
+    """Mostly of a size that a compiler's tolerance may swallow, and that the reference can still see."""
+    digits = rng.choice((3, 4, 4, 5, 5, 5, 6)) if rng.random() < 0.65 else rng.randint(2, 13)
+    return rng.choice((-1, 1)) * rng.choice((1, 2, 5)) * 10.0**-digits
 
 
 def _almost_special(rng: random.Random) -> float:
-    return special_angle(rng) + tiny_offset(rng)
+    return rng.choice((0.0, special_angle(rng), special_angle(rng), grid_angle(rng))) + tiny_offset(rng)
 
 
 _Source = Callable[[random.Random], float]
@@ -48,7 +50,7 @@ _MIXTURES: tuple[tuple[_Source, ...], ...] = (
     *[(grid_angle, special_angle, generic_angle)] * 12,
     *[(grid_angle, _fraction)] * 4,
     *[(grid_angle, generic_angle, _out_of_range)] * 3,
-    (special_angle, generic_angle, _almost_special),
+    *[(special_angle, generic_angle, _almost_special), (special_angle, _almost_special, _almost_special)] * 2,
 )
 
 
@@ -82,7 +84,7 @@ def _positive(angle: Angle) -> Angle:
     return arith("+", arith("*", angle, angle), 1.0)
 
 
-# Each takes two symbols, which may be the same, and has a finite value wherever they have one.
+# Each takes two expressions, which may be the same, and has a finite value wherever they have one.
 _Shape = Callable[[random.Random, Angle, Angle], Angle]
 _LINEAR: tuple[_Shape, ...] = (
     lambda rng, a, b: arith("neg", a),
@@ -104,20 +106,42 @@ _CANCELLING: tuple[_Shape, ...] = (
 _CURVED: tuple[_Shape, ...] = (
     lambda rng, a, b: arith("*", a, b),
     lambda rng, a, b: arith("**", a, 2.0),
-    lambda rng, a, b: arith("/", a, _positive(b)),
+    lambda rng, a, b: arith("**", arith("/", a, 4.0), rng.choice((0.0, 1.0, 2.0, 3.0, 3.0, 4.0))),
+    lambda rng, a, b: arith("**", _positive(a), rng.choice((-1.0, -2.0, 0.5, -0.5, arith("cos", b)))),
+    lambda rng, a, b: arith("**", rng.choice((2.0, 0.5)), arith("sin", a)),
+    lambda rng, a, b: arith("/", rng.choice((a, a, 1.0)), _positive(b)),
     lambda rng, a, b: arith(rng.choice(("sin", "cos", "atan", "abs")), a),
     lambda rng, a, b: arith(rng.choice(("log", "sqrt")), _positive(a)),
     lambda rng, a, b: arith(rng.choice(("exp", "tan", "asin", "acos")), arith("/", arith("cos", a), 2.0)),
 )
 
 
+_LARGEST = 700  # of a part of an expression; rounding grows with it
+
+
+def _expression(rng: random.Random, symbols: Sequence[str], depth: int) -> Angle:
+    if depth == 0:
+        return Symbol(rng.choice(symbols))
+    first, second = _expression(rng, symbols, depth - 1), _expression(rng, symbols, rng.randrange(depth))
+    if rng.random() < 0.8:
+        shapes = rng.choice((_LINEAR, _LINEAR, _LINEAR, _CANCELLING, _CURVED))
+        return rng.choice(shapes)(rng, first, second)
+    # Simplifiers look for terms of one shape, with the same exponents and factors.
+    shape, seed = rng.choice((*_CURVED, *_CURVED[:4], *_LINEAR)), rng.random()
+    terms = shape(random.Random(seed), first, second), shape(random.Random(seed), second, first)
+    return arith(rng.choice("+-+-*"), *terms)
+
+
+def _peak(angle: Angle, values: Mapping[str, float]) -> float:
+    parts = angle.args if isinstance(angle, Arith) else ()
+    return max([abs(evaluate_angle(angle, values)), *(_peak(part, values) for part in parts)])
+
+
 def symbolic_angle(rng: random.Random, symbols: Sequence[str]) -> Angle:
-    first = Symbol(rng.choice(symbols))
-    if rng.random() < 0.45:
-        return first
-    shapes = rng.choice((_LINEAR, _LINEAR, _LINEAR, _LINEAR, _CANCELLING, _CURVED))
-    angle = rng.choice(shapes)(rng, first, Symbol(rng.choice(symbols)))
-    return rng.choice(_LINEAR)(rng, angle, first) if rng.random() < 0.2 else angle
+    angle = _expression(rng, symbols, rng.choices(range(4), (45, 40, 12, 3))[0])
+    extremes = ({name: 4 * pi * sign**place for place, name in enumerate(symbols)} for sign in (1, -1))
+    is_tame = all(_peak(angle, values) < _LARGEST for values in extremes)
+    return angle if is_tame else Symbol(rng.choice(symbols))
 
 
 def draw_bindings(rng: random.Random, symbols: Sequence[str]) -> tuple[Data, ...]:

@@ -11,6 +11,7 @@ from qfuzz.generators import classical, unitaries
 from qfuzz.generators.aim import draw_aim
 from qfuzz.generators.angles import draw_bindings
 from qfuzz.generators.base import Generator, Request
+from qfuzz.generators.names import compilers_own
 from qfuzz.generators.objects import PARTIAL
 from qfuzz.generators.rules import first_fitting
 from qfuzz.generators.scope import Scope
@@ -26,16 +27,22 @@ _USING_BITS = frozenset({F.MEASURE, F.IF, F.SWITCH, F.ASSIGN})
 _WIDEST_READ_OUT = 4
 
 
+def _register_name(swarm: Swarm, stem: str, clash_chance: float) -> str:
+    may_clash = swarm.features and F.ODD_NAMES in swarm.profile.features and swarm.rng.random() < clash_chance
+    return swarm.namer.plain(compilers_own(swarm.rng, stem)) if may_clash else swarm.namer.fresh(stem)
+
+
 def _registers(swarm: Swarm, count: int, stems: tuple[str, ...]) -> tuple[Register, ...]:
     rng = swarm.rng
     parts = rng.randint(min(2, count), min(3, count)) if F.SEVERAL_REGISTERS in swarm.features else 1
     if parts == 1 and F.LOOSE_WIRES not in swarm.features:
-        return (Register(swarm.namer.fresh(stems[0]), count),)
+        return (Register(_register_name(swarm, stems[0], 0.06), count),)
     edges = [0, *sorted(rng.sample(range(1, count), parts - 1)), count]
     registers = []
     for start, end in itertools.pairwise(edges):  # their names are in no order, since some SDKs sort by name
         loose = F.LOOSE_WIRES in swarm.features and rng.random() < 0.6
-        registers.append(Register(swarm.namer.fresh(rng.choice(stems)), end - start, "loose" if loose else "register"))
+        name = _register_name(swarm, rng.choice(stems), 0.3)
+        registers.append(Register(name, end - start, "loose" if loose else "register"))
     return tuple(registers)
 
 

@@ -41,6 +41,15 @@ _RIVALS_OF_SYMBOLS = (*_CONSTANTS.split() * 2, *_FUNCTIONS)
 _SYMBOL_STEMS = ("theta", "phi", "alpha", "beta")
 _RIVALS = {"g": _RIVALS_OF_GATES, "sub": _RIVALS_OF_GATES, **dict.fromkeys(_SYMBOL_STEMS, _RIVALS_OF_SYMBOLS)}
 
+# What compilers call the registers that they add, when they widen, place, control or measure a circuit.
+_ADDED_QUBITS = ["ancilla", "ancilla", "ancilla", "ancilla", "node", "control", "target", "work", "q0", "c"]
+_ADDED_BITS = ["meas", "meas", "measure", "m", "c0", "q"]
+
+
+def compilers_own(rng: random.Random, stem: str) -> str:
+    """A name that a user may well choose for a register of this sort, and a compiler too."""
+    return rng.choice(_ADDED_QUBITS if stem in ("q", "qr", "anc") else _ADDED_BITS)
+
 
 class Namer:
     """Gives out each name once. With `awkward`, most are."""

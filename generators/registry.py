@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from importlib import metadata
 
-from qfuzz.generators import dataflow, grammar, mutation, peephole, queko, templates, wide
+from qfuzz.generators import dataflow, grammar, mutation, peephole, queko, templates, thresholds, wide
 from qfuzz.generators.base import Generator, Request
 from qfuzz.program.form import Program
 
@@ -20,6 +20,7 @@ _BUILT_IN = (
     mutation.GENERATOR,
     wide.GENERATOR,
     queko.GENERATOR,
+    thresholds.GENERATOR,
 )
 
 

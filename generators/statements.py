@@ -24,11 +24,11 @@ def _reset(scope: Scope) -> list[Op]:
     return [form.Reset(scope.pick_qubits(1))] if scope.spend_branchings(1) else []
 
 
-def _barrier(scope: Scope) -> list[Op]:
+def barrier(scope: Scope) -> list[Op]:
     return [form.Barrier(tuple(scope.qubits) if scope.swarm.rng.random() < 0.4 else scope.some_qubits())]
 
 
-def _delay(scope: Scope) -> list[Op]:
+def delay(scope: Scope) -> list[Op]:
     rng = scope.swarm.rng
     unit = "dt" if rng.random() < 0.4 else rng.choice(form.TIME_UNITS)
     duration = rng.choice(_DURATIONS.get(unit, (0, 1, 20, 0.5, 35.5)))
@@ -160,8 +160,8 @@ STATEMENTS = (
     Statement(5, (F.CUSTOM_GATES, F.SUBCIRCUITS), Call, _call, nests=True),
     Statement(4, (F.MID_MEASURE,), form.Measure, classical.measurement),
     Statement(2.5, (F.RESET,), form.Reset, _reset),
-    Statement(2.5, (F.BARRIER,), form.Barrier, _barrier),
-    Statement(3, (F.DELAY,), form.Delay, _delay),
+    Statement(2.5, (F.BARRIER,), form.Barrier, barrier),
+    Statement(3, (F.DELAY,), form.Delay, delay),
     Statement(4, (F.ASSIGN,), form.Assign, classical.assignment),
     Statement(7, (F.IF,), form.If, lambda scope: control_flow.conditional(scope, draw_block), nests=True),
     Statement(4, (F.SWITCH,), form.Switch, lambda scope: control_flow.switch(scope, draw_block), nests=True),

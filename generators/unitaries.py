@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -37,14 +38,16 @@ def draw_modifiers(scope: Scope, width: int, has_phase: bool = True) -> tuple[tu
     if MODIFYING.isdisjoint(scope.swarm.features) or rng.random() < 0.45:
         return (), width
     modifiers: list[Modifier] = []
-    for _ in range(rng.choice((1, 1, 1, 2, 2, 3))):
+    is_mixed = len(MODIFYING & scope.swarm.features) > 1
+    for _ in range(rng.choice((1, 1, 2, 2, 3, 3, 4, 5) if is_mixed else (1, 1, 1, 2, 2, 3))):
         options: list[Modifier] = [Inverse()] if scope.has(F.INVERSE) else []
         spare = min(scope.max_width, 5) - width
         if scope.has(F.CONTROL) and has_phase and spare > 0:
             count = min(spare, rng.choice((1, 1, 1, 2, 2, 3)))
             options += [Control(tuple(control_values(rng, count) if scope.has(F.OPEN_CONTROL) else [1] * count))] * 2
         if scope.has(F.POWER):
-            options.append(Power(float(rng.choice((2, 2, 3, -1, -2, 0, 1, 4)))))
+            repeats = math.prod(abs(one.exponent) for one in modifiers if isinstance(one, Power))
+            options.append(Power(float(rng.choice((2, 2, 3, -1, -2, 0, 1, 4) if repeats < 6 else (-1, 1)))))
         if scope.has(F.FRACTIONAL_POWER) and has_phase:
             options.append(Power(rng.choice((0.5, 0.5, -0.5, 0.25, 1.5, 1 / 3, -0.7, -1.5))))
         if options:
@@ -201,6 +204,8 @@ def relative(scope: Scope, op: Gate | Call) -> Gate | Call:
         op = sibling(scope, op)
     if len(op.qubits) > 1 and rng.random() < 0.4:
         op = replace(op, qubits=_moved(scope, op.qubits))
+    if len(op.modifiers) > 1 and rng.random() < 0.3:
+        op = replace(op, modifiers=tuple(rng.sample(op.modifiers, len(op.modifiers))))
     if op.modifiers and isinstance(op.modifiers[0], Control) and scope.has(F.OPEN_CONTROL) and rng.random() < 0.3:
         other = Control(tuple(control_values(rng, len(op.modifiers[0].values))))
         op = replace(op, modifiers=(other, *op.modifiers[1:]))

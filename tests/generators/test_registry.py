@@ -22,7 +22,7 @@ for name, generator in GENERATORS.items():
 
 
 def test_the_grammar_has_the_largest_share():
-    assert set(GENERATORS) == {"grammar", "peephole", "dataflow", "template", "mutation", "wide", "queko"}
+    assert set(GENERATORS) == {"grammar", "peephole", "dataflow", "template", "mutation", "wide", "queko", "thresholds"}
     assert max(GENERATORS.values(), key=lambda generator: generator.share).name == "grammar"
 
 
