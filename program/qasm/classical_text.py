@@ -5,6 +5,7 @@ from __future__ import annotations
 from qfuzz.program.expressions import COMPARISONS, as_equality, width_of
 from qfuzz.program.form import Bits, Logic, Program, Value, spans
 from qfuzz.program.qasm.errors import Unwritable
+from qfuzz.program.qasm.spelling import Spelling
 
 _LOGICAL = {"and": "&&", "or": "||"}
 
@@ -12,8 +13,8 @@ _LOGICAL = {"and": "&&", "or": "||"}
 class ClassicalText:
     """With `typed`, single bits are tested as Booleans; the simpler importers only compare them with numbers."""
 
-    def __init__(self, program: Program, names: list[tuple[str, int]], typed: bool) -> None:
-        self._names, self._typed = names, typed
+    def __init__(self, program: Program, names: list[tuple[str, int]], typed: bool, spelling: Spelling) -> None:
+        self._names, self._typed, self._spelling = names, typed, spelling
         self._registers = {bits: register for register, bits in spans(program.cregs)}
 
     def bit(self, bit: int) -> str:
@@ -33,12 +34,22 @@ class ClassicalText:
 
     def condition(self, value: Value) -> str:
         plain = as_equality(value)
+        if plain and (varied := self._varied_equality(*plain)):
+            return varied
         if plain and self._typed and len(plain[0]) == 1 and plain[1] in (0, 1):
             return "!" * (1 - plain[1]) + self.bit(plain[0][0])
         if plain and (len(plain[0]) == 1 or plain[0] in self._registers):
             return f"{self._selection(plain[0])} == {plain[1]:d}"
         text = self._boolean(value)
         return text[1:-1] if text.startswith("(") else text
+
+    def _varied_equality(self, bits: tuple[int, ...], value: int) -> str | None:
+        if not 0 <= value < 1 << len(bits):
+            return None
+        if len(bits) == 1:
+            return self._spelling.comparison(self.bit(bits[0]), None, value)
+        is_register = bits in self._registers and not self._registers[bits].is_variable
+        return self._spelling.comparison(self._names[bits[0]][0], len(bits), value) if is_register else None
 
     def assignment(self, bits: tuple[int, ...], value: Value) -> str:
         target, register = self._selection(bits), self._registers.get(bits)

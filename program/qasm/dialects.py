@@ -27,6 +27,7 @@ class Construct(StrEnum):
     POWERS = "powers in an angle"
     PRODUCTS = "products and quotients of a gate's parameters"  # OpenQASM 3 types them as angles, which have none
     BLOCK_COMMENTS = "block comments"
+    RARE_SYNTAX = "aliases, computed indices, trailing commas, and further literals and names"
 
 
 @dataclass(frozen=True)

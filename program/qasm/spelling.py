@@ -17,7 +17,8 @@ Style: TypeAlias = int | tuple[Any, ...] | None
 HABITS = (
     *("leading comment", "comment", "block comment", "spacing", "line end", "no final newline", "expression"),
     *("old declaration", "no braces", "listed values", "arrow", "alias", "ctrl", "broadcast", "wrap"),
-    *("parameter names", "names"),
+    *("literal", "constant", "empty brackets", "trailing comma", "index", "let", "comparison", "else if"),
+    *("long name", "late declaration", "shadowing", "parameter names", "names"),
 )
 _COMMENTS = (
     "",
@@ -57,11 +58,52 @@ class Spelling:
         self._rng, rate = self._habits[habit]
         return self._rng.random() < rate
 
+    def varies_rarely(self, habit: str) -> bool:
+        """For what only the fuller importers of OpenQASM 3 read."""
+        return Construct.RARE_SYNTAX in self._constructs and self.varies(habit)
+
+    def index(self, index: int, size: int) -> str:
+        if not self.varies_rarely("index"):
+            return str(index)
+        return self._rng.choice((str(index - size), hex(index), bin(index), f"0o{index:o}", f"{index + 1} - 1"))
+
+    def alias(self, name: str, size: int) -> tuple[str, list[int]] | None:
+        """An expression for all of a register's qubits, and the order in which it has them."""
+        if not self.varies_rarely("let"):
+            return None
+        order, cut = self._rng.sample(range(size), size), self._rng.randrange(size)
+        forms = [(f"{name}[{{{', '.join(map(str, order))}}}]", order), (name, sorted(order))]
+        if cut:
+            forms.append((f"{name}[{cut}:{size - 1}] ++ {name}[0:{cut - 1}]", [*range(cut, size), *range(cut)]))
+            forms.append(
+                (f"{name}[0:2:{size - 1}] ++ {name}[1:2:{size - 1}]", sorted(range(size), key=lambda n: n % 2))
+            )
+        return self._rng.choice(forms)
+
+    def comparison(self, name: str, width: int | None, value: int) -> str | None:
+        """That a register of this width, or else one bit, has the value."""
+        if not self.varies_rarely("comparison"):
+            return None
+        if width is None:
+            same, other = ("true", "false") if value else ("false", "true")
+            return self._rng.choice((f"{name} == {same}", f"{name} != {other}", f"{same} == {name}"))
+        forms = (
+            f"{name} == {value:#b}",
+            f"{name} == {value:#x}",
+            f'{name} == "{value:0{width}b}"',
+            f"{value} == {name}",
+        )
+        return self._rng.choice(forms)
+
     def angle(self, angle: Angle, names: Mapping[str, str]) -> str:
         if isinstance(angle, Symbol):
             return names[angle.name]
         if not isinstance(angle, Arith):
-            return self._varied(float(angle)) if self.varies("expression") else _number(angle)
+            if self.varies("expression"):
+                return self._varied(float(angle))
+            text = self._literal(float(angle)) if self.varies("literal") else _number(angle)
+            is_renamed = "pi" in text and self.varies_rarely("constant")
+            return text.replace("pi", self._rng.choice(("π", "(tau / 2)", "(τ / 2)"))) if is_renamed else text
         op, args = angle.op, [self.angle(arg, names) for arg in angle.args]
         if op == "neg":
             return "-" + _bracketed(args[0])
@@ -99,6 +141,16 @@ class Spelling:
         if Construct.POWERS in self._constructs:
             power = "^" if self._version == 2 else "**"
             forms += [f"{text} * 2{power}2 / 4", f"-2{power}2 + {_bracketed(_number(value + 4))}"]
+        return self._rng.choice(forms)
+
+    def _literal(self, value: float) -> str:
+        """The number in a form that the grammar allows and few people write."""
+        sign, digits = "-" * (value < 0), f"{abs(value):.20f}".rstrip("0")
+        forms = [f"{value:.17E}", f"{sign}0{digits}0", f"{sign}--{digits}0", f"{value / 10:.21f}e+1"]
+        forms.append(sign + (digits.removeprefix("0") if digits != "0." else digits))
+        if Construct.POWERS in self._constructs:  # a power binds to the right, and its exponent may have a sign
+            power, text = "^" if self._version == 2 else "**", _bracketed(_number(value))
+            forms += [f"{text} * 2 * 2.0{power}-1", f"{text} * 2{power}1{power}2 / 2"]
         return self._rng.choice(forms)
 
     def lay_out(self, lines: list[str]) -> str:

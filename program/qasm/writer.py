@@ -46,7 +46,7 @@ class _Writer:
         self._names, self._namer = name_globals(program, version, style)
         self._spelling = Spelling(style, version, language.constructs)
         self._has_blocks = Construct.BLOCKS in language.constructs
-        self._classical = ClassicalText(program, self._names.bits, typed=self._has_blocks)
+        self._classical = ClassicalText(program, self._names.bits, self._has_blocks, self._spelling)
         self._qregs = {qubits: self._names.qubits[qubits[0]][0] for _, qubits in spans(program.qregs)}
         self._cregs = {
             bits: self._names.bits[bits[0]][0] for item, bits in spans(program.cregs) if not item.is_variable
@@ -61,17 +61,36 @@ class _Writer:
             lowering.require(Construct.INPUT)
         if any(register.is_variable for register in self._program.cregs):
             lowering.require(Construct.CLASSICAL)
-        place = _Place([f"{name}[{index}]" for name, index in self._names.qubits], self._names.symbols)
-        body = list(self._block(lowering.block(self._program.body), place))
-        lines = [*_HEADERS[self._version], *self._definitions, *self._declarations(), *body]
+        aliases, qubits = self._qubit_names()
+        place, ops = _Place(qubits, self._names.symbols), lowering.block(self._program.body)
+        is_late = self._spelling.varies("late declaration")
+        cut = len(list(itertools.takewhile(lambda op: isinstance(op, Gate), ops))) if is_late else 0
+        opening, rest = list(self._block(ops[:cut], place)), list(self._block(ops[cut:], place))
+        quantum = list(self._quantum_declarations())
+        declared = [*quantum, *self._definitions] if is_late else [*self._definitions, *quantum]
+        lines = [*_HEADERS[self._version], *declared, *aliases, *opening, *self._classical_declarations(), *rest]
         return self._spelling.lay_out(lines)
 
-    def _declarations(self) -> Iterator[str]:
+    def _qubit_names(self) -> tuple[list[str], list[str]]:
+        """The statements that declare aliases, and what each qubit is called."""
+        aliases, names = [], []
+        for qubits, name in self._qregs.items():
+            order = list(range(size := len(qubits)))
+            if alias := self._spelling.alias(name, size):
+                name, order = self._namer.fresh("view"), alias[1]
+                aliases.append(f"let {name} = {alias[0]};")
+            places = {index: place for place, index in enumerate(order)}
+            names += [f"{name}[{self._spelling.index(places[index], size)}]" for index in range(size)]
+        return aliases, names
+
+    def _quantum_declarations(self) -> Iterator[str]:
         for name in self._names.symbols.values():
             yield f"input float[64] {name};"
         for qubits, name in self._qregs.items():
             old = self._version == 2 or self._spelling.varies("old declaration")
             yield f"qreg {name}[{len(qubits)}];" if old else f"qubit[{len(qubits)}] {name};"
+
+    def _classical_declarations(self) -> Iterator[str]:
         for register, bits in spans(self._program.cregs):
             name = self._names.bits[bits[0]][0]
             if register.is_variable:
@@ -93,7 +112,10 @@ class _Writer:
                 for index, param in enumerate(definition.params)
             }
             qubits = [self._namer.fresh(f"q{index}", local) for index in range(definition.num_qubits)]
-            head = f"{name}({', '.join(params.values())})" if params else name
+            if self._qregs and self._spelling.varies("shadowing"):
+                qubits[-1:] = list(self._qregs.values())[: len(qubits[-1:])]
+            has_brackets = params or self._spelling.varies("empty brackets")
+            head = f"{name}({', '.join(params.values())})" if has_brackets else name
             head += " " + ", ".join(qubits)
             body = _indented(self._block(definition.body, _Place(qubits, params, in_gate=True)))
             self._definitions += [f"opaque {head};"] if definition.opaque else [f"gate {head} {{", *body, "}"]
@@ -174,6 +196,9 @@ class _Writer:
         if not self._has_blocks or (single and self._spelling.varies("no braces")):
             return [f"{head} {self._statement(op.body[0], place)[0]}"]
         lines = self._braced(head, op.body, place)
+        if len(op.orelse) == 1 and isinstance(op.orelse[0], form.If) and self._spelling.varies_rarely("else if"):
+            first, *rest = self._if(op.orelse[0], place)
+            return [*lines[:-1], f"}} else {first}", *rest]
         return lines[:-1] + self._braced("} else", op.orelse, place) if op.orelse else lines
 
     def _values(self, values: tuple[int, ...]) -> str:
@@ -196,14 +221,19 @@ class _Writer:
             op = _wrapped(op)
         name = self._define(op.definition) if isinstance(op, Call) else self._gate_name(op.name)
         angles = ", ".join(self._spelling.angle(param, place.symbols) for param in op.params)
-        head = "".join(map(self._modifier, op.modifiers)) + (f"{name}({angles})" if angles else name)
-        return f"{head} {', '.join(operands)};" if operands else f"{head};"
+        comma = "," * self._spelling.varies_rarely("trailing comma")
+        if angles or self._spelling.varies("empty brackets"):
+            name += f"({angles and angles + comma})"
+        head = "".join(map(self._modifier, op.modifiers)) + name
+        return f"{head} {', '.join(operands)}{comma};" if operands else f"{head};"
 
     def _gate_name(self, name: str) -> str:
         if name == "u" and (name not in self._language.gates or self._spelling.varies("alias")):
             return "U"
         if name == "cx" and self._spelling.varies("alias"):
             return "CX" if self._version == 2 else name
+        if name in ("p", "cp") and self._spelling.varies_rarely("long name"):
+            return f"{name}hase"
         return "c3sqrtx" if name == "c3sx" else name
 
     def _modifier(self, modifier: Modifier) -> str:

@@ -205,7 +205,7 @@ OPERATIONS = (
         share=0.7,
         options={"rebinding": Option(_REBINDINGS, chance=0.7, keyword=False)},
         breaks=TIMING,
-        wants=holding(Feature.SYMBOLS),
+        wants=holding(Feature.SYMBOLS, Feature.LOOP_VARIABLE),
     ),
     _operation(
         "QuantumCircuit.reverse_bits",
