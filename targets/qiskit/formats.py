@@ -25,6 +25,7 @@ from qfuzz.targets.steps.options import ON, Option
 LEGACY = "custom_instructions=qasm2.LEGACY_CUSTOM_INSTRUCTIONS"
 _BEYOND_VERSION_2 = {Feature.ELSE, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.BOX, Feature.NESTED_CONTROL}
 _SOMETIMES_COMPILED = ((),) * 6 + (("qpy.dump",), ("transpile",), ("QuantumCircuit.decompose",))
+_SOMETIMES = Option((True,), chance=0.15, keyword=False)
 _BEYOND_NATIVE_IMPORT = re.compile(r"\bpi\b|^(gate|reset) ", re.MULTILINE)
 assert qasm.QISKIT.version3
 _NATIVE_DIALECT = replace(
@@ -61,7 +62,11 @@ def _export_contract(use: Use) -> Contract:
 def _export(use: Use) -> str:
     _without_fractional_powers(use)
     naming = "" if use.is_first else "if exported.layout:\n    exported.barrier()  # names every qubit\n"
-    return f"exported = {INPUT}\n{naming}compiled = {use.entry.name}({use.arguments('exported')})"
+    call = f"compiled = {use.entry.name}({use.arguments('exported')})"
+    if use.options.get("to_file"):
+        dump = use.entry.name.replace("dumps", "dump")
+        call = f"file = io.StringIO()\n{dump}({use.arguments('exported', 'file')})\ncompiled = file.getvalue()"
+    return f"exported = {INPUT}\n{naming}{call}"
 
 
 def _import(use: Use, version: int, dialect: qasm.Dialect, arguments: str = "") -> str:
@@ -82,11 +87,14 @@ def _import_version_2(use: Use) -> str:
 
 
 def _qpy(use: Use) -> str:
+    """Among others, a circuit is found by its offset, and may share names and symbols with them."""
     version = f"version={use.value('version', '')}" if "version" in use.options else ""
+    place = 1 if use.options.get("among_others") else 0
+    circuits = "[stored, stored, QuantumCircuit()]" if place else "stored"
     return (
         f"stored, file = {INPUT}, io.BytesIO()\n"
-        f"qpy.dump({use.arguments('stored', 'file', version)})\n"
-        "compiled = qpy.load(io.BytesIO(file.getvalue()))[0]"
+        f"qpy.dump({use.arguments(circuits, 'file', version)})\n"
+        f"compiled = qpy.load(io.BytesIO(file.getvalue()))[{place}]"
     )
 
 
@@ -124,6 +132,13 @@ _QPY_VERSIONS = {
     "previous": "max(qpy.QPY_VERSION - 1, qpy.QPY_COMPATIBILITY_VERSION)",
     "second to last": "max(qpy.QPY_VERSION - 2, qpy.QPY_COMPATIBILITY_VERSION)",
 }
+_EXPORT_OPTIONS = {
+    "to_file": _SOMETIMES,
+    "disable_constants": Option((True,), chance=0.3),
+    "indent": Option({"none": "''", "tab": "'\\t'"}, chance=0.1),
+    "allow_aliasing": Option((False,), chance=0.1),
+    "includes": Option({"none": "()"}, chance=0.15),  # the text then defines every gate from U
+}
 _RELOAD_3 = "with_inputs_renamed(qasm3.loads(compiled), compiled, final_symbols)"
 
 _CHIP = Hardware(coupled=0.9, directed=0.1, target=0.3, timed=0.25)
@@ -146,7 +161,7 @@ FORMATS = (
         _qpy,
         "format",
         share=3,
-        options={"version": Option(_QPY_VERSIONS, chance=0.3, keyword=False)},
+        options={"version": Option(_QPY_VERSIONS, chance=0.3, keyword=False), "among_others": _SOMETIMES},
         breaks=TIMING,
         problems="lost_definitions(compiled, circuit) or lost_details(compiled, stored)",
         before=((),) * 8 + (("transpile",), ("QuantumCircuit.inverse",), ("with_details",)),
@@ -157,10 +172,11 @@ FORMATS = (
         2,
         f"qasm2.loads(compiled, {LEGACY})",
         share=2,
+        options={"to_file": _SOMETIMES},
         needs=Fact.BOUND | Fact.NO_STORES,
         conditions=[lambda use: _fits_version_2(use.program), _has_no_delays],
     ),
-    _exporter("qasm3.dumps", 3, _RELOAD_3, share=2.5, options={"disable_constants": Option((True,), chance=0.3)}),
+    _exporter("qasm3.dumps", 3, _RELOAD_3, share=2.5, options=_EXPORT_OPTIONS),
     _exporter(
         "qasm3.dumps_experimental",
         3,
@@ -178,6 +194,7 @@ FORMATS = (
             "spelling": SPELLING,
             "standard_gates_only": Option((True,), chance=0.4, keyword=False),
             "text": AS_WRITTEN,
+            "strict": Option((True,), chance=0.25),
         },
     ),
     _importer(

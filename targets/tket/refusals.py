@@ -46,6 +46,7 @@ REFUSALS = (
     Refusal("RuntimeError", r"^Please rebase with the compiler pass .* type: \w*(Box|CustomGate)"),
     Refusal("RuntimeError", r"^Pass not serializable"),
     Refusal("ValueError", r"^Can't rename bits in .* register-wise logic expression"),
+    Refusal("RuntimeError", r"^Incompatible registers", ("FlattenRelabelRegistersPass",)),  # its label is taken
     Refusal("DecomposeClassicalError", r"cannot be decomposed to TKET primitives|non-register-aligned"),
     Refusal("QASMUnsupportedError", f"^({'|'.join(_NOT_IN_QASM)})", _EXPORTS),
     Refusal(

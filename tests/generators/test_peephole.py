@@ -5,8 +5,10 @@ import pytest
 from qfuzz.generators import grammar
 from qfuzz.generators.patterns import PATTERNS
 from qfuzz.generators.swarm import draw_swarm
+from qfuzz.program.expressions import equals
 from qfuzz.program.features import EVERYTHING, features_of
 from qfuzz.program.form import Gate, If, Measure, Reset
+from qfuzz.program.gates import GATES
 from qfuzz.program.validate import validate
 from support.generated import sample
 
@@ -37,6 +39,12 @@ SHAPES = {
         named(b, "z", "rz") and isinstance(c, Measure) and b.qubits == c.qubits
     ),
     "measured, then reset": lambda a, b, c: isinstance(a, Measure) and b == Reset(a.qubits),
+    "opposite conditions": lambda a, b, c: (
+        isinstance(b, If) and isinstance(c, If) and (b.condition, c.condition) == (equals([0], 1), equals([0], 0))
+    ),
+    "gates round a measurement in a block": lambda a, b, c: (
+        named(a, *GATES) and named(c, *GATES) and [type(op) for op in getattr(b, "body", ())] == [Measure]
+    ),
     "equal conditions around a write": lambda a, b, c: (
         isinstance(a, If) and isinstance(b, Measure) and isinstance(c, If) and a.condition == c.condition
     ),

@@ -2,6 +2,7 @@
 
 import itertools
 import keyword
+import math
 import statistics
 from math import pi
 
@@ -16,7 +17,7 @@ from qfuzz.program.form import Arith, Call, Control, Gate, If, Logic, Measure
 from qfuzz.program.gates import GATES
 from qfuzz.program.inverses import inverse_of
 from qfuzz.program.library import LIBRARY, square
-from qfuzz.program.walk import bits_read, count_ops, qubits_of, value_of, walk, walk_deep
+from qfuzz.program.walk import bits_read, count_ops, num_controls, qubits_of, value_of, walk, walk_deep
 from support.generated import sample
 
 
@@ -92,6 +93,11 @@ def holds_object(block):
     return any(isinstance(op, Gate) and op.name in LIBRARY for op in walk(block))
 
 
+def has_like_terms(angle):
+    terms = angle.args if isinstance(angle, Arith) and angle.op in "+-" else ()
+    return bool(terms) and all(getattr(term, "op", "") == "**" for term in terms) and terms[0] != terms[1]
+
+
 KINDS = {
     "nested conditions": lambda p: any(isinstance(inner, If) for op in of_kind(p, If) for inner in op.body),
     "condition on 0": lambda p: any(value == 0 for _, value in equalities(p)),
@@ -109,6 +115,17 @@ KINDS = {
     "call with bits": lambda p: any(call.bits for call in of_kind(p, Call)),
     "symbols that cancel": lambda p: any(drift < 1e-15 for drift in drifts(p)),
     "symbols that nearly cancel": lambda p: any(1e-14 < drift < 1e-2 for drift in drifts(p)),
+    "terms of one shape": lambda p: any(map(has_like_terms, (angle for gate in gates(p) for angle in gate.params))),
+    "loop variable in an expression": lambda p: any(
+        isinstance(angle, Arith) and loop.variable in symbols_in(angle)
+        for loop in of_kind(p, form.For)
+        for gate in gates(loop)
+        for angle in gate.params
+    ),
+    "four modifiers of three kinds": lambda p: any(
+        len(gate.modifiers) > 3 and len(set(map(type, gate.modifiers))) == 3 for gate in gates(p)
+    ),
+    "register that a compiler adds": lambda p: any(register.name == "meas" for register in p.cregs),
     "vector element": lambda p: any(name.endswith("]") for name in names(p)),
     "symbolic phase": lambda p: any(list(symbols_in(gate.params[0])) for gate in gates(p, "gphase")),
     "conjugation": lambda p: any(a != c == inverse_of(a) and set(a.qubits) & set(b.qubits) for a, b, c in runs(p, 3)),
@@ -175,3 +192,27 @@ def test_most_programs_are_small_and_many_are_plain():
     assert statistics.mean(program.num_qubits <= 4 for program in programs) > 0.8
     assert statistics.median(map(count_ops, programs)) <= 9
     assert statistics.median(len(gate_names(program)) for program in programs) <= 4
+
+
+def test_one_program_in_twenty_has_an_angle_that_a_loose_tolerance_would_swallow():
+    def has_one(program):
+        return any(2e-6 < abs(math.remainder(angle, pi / 2)) < 1e-3 for angle in angles(program))
+
+    with_angles = [program for program in sample("grammar") if angles(program)]
+    assert statistics.mean(map(has_one, with_angles)) > 0.05
+
+
+PAST_THRESHOLDS = {
+    "controls": lambda p: any(num_controls(gate) > 5 for gate in gates(p)),
+    "symbols": lambda p: p.bindings and len(p.bindings[0]) > 10,
+    "a value above 32 bits": lambda p: any(value >> 32 for _, value in equalities(p)),
+    "registers": lambda p: len(p.qregs) > 10,
+    "gates": lambda p: len(p.body) > 64,
+    "definitions": lambda p: len(of_kind(p, Call)) > 10,
+    "rounds": lambda p: any(len(loop.values) > 16 for loop in of_kind(p, form.For)),
+}
+
+
+@pytest.mark.parametrize("kind", PAST_THRESHOLDS)
+def test_the_thresholds_generator_reaches(kind):
+    assert any(map(PAST_THRESHOLDS[kind], sample("thresholds")))
