@@ -27,6 +27,7 @@ class Construct(StrEnum):
     POWERS = "powers in an angle"
     PRODUCTS = "products and quotients of a gate's parameters"  # OpenQASM 3 types them as angles, which have none
     BLOCK_COMMENTS = "block comments"
+    EMPTY_BRACKETS = "brackets round no angles"
     RARE_SYNTAX = "aliases, computed indices, trailing commas, and further literals and names"
 
 
@@ -55,6 +56,7 @@ _IN_2 = frozenset(
         Construct.FUNCTIONS,
         Construct.POWERS,
         Construct.PRODUCTS,
+        Construct.EMPTY_BRACKETS,
     }
 )
 _IN_3 = _ALL - {Construct.OPAQUE, Construct.BARRIER_IN_GATE, Construct.PRODUCTS}

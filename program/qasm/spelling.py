@@ -58,9 +58,9 @@ class Spelling:
         self._rng, rate = self._habits[habit]
         return self._rng.random() < rate
 
-    def varies_rarely(self, habit: str) -> bool:
-        """For what only the fuller importers of OpenQASM 3 read."""
-        return Construct.RARE_SYNTAX in self._constructs and self.varies(habit)
+    def varies_rarely(self, habit: str, construct: Construct = Construct.RARE_SYNTAX) -> bool:
+        """For what only the fuller importers read."""
+        return construct in self._constructs and self.varies(habit)
 
     def index(self, index: int, size: int) -> str:
         if not self.varies_rarely("index"):

@@ -114,7 +114,7 @@ class _Writer:
             qubits = [self._namer.fresh(f"q{index}", local) for index in range(definition.num_qubits)]
             if self._qregs and self._spelling.varies("shadowing"):
                 qubits[-1:] = list(self._qregs.values())[: len(qubits[-1:])]
-            has_brackets = params or self._spelling.varies("empty brackets")
+            has_brackets = params or self._spelling.varies_rarely("empty brackets", Construct.EMPTY_BRACKETS)
             head = f"{name}({', '.join(params.values())})" if has_brackets else name
             head += " " + ", ".join(qubits)
             body = _indented(self._block(definition.body, _Place(qubits, params, in_gate=True)))
@@ -222,7 +222,7 @@ class _Writer:
         name = self._define(op.definition) if isinstance(op, Call) else self._gate_name(op.name)
         angles = ", ".join(self._spelling.angle(param, place.symbols) for param in op.params)
         comma = "," * self._spelling.varies_rarely("trailing comma")
-        if angles or self._spelling.varies("empty brackets"):
+        if angles or self._spelling.varies_rarely("empty brackets", Construct.EMPTY_BRACKETS):
             name += f"({angles and angles + comma})"
         head = "".join(map(self._modifier, op.modifiers)) + name
         return f"{head} {', '.join(operands)}{comma};" if operands else f"{head};"
