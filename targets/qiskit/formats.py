@@ -26,7 +26,7 @@ LEGACY = "custom_instructions=qasm2.LEGACY_CUSTOM_INSTRUCTIONS"
 _BEYOND_VERSION_2 = {Feature.ELSE, Feature.SWITCH, Feature.FOR, Feature.WHILE, Feature.BOX, Feature.NESTED_CONTROL}
 _SOMETIMES_COMPILED = ((),) * 6 + (("qpy.dump",), ("transpile",), ("QuantumCircuit.decompose",))
 _SOMETIMES = Option((True,), chance=0.15, keyword=False)
-_BEYOND_NATIVE_IMPORT = re.compile(r"\bpi\b|^(gate|reset) ", re.MULTILINE)
+_BEYOND_NATIVE_IMPORT = re.compile(r"\bpi\b|--|\B\.\d|^(gate|reset) ", re.MULTILINE)
 assert qasm.QISKIT.version3
 _NATIVE_DIALECT = replace(
     qasm.QISKIT,
