@@ -17,6 +17,7 @@ from qfuzz.store.corpus import Seeds
 from qfuzz.store.database import Store
 from qfuzz.store.tally import Tally, Version
 from qfuzz.targets.compiler import CONSTRUCTION, Subject
+from qfuzz.targets.registry import CONVERTERS
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.activities import activities
 from qfuzz.worker.jobs import Description, Fuzz
@@ -51,8 +52,11 @@ def choose_subjects(
         request: {s.name: s.share for s in description.subjects if _is_chosen(s, passes)}
         for request, description in found.items()
     }
+    builders = {request for request, one in found.items() if not passes and one.compiler not in CONVERTERS}
     return {
-        request: shares if passes else {CONSTRUCTION: 0.0, **shares} for request, shares in chosen.items() if shares
+        request: {CONSTRUCTION: 0.0, **shares} if request in builders else shares
+        for request, shares in chosen.items()
+        if shares
     }
 
 
