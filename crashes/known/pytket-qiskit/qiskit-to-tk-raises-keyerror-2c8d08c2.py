@@ -1,0 +1,26 @@
+# pytket-qiskit 0.79.0: qiskit-round-trip raises KeyError on [subcircuit], with several registers (<Qubit register=(1, "anc"), index=0>)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+import traceback
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+from pytket.circuit import CircBox, Circuit
+from pytket.extensions.qiskit import qiskit_to_tk, tk_to_qiskit
+
+inner1 = Circuit(3, name='g')
+box1 = CircBox(inner1)
+circuit = Circuit()
+anc = circuit.add_q_register('anc', 1)
+anc1 = circuit.add_q_register('anc1', 1)
+q = circuit.add_q_register('q', 1)
+circuit.add_gate(box1, [anc[0], anc1[0], q[0]])
+
+try:
+    compiled = circuit.copy()
+    compiled = qiskit_to_tk(tk_to_qiskit(compiled))
+except Exception as error:
+    traceback.print_exc()
+    if type(error).__name__ == 'KeyError':
+        sys.exit(1)
+    refused_cleanly = any(cls.__name__ in ['DecomposeClassicalError', 'NonConstError', 'QASMParseError', 'QASMUnsupportedError'] for cls in type(error).__mro__)
+    sys.exit(0 if refused_cleanly else 2)
+print("no error")
