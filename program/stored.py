@@ -23,7 +23,7 @@ from qfuzz.program.qasm import limits
 from qfuzz.program.validate import validate
 
 # A word cannot call, index or assign anything, nor end a string or a line. Some choices are stored as they are spelled.
-_WORD = re.compile(r"[\w .-]{0,100000}|'\w+'|\w+Gate\([\d ./*-]*(?:pi[\d ./*]*)?\)", re.ASCII)
+_WORD = re.compile(r"[\w .-]{0,100000}|[IXYZ01rl+-]{1,1000}|'\w+'|\w+Gate\([\d ./*-]*(?:pi[\d ./*]*)?\)", re.ASCII)
 
 
 class Damaged(UsageError, ValueError):

@@ -45,6 +45,13 @@ class SameValue(Claim):
 
     meaning: str
     reads_circuit: bool
+    tolerance: float
+    phase: bool
+
+    @property
+    def allowed(self) -> str:
+        """As the last arguments of a comparison."""
+        return f"{self.tolerance:g}" + ", phase=False" * (not self.phase)
 
 
 class SameState(Claim):

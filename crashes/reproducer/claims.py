@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import singledispatch
@@ -18,6 +19,7 @@ from qfuzz.targets.claims import Claim, RoundTrip, SameState, SameValue, Samples
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
+LONGEST_LITERAL = 200
 _BRANCHES = 'simulate(simulated, wires, product_state("0" * len(wires)))'
 _STATES_DIFFER = f"""\
 ((_, expected),) = {_BRANCHES}  # by the SDK's own gate matrices
@@ -25,7 +27,8 @@ print("expected:", expected.ravel().round(3), "simulated:", state.round(3), sep=
 distance = distance_up_to_phase(expected.ravel(), state)
 print(f"distance: {{distance:.3g}}")
 sys.exit(0 if distance <= {SIMULATOR_ERROR / 2:g} else 1)"""
-_CLOSE = "np.shape(actual) == np.shape(expected) and np.allclose(actual, expected)"
+_CLOSE = "np.shape(actual) == np.shape(expected) and np.allclose(actual, expected, atol={:g})"
+_VALUES_DIFFER = 'print("expected:", expected, "actual:", actual, sep="\\n")\nsys.exit(0 if {} else 1)'
 _EXACT_CHANCES = f"""\
 exact = outcome_chances({_BRANCHES}, wires, *measured)  # by the SDK's own gate matrices
 expected = lambda seed: exact"""
@@ -60,14 +63,19 @@ def _round_trip(claim: RoundTrip, broken: Broken) -> Iterator[Proof]:
 
 @proofs_of.register
 def _same_value(claim: SameValue, broken: Broken) -> Iterator[Proof]:
-    recipe = broken.evidence.recipe
-    shown = 'print("expected:", expected, "actual:", actual, sep="\\n")'
-    # The first serves for numbers and arrays, and counts only where the general comparison fails too.
-    for same, is_short in ((_CLOSE, True), (recipe.problems.replace("differences", "agree"), False)):
-        closing = f"{shown}\nsys.exit(0 if {same} else 1)"
-        control = [joined(claim.meaning, recipe.source, "actual = expected"), closing] * is_short
-        if not is_short or recipe.problems.endswith("1e-09)"):
-            yield Proof([joined(claim.meaning, recipe.source), closing], control=control, needs_general=is_short)
+    """The short proofs state a small value outright, where working it out takes helpers, and compare plainly."""
+    source, target = broken.evidence.recipe.source, broken.target
+    general = f"agree(actual, expected, {claim.allowed})"
+    meaning, tests = claim.meaning, [_CLOSE.format(claim.tolerance)] * claim.phase
+    if any(target.imports.get(name, "").startswith("from qfuzz.") for name in re.findall(r"\w+", meaning)):
+        building = target.render(broken.case.program) * claim.reads_circuit
+        literal = target.value_of(joined(building, meaning), "repr(as_literal(expected))") or ""
+        if 0 < len(literal) <= LONGEST_LITERAL:
+            meaning, tests = f"expected = {literal}", [*tests, "actual == expected" if "." not in literal else general]
+    for test in tests:
+        closing, work = _VALUES_DIFFER.format(test), joined(meaning, source)
+        yield Proof([work, closing], control=[work, "actual = expected", closing], needs_general=True)
+    yield Proof([joined(claim.meaning, source), _VALUES_DIFFER.format(general)])
 
 
 @proofs_of.register

@@ -11,7 +11,7 @@ from qfuzz.crashes.reduce.simpler_cases import spelling_of
 from qfuzz.crashes.reduce.sites import rewritten, sites
 from qfuzz.crashes.reduce.trial import Spent, Trial
 from qfuzz.crashes.trigger.evidence import without
-from qfuzz.crashes.trigger.needs import BLOCK, EARLIER_STEP, HABIT, OPERATION, OPTION, TWICE, Need, Trigger
+from qfuzz.crashes.trigger.needs import BLOCK, EARLIER_STEP, FORM, HABIT, OPERATION, OPTION, TWICE, Need, Trigger
 from qfuzz.crashes.trigger.traits import BLOCKS, TRAITS, gate_in_place_of, members, name_of, operation_names, replacing
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program import form
@@ -21,6 +21,7 @@ from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
 from qfuzz.program.qasm.spelling import seed_and_habits
 from qfuzz.program.walk import bits_of, free_symbols, keep_wires, qubits_of, rewrite
+from qfuzz.targets.laws.stored import words_in
 from qfuzz.targets.settings import Case
 
 _UNLIKE_GATES = {1: ("x", "h", "t", "ry", "rz", "rx"), 2: ("cx", "cz", "swap", "crz", "rzz"), 3: ("ccx", "cswap")}
@@ -76,6 +77,7 @@ class _Learner:
                 yield Need(OPERATION, (name,), "x" if name in ("measure", "reset", "barrier", "delay") else "")
         yield from map(Need, TRAITS)
         yield Need(EARLIER_STEP)
+        yield from (Need(FORM, (word,)) for word in words_in(self.case.settings))
         for step in self.case.settings.steps[-1:]:
             # A number is an argument, such as a position or a seed, and other cases need other ones or none.
             modes = (name for name, value in step.options.items() if type(value) not in (int, float))

@@ -16,9 +16,11 @@ from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY, MULTI_CONTROLLED
 from qfuzz.program.qasm.spelling import seed_and_habits
 from qfuzz.program.validate import is_valid
+from qfuzz.targets.laws.stored import without_word, words_in
 from qfuzz.targets.settings import Case
 
 OPERATION, TWICE, BLOCK, OPTION, HABIT, EARLIER_STEP = "operation", "two of", "block", "option", "habit", "earlier step"
+FORM = "form"  # of a law's inputs
 _WORDS = {
     "measure": "a measurement",
     "reset": "a reset",
@@ -36,7 +38,7 @@ _WORDS = {
     "switch": "a condition",
 }
 _RAREST_FIRST = (
-    *(HABIT, "object", "any other trait", OPERATION, BLOCK, "nesting", "else", "expression", "control", "power"),
+    *(HABIT, FORM, "object", "any other trait", OPERATION, BLOCK, "nesting", "else", "expression", "control", "power"),
     *("written twice", "reused qubit", "written and read", OPTION, "registers", "gate"),
     *("measure", "wide gate", EARLIER_STEP),
 )
@@ -64,6 +66,8 @@ class Need:
             return len(case.settings.steps) > 1
         if self.kind == OPTION:
             return any(name in step.options for step in case.settings.steps for name in self.names)
+        if self.kind == FORM:
+            return self.names[0] in words_in(case.settings)
         if self.kind == HABIT:
             return any(name in self.names for name in seed_and_habits(spelling_of(case))[1])
         return sum(name in self.names for name in operation_names(case.program)) > (self.kind == TWICE)
@@ -81,6 +85,8 @@ class Need:
             for name in self.names:
                 steps = tuple(replace(step, options=step.options.without(name)) for step in steps)
             yield replace(case, settings=replace(settings, steps=steps))
+        elif self.kind == FORM:
+            yield from (replace(case, settings=new) for new in without_word(settings, self.names[0]))
         elif self.kind == HABIT:
             seed, habits = seed_and_habits(spelling_of(case))
             yield spelled(case, (seed, *(habit for habit in habits if habit not in self.names)))
@@ -100,6 +106,8 @@ class Need:
     def words(self) -> str:
         if self.kind in TRAITS:
             return TRAITS[self.kind].words
+        if self.kind == FORM:
+            return f"{self.names[0]} among the inputs"
         if self.kind in (OPTION, HABIT, EARLIER_STEP):
             phrase = {OPTION: "the option {}", HABIT: "{} in the text", EARLIER_STEP: "the output of an earlier step"}
             return phrase[self.kind].format(" or ".join(self.names))
@@ -185,7 +193,7 @@ def _need_in(text: object) -> Need:
         elif need.kind == BLOCK:
             is_sound = need.names and {*need.names} <= {*BLOCKS}
         else:
-            is_sound = need.kind in ((OPTION, HABIT) if need.names else (EARLIER_STEP, *TRAITS))
+            is_sound = need.kind in ((OPTION, HABIT, FORM) if need.names else (EARLIER_STEP, *TRAITS))
         if is_sound:
             return need
     raise ValueError(f"trigger has the unknown need {text!r:.60}; delete the key, and qfuzz finds the trigger again")

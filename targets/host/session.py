@@ -220,6 +220,8 @@ class Session:
             # A program that is wrong in form may have no meaning to read.
             if found := problems_in(scope):
                 answer: Answer = answers.Problems(found[:5])
+            elif "compiled" not in scope and "actual" in scope:  # a law, which has no circuit to read
+                answer = answers.Evaluated(None)
             elif self._is_as_built(scope, built["circuit"]):
                 answer = as_built
             else:

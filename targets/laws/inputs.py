@@ -45,6 +45,10 @@ def _checked(value: Any, default: Any, *types: type) -> Any:
     return default if value is None else value
 
 
+def _are_integers(value: Any) -> bool:
+    return all(map(_are_integers, value)) if isinstance(value, list) else type(value) is int
+
+
 class Input(ABC):
     @abstractmethod
     def draw(self, rng: random.Random, scope: Scope) -> Any:
@@ -214,7 +218,7 @@ def _inside(pairs: Iterator[tuple[Input, Any]]) -> Iterator[tuple[Input, Any]]:
 
 
 class Form(Input):
-    """Source for the SDK and for its meaning, in which `$name` stands for one of the `parts`, or an outer number.
+    """Source for the SDK and for its meaning, in which `$name` is one of the `parts`, or an outer input of integers.
 
     Without a `meaning` both are the same. `when` is a condition on the earlier inputs, `since` the first release that
     has the call, and `requires` a name or a package that the release must offer. A `statement` is no expression.
@@ -262,7 +266,7 @@ class Form(Input):
         return call if self.statement else f"({call})", f"({meaning})"
 
     def fill(self, value: Data, scope: Scope, call: Template, *meanings: Template) -> list[str]:
-        calls = {key: f"({one!r})" for key, one in scope.known.items() if type(one) is int}
+        calls = {key: f"({one!r})" for key, one in scope.known.items() if _are_integers(one)}
         meant = dict(calls)
         for key, part in self.parts.items():
             fitted = part.fit(value.get(key), scope)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 
 from qfuzz.program.form import Data
@@ -36,22 +35,22 @@ def words_in(settings: Settings) -> list[str]:
     return list(dict.fromkeys(_words(inputs_of(settings))))
 
 
-def _without(value: Any, word: str) -> Any:
+def _without(value: Any, word: str, keeps_inner: bool) -> Any:
     if isinstance(value, tuple):
-        return tuple(_without(item, word) for item in value)
+        return tuple(_without(item, word, keeps_inner) for item in value)
     if not isinstance(value, Data):
         return value
-    parts = {key: _without(item, word) for key, item in value.items() if key != word or not isinstance(item, bool)}
+    others = {key: item for key, item in value.items() if key != word or not isinstance(item, bool)}
+    parts = {key: _without(item, word, keeps_inner) for key, item in others.items()}
     if value.get(FORM) == word:
-        return next((part for part in parts.values() if isinstance(part, Data) and FORM in part), None)
+        return next((part for part in parts.values() if keeps_inner and isinstance(part, Data) and FORM in part), None)
     return Data({key: part for key, part in parts.items() if part is not None})
 
 
-def without_word(settings: Settings, word: str) -> Settings:
-    """Each such form gives way to its first inner term, or else to the plainest."""
-    return replace(
-        settings, steps=tuple(replace(step, options=_without(step.options, word)) for step in settings.steps)
-    )
+def without_word(settings: Settings, word: str) -> Iterator[Settings]:
+    """Each such form gives way to its first inner term, which may be of another sort, and then to the plainest."""
+    for keeps_inner in (True, False):
+        yield law_settings(settings.steps[0].name, _without(inputs_of(settings), word, keeps_inner))
 
 
 def in_words(value: Any) -> str:

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import ast
 import random
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from string import Template
 from typing import Any, ClassVar
 
@@ -13,11 +13,10 @@ from qfuzz.program.form import Program
 from qfuzz.targets.claims import SameValue
 from qfuzz.targets.compiler import Compiler, Declined, Recipe, Refusal, Subject
 from qfuzz.targets.contract import EXACT
+from qfuzz.targets.laws.folding import plainly
 from qfuzz.targets.laws.inputs import Form, Scope
 from qfuzz.targets.laws.stored import inputs_of, law_settings
 from qfuzz.targets.settings import Settings
-
-SHARE = 7.0  # beside a compiler's own 100
 
 
 class Law(Form):
@@ -44,15 +43,14 @@ class Law(Form):
     ) -> None:
         super().__init__(actual.replace("$values", "$$values"), expected.replace("$values", "$$values"), **more)
         self.name, self.given, self.depth, self.takes = name, Template(given), depth, takes
-        self.comparison = f"differences(actual, expected, {tolerance:g}{'' if phase else ', phase=False'})"
-        variables = {word for names in re.findall(r"^([\w, ]+) = ", actual, re.MULTILINE) for word in names.split(", ")}
-        self.reads_sdk = not variables.isdisjoint(re.findall(r"(?<![$.\w])\w+", expected))
+        self.claim = SameValue(EXACT, "", takes is not None, tolerance, phase)
 
 
 class Laws:
     """A subclass lists one SDK's laws by subject. A case's step has the name of its law."""
 
     table: ClassVar[Mapping[str, Sequence[Law]]] = {}
+    share: ClassVar[float] = 7.0  # of them all, beside a compiler's own 100
     shares: ClassVar[Mapping[str, float]] = {}  # of the subjects that count for more or less than 1
     refusals: tuple[Refusal, ...] = ()
 
@@ -64,7 +62,7 @@ class Laws:
 
     def list_subjects(self) -> Iterator[Subject]:
         shares = {name: self.shares.get(name, 1) for name in self.groups}
-        return (Subject(name, "law", SHARE * share / sum(shares.values())) for name, share in shares.items())
+        return (Subject(name, "law", self.share * share / sum(shares.values())) for name, share in shares.items())
 
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         if not (laws := [law for law in self.groups[subject] if law.takes is None or law.takes(program)]):
@@ -78,16 +76,21 @@ class Laws:
             raise Declined("a law runs alone, on inputs of its own")
         values = repr(dict(program.bindings[0]) if law.takes and program.bindings else {})
         filled = law.fill(inputs, self.scope, law.call, law.meaning, law.given)
-        calls, meaning, given = (ast.unparse(ast.parse(text.replace("$values", values))) for text in filled)
+        calls, meaning, given = (plainly(text.replace("$values", values)) for text in filled)
         *before, last = calls.split("\n")
         lines, guards = [*before, f"actual = {last}"], [f"({given})"] * bool(given)
-        if law.reads_sdk:
+        if reads_sdk := not _variables(before).isdisjoint(re.findall(r"(?<![.'\w])\w+", meaning)):
             lines.append(f"expected = {meaning}")
         else:
             guards.append(f"(expected := where_defined(lambda: {meaning})) is not None")
-        claim = SameValue(EXACT, "" if law.reads_sdk else f"expected = {meaning}", law.takes is not None)
-        return Recipe("\n".join(lines), EXACT, "compiled = circuit", law.comparison, " and ".join(guards), claim=claim)
+        claim = law.claim if reads_sdk else replace(law.claim, meaning=f"expected = {meaning}")
+        problems = f"differences(actual, expected, {claim.allowed})"
+        return Recipe("\n".join(lines), EXACT, problems=problems, guard=" and ".join(guards), claim=claim)
 
     def simpler_settings(self, settings: Settings) -> Iterator[Settings]:
         name, inputs = settings.steps[-1].name, inputs_of(settings)
         return (law_settings(name, new) for new in (self.steps[name].simpler(inputs) if inputs else ()))
+
+
+def _variables(lines: Sequence[str]) -> set[str]:
+    return {name for line in lines if (names := re.match(r"([\w, ]+) = ", line)) for name in names[1].split(", ")}

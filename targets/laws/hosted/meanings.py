@@ -47,6 +47,20 @@ def differences(actual: Any, expected: Any, tolerance: float, phase: bool = True
     return [f"wrong value: {shown[0]} in place of {shown[1]}"]
 
 
+def as_literal(value: Any) -> Any:
+    """In Python's own types, and without the noise of rounding."""
+    if isinstance(value, (np.ndarray, np.generic)):
+        return as_literal(value.tolist())
+    if isinstance(value, Mapping):
+        return {as_literal(key): as_literal(item) for key, item in value.items()}
+    if isinstance(value, (list, tuple)):
+        return type(value)(map(as_literal, value))
+    if isinstance(value, (float, complex)):
+        real, imaginary = round(value.real, 12) + 0, round(value.imag, 12)
+        return complex(real, imaginary) if imaginary else real
+    return value
+
+
 def pauli_matrix(letters: str) -> Any:
     single = {"I": [[1, 0], [0, 1]], "X": [[0, 1], [1, 0]], "Y": [[0, -1j], [1j, 0]], "Z": [[1, 0], [0, -1]]}
     return functools.reduce(np.kron, [single[letter] for letter in letters], np.eye(1, dtype=complex))

@@ -13,7 +13,7 @@ from qiskit.transpiler.passes.synthesis.plugin import HighLevelSynthesisPluginMa
 from qiskit.transpiler.preset_passmanagers.plugin import PassManagerStagePluginManager
 
 from qfuzz.targets.host.census import Member, walk
-from qfuzz.targets.qiskit.hosted import toolkit
+from qfuzz.targets.qiskit.hosted import meanings, toolkit
 from qfuzz.targets.qiskit.hosted.late_plugins import defer
 from qfuzz.targets.qiskit.hosted.readback import read
 from qfuzz.targets.qiskit.hosted.simulation import full_copy
@@ -21,6 +21,7 @@ from qfuzz.targets.qiskit.hosted.simulation import full_copy
 __all__ = ["MODULES", "PACKAGES", "census", "copy", "draw", "passes", "read", "running_pass", "toolkit"]
 
 MODULES = (
+    "qfuzz.targets.laws.hosted.meanings",  # before the module `qiskit.synthesis.evolution`
     "qiskit",
     "qiskit.circuit",
     "qiskit.circuit.classical",
@@ -44,8 +45,7 @@ MODULES = (
     "qiskit.result",
     "qfuzz.targets.qiskit.hosted.synthesis_meanings",
     "qfuzz.targets.qiskit.hosted.device_meanings",
-    "qfuzz.targets.laws.hosted.meanings",
-    "qfuzz.targets.qiskit.hosted.meanings",
+    *meanings.MODULES,
 )
 PACKAGES = (
     "qiskit",

@@ -2,11 +2,37 @@
 
 from typing import ClassVar
 
+from qfuzz.targets.compiler import Refusal
 from qfuzz.targets.laws.table import Laws
+from qfuzz.targets.qiskit.laws.aer import SIMULATION
+from qfuzz.targets.qiskit.laws.algebra import ALGEBRA
+from qfuzz.targets.qiskit.laws.ansatz import ANSATZES
 from qfuzz.targets.qiskit.laws.bits import BITS
+from qfuzz.targets.qiskit.laws.building import BUILDING
 from qfuzz.targets.qiskit.laws.devices import DEVICES
+from qfuzz.targets.qiskit.laws.editing import EDITING
+from qfuzz.targets.qiskit.laws.expressions import CLASSICAL, SYMBOLIC
+from qfuzz.targets.qiskit.laws.library import OBJECTS
 from qfuzz.targets.qiskit.laws.synthesis import SYNTHESIS
 
 
 class QiskitLaws(Laws):
-    table: ClassVar = {"bit arrays": BITS, "synthesis functions": SYNTHESIS, "transpiler objects": DEVICES}
+    table: ClassVar = {
+        "expressions": (*SYMBOLIC, *CLASSICAL),
+        "bit arrays": BITS,
+        "operator algebra": ALGEBRA,
+        "noise and primitives": SIMULATION,
+        "library objects": (*OBJECTS, *ANSATZES),
+        "building": BUILDING,
+        "editing": EDITING,
+        "synthesis functions": SYNTHESIS,
+        "transpiler objects": DEVICES,
+    }
+    refusals = (
+        Refusal(
+            "QiskitError", r"Cannot unroll the circuit .* no rule found to expand", tuple(law.name for law in OBJECTS)
+        ),
+        Refusal("QiskitError", "contains invalid instructions", ("AerSimulator.run with parameter_binds",)),
+    )
+    share = 10.0
+    shares: ClassVar = {"library objects": 4, "bit arrays": 0.4}
