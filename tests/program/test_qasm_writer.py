@@ -81,12 +81,11 @@ def test_spelling_varies_with_its_seed_alone():
 
 def test_rare_syntax_is_read_back_and_kept_from_the_dialects_that_lack_it():
     inner = If(equals([0], 1), (Gate("p", (2,), (pi / 2,)),))
-    program = Program.of(
-        3, [Gate("h", (1,)), Measure((1,), (0,)), If(equals([0, 1], 2), (Gate("x", (0,)),), (inner,))], 2
-    )
+    opening = [Gate("h", (1,)), Measure((1,), (0,)), Gate("h", (1,)), Measure((1,), (1,))]
+    program = Program.of(3, [*opening, If(equals([0, 1], 2), (Gate("x", (0,)),), (inner,))], 2)
     habits = ("let", "index", "comparison", "else if", "constant", "long name", "trailing comma", "late declaration")
     texts = [write(program, 3, spelling=(seed, *habits)) for seed in range(60)]
-    assert {read_text(text, strict=True).body for text in texts} == {read_text(write(program, 3)).body}
+    assert all(compare(program, read_text(text, strict=True)).distance < 1e-9 for text in set(texts))
     for sign in [" ++ ", "[-1]", '"10"', "== true", "else if", "τ", "phase(", ",;", "];\nbit[2]"]:
         assert any(sign in text for text in texts), sign
     plain = Program.of(3, program.body[:2], 2)
