@@ -13,6 +13,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeAlias
 
+from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE
 from qfuzz.generators.base import Request
 from qfuzz.generators.registry import GENERATORS, nth_program
 from qfuzz.oracles.allowance import gates_run
@@ -35,7 +36,6 @@ from qfuzz.worker.session import WorkerSession
 
 SAMPLE, GLANCE = 48, 16  # programs; a sample ends after a glance if nothing has failed
 MOST_OPS, WIDE = 20, 16
-LIMIT = 3.0  # CPU seconds of one case
 ROUNDS = 10
 CHANCE = 0.02  # that a feature's programs all fail by coincidence
 LOOSEST_TOLERANCE = 1e-2
@@ -68,12 +68,14 @@ class Advise(Job[list[str]]):
         target = session.target(self.request)
         assert isinstance(target, OwnPassTarget | CommandTarget)
         share = self.seconds / len(target.promises)
-        result.value = [line for name in target.promises if (line := advice(target, name, share))]
+        limit = min(settings.timeout * FIRST_LIMIT_SHARE, share / 2)  # a hang is for the run itself to settle
+        result.value = [line for name in target.promises if (line := advice(target, name, share, limit))]
         target.host.refresh()
 
 
-def advice(target: OwnPassTarget | CommandTarget, subject: str, seconds: float) -> str:
-    search = _Search(target, subject, seconds)
+def advice(target: OwnPassTarget | CommandTarget, subject: str, seconds: float, limit: float = 3.0) -> str:
+    """Empty if no contract explains the failures. `limit` is the CPU time that one case may take."""
+    search = _Search(target, subject, seconds, limit)
     stated = promise = target.promises[subject]
     before = after = search.sample(promise, may_glance=True)
     reasons = []
@@ -121,8 +123,8 @@ def _lone(name: str) -> Program:
 
 
 class _Search:
-    def __init__(self, target: OwnPassTarget | CommandTarget, subject: str, seconds: float) -> None:
-        self._target, self._settings = target, Settings((Step(subject),))
+    def __init__(self, target: OwnPassTarget | CommandTarget, subject: str, seconds: float, limit: float) -> None:
+        self._target, self._settings, self._limit = target, Settings((Step(subject),)), limit
         self._end = self._clock() + seconds
         self._examiners: dict[Promise, Examiner] = {}
 
@@ -132,7 +134,7 @@ class _Search:
     def _examiner(self, promise: Promise) -> Examiner:
         if promise not in self._examiners:
             words = f"up-to-phase {promise.words}"
-            self._examiners[promise] = Examiner(self._target.under(words), LIMIT)
+            self._examiners[promise] = Examiner(self._target.under(words), self._limit)
         return self._examiners[promise]
 
     def _judge(self, promise: Promise, program: Program) -> Judgement | None:

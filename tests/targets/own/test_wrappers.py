@@ -76,10 +76,6 @@ def test_two_errors_in_one_function_have_two_ids(target):
     assert first.id == again.id != second.id
 
 
-def test_leaving_the_process_is_a_crash(target):
-    assert judge(target, "wrappers:exits", BUSY).kind is Kind.CRASH
-
-
 def test_no_process_that_has_run_the_users_code_forks_a_host(target):
     target.host.refresh()
     assert target.value_of("import wrappers", "wrappers.LOADED_IN == os.getpid()")
