@@ -91,6 +91,7 @@ def judge_exception(raised: Raised, compiler: Compiler, settings: Settings) -> J
         if deliberate or is_stated:
             return Judgement(Verdict.REFUSED, message=message)
     sites = [f"{module}.{function}" for module, function, _ in raised.frames if _is_telling(module, function)]
+    sites = [site for site in sites if not (compiler.checking_frames and re.fullmatch(compiler.checking_frames, site))]
     if raised.in_call and compiler.native_errors and re.match(compiler.native_errors, message):
         sites = []
     site, own = sites[-1] if sites else "", compiler.own_site(raised, settings)

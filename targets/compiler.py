@@ -156,6 +156,8 @@ class Compiler(ABC):
     deliberate: tuple[str, ...] = ()
     # A pattern for the errors of native code whose message tells more than the Python frame that called it.
     native_errors: ClassVar[str] = ""
+    # A pattern for each module.function that only checks its arguments. Its caller says which bug an error is.
+    checking_frames: ClassVar[str] = ""
     # Options and leading steps that say more of a wrong result that needs them than any gate does, with its shape.
     telling_settings: ClassVar[Mapping[str, str]] = {}
     empty_step: ClassVar[str] = ""  # a step that converts the circuit as a pass's caller does, and changes nothing
