@@ -47,6 +47,10 @@ class BQSKit(StepCompiler):
     exporters = ("Circuit.to",)
     dialect = DIALECT
     telling_settings = {"untaken_branch": "a condition in the text"}  # noqa: RUF012
+    checking_frames = (
+        r"bqskit\.(ir\.circuit\.(get_operation|__getitem__|pop|normalize_point|check_region|straighten|fold)"
+        r"|qis\..*|runtime\.worker\.map)"
+    )
     deliberate = ("LangException",)
     refusals = (
         Refusal("AttributeError", r"no attribute '_qasm_name'", _WRITERS),
