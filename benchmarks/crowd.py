@@ -2,8 +2,8 @@
 
 python benchmarks/crowd.py FOLDER [WORKERS] [SECONDS]
 
-A copy of the campaign in FOLDER is continued for a moment to record real results. It is then continued on a Dask cluster
-on loopback, whose threads sleep for as long as each job would take, and answer with that much of the recording.
+A copy of the campaign in FOLDER is continued for a moment to record real results. It is then continued on a Dask
+cluster on loopback, whose threads sleep for as long as each job would take, and answer with that much of the recording.
 """
 
 from __future__ import annotations

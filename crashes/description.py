@@ -15,6 +15,7 @@ from qfuzz.program.features import Feature, features_of, is_plain_name
 from qfuzz.program.form import Block, Call, Gate, Op, Program
 from qfuzz.program.qasm.spelling import seed_and_habits
 from qfuzz.program.walk import blocks_of, count_ops, free_symbols
+from qfuzz.targets.calls import form as calls
 from qfuzz.targets.compiler import CONSTRUCTION
 from qfuzz.targets.laws import stored
 from qfuzz.targets.settings import Settings
@@ -83,6 +84,8 @@ def title_of(finding: Finding) -> str:
         given = [one_line(stored.in_words(inputs)[1:-1], 140)] if inputs else []
         circuit = _listed([_circuit_words(program)] * bool(program.body) + given) or "its plainest input"
         needs: list[str] = []
+    elif statements := calls.in_words(finding.case.settings):
+        circuit, needs = f"[{one_line(statements, 140)}]", []
     elif finding.outcome is Outcome.UNTRIAGED:
         circuit, needs = f"a circuit of {plural(count_ops(program), 'operation')}, not yet reduced", []
     else:
@@ -115,7 +118,7 @@ def _effect(finding: Finding) -> tuple[str, str]:
 
 def _opening(message: str) -> str:
     """Its first sentence, without the addresses and running numbers that differ from run to run."""
-    sentence = re.split(r"\n|\.(?:\s|$)", re.sub(r"""^(['"])(.* .*)\1$""", r"\2", message.strip()))[0]
+    sentence = re.split(r"\n|\.(?:\s|$)", re.sub(r"""^(['"])((?=.* )(?:\\.|(?!\1).)*)\1$""", r"\2", message.strip()))[0]
     return one_line(re.sub(r" at 0x\w+|UUID\(.*?\), |(?<=circuit)-\d+", "", sentence), 80)
 
 

@@ -62,6 +62,7 @@ class RunKeys(SharedKeys):
     llm_model: Text = None
     llm_language: Text = None
     llm_tokens: Count = None
+    llm_requests: Count = None
     llm_replay: Text = None
     focus: Text = None
 

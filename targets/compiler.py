@@ -129,7 +129,8 @@ def _is_at_least(version: str, release: str) -> bool:
 class Extra(Protocol):
     """Further subjects for a compiler. It is asked about the settings whose last step is one of them.
 
-    It may also have `refusals`, `traced` and `simpler_settings`, as a compiler does, and `steps` with further names.
+    It may also have `refusals`, `traced` and `simpler_settings`, as a compiler does, and further `steps`, or a
+    `prefix` for their names.
     """
 
     def list_subjects(self) -> Iterator[Subject]: ...
@@ -184,6 +185,7 @@ class Compiler(ABC):
     own_passes: ClassVar[OwnPasses | None] = None
     backend_support: ClassVar[BackendSupport | None] = None  # for `--backend`
     pairing: ClassVar[str] = ""  # the module that `assert_equivalent` loads; see `targets.pairing`
+    callable_modules: ClassVar[str] = ""  # a pattern for those whose functions a model's exported calls may use
     watching: ClassVar[str] = ""  # the module with its hooks for `qfuzz watch`; see `targets.watching.start`
 
     @classmethod

@@ -24,6 +24,7 @@ class Extended(_Forwarding):
         self.base, self.subjects, self.refusals = base, dict(base.subjects), base.refusals
         self._extras: dict[str, Extra] = {}
         self._laws: dict[str, Extra] = {}  # a law may have the name of one of the compiler's steps
+        self._prefixed: dict[str, Extra] = {}
         for make in makers:
             self.join(make(self))
 
@@ -32,6 +33,7 @@ class Extended(_Forwarding):
         for subject in extra.list_subjects():
             self.subjects[subject.name], self._extras[subject.name] = subject, extra
         self._laws |= dict.fromkeys(getattr(extra, "steps", ()), extra)
+        self._prefixed |= {prefix: extra} if (prefix := getattr(extra, "prefix", "")) else {}
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.base, name)
@@ -42,7 +44,10 @@ class Extended(_Forwarding):
             return self._laws[names[0]]
         if any(name in self._extras for name in names[:-1]) and names[-1] not in self._extras:
             raise Declined("the compiler's own steps cannot follow this one")
-        return self._extras.get(names[-1], self.base) if names else self.base
+        if not names:
+            return self.base
+        usual = self._extras.get(names[-1], self.base)
+        return next((extra for prefix, extra in self._prefixed.items() if names[-1].startswith(prefix)), usual)
 
     def list_subjects(self) -> Iterator[Subject]:
         return iter(self.subjects.values())

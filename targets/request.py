@@ -8,6 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 
 from qfuzz.program.form import NO_DATA, Data
+from qfuzz.targets.calls.subject import Calls
 from qfuzz.targets.client import NEVER, TargetError
 from qfuzz.targets.command.compiler import command_terms
 from qfuzz.targets.command.line import CommandLine
@@ -143,4 +144,5 @@ def open_target(request: TargetRequest, deadline: float = NEVER, probed: bool = 
         return CommandTarget(spec, folder, request.options, deadline)
     if request.own_passes:
         return OwnPassTarget(spec, request.own_passes, folder, request.options.get("contract", ""), deadline)
-    return Target(spec, extras=(*compiler_class(spec.name).extras, Acceptance, Pairs), deadline=deadline, probed=probed)
+    extras = (*compiler_class(spec.name).extras, Acceptance, Pairs, Calls)
+    return Target(spec, extras=extras, deadline=deadline, probed=probed)

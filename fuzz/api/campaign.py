@@ -22,7 +22,7 @@ from qfuzz.program.errors import UsageError, unknown_name
 from qfuzz.program.form import Data
 
 Pass: TypeAlias = str | Callable[..., Any]
-_LLM_KEYS = ("url", "model", "language", "focus", "tokens", "replay")
+_LLM_KEYS = ("url", "model", "language", "focus", "tokens", "requests", "replay")
 
 
 @dataclass(frozen=True)

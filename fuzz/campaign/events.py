@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeAlias
+from typing import NamedTuple, Protocol, TypeAlias
 
 from qfuzz.program.form import Program
 from qfuzz.store.corpus import Seeds
@@ -12,6 +13,7 @@ from qfuzz.store.facts import FeedStatus
 from qfuzz.store.policy import Policy
 from qfuzz.store.records import Record
 from qfuzz.store.tally import Tally, Version
+from qfuzz.targets.settings import Case
 
 
 @dataclass(frozen=True)
@@ -53,6 +55,13 @@ class Progress:
 Event: TypeAlias = Started | Ready | Found | Notice | Progress
 
 
+class GivenCase(NamedTuple):
+    """For the run's targets of this compiler."""
+
+    compiler: str
+    case: Case
+
+
 class Feed(Protocol):
     """A source of programs that runs beside the campaign. The coordinator's loop calls it, so it never waits."""
 
@@ -63,8 +72,8 @@ class Feed(Protocol):
     def start(self, store: Store, seeds: Seeds) -> None:
         """May take its time, and raise `UsageError`."""
 
-    def poll(self) -> list[tuple[str, Program]]:
-        """The programs that have become ready, each with its origin."""
+    def poll(self) -> Sequence[tuple[str, Program | GivenCase]]:
+        """The programs and cases that have become ready, each with its origin."""
 
     @property
     def exhausted(self) -> bool:

@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from qfuzz.campaign.dispatch import Dispatcher
-from qfuzz.campaign.events import Event, Feed, Found, Notice, Progress
+from qfuzz.campaign.events import Event, Feed, Found, GivenCase, Notice, Progress
 from qfuzz.campaign.methods import MODEL
 from qfuzz.campaign.pools.local import Ended
 from qfuzz.campaign.schedule import Schedule
@@ -102,6 +102,9 @@ class Loop:
                     if not self.schedule.programs_left:
                         return
                     self.schedule.programs_left -= 1
+                if isinstance(program, GivenCase):
+                    self.queue.extend(self.schedule.jobs_for_case(feed.name, origin, *program))
+                    continue
                 if feed.joins_corpus:
                     self.schedule.seeds.add(program, origin)
                 self.queue.extend(self.schedule.jobs_for(feed.name, origin, program, feed.repeats))

@@ -19,8 +19,9 @@ from qfuzz.store.tally import Tally, Version
 from qfuzz.targets.compiler import CONSTRUCTION, Subject
 from qfuzz.targets.registry import CONVERTERS
 from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.settings import Case
 from qfuzz.worker.activities import activities
-from qfuzz.worker.jobs import Description, Fuzz
+from qfuzz.worker.jobs import Description, Examine, Fuzz
 from qfuzz.worker.messages import Fuzzed, JobResult, Pace
 
 JOB_SECONDS = 1.0
@@ -114,6 +115,13 @@ class Schedule:
         return [
             Fuzz(request, source, range(0), self._paces(), self.knowledge, (), given, repeats)
             for request in self.subjects
+        ]
+
+    def jobs_for_case(self, source: str, origin: str, compiler: str, case: Case) -> list[Fuzz]:
+        return [
+            Examine(request, source, range(0), self._paces(), self.knowledge, repeats=1, cases=((origin, case),))
+            for request, version in self.versions.items()
+            if version.compiler == compiler and not request.own_passes
         ]
 
     def _paces(self) -> dict[TargetRequest, dict[str, Pace]]:

@@ -57,8 +57,9 @@ def run(
     cmd_qasm: flags.CommandQasm = None,
     llm_url: Annotated[str | None, Option(metavar="URL", help="For --generator llm; or OPENAI_BASE_URL.")] = None,
     llm_model: Annotated[str | None, Option(metavar="NAME", help="The model to ask.")] = None,
-    llm_language: Annotated[str | None, Option(metavar="qasm|qiskit", help="What the model writes.")] = None,
+    llm_language: Annotated[str | None, Option(metavar="NAME", help="qasm, qiskit, tket or cirq.")] = None,
     llm_tokens: Annotated[int | None, Option(min=1, help="Stop asking the model after this many tokens.")] = None,
+    llm_requests: Annotated[int | None, Option(min=1, max=64, help="Requests in flight at once; 4 by default.")] = None,
     llm_replay: Annotated[Path | None, Option(metavar="DIR", help="Use that campaign's replies, not a model.")] = None,
     focus: Annotated[str | None, Option(metavar="FILE|API", help="Aim the model at this text or API.")] = None,
     junit: Junit = None,
@@ -86,10 +87,17 @@ def run(
         if programs and not llm_replay and set(options.generators) != {MODEL}:
             raise UsageError("--programs would be used up before the model answers; use --time or --llm-tokens")
         llm = LlmOptions(
-            llm_url, llm_model, llm_language, focus, llm_tokens, llm_replay, is_from_settings(context, "llm_url")
+            llm_url,
+            llm_model,
+            llm_language,
+            focus,
+            llm_tokens,
+            llm_replay,
+            is_from_settings(context, "llm_url"),
+            llm_requests,
         )
         feeds.append(LlmFeed(llm, options))
-    elif llm_url or llm_model or llm_tokens or llm_replay or focus:
+    elif llm_url or llm_model or llm_tokens or llm_requests or llm_replay or focus:
         raise UsageError("--focus and the --llm options need --generator llm or --method fuzz4all")
     outputs = Outputs(as_json, junit, summary, force)
     raise Exit(run_in_terminal(lambda tell: Campaign(options, tell, feeds, started=LOADED_AT), outputs))

@@ -16,15 +16,17 @@ from pathlib import Path
 from typing import Any
 
 from qfuzz import corpus
+from qfuzz.campaign.events import GivenCase
 from qfuzz.campaign.options import RunOptions
 from qfuzz.crashes.bucket import short_hash
 from qfuzz.generators.llm.examples import Shelf
 from qfuzz.generators.llm.intake import COUNTS, Exchange, Intake
 from qfuzz.generators.llm.loop import CONDENSE, Loop, Stopped
 from qfuzz.generators.llm.openqasm import OpenQasm
-from qfuzz.llm.aim import read_focus
+from qfuzz.generators.llm.python import SdkPython
+from qfuzz.llm.aim import UnmetNames, focus_on_diff, read_focus
 from qfuzz.llm.claims import mean_the_same
-from qfuzz.llm.languages import LANGUAGES
+from qfuzz.llm.languages import LANGUAGES, request_for
 from qfuzz.llm.records import Crashes, load_exchanges, save_exchange
 from qfuzz.llm.summary import summary_line
 from qfuzz.program.errors import UsageError, unknown_name
@@ -35,10 +37,11 @@ from qfuzz.store.facts import SEED, FeedStatus, feed_statuses
 from qfuzz.store.origins import source_of
 from qfuzz.store.tally import Tally
 from qfuzz.targets.masking import mask
-from qfuzz.targets.request import requests_for
+from qfuzz.targets.request import TargetRequest, requests_for
 
 OPENAI_URL = "https://api.openai.com/v1"
 MOST_WAITING = 20  # programs; past this the model is not asked, so that no tokens go on what is never compiled
+IN_FLIGHT = 4
 READ_CORPUS_EVERY = 5.0
 FULL_ROUND_EVERY = 15.0  # CPU seconds of the campaign
 
@@ -62,6 +65,7 @@ class LlmOptions:
     tokens: int | None = None
     replay: Path | None = None
     url_from_settings: bool = False
+    requests: int | None = None  # in flight at once
 
 
 class LlmFeed:
@@ -80,9 +84,9 @@ class LlmFeed:
         self._languages = list(dict.fromkeys(exchange.language for exchange in self._stored)) or [self._language]
         for language in self._languages:
             if language not in LANGUAGES:
-                raise unknown_name("--llm-language", language, LANGUAGES, f"use {' or '.join(LANGUAGES)}")
+                raise unknown_name("--llm-language", language, LANGUAGES, f"use {', '.join(LANGUAGES)}")
         self.repeats = 0
-        self._ready = queue.Queue[tuple[str, Program]](0 if run.deterministic else MOST_WAITING)
+        self._ready = queue.Queue[tuple[str, Program | GivenCase]](0 if run.deterministic else MOST_WAITING)
         self._stop, self._closing = threading.Event(), contextlib.ExitStack()
         self._thread: threading.Thread | None = None
         self._loop: Loop | None = None
@@ -96,6 +100,9 @@ class LlmFeed:
         requests = requests_for(self._run.targets, self._run.passes, self._run.target_options)
         try:
             focus = None if self._options.focus is None else read_focus(self._options.focus, requests, self._deadline)
+            # A settings file may be a stranger's, and is not to have a diff sent to its own address.
+            if focus is None and self._run.changed and not self._options.url_from_settings:
+                focus = focus_on_diff(self._run.changed)
             self._opened = {name: LANGUAGES[name](requests, self._closing, self._deadline) for name in self._languages}
             language = self._opened[self._languages[0]]
         except TimeoutError:
@@ -104,7 +111,7 @@ class LlmFeed:
         self._intake.continue_from(self._earlier)
         if self._ended:
             return
-        work = self._replay if self._stored else self._connect().run
+        work = self._replay if self._stored else self._connect(requests).run
         for program in corpus.shipped():
             self._intake.know(program, Shelf.SEED)
         self._read_corpus()
@@ -113,7 +120,7 @@ class LlmFeed:
         if self._run.deterministic:
             self._thread.join()
 
-    def _connect(self) -> Loop:
+    def _connect(self, requests: list[TargetRequest]) -> Loop:
         from qfuzz.generators.llm.client import Endpoint, Patience  # a replay does not even load the client
 
         url = self._options.url or os.environ.get("OPENAI_BASE_URL") or None
@@ -127,6 +134,7 @@ class LlmFeed:
         if intake.focus is not None:
             intake.focus = replace(intake.focus, text=mask(endpoint.redact(intake.focus.text)))
         earlier = self._earlier.get("focus") or {}
+        unmet = UnmetNames(self._store.folder, request_for(self._language, requests), self._deadline)
         self._loop = Loop(
             endpoint,
             intake,
@@ -135,6 +143,8 @@ class LlmFeed:
             self._stop,
             tokens and tokens - probe.prompt_tokens - probe.reply_tokens,
             earlier.get("prompt") if earlier.get("id") == self._focus_id() else None,
+            in_flight=self._options.requests or IN_FLIGHT,
+            next_aim=unmet if isinstance(intake.language, SdkPython) else lambda rng: "",
         )
         return self._loop
 
@@ -163,19 +173,19 @@ class LlmFeed:
             if not self._stop.is_set():
                 self._ended = str(error) if expected else f"a fault in qfuzz itself, {error!r}"
 
-    def _deliver(self, origin: str, program: Program) -> None:
+    def _deliver(self, origin: str, program: Program | GivenCase) -> None:
         while not self._stop.is_set():
             with contextlib.suppress(queue.Full):
                 return self._ready.put((origin, program), timeout=0.2)
 
-    def poll(self) -> list[tuple[str, Program]]:
+    def poll(self) -> list[tuple[str, Program | GivenCase]]:
         if time.monotonic() - self._read_at > READ_CORPUS_EVERY and not self._stored:
             self._read_corpus()
         ready = [self._ready.get() for _ in range(self._ready.qsize())]
         if self._run.method:
             self.repeats = 1
         elif ready and not self._run.deterministic:
-            self.repeats = int(len(ready) == 1 and self._full_round_is_due())
+            self.repeats = int(sum(isinstance(item, Program) for _, item in ready) == 1 and self._full_round_is_due())
         return ready
 
     def _full_round_is_due(self) -> bool:
@@ -218,7 +228,7 @@ class LlmFeed:
 
     def gaps(self, tally: Tally, targets: int, policy: object) -> list[str]:
         """A run that was asked for a model's programs has not done its work without one."""
-        if self._intake.counts["valid"] > self._earlier.get("valid", 0):
+        if any(self._intake.counts[name] > self._earlier.get(name, 0) for name in ("valid", "cases")):
             return []
         cause = self._ended or (self._loop and self._loop.last_failure)
         return ["the model gave no valid program" + (f" ({cause})" if cause else "")]

@@ -3,65 +3,59 @@
 from __future__ import annotations
 
 import contextlib
-import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 
-from qfuzz.generators.llm.loop import Stopped
+from qfuzz.crashes.reproducer.excerpts import WIRE_LISTS, without_unused
 from qfuzz.generators.llm.openqasm import OpenQasm
-from qfuzz.generators.llm.python import QiskitPython
-from qfuzz.generators.llm.salvage import Language, Reading
+from qfuzz.generators.llm.python import SdkPython
+from qfuzz.generators.llm.salvage import Language
+from qfuzz.llm.scripts import Scripts
 from qfuzz.program.errors import UsageError
 from qfuzz.program.form import Program
-from qfuzz.sandbox.harvester import Harvester, SandboxUnavailable
+from qfuzz.sandbox.harvester import SandboxUnavailable
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.qiskit.gates import METHODS
+from qfuzz.targets.registry import DEFAULT_TARGETS
 from qfuzz.targets.request import TargetRequest, open_target
+from qfuzz.targets.target import TargetSpec
 
 
-class _Sandbox:
-    """The feed's thread runs scripts in it, and the campaign's thread closes it."""
-
-    def __init__(self, python: str, deadline: float) -> None:
-        self._harvester, self._busy, self._closed = Harvester(python, deadline=deadline), threading.Lock(), False
-
-    def run(self, source: str) -> Reading:
-        with self._busy:
-            if self._closed:  # a harvester would start again
-                raise Stopped
-            try:
-                harvest = self._harvester.harvest(source)
-            except TimeoutError:
-                raise Stopped from None
-        return Reading(harvest.programs, harvest.error, harvest.error_line, harvest.crashes, bool(harvest.skipped))
-
-    def close(self) -> None:
-        self._closed = True
-        self._harvester.close()  # ends the script under way
-        with self._busy:
-            self._harvester.close()
+def request_for(sdk: str, requests: Sequence[TargetRequest]) -> TargetRequest:
+    """The run's own build of this SDK, or else the installed one."""
+    return TargetRequest(next((one.text for one in requests if TargetSpec.parse(one.text).name == sdk), sdk))
 
 
-def _open_qiskit(requests: Sequence[TargetRequest], closing: contextlib.ExitStack, deadline: float) -> Language:
-    release = next((request.text for request in requests if request.text.startswith("qiskit")), "qiskit")
-    with open_target(TargetRequest(release), deadline) as target:
+def _open_python(
+    sdk: str, requests: Sequence[TargetRequest], closing: contextlib.ExitStack, deadline: float
+) -> Language:
+    with open_target(request_for(sdk, requests), deadline) as target:
         compiler, python, imports = target.compiler, target.python, target.imports
+
+    def python_of(name: str) -> str:
+        if name == sdk:
+            return python
+        with open_target(request_for(name, requests), deadline) as other:
+            return other.python
+
     try:
-        sandbox = closing.enter_context(contextlib.closing(_Sandbox(python, deadline)))
+        scripts = closing.enter_context(contextlib.closing(Scripts(sdk, python_of, deadline)))
     except SandboxUnavailable as error:
         hint = "" if "--llm-language" in str(error) else "; --llm-language qasm needs none"
         raise UsageError(f"{error}{hint}") from None
+    own = {name: line for name, line in imports.items() if not line.startswith("from qfuzz.")}
 
     def render(program: Program) -> str | None:
         try:
-            source = compiler.render(program).rpartition("\nqubits = ")[0]
+            return without_unused(compiler.render(program), names=WIRE_LISTS)
         except Declined:
             return None
-        return None if "custom_gate(" in source else source  # a function of qfuzz's, which the model cannot call
 
-    return QiskitPython(sandbox.run, render, imports | {"math": "import math"}, METHODS)
+    methods = METHODS if sdk == "qiskit" else frozenset()
+    return SdkPython(sdk, compiler.title, scripts.run, render, own | {"math": "import math"}, methods)
 
 
 LANGUAGES: dict[str, Callable[[Sequence[TargetRequest], contextlib.ExitStack, float], Language]] = {
     "qasm": lambda requests, closing, deadline: OpenQasm(),
-    "qiskit": _open_qiskit,
+    **{sdk: partial(_open_python, sdk) for sdk in DEFAULT_TARGETS},
 }

@@ -61,7 +61,7 @@ def load_exchanges(folder: Path) -> list[Exchange]:
 
 
 class Crashes:
-    """Qiskit's internal errors on circuits that the neutral form cannot hold: one source for each wording."""
+    """The SDK's errors in scripts that cannot be held as data: one source for each wording."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / CRASHES

@@ -14,7 +14,7 @@ def summary_line(status: dict[str, Any]) -> str:
     parts += [f"on topic {status['on_topic']:,}"] if status["focus"] else []
     parts += [f"tokens {status['tokens']:,}"]
     parts += [f"failed requests {status['failed_requests']:,}"] if status["failed_requests"] else []
-    parts += [f"Qiskit crashes {status['crashes']:,} (in {CRASHES})"] if status["crashes"] else []
+    parts += [f"errors that can be no finding {status['crashes']:,} (in {CRASHES})"] if status["crashes"] else []
     line = f"model {status['model'] or 'replay'}: {', '.join(parts)}"
     if status["stopped"]:
         return f"{line}; stopped: {status['stopped']}"

@@ -1,4 +1,4 @@
-"""Turning Qiskit scripts and QPY files into neutral programs, in a warm and, by default, sandboxed process."""
+"""Turning scripts and QPY files into neutral programs, in a warm and, by default, sandboxed process."""
 
 from __future__ import annotations
 
@@ -16,15 +16,15 @@ from dataclasses import dataclass, field
 from typing import IO, Any
 
 from qfuzz.program.errors import UsageError
-from qfuzz.program.form import Program
-from qfuzz.program.stored import Damaged
+from qfuzz.program.form import Data, Program
+from qfuzz.program.stored import Damaged, is_plain
 from qfuzz.program.validate import InvalidProgram
 from qfuzz.sandbox.guest.supervise import REPORT_BYTES
 from qfuzz.sandbox.vetting import vetted
 from qfuzz.sandbox.walls import SandboxUnavailable, Walls, find_walls, server_command
 from qfuzz.targets import processes
 from qfuzz.targets.backends import Backend
-from qfuzz.targets.settings import device_of
+from qfuzz.targets.settings import Case, Settings, Step, device_of
 
 __all__ = ["Harvest", "Harvester", "SandboxUnavailable", "describe_sandbox"]
 
@@ -39,12 +39,15 @@ class Harvest:
     """After an `error`, `programs` holds the circuits as far as the script had built them.
 
     `names` has each program's variable or circuit name, and `skipped` says why a circuit gave no program.
-    All text is the script's to choose: it is printable, and that is all.
+    `site` is the function in which the SDK itself failed, if the error may be internal. `passes` has each watched
+    pass that changed its input, with that input. All text is the script's to choose: it is printable, and that is all.
     """
 
     programs: list[Program] = field(default_factory=list)
     error: str | None = None
     error_line: int | None = None
+    site: str = ""
+    passes: list[Case] = field(default_factory=list)
     crashes: list[str] = field(default_factory=list)
     names: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
@@ -60,8 +63,9 @@ def describe_sandbox() -> str | None:
 
 
 class Harvester:
-    """Serves one caller at a time. `python` must have Qiskit; `seconds` is each script's wall-clock limit.
+    """Serves one caller at a time. `seconds` is each script's wall-clock limit.
 
+    `python` must have Qiskit, or the SDK whose `Compiler.watching` is given as `hooks`; those need the sandbox.
     Past `deadline`, on the monotonic clock, whatever is running is ended and `TimeoutError` is raised.
     """
 
@@ -73,8 +77,9 @@ class Harvester:
         seconds: float = 10,
         walls: Walls | None = None,
         deadline: float | None = None,
+        hooks: str = "",
     ) -> None:
-        self._python, self._seconds = python, seconds
+        self._python, self._seconds, self._hooks = python, seconds, hooks
         self._deadline = float("inf") if deadline is None else deadline
         self._walls = (walls or find_walls()) if sandboxed else None
         if self._walls and not (self._walls.bubblewrap or self._walls.landlock):
@@ -120,13 +125,13 @@ class Harvester:
             if reply is None:
                 errors.seek(0)
                 said = errors.read().decode(errors="replace").strip().splitlines() or ["it said nothing"]
-                raise UsageError(f"cannot start Qiskit in {self._python} to run scripts: {said[-1]}")
+                raise UsageError(f"cannot start the SDK in {self._python} to run scripts: {said[-1]}")
         if failure := _interpret(reply).error:
             self.close()
             raise SandboxUnavailable(failure) if self._walls else UsageError(f"cannot run scripts: {failure}")
 
     def _launch(self, errors: IO[bytes]) -> None:
-        command, environment = server_command(self._python, self._walls, self._scratch)
+        command, environment = server_command(self._python, self._walls, self._scratch, self._hooks)
         pipe = subprocess.PIPE
         try:
             self._process = processes.start(command, stdin=pipe, stdout=pipe, stderr=errors, env=environment)
@@ -192,6 +197,9 @@ def _interpret(reply: dict[str, Any]) -> Harvest:
                     seen.add(program)
                     harvest.programs.append(program)
                     harvest.names.append(_line(name))
+            case {"pass": str(name), "options": dict(options), "input": value} if is_plain((name, Data(options))):
+                with contextlib.suppress(InvalidProgram):
+                    harvest.passes.append(Case(vetted(value), Settings((Step(name, Data(options)),))))
             case {"backend": {"device": device, "left_out": list(left_out)}}:
                 try:
                     harvest.backend = Backend("", device_of(device), tuple(map(_line, left_out[:20])))
@@ -199,6 +207,7 @@ def _interpret(reply: dict[str, Any]) -> Harvest:
                     harvest.skipped.append(_line(str(fault)))
             case {"error": message}:
                 harvest.error = _line(message) or "it failed"
+                harvest.site = _line(report.get("site"))
                 harvest.error_line = report["line"] if type(report.get("line")) is int else None
             case {"skipped": reason}:
                 harvest.skipped.append(_line(reason))
@@ -217,4 +226,5 @@ def _interpret(reply: dict[str, Any]) -> Harvest:
             harvest.skipped.append(f"transpiling {reply['stopped'] or f'ended with {cause}'}")
         elif harvest.error is None:
             harvest.error = f"it {reply['stopped'] or f'ended with {cause}'}"
+            harvest.site = "native code" * (-status in _FAULTS)
     return harvest

@@ -91,10 +91,12 @@ def _working_bubblewrap() -> str | None:
     return program if subprocess.run(trial, capture_output=True, check=False).returncode == 0 else None
 
 
-def server_command(python: str, walls: Walls | None, scratch: str | None) -> tuple[list[str], dict[str, str]]:
+def server_command(
+    python: str, walls: Walls | None, scratch: str | None, hooks: str = ""
+) -> tuple[list[str], dict[str, str]]:
     """The command and its environment. Without walls, scripts run with the user's own rights."""
     environment = {**client.host_environment(), "MPLBACKEND": "agg"}
-    setup: dict[str, object] = {"targets": str(_TARGETS), "scratch": None, "imports": []}
+    setup: dict[str, object] = {"targets": str(_TARGETS), "scratch": None, "imports": [], "hooks": hooks}
     if walls is None or scratch is None:
         return [python, str(_GUEST / "main.py"), json.dumps(setup)], environment
     python, imports, libraries = _installation(python)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -15,7 +16,8 @@ from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE, prove
 from qfuzz.oracles.verdict import Kind
 from qfuzz.targets.builds import Build, build_of
 from qfuzz.targets.companions import untested_line
-from qfuzz.targets.compiler import Subject
+from qfuzz.targets.compiler import Declined, Subject
+from qfuzz.targets.settings import Case
 from qfuzz.worker.activities import activities, examine_given
 from qfuzz.worker.messages import Fuzzed, FuzzJob, Job, JobResult, JobSettings
 from qfuzz.worker.runner import FuzzJobRunner
@@ -70,6 +72,25 @@ class Fuzz(FuzzJob):
             for number in self.numbers:
                 with runner.one_program():
                     activities()[self.activity].run(runner, number)
+
+
+@dataclass(frozen=True)
+class Examine(Fuzz):
+    """Judges cases of one step from outside, each with its origin. A pass gets what else it needs, such as a device."""
+
+    cases: tuple[tuple[str, Case], ...] = ()
+
+    def run(self, session: WorkerSession, settings: JobSettings, result: JobResult[Fuzzed]) -> None:
+        with self.make_runner(session, settings, result) as runner:
+            for origin, case in self.cases:
+                name, compiler = case.settings.steps[0].name, runner.target.compiler
+                if name in compiler.subjects and name not in self.paces[self.request]:
+                    continue  # the run is narrowed to other passes
+                with runner.one_program(), contextlib.suppress(Declined):
+                    complete = next(compiler.isolate(name, case.program, case.settings), case.settings)
+                    recipe = compiler.recipe(case.program, complete)
+                    if (examination := runner.open(case.program, origin)) is not None:
+                        runner.run(examination, [(name, complete, recipe)], origin, self.request)
 
 
 class Rechecked(NamedTuple):

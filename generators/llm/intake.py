@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 from qfuzz.generators.llm.chat import Reply
 from qfuzz.generators.llm.examples import Examples, Shelf
@@ -17,7 +18,7 @@ MOST_PROGRAMS_IN_A_REPLY = 8
 COUNTS = (
     *("prompt_tokens", "reply_tokens", "failed_requests"),
     *("replies", "valid", "unheld", "invalid", "empty", "refused"),  # each reply is one of the last five
-    *("cut_off", "valid_as_written", "duplicates", "programs", "on_topic"),
+    *("cut_off", "valid_as_written", "duplicates", "programs", "on_topic", "cases"),
     *("equivalence_confirmed", "equivalence_refuted", "equivalence_undecided"),
 )
 
@@ -34,11 +35,11 @@ class Exchange:
 
 @dataclass
 class Intake:
-    """`deliver` takes an origin and a program; `keep_crash` a message and a source. `same` is None if undecided."""
+    """`deliver` takes an origin and a program or case; `keep_crash` a message and a source. `same` may be undecided."""
 
     language: Language
     same: Callable[[Program, Program], bool | None]
-    deliver: Callable[[str, Program], None]
+    deliver: Callable[[str, Any], None]
     keep_crash: Callable[[str, str], None]
     focus: Focus | None = None
     counts: dict[str, int] = field(default_factory=lambda: dict.fromkeys(COUNTS, 0))
@@ -82,8 +83,9 @@ class Intake:
         counts["duplicates"] += bool(programs) and not new
         counts["programs"] += len(new)
         counts["on_topic"] += on_topic
-        for program in new:
-            self.deliver(f"llm {exchange.strategy} #{counts['replies']}", program)
+        counts["cases"] += len(found.cases)
+        for item in (*found.cases, *new):
+            self.deliver(f"llm {exchange.strategy} #{counts['replies']}", item)
         if new and exchange.equivalent_to is not None:  # true or not, the program is judged by its own meaning
             verdict = {True: "confirmed", False: "refuted", None: "undecided"}[
                 self.same(exchange.equivalent_to, new[-1])

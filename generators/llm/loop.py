@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
+import queue
 import random
 import threading
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from qfuzz.generators.llm import grammar
+from qfuzz.generators.llm.budget import TokenBudget
 from qfuzz.generators.llm.chat import Model, OverBudget, Prompt, Rejected, Reply, TooLong, Unavailable
 from qfuzz.generators.llm.examples import Example
 from qfuzz.generators.llm.focus import Focus
@@ -27,8 +31,17 @@ class Stopped(Exception):
     """The loop's orderly end. The message gives the reason, and is empty where the campaign asked for it."""
 
 
+class _Request(NamedTuple):
+    prompt: Prompt
+    strategy: Strategy
+    original: Program | None  # what the reply is to be equivalent to
+
+
 class Loop:
-    """`trouble` says why the endpoint is being waited for. `aim` is the chosen prompt on the focus."""
+    """`trouble` says why the endpoint is being waited for. `aim` is the chosen prompt on the focus.
+
+    Without a focus, `next_aim` may give each request an aim of its own.
+    """
 
     def __init__(
         self,
@@ -39,44 +52,70 @@ class Loop:
         stop: threading.Event,
         tokens: int | None = None,
         aim: str | None = None,
+        *,
+        in_flight: int = 1,
+        next_aim: Callable[[random.Random], str] = lambda rng: "",
     ) -> None:
         self.model, self.intake, self.record, self.rng, self.stop = model, intake, record, rng, stop
-        self.tokens_left, self.aim = tokens, aim
+        self.budget, self.aim, self._in_flight, self._next_aim = TokenBudget(tokens), aim, in_flight, next_aim
         self.trouble = self.last_failure = ""
         self._rejections = 0
         self._yields = {False: [1, 1], True: [1, 1]}  # without and with the grammar: useful replies, and all
 
     def run(self) -> None:
-        """Ends by raising `Stopped` or `UsageError`."""
+        """Ends by raising `Stopped` or `UsageError`, once the replies that are paid for have come."""
         if self.intake.focus is not None and self.aim is None:
             self.aim = self._choose_aim(self.intake.focus)
-        barren = 0
-        while barren < MOST_BARREN_REPLIES:
-            strategy = self.rng.choices(STRATEGIES, [strategy.share for strategy in STRATEGIES])[0]
-            examples = self.intake.examples.draw(self.rng, strategy.examples)
-            strategy = strategy if len(examples) == strategy.examples else NEW
-            _, new = self._write(strategy, examples, self.aim or "", self._wants_grammar())
-            barren = 0 if new else barren + 1
-        raise Stopped(f"{barren} replies in a row gave no new program")
+        answers = queue.SimpleQueue[tuple[_Request, Reply | Exception]]()
+        barren, waiting, most = 0, 0, 1  # the first request learns what the endpoint takes
+        ending: Exception | None = None
+        while ending is None or waiting:
+            while ending is None and waiting < most:
+                threading.Thread(target=self._send, args=[self._draw(), answers.put], daemon=True).start()
+                waiting += 1
+            (request, answer), waiting, most = answers.get(), waiting - 1, self._in_flight
+            if isinstance(answer, Reply | Rejected):
+                barren = 0 if isinstance(answer, Reply) and self._take(request, answer)[1] else barren + 1
+                ending = (
+                    Stopped(f"{barren} replies in a row gave no new program")
+                    if barren == MOST_BARREN_REPLIES
+                    else ending
+                )
+            else:
+                ending = ending or answer
+        raise ending
+
+    def _draw(self) -> _Request:
+        strategy = self.rng.choices(STRATEGIES, [strategy.share for strategy in STRATEGIES])[0]
+        examples = self.intake.examples.draw(self.rng, strategy.examples)
+        strategy = strategy if len(examples) == strategy.examples else NEW
+        if self.aim is None and strategy is not EQUIVALENT and (aim := self._next_aim(self.rng)):
+            return self._request(strategy, examples, aim, constrain=False)  # a grammar admits only gates
+        return self._request(strategy, examples, self.aim or "", self._wants_grammar())
+
+    def _send(self, request: _Request, answer: Callable[[tuple[_Request, Reply | Exception]], None]) -> None:
+        try:
+            answer((request, self._ask(request.prompt)))
+        except Exception as error:  # the loop's own thread raises it
+            answer((request, error))
 
     def _wants_grammar(self) -> bool:
         """It helps a weak model and confines a strong one, so it is used in proportion to its yield."""
         free, bound = (useful / tries for useful, tries in self._yields.values())
         return self.rng.random() * (free + bound) < bound
 
-    def _write(self, strategy: Strategy, examples: list[Example], aim: str, constrain: bool) -> tuple[int, int]:
+    def _request(self, strategy: Strategy, examples: list[Example], aim: str, constrain: bool) -> _Request:
         language, texts = self.intake.language, tuple(example.text for example in examples)
         original = examples[0].program if strategy is EQUIVALENT else None
         rules = self._grammar(original) if constrain and self.model.takes_grammar else None
-        try:
-            reply = self._ask(program_prompt(language, strategy, texts, "" if original else aim, rules))
-        except Rejected:
-            return 0, 0
-        exchange = Exchange(language.name, strategy.name, reply, original)
+        return _Request(program_prompt(language, strategy, texts, "" if original else aim, rules), strategy, original)
+
+    def _take(self, request: _Request, reply: Reply) -> tuple[int, int]:
+        exchange = Exchange(self.intake.language.name, request.strategy.name, reply, request.original)
         self.record(exchange)
         on_topic, new = self.intake.take(exchange)
-        self._yields[rules is not None][0] += bool(on_topic if self.intake.focus else new)
-        self._yields[rules is not None][1] += 1
+        counts = self._yields[request.prompt.grammar is not None]
+        counts[:] = counts[0] + bool(on_topic if self.intake.focus else new), counts[1] + 1
         return on_topic, new
 
     def _grammar(self, original: Program | None) -> str | None:
@@ -93,8 +132,10 @@ class Loop:
         for trial in range(TRIALS):
             examples = self.intake.examples.draw(self.rng, 1)
             for candidate, score in scores.items():
-                on_topic, new = self._write(NEW, examples, candidate, constrain=trial % 2 == 0)
-                score[:] = score[0] + on_topic, score[1] + new
+                request = self._request(NEW, examples, candidate, constrain=trial % 2 == 0)
+                with contextlib.suppress(Rejected):
+                    on_topic, new = self._take(request, self._ask(request.prompt))
+                    score[:] = score[0] + on_topic, score[1] + new
         return max(scores, key=scores.__getitem__)
 
     def _candidates(self, focus: Focus) -> Iterator[str]:
@@ -132,15 +173,11 @@ class Loop:
         """Waits for as long as the endpoint is unavailable. Raises `Rejected`."""
         wait = FIRST_WAIT
         while not self.stop.is_set():
-            if self.tokens_left is not None and self.tokens_left <= 0:
-                raise Stopped("the token budget is spent")
             try:
-                reply = self.model.ask(prompt, self.tokens_left)
+                reply = self.budget.ask(self.model, prompt)
             except OverBudget:
                 raise Stopped("the token budget is spent") from None
             except Unavailable as error:
-                if self.tokens_left is not None:
-                    self.tokens_left -= error.at_stake
                 if self.stop.is_set():
                     break
                 self.trouble = self._note_failure(error)
@@ -155,8 +192,6 @@ class Loop:
                 raise
             self.trouble, self._rejections = "", 0
             self.intake.spend(reply)
-            if self.tokens_left is not None:
-                self.tokens_left -= reply.prompt_tokens + reply.reply_tokens
             return reply
         raise Stopped
 

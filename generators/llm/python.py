@@ -1,8 +1,9 @@
-"""Qiskit's Python as a model's language. It is only parsed here; `run` must be a sandbox."""
+"""An SDK's Python as a model's language. It is only parsed here; `run` must be a sandbox."""
 
 from __future__ import annotations
 
 import ast
+import builtins
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -13,26 +14,29 @@ from qfuzz.program.form import Program
 
 
 @dataclass
-class QiskitPython:
+class SdkPython:
     """`render` gives a program's statements. `imports` has the statement that provides each of the SDK's names."""
 
+    name: str
+    title: str
     run: Callable[[str], Reading]
     render: Callable[[Program], str | None]
     imports: Mapping[str, str]
-    gate_methods: frozenset[str]
+    gate_methods: frozenset[str]  # of a Qiskit circuit; the other SDKs have no grammar
 
-    name = "qiskit"
-    title = "Qiskit"
     fence = "python"
-    advice = "Leave each QuantumCircuit in a variable; do not simulate, draw or print."
+    advice = "Leave each circuit in a variable; do not draw or print."
     attempts = 25
 
     def write(self, program: Program) -> str | None:
-        body = self.render(program)
-        return body and "\n".join([*self._missing_imports(ast.parse(body)), body])
+        if not (body := self.render(program)):
+            return None
+        # Any other name is a function of qfuzz's, which the model cannot call.
+        is_plain = all(name in self.imports or hasattr(builtins, name) for name in _free_names(ast.parse(body)))
+        return "\n".join([*self._missing_imports(ast.parse(body)), body]) if is_plain else None
 
-    def grammar(self, num_qubits: int, num_bits: int, gates: frozenset[str]) -> str:
-        return qiskit_grammar(num_qubits, num_bits, self.gate_methods)
+    def grammar(self, num_qubits: int, num_bits: int, gates: frozenset[str]) -> str | None:
+        return qiskit_grammar(num_qubits, num_bits, self.gate_methods) if self.gate_methods else None
 
     def sources(self, blocks: list[str]) -> list[str]:
         return ["\n".join(blocks)]
@@ -65,13 +69,19 @@ class QiskitPython:
         return "\n".join([*lines[: innermost.lineno - 1], blank, *lines[innermost.end_lineno :]])
 
     def _missing_imports(self, tree: ast.Module) -> list[str]:
-        used, bound = set[str](), set[str]()
-        for node in ast.walk(tree):
-            if isinstance(node, ast.Name):
-                (used if isinstance(node.ctx, ast.Load) else bound).add(node.id)
-            elif isinstance(node, ast.alias):
-                bound.add(node.asname or node.name)
-        return sorted({self.imports[name] for name in used - bound if name in self.imports})
+        return sorted({self.imports[name] for name in _free_names(tree) if name in self.imports})
+
+
+def _free_names(tree: ast.Module) -> set[str]:
+    used, bound = set[str](), set[str]()
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            (used if isinstance(node.ctx, ast.Load) else bound).add(node.id)
+        elif isinstance(node, ast.alias):
+            bound.add(node.asname or node.name)
+        elif isinstance(node, ast.FunctionDef | ast.arg):
+            bound.add(node.arg if isinstance(node, ast.arg) else node.name)
+    return used - bound
 
 
 def _parse(source: str) -> ast.Module:

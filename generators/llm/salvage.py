@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import textwrap
 import time
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -21,7 +21,8 @@ _FENCE = re.compile(r"```+(?:[ \t]*[\w+.-]*[ \t]*(?:\n|\Z))?")
 class Reading:
     """`line` counts from 1, and is None where no one statement is at fault.
 
-    `unheld` says that there was a circuit which the neutral form cannot hold. `crashes` are the SDK's errors on those.
+    `unheld` says that there was a circuit which the neutral form cannot hold. `crashes` are the SDK's errors that can
+    be no finding. `cases` are for the campaign to judge: the other errors, and the passes that the source itself ran.
     """
 
     programs: Sequence[Program] = ()
@@ -29,6 +30,7 @@ class Reading:
     line: int | None = None
     crashes: Sequence[str] = ()
     unheld: bool = False
+    cases: Sequence[Hashable] = ()
 
 
 class Language(Protocol):
@@ -41,7 +43,7 @@ class Language(Protocol):
     def write(self, program: Program) -> str | None:
         """As an example for the model; None where the language cannot say it."""
 
-    def grammar(self, num_qubits: int, num_bits: int, gates: frozenset[str]) -> str:
+    def grammar(self, num_qubits: int, num_bits: int, gates: frozenset[str]) -> str | None:
         """Of plain, valid programs on these wires, which may use these gates too."""
 
     def sources(self, blocks: list[str]) -> list[str]:
@@ -60,6 +62,7 @@ class Salvaged:
     programs: list[Program] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)
     crashes: dict[str, str] = field(default_factory=dict)
+    cases: list[Hashable] = field(default_factory=list)
     unheld: bool = False
     mended: bool = False
 
@@ -81,6 +84,7 @@ def salvage(text: str, language: Language) -> Salvaged:
         for _ in range(language.attempts):
             reading = language.read(source)
             result.crashes.update(dict.fromkeys(reading.crashes, source))
+            result.cases += [case for case in reading.cases if case not in result.cases]
             result.unheld |= reading.unheld
             if reading.programs:
                 best, best_source = reading, source

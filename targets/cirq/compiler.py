@@ -63,6 +63,7 @@ class Cirq(StepCompiler):
     packages = ("cirq",)
     extras = (CirqSimulators, CirqQuality)
     areas = ("cirq.transformers", "cirq.circuits", "cirq.ops", "cirq.linalg", "cirq.sim")
+    callable_modules = r"cirq\.(circuits|devices|linalg|ops|protocols\.(?!json)|qis|sim|study|transformers|value)"
     importers = ("circuit_from_qasm",)
     exporters = ("Circuit.to_qasm",)
     dialect = qasm.CIRQ

@@ -91,6 +91,7 @@ class Qiskit(StepCompiler):
     native_errors = r"PanicException: not implemented: "
     telling_settings = _TELLING_SETTINGS
     families = _FAMILIES
+    callable_modules = r"qiskit\.(circuit|compiler|converters|dagcircuit|passm|qasm|quantum_|synthesis|transpiler|_acc)"
     empty_step = "circuit_to_dag"
     invariants_step = "gate construction"
     deliberate = ("QiskitError",)

@@ -72,6 +72,7 @@ class Tket(StepCompiler):
     packages = ("pytket",)
     extras = (TketSimulators, TketQuality)
     areas = ("pytket.passes", "pytket.circuit")
+    callable_modules = r"pytket\.(_tket|passes|qasm|circuit(?!\.display))"
     importers = ("circuit_from_qasm_str",)
     exporters = ("circuit_to_qasm_str",)
     dialect = qasm.TKET

@@ -1,11 +1,13 @@
 """The fork server: `python main.py SETUP`, with a JSON line in and a JSON line out for each script.
 
-It imports Qiskit once and never runs a script itself, so each script starts from the same clean process.
+It imports the SDK once and never runs a script itself, so each script starts from the same clean process.
 """
 
 from __future__ import annotations
 
+import functools
 import gc
+import importlib
 import json
 import os
 import shutil
@@ -29,9 +31,19 @@ def _reach_own_packages(setup: dict[str, Any]) -> None:
         sys.modules[name].__path__ = path
 
 
-def _run_child(request: dict[str, Any], setup: dict[str, Any], scratch: str | None, reports: int, output: int) -> None:
+def _gatherer(hooks: str) -> Any:
+    """`hooks` names the module that watches an SDK's passes. Without it, the SDK is Qiskit, and nothing is watched."""
+    from qfuzz.targets.calls.hosted.script import gather_watched
+
+    is_qiskit = not hooks or ".qiskit." in hooks
+    own = importlib.import_module("qfuzz.targets.qiskit.hosted.harvest.gather").gather if is_qiskit else None
+    return functools.partial(gather_watched, importlib.import_module(hooks), own) if hooks else own
+
+
+def _run_child(
+    gather: Any, request: dict[str, Any], setup: dict[str, Any], scratch: str | None, reports: int, output: int
+) -> None:
     from qfuzz.sandbox.guest import confine, supervise
-    from qfuzz.targets.qiskit.hosted.harvest.gather import gather
 
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(output, 1)
@@ -77,8 +89,7 @@ def main() -> None:
         confine.drop_privileges()  # before an import can start a thread, which would keep them
         confine.set_inspectable(False)
         confine.seccomp_library()
-    import qfuzz.targets.qiskit.hosted.harvest.gather  # noqa: F401
-
+    gather = _gatherer(setup["hooks"])
     gc.freeze()
     clock = 0.0
     with open(os.dup(0), "rb") as requests:
@@ -91,7 +102,7 @@ def main() -> None:
             child = os.fork()
             if child == 0:
                 try:
-                    _run_child(request, setup, scratch, child_reports, child_output)
+                    _run_child(gather, request, setup, scratch, child_reports, child_output)
                 finally:
                     os._exit(0)
             os.close(child_reports)

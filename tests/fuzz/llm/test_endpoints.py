@@ -60,7 +60,10 @@ class Service:
 
 def feed_from(server, folder, suffix="", programs=10**6, **options):
     """The feed's status once it has stopped, or has given so many programs."""
-    feed, deadline = LlmFeed(LlmOptions(server.url + suffix, **options), RunOptions(folder)), time.monotonic() + 120
+    feed, deadline = (
+        LlmFeed(LlmOptions(server.url + suffix, requests=1, **options), RunOptions(folder)),
+        time.monotonic() + 120,
+    )
     with server, Store(folder, create=True) as store, contextlib.closing(feed):
         feed.start(store, Seeds(store))
         while not feed.exhausted and feed.status().details["programs"] < programs:

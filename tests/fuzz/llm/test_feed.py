@@ -6,10 +6,10 @@ import time
 import pytest
 
 from qfuzz.campaign.coordinator import Campaign
-from qfuzz.campaign.events import Progress
+from qfuzz.campaign.events import GivenCase, Progress
 from qfuzz.campaign.options import RunOptions
 from qfuzz.generators.llm import loop
-from qfuzz.llm import languages
+from qfuzz.llm import scripts
 from qfuzz.llm.aim import read_focus
 from qfuzz.llm.claims import mean_the_same
 from qfuzz.llm.feed import LlmFeed, LlmOptions
@@ -55,15 +55,16 @@ def drain(folder, options, until=lambda: False):
                 time.sleep(0.02)
                 done = feed.exhausted or until()
                 for origin, program in feed.poll():
-                    seeds.add(program, origin)
-                    programs.append(program)
+                    if not isinstance(program, GivenCase):
+                        seeds.add(program, origin)
+                        programs.append(program)
         remember_feed(store, "llm", feed.status())
     return programs, feed.status().as_json()
 
 
 def converse(folder, script, **options):
     with LlmServer(script) as server:
-        return drain(folder, LlmOptions(server.url, **options), server.used_up.is_set)
+        return drain(folder, LlmOptions(server.url, requests=1, **options), server.used_up.is_set)
 
 
 def holds_key(folder):
@@ -113,7 +114,7 @@ def test_programs_of_findings_become_examples(tmp_path):
     with Store(tmp_path, create=True) as store:
         Seeds(store).add(qasm.read_text(text("rx(0.4321) q;")), "finding 1234abcd")
     with LlmServer([""] * 40) as server:
-        drain(tmp_path, LlmOptions(server.url), server.used_up.is_set)
+        drain(tmp_path, LlmOptions(server.url, requests=1), server.used_up.is_set)
     assert sum("rx(0.4321)" in json.dumps(request) for request in server.requests) >= 8
 
 
@@ -142,9 +143,9 @@ def test_a_sample_does_not_confirm_a_claim(monkeypatch):
 
 @needs_sandbox
 def test_hostile_replies_do_no_harm_and_the_feed_goes_on(tmp_path, monkeypatch):
-    harvester, victim, secret = languages.Harvester, tmp_path / "victim", tmp_path / "secret"
+    harvester, victim, secret = scripts.Harvester, tmp_path / "victim", tmp_path / "secret"
     secret.write_text(KEY)
-    monkeypatch.setattr(languages, "Harvester", lambda python, **limits: harvester(python, seconds=4, **limits))
+    monkeypatch.setattr(scripts, "Harvester", lambda python, **limits: harvester(python, seconds=4, **limits))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         attacks = [
             f"open({str(victim)!r}, 'w').write('harm')",
@@ -191,7 +192,7 @@ def test_without_a_sandbox_openqasm_is_offered(tmp_path, monkeypatch):
     def no_sandbox(python, **limits):
         raise SandboxUnavailable("none was found")
 
-    monkeypatch.setattr(languages, "Harvester", no_sandbox)
+    monkeypatch.setattr(scripts, "Harvester", no_sandbox)
     with pytest.raises(UsageError, match=r"bubblewrap.*--llm-language qasm"):
         drain(tmp_path, LlmOptions(replay=RECORDED / "qiskit"))
 

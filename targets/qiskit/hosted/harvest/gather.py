@@ -9,9 +9,7 @@ import base64
 import collections
 import io
 import sys
-import traceback
-import types
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 from qiskit import QuantumCircuit, qpy, transpile
@@ -19,6 +17,7 @@ from qiskit.circuit import CONTROL_FLOW_OP_NAMES
 from qiskit.exceptions import QiskitError
 from qiskit.transpiler import PassManagerConfig
 
+from qfuzz.targets.calls.hosted.script import Send, describe, execute, lines_in
 from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.qiskit.hosted.backends import describe_backend
 from qfuzz.targets.qiskit.hosted.harvest.neutral import Senseless, program_of
@@ -26,8 +25,6 @@ from qfuzz.targets.qiskit.hosted.harvest.neutral import Senseless, program_of
 MAX_CIRCUITS = 1000
 _CONTAINER_DEPTH = 3
 _BASIS = ["rz", "sx", "x", "cx", *sorted(CONTROL_FLOW_OP_NAMES)]
-
-Send = Callable[[dict[str, Any]], None]
 
 
 def gather(request: dict[str, Any], send: Send) -> None:
@@ -41,48 +38,31 @@ def gather(request: dict[str, Any], send: Send) -> None:
             send({"name": name, "program": program_of(circuit)})
         except Unreadable as obstacle:
             send({"skipped": f"{name}: qfuzz cannot hold {obstacle}, so it was only transpiled, for crashes"})
-            unreadable.append(circuit)
+            unreadable.append((name, circuit))
         except Senseless as fault:
             send({"skipped": f"{name}: {fault}"})
         except BaseException as error:  # reading asks the script's own classes for their definitions
-            send({"skipped": f"{name}: reading it raised {_describe(error)}"})
-    for circuit in unreadable:
-        _try_to_crash(circuit, request["path"], send)
-
-
-def _describe(error: BaseException) -> str:
-    text = error.msg if isinstance(error, SyntaxError) else str(error)
-    return f"{type(error).__name__}: {text}".rstrip(": ")[:1000]
-
-
-def _lines_in(path: str, error: BaseException) -> list[int]:
-    return [line for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_code.co_filename == path]
+            send({"skipped": f"{name}: reading it raised {describe(error)}"})
+    for name, circuit in unreadable:
+        _try_to_crash(name, circuit, request["path"], send)
 
 
 def _load(encoded: str, send: Send) -> list[tuple[str, Any]]:
     try:
         loaded = qpy.load(io.BytesIO(base64.b64decode(encoded)))
     except BaseException as error:  # a panic is no `Exception`
-        send({"error": f"Qiskit cannot load it as QPY ({_describe(error)})"})
+        send({"error": f"Qiskit cannot load it as QPY ({describe(error)})"})
         return []
     return [(circuit.name, circuit) for circuit in loaded if isinstance(circuit, QuantumCircuit)]
 
 
 def _run(source: str, path: str, send: Send) -> list[tuple[str, Any]]:
-    module = sys.modules["__main__"] = types.ModuleType("__main__")
-    module.__file__, sys.argv = path, [path]
     made, presets = _record_circuits(path), _record_presets()
-    try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    except BaseException as error:
-        if not (isinstance(error, SystemExit) and error.code in (None, 0)):
-            own_syntax = isinstance(error, SyntaxError) and error.filename == path
-            lines = [getattr(error, "lineno", None)] if own_syntax else _lines_in(path, error)
-            send({"error": _describe(error), "line": lines[-1] if lines else None})
+    variables = execute(source, path, "qiskit", send)
     targeted = [config for config in reversed(presets) if config.target and config.target.num_qubits]
     for config in sorted(targeted, key=lambda config: config.target.qargs is None)[:1]:  # a simulator comes last
         send({"backend": describe_backend(config)})
-    found = [pair for name, value in list(vars(module).items()) for pair in _circuits_in(name, value, _CONTAINER_DEPTH)]
+    found = [pair for name, value in list(variables.items()) for pair in _circuits_in(name, value, _CONTAINER_DEPTH)]
     first_names: dict[int, tuple[str, Any]] = {}
     for name, circuit in found or made:
         first_names.setdefault(id(circuit), (name, circuit))
@@ -126,20 +106,20 @@ def _circuits_in(name: str, value: Any, depth: int) -> Iterator[tuple[str, Any]]
                 yield from _circuits_in(f"{name}[{key!r}]", item, depth - 1)
 
 
-def _try_to_crash(circuit: Any, path: str, send: Send) -> None:
+def _try_to_crash(name: str, circuit: Any, path: str, send: Send) -> None:
     try:
         drawing = str(circuit.draw("text", fold=120))[:4000]
     except Exception as error:
-        drawing = f"(no drawing: {_describe(error)})"
+        drawing = f"(no drawing: {describe(error)})"
     for level in range(4):
-        call = f"transpile(basis_gates={_BASIS}, optimization_level={level}, seed_transpiler=0)"
+        call = f"transpile({name}, basis_gates={_BASIS}, optimization_level={level}, seed_transpiler=0)"
         send({"compiling": f"{call}\n{drawing}"})
         try:
             transpile(circuit, basis_gates=_BASIS, optimization_level=level, seed_transpiler=0)
         except (QiskitError, MemoryError):
             continue  # raised on purpose, or by our own limit
         except BaseException as error:
-            if not _lines_in(path, error):
-                send({"crash": _describe(error)})
+            if not lines_in(path, error):
+                send({"crash": describe(error)})
                 break
     send({"compiling": ""})

@@ -1,0 +1,1 @@
+"""Runs beside the SDK: in its host, or in the sandbox."""
