@@ -27,6 +27,7 @@ needs_sandbox = pytest.mark.skipif(describe_sandbox() is None, reason="no sandbo
 CRASHES = """
 import os
 from qiskit import QuantumCircuit, transpile
+from qiskit.circuit import AnnotatedOperation, PowerModifier
 from qiskit.circuit.library import HGate
 
 def build():
@@ -35,7 +36,7 @@ def build():
 circuit = QuantumCircuit(3)
 for qubit in range(3):
     circuit.h(qubit)
-circuit.append(HGate().control(1, annotated=True), [0, 1])
+circuit.append(AnnotatedOperation(HGate(), PowerModifier(2)), [0])
 print(circuit.reverse_ops().draw())
 """
 START = {
@@ -107,9 +108,7 @@ def test_the_models_own_mistakes_are_no_findings(target):
 def test_an_internal_error_is_one_in_each_sdk(target):
     calls = {
         "qiskit": "c.append(c.to_gate().inverse(annotated=True), [0, 1])\nc.reverse_ops()",
-        "cirq": "c.append(cirq.H(q[0]).with_classical_controls('m'))\nc.insert(0, cirq.measure(q[1], key='m'))\n"
-        "c.append(cirq.CCZ(*cirq.LineQubit.range(3)).with_classical_controls('m').with_tags('t'))\n"
-        "c.append(cirq.ISWAP(*q).with_classical_controls('m'))\nc.to_qasm()",
+        "cirq": "c.append(cirq.measure_single_paulistring(cirq.X(q[0]), key='m'))\nc.to_qasm()",
         "tket": "c.add_c_setbits([True], [c.bits[0]])\nc.get_resources()",
     }
     assert judged(target, calls[target.compiler.name]).kind is Kind.CRASH
