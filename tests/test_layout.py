@@ -59,7 +59,6 @@ MAY_NAME_A_COMPILER = {
         "fuzz/files/feed.py",
         "fuzz/files/loading.py",
         "fuzz/cli/file_flags.py",
-        "fuzz/cli/run.py",
     ),
     "Any command or user's pass may load Qiskit, so every host turns its threads off.": ("targets/client.py",),
     "Some of TKET's own passes are named after other compilers.": ("targets/tket/",),
