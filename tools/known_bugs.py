@@ -27,7 +27,12 @@ from qfuzz.targets.registry import compiler_class, compiler_names
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.target import Target
 
-OLDER_RELEASES = {"qiskit": "1.3.0 2.0.0 2.4.0 2.5.0", "tket": "1.31.1 2.9.1", "cirq": "1.4.1 1.6.1"}
+OLDER_RELEASES = {
+    "qiskit": "1.3.0 2.0.0 2.4.0 2.5.0",
+    "tket": "1.31.1 2.9.1",
+    "cirq": "1.4.1 1.6.1",
+    "pennylane": "0.41.1",
+}
 MARK = "<!-- tools/known_bugs.py writes the rest of this page. -->\n"
 ARGUABLE = KNOWN.with_name("arguable.toml")
 TIMEOUT = 30.0

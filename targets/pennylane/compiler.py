@@ -41,6 +41,7 @@ class PennyLane(StepCompiler):
     constraints = MappingProxyType({"<0.42.3": ("autoray<0.8",), "<0.45": ("autograd<1.9",)})
     adapter = "qfuzz.targets.pennylane.hosted.adapter"
     packages = ("pennylane",)
+    areas = tuple(f"pennylane.{name}" for name in ("transforms", "decomposition", "ops", "templates", "devices.qubit"))
     extras = (PennyLaneSimulators, PennyLaneLaws)
     exporters = (EXPORT.name,)
     size_measures = (

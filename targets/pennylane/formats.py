@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from qfuzz.program.features import Feature
 from qfuzz.program.form import Measure
 from qfuzz.targets.compiler import Declined
@@ -22,6 +24,8 @@ def _final_measurements(use: Use) -> dict[int, int]:
 def _export(use: Use) -> str:
     if use.has(Feature.INVERTED_MEASURE):
         raise Declined("the export has no place for what is done with a result")
+    if re.search(r"'(clean|work)0'", use.compiler.render(use.program)):
+        raise Declined("the register has no place for work wires")
     labels, ends = labels_of(use.program), _final_measurements(use)
     if not (ends or use.compiler.since("0.44")) and use.has(Feature.MEASURE, Feature.RESET):
         raise Declined("this release exports no mid-circuit measurement")
@@ -46,7 +50,7 @@ EXPORT = Entry(
     "format",
     contract=UP_TO_PHASE.allowing(ALLCLOSE),
     options={"precision": Option((14,), chance=0.2)},
-    guard="wires_of(circuit) and set(wires_of(circuit)) <= set(qubits)",
+    guard="wires_of(circuit)",
     layout=_layout,
     first=True,
     last=True,

@@ -28,7 +28,7 @@ _BASIC = "qml.transforms.decompose, gate_set=['RX', 'RY', 'RZ', 'CNOT', 'GlobalP
 
 # What is done with the gate `op` on `n` wires, and what that should make of its `matrix`.
 _USE = OneOf(
-    decomposition=Form("matrix_of(op.decomposition(), $n)", "matrix"),
+    decomposition=Form("matrix_of(op.decomposition() if op.has_decomposition else [op], $n)", "matrix"),
     rule=Form("matrix_of(by_rule(op, $k), $n)", "matrix", k=_RULE, since="0.43"),
     simplify=Form("matrix_of([qml.simplify(op)], $n)", "matrix"),
     adjoint=Form("matrix_of([qml.adjoint(op, lazy=False)], $n)", "dagger(matrix)"),

@@ -91,10 +91,10 @@ OPERATIONS = (
         "is_small(op, 4) and op.has_diagonalizing_gates",
         share=0.5,
     ),
-    rewrite(
+    rewrite(  # the one parameter of `Exp` is its imaginary coefficient, and no angle
         "generator",
         "[qml.exp(op.generator(), 1j * op.data[0])]",
-        "is_small(op, 4) and op.has_generator and op.num_params == 1",
+        "is_small(op, 4) and op.has_generator and op.num_params == 1 and np.isreal(op.data[0])",
         after=_OPENED,
     ),
     Entry(

@@ -12,6 +12,7 @@ REFUSALS = (
     ),
     Refusal("DeviceError", r"cannot be used after other Operation", ("merge_amplitude_embedding",)),
     Refusal("QuantumFunctionError", r"^Operation .* not supported"),  # by is_commuting
+    Refusal("TypeError", r"consist solely of CNOT gates", ("rowcol",)),
     Refusal("QuantumFunctionError", r"PyZX does not support"),
     Refusal("TypeError", r"input (quantum )?circuit must be a", ("push_hadamards", "todd", "optimize_t_count")),
     Refusal("ValueError", r"^Operation .* not supported by the QASM serializer", ("to_openqasm",)),

@@ -16,8 +16,9 @@ from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.program.form import Bits, Control, Data, Gate, If, Logic, Measure, Power, Program, Reset
 from qfuzz.program.gates import GATES
 from qfuzz.program.library import LIBRARY
+from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import EXACT
-from qfuzz.targets.host.answers import Traced, UnreadableOutput
+from qfuzz.targets.host.answers import Traced, Unchanged, UnreadableOutput
 from qfuzz.targets.host.session import Session
 from qfuzz.targets.pennylane.compiler import PennyLane
 from qfuzz.targets.pennylane.gates import SPELLINGS
@@ -90,6 +91,14 @@ def test_a_root_is_judged_only_where_pennylane_gives_it_one_meaning():
         return run(Program.of(1, [Gate("p", (0,), (angle,), (Power(0.5),))]))
 
     assert isinstance(root(4.0), UnreadableOutput) and not isinstance(root(1.0), UnreadableOutput)
+
+
+def test_a_step_is_not_given_what_pennylane_promises_nothing_for():
+    compiler, exponential = opened()[1], Program.of(1, [Gate("rx", (0,), (0.3,), style=3)])
+    assert "qml.exp(" in compiler.render(exponential)
+    assert run(exponential, compiler.recipe(exponential, Settings((Step("generator"),)))) == Unchanged()
+    with pytest.raises(Declined, match="work wires"):
+        compiler.recipe(Program.of(4, [Gate("c3x", (0, 1, 2, 3), style=6)]), Settings((Step("to_openqasm"),)))
 
 
 def test_compile_is_traced_to_the_transform_that_goes_wrong(monkeypatch):
