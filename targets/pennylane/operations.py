@@ -86,9 +86,10 @@ OPERATIONS = (
     ),
     rewrite(
         "diagonalizing_gates",
-        "[*op.diagonalizing_gates(), qml.DiagonalQubitUnitary(op.eigvals(), op.wires), "
+        "[*op.diagonalizing_gates(), qml.QubitUnitary(np.diag(op.eigvals()), op.wires), "
         "*map(qml.adjoint, op.diagonalizing_gates()[::-1])]",
         "is_small(op, 4) and op.has_diagonalizing_gates",
+        last=True,  # wrong eigenvalues need not give a unitary, which no other step should get
         share=0.5,
     ),
     rewrite(  # the one parameter of `Exp` is its imaginary coefficient, and no angle
