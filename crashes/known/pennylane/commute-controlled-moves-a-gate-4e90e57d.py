@@ -1,0 +1,21 @@
+# PennyLane 0.45.1: commute_controlled reorders [u2; cu3]
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+from math import pi
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+import numpy as np
+import pennylane as qml
+
+qubits = [0, 1]
+with qml.tape.QuantumTape() as circuit:
+    qml.U2(0.0, 0.0, 0)
+    qml.CRot(pi, 0.0, 0.0, [1, 0])
+    qml.PhaseShift(pi / 2, 1)
+    qml.probs(wires=qubits)
+
+[compiled], _ = qml.transforms.commute_controlled(circuit.copy())
+
+expected, actual = qml.matrix(circuit, wire_order=qubits), qml.matrix(compiled, wire_order=qubits)
+actual = actual * np.exp(1j * np.angle(np.vdot(actual, expected)))  # up to global phase
+print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)

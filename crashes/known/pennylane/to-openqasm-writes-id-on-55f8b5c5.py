@@ -1,0 +1,19 @@
+# PennyLane 0.45.1: to_openqasm gives invalid output for [bit_oracle] ('id' acts on 1 qubit, not 2)
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+import pennylane as qml
+
+qubits = [0, 1]
+with qml.tape.QuantumTape() as circuit:
+    qml.Select([qml.I(0), qml.X(0)], [1])
+    qml.probs(wires=qubits)
+
+compiled = circuit.copy()
+tape = qml.tape.QuantumScript(compiled.operations)
+compiled = qml.to_openqasm(tape, qml.wires.Wires(qubits), measure_all=False)
+compiled = ''.join(line for line in compiled.splitlines(True) if 'gphase' not in line)
+print(qasm_text := compiled)
+
+faulty = 'id q[1],q[0];'
+sys.exit(1 if faulty in qasm_text else 0)

@@ -1,0 +1,18 @@
+# PennyLane 0.45.1: simplify changes the global phase of [u2]
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+from math import pi
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+import numpy as np
+import pennylane as qml
+
+qubits = ['anc_0']
+with qml.tape.QuantumTape() as circuit:
+    qml.U2(pi / 2, -pi / 2, 'anc_0')
+    qml.probs(wires=qubits)
+
+[compiled], _ = qml.simplify(circuit.copy())
+
+expected, actual = qml.matrix(circuit, wire_order=qubits), qml.matrix(compiled, wire_order=qubits)
+print("expected:", expected.round(3), "actual:", actual.round(3), sep="\n")
+sys.exit(0 if np.allclose(expected, actual, rtol=0, atol=0.01) else 1)
