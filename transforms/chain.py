@@ -80,7 +80,7 @@ def applies(transform: Transform, program: Program, profile: Profile) -> bool:
 
 def prepared(program: Program, aims: Sequence[Transform], rng: random.Random, profile: Profile) -> Program:
     """With the pattern of each of these transformations that has one, and that would not apply. The meaning changes."""
-    for aim in aims:
+    for aim in sorted(aims, key=lambda aim: len(aim.pattern)):  # a later one may land inside an earlier one
         width = len(qubits_of(aim.pattern))
         if aim.pattern and width <= program.num_qubits and not applies(aim, program, profile):
             edit = Edit(remap(aim.pattern, rng.sample(range(program.num_qubits), width)), 0)

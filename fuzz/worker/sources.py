@@ -12,7 +12,7 @@ from qfuzz.generators.base import Generator, Request
 from qfuzz.generators.registry import GENERATORS, nth_with_parent
 from qfuzz.program.features import Profile
 from qfuzz.program.form import Program
-from qfuzz.program.walk import count_ops
+from qfuzz.program.walk import count_ops, qubits_of
 from qfuzz.program.wants import NO_WANTS, Wants
 from qfuzz.store.origins import CORPUS
 from qfuzz.transforms.base import Transform
@@ -71,14 +71,16 @@ def nth_source(
     among = named or list(GENERATORS.values())
     drawn: list[tuple[tuple[bool, int], Lineage, Generator]] = []
     unmet = [aim for aim in aims if not aim.pattern]
+    width = max((len(qubits_of(aim.pattern)) for aim in aims), default=0)
     wants = [aim.wants for aim in unmet if aim.wants]
     for generator in rng.choices(among, [each.share or bool(named) / 10 for each in among], k=_DRAWS):
         wanted = rng.choice(wants) if wants and drawn else NO_WANTS
         generator = grammar.GENERATOR if wanted and not named else generator
         origin = f"{head} ({generator.name}{{}})"
         source = generated(runner, generator, profile, wanted, rng.getrandbits(48), number, origin)
-        suits = is_small(source.program) and count_ops(source.program) <= LONGEST_SOURCE
-        met = sum(applies(aim, source.program, profile) for aim in unmet) if suits or named else 0
+        program = source.program
+        suits = is_small(program) and count_ops(program) <= LONGEST_SOURCE and program.num_qubits >= width
+        met = sum(applies(aim, program, profile) for aim in unmet) if suits or named else 0
         drawn.append(((suits, met), source, generator))
         if suits and met == len(unmet):
             break

@@ -29,6 +29,8 @@ from qfuzz.transforms import registry
 from qfuzz.transforms.chain import applies
 from qfuzz.worker import qdiff, session
 from qfuzz.worker.sources import nth_source
+from support.command import qfuzz
+from support.llm_server import LlmServer
 from support.planted import InlinePool, PlainQiskit
 from support.runners import runner_on
 from support.snippets import program_of
@@ -235,3 +237,14 @@ def test_only_what_is_named_runs(options, activities):
 def test_a_wrong_name_is_refused_before_anything_starts(options, message):
     with pytest.raises(UsageError, match=message):
         Campaign(RunOptions(**options))
+
+
+def test_fuzz4all_puts_a_models_program_through_the_presets_and_formats(tmp_path, monkeypatch):
+    monkeypatch.delenv("OPENAI_API_KEY", raising=False)
+    reply = '```qasm\nOPENQASM 3;\ninclude "stdgates.inc";\nqubit[2] q;\nh q[0];\ncx q[0], q[1];\n```'
+    with LlmServer(lambda request: reply) as server:
+        model = "--llm-url", server.url, "--llm-language", "qasm"
+        flags = "--target", "tket", "--programs", 1, "--jobs", 1, "--json", "--out", tmp_path
+        totals = json.loads(qfuzz("run", "--method", "fuzz4all", *model, *flags).stdout)
+    assert (totals["exit_status"], totals["programs"]) == (0, 1) and 6 <= totals["checks"] <= 20
+    assert (list(totals["yield"]["generators"]), list(totals["yield"]["oracles"])) == (["llm"], ["crash"])
