@@ -54,7 +54,8 @@ def equal_circuits(names: frozenset[str], width: int, angles: int) -> dict[int, 
     ]
     factors = np.array([product_of([letter], range(width)) for letter in letters])
     level: dict[tuple[int, ...], Matrix] = {(): np.eye(1 << width, dtype=complex)}
-    classes, left = defaultdict(list, {_fingerprints(level[()][None])[0]: [()]}), MOST_CIRCUITS
+    classes = defaultdict[int, list[tuple[int, ...]]](list, {_fingerprints(level[()][None])[0]: [()]})
+    left = MOST_CIRCUITS
     while level and left > 0:
         longer = ((*word, at) for word in level for at in range(len(letters)) if not word or (*word[1:], at) in level)
         words = list(itertools.islice(longer, left))

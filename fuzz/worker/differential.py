@@ -128,7 +128,8 @@ def follow_route(runner: FuzzJobRunner, source: Lineage, route: Iterable[TargetR
                     else []
                 )
                 if stage := _through(runner, lineage, request, _drawn(compiler, draws, program, rng)):
-                    text = stage.reply.answer.qasm if stage.output and stage.reply.kind is QasmOutput else None  # type: ignore[union-attr]
+                    answer = stage.reply.answer
+                    text = answer.qasm if stage.output and isinstance(answer, QasmOutput) else None
                     program = (stage.output and ported(as_program(stage.output, program), compiler.profile)) or program
         for other in [other for other in runner.job.paces if other != request] or [request] if text else ():
             import_as_written(

@@ -6,6 +6,7 @@ import contextlib
 import random
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -49,10 +50,10 @@ def run(runner: FuzzJobRunner, number: int) -> None:
         firsts = [*aims, *[None] * (VARIANTS - len(aims))]
         with counted(runner, [MUTATION] * bool(count)):
             parent = furthest(_round(runner, seed, among, firsts, rng, [MUTATION] * bool(count)))
-        mutant = parent and edit_gates(rng, profile, parent.program)
+        mutant = edit_gates(rng, profile, parent.program) if parent else None
         if parent is None or mutant is None or not is_small(mutant) or len(mutant.body) > LONGEST * 2 // 3:
             return
-        seed = Lineage(mutant, head, lambda parent=parent: [parent])  # type: ignore[misc]
+        seed = Lineage(mutant, head, partial(list, [parent]))
 
 
 def _round(

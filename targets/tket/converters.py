@@ -81,17 +81,11 @@ def _through_cirq(use: Use) -> str:
 class _Converter(Tket):
     """It builds and reads TKET's circuits, and has none of TKET's own subjects."""
 
-    extras, exporters, dialect, own_passes, pairing, watching, kind_refusals, skipped = (
-        (),
-        (),
-        None,
-        None,
-        "",
-        "",
-        "",
-        {},
-    )
-    refusals = (*REFUSALS, Refusal("NotImplementedError", ""))  # as both converters document
+    extras, exporters = (), ()  # type: ignore[assignment]
+    dialect = own_passes = None  # type: ignore[assignment]
+    pairing = watching = kind_refusals = ""
+    skipped = {}  # noqa: RUF012
+    refusals = (*REFUSALS, Refusal("NotImplementedError", ""))  # type: ignore[assignment]  # as both document
     category_shares, providers = {"format": 100}, {}
     seconds_per_program = 0.03
 
