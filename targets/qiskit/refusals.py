@@ -28,6 +28,7 @@ REFUSALS = (
     Refusal("QASM3ExporterError", r"non-unitary subroutine calls are not yet supported"),
     Refusal("QiskitError", r"Failed to get definition|[Nn]on-unitary subroutine", ("qasm3.dumps_experimental",)),
     Refusal("QASM3ImporterError", r"not yet handled|unhandled expression", ("qasm3.loads_experimental",)),
+    Refusal("QpyError", r"condition value \d+ exceeds i64", ("qpy.dump",)),  # the format has 64 signed bits for it
     Refusal(
         "TranspilerError",
         r"not supported by the pass: .store.",
