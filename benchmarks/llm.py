@@ -23,7 +23,7 @@ from pathlib import Path
 
 MODEL = "HuggingFaceTB/SmolLM2-360M-Instruct"
 # On a CPU, an unquantised cache without flash attention is about twice as fast.
-SERVER_FLAGS = "--alias local --host 127.0.0.1 -t 1 -c 2048 -np 1 -fa off -ctk f32 -ctv f32 --no-webui --offline"
+SERVER_FLAGS = "--alias local --host 127.0.0.1 -t 1 -c 8192 -np 4 -fa off -ctk f32 -ctv f32 --no-webui --offline"
 OUTAGE_PASSES, OUTAGE_PERIOD = ("InverseCancellation", "RemoveBarriers", "RemoveIdentityEquivalent"), 8.0  # CPU seconds
 
 

@@ -38,7 +38,8 @@ class Calls:
         guard = f"{_REHEARSE}({source!r}, {compiler.callable_modules!r}, {compiler.deliberate!r})"
         # The statements may have used any of the names by which the host reads a result.
         layout = f"{compiler.render(program)}\ncompiled = circuit\ninitial = final = final_bits = None"
-        return Recipe(source, EXACT, layout, guard=guard, claim=SameValue(EXACT, "", reads_circuit=False))
+        no_error = SameValue(EXACT, "", reads_circuit=False, tolerance=0, phase=True)  # there is no value to compare
+        return Recipe(source, EXACT, layout, guard=guard, claim=no_error)
 
     def simpler_settings(self, settings: Settings) -> Iterator[Settings]:
         (step,), statements = settings.steps, statements_of(settings)
