@@ -221,7 +221,7 @@ class _Search:
         beyond = [program for program in refused if offer and not features_of(program) <= offer.covered.features]
         if offer and len(beyond) >= max(3, len(refused) * 3 / 4):
             always = (Feature.WIDE_GATES, Feature.IDLE_QUBITS)
-            listed = sorted(offer.covered.features.difference(always)) or ["none"]
+            listed = sorted(map(str, offer.covered.features.difference(always))) or ["none"]
             taken_away = [f"-{name}" for name in always if name not in offer.covered.features]
             yield replace(promise, features=(*listed, *taken_away)), _REFUSES
 

@@ -16,13 +16,13 @@ from qfuzz.targets.proofs import ProofWords
 from qfuzz.targets.settings import Settings
 from qfuzz.targets.steps.compiler import Composite, StepCompiler
 from qfuzz.targets.steps.drawing import Sequences
-from qfuzz.targets.steps.entry import Entry, State
+from qfuzz.targets.steps.entry import Entry, LeadIns, State
 from qfuzz.targets.steps.signatures import Parameter
 
 _WRITERS = ("Circuit.to", "qasm_round_trip")
 _ON_RUNTIME = "with Runtime() as compiler:\n    compiled, data = "
 _CATEGORY_SHARES = {"preset": 3, "pass": 4, "synthesis": 1.2, "operation": 1.2, "sequence": 0.8, "format": 1.5}
-_PROVIDERS = {state.Fact.FLAT: [["UnfoldPass"]]}
+_PROVIDERS: dict[int, LeadIns] = {state.Fact.FLAT: [["UnfoldPass"]]}
 
 
 class BQSKit(StepCompiler):

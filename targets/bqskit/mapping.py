@@ -66,7 +66,8 @@ def _mapping(name: str, within: str = "{}", options: Mapping[str, Any] | None = 
         layout=MAPPINGS,
         last=True,
         conditions=[lambda use: not use.has(Feature.MID_MEASURE)],
-        **{"max_width": 12} | fields,
+        max_width=fields.pop("max_width", 12),
+        **fields,
     )
 
 

@@ -14,7 +14,7 @@ _AT = Option(lambda rng, use: rng.randrange(20), chance=1, keyword=False, defaul
 _POINT = "point = point_of(compiled, {at})\n"
 
 
-def _method(name: str, template: str, **fields: Any) -> Entry:
+def _method(name: str, template: str, max_size: int = 60, **fields: Any) -> Entry:
     """The template works on `compiled`. `{at}` is a number that picks a place, and `{qudit}` one that picks a qudit."""
 
     def source(use: Use) -> str:
@@ -29,12 +29,13 @@ def _method(name: str, template: str, **fields: Any) -> Entry:
         options={"at": _AT} if "{at}" in template or "{qudit}" in template else {},
         conditions=[lambda use: use.program.body, lambda use: use.state.has(Fact.AS_WRITTEN) or "{at}" not in template],
         problems=WELL_FORMED,
-        **{"max_size": 60} | fields,
+        max_size=max_size,
+        **fields,
     )
 
 
-_BLOCKS = {"breaks": Fact.FLAT}
-_UNITARY = {"needs": Fact.UNITARY}  # a measurement names its qudits itself, and BQSKit does not renumber those
+# A measurement names its qudits itself, and BQSKit does not renumber those.
+_UNITARY: dict[str, Any] = {"needs": Fact.UNITARY}
 OPERATIONS = (
     _method("become", "empty = Circuit(1)\nempty.become(compiled)\ncompiled = empty", share=0.3),
     _method("compress", "compiled.compress()", before=[[], ["Circuit.fold"]], share=0.5),
@@ -76,7 +77,7 @@ OPERATIONS = (
         after=[[], ["Circuit.unfold_all"], ["Circuit.batch_unfold"]],
         max_size=20,
         share=2,
-        **_BLOCKS,
+        breaks=Fact.FLAT,
         **_UNITARY,
     ),
     _method(

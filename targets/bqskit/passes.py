@@ -49,7 +49,7 @@ def _pass(name: str, options: Mapping[str, Any] | None = None, within: str = "{}
         model = f"SetModelPass(MachineModel({use.state.width}, gate_set={gates})), " if gates else ""
         return running(use, model + within.format(f"{name}({use.arguments(leading(use))})"), on_runtime)
 
-    defaults = {"contract": UP_TO_PHASE, "breaks": Fact.AS_WRITTEN, "problems": WELL_FORMED}
+    defaults: dict[str, Any] = {"contract": UP_TO_PHASE, "breaks": Fact.AS_WRITTEN, "problems": WELL_FORMED}
     return Entry(name, source, options=options or {}, **defaults | fields)
 
 
@@ -75,8 +75,10 @@ def _one_qubit(name: str, options: Mapping[str, Any] | None = None, **fields: An
 def _numerical(name: str, options: Mapping[str, Any] | None = None, qubits: int = 3, **fields: Any) -> Entry:
     """It optimises over the whole circuit, at a cost that grows steeply with the width."""
     conditions = [width(fields.pop("fewest", 1), qubits), lambda use: 0 < count_ops(use.program) <= 12]
-    fields = {"needs": NUMERICAL, "contract": APPROXIMATE} | fields
-    return _pass(name, options, conditions=[*conditions, *fields.pop("conditions", ())], **fields)
+    conditions += fields.pop("conditions", ())
+    fields.setdefault("needs", NUMERICAL)
+    fields.setdefault("contract", APPROXIMATE)
+    return _pass(name, options, conditions=conditions, **fields)
 
 
 def _synthesis(name: str, options: Mapping[str, Any] | None = None, **fields: Any) -> Entry:

@@ -52,7 +52,8 @@ def read(circuit: Any, wires: Sequence[int], bits: Sequence[Any]) -> tuple[list[
     if not circuit.is_qubit_only():
         raise Unreadable("qudits with more than two levels")
     place = {wire: index for index, wire in enumerate(wires)}
-    numbers, body = {bit: index for index, bit in enumerate(bits)}, []
+    numbers = {bit: index for index, bit in enumerate(bits)}
+    body: list[Any] = []
     for gate, qudits, params in toolkit.gates_of(circuit):
         if isinstance(gate, gates.MeasurementPlaceholder):
             for qudit, bit in gate.measurements.items():
