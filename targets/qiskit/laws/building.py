@@ -295,10 +295,11 @@ _RULES = (
     Law(
         "circuit templates",
         "made = [one for name, one in sorted(vars(qiskit.circuit.library.templates).items()) if callable(one)]\n"
-        "matrix = operator_of(with_angles(made[$at % len(made)](), $seed))\nmatrix / matrix[0, 0]",
-        "np.eye(len(matrix))",
+        "matrices = [operator_of(with_angles(make(), $seed)) for make in made[$at :: 10]]\n"
+        "[matrix / matrix[0, 0] for matrix in matrices]",
+        "[np.eye(len(matrix)) for matrix in matrices]",
         weight=4,
-        at=Integer(0, 99),
+        at=Integer(0, 9),
         seed=SEED,
     ),
 )

@@ -20,14 +20,14 @@ _GATES = {
     "crx": Form("'crx', $on, [$x]", when=at_least(2), on=Indices(2, "n"), x=_VALUE),
     "ccx": Form("'ccx', $on, []", when=at_least(3), on=Indices(3, "n")),
 }
-_ROW = OneOf(
+ROW = OneOf(
     **_GATES,
     measure=Form("'measure', [$q, $c], []", q=_QUBIT, c=Choice("c0", "c1")),
     reset=Form("'reset', [$q], []", weight=0.5, q=_QUBIT),
     barrier=Form("'barrier', $on, []", weight=0.5, **SOME_QUBITS),
 )
 _GATE = OneOf(**_GATES)
-_ROWS, _FEW = ListOf(_ROW, 0, 8), ListOf(_ROW, 0, 3)
+ROWS, _FEW = ListOf(ROW, 0, 8), ListOf(ROW, 0, 3)
 _AT = Integer(-5, 5)
 _SLICE = Form(
     "slice($start, $stop, $step)",
@@ -45,12 +45,12 @@ _OTHER: dict[str, Any] = {**SOME_QUBITS, "other": Sized(_FEW, n="k")}
 _NEW = "instruction_for(qc, $row)"
 _ALL_NEW = "[instruction_for(qc, row) for row in $new]"
 _CIRCUIT_EDIT = OneOf(
-    append=_edit(f"qc.append({_NEW}, copy=$copy)", "rows.append($row)", row=_ROW, copy=FLAG),
-    append_data=_edit(f"qc.data.append({_NEW})", "rows.append($row)", row=_ROW),
-    insert=_edit(f"qc.data.insert(min($at, len(qc)), {_NEW})", "rows.insert($at, $row)", at=Integer(0, 5), row=_ROW),
+    append=_edit(f"qc.append({_NEW}, copy=$copy)", "rows.append($row)", row=ROW, copy=FLAG),
+    append_data=_edit(f"qc.data.append({_NEW})", "rows.append($row)", row=ROW),
+    insert=_edit(f"qc.data.insert(min($at, len(qc)), {_NEW})", "rows.insert($at, $row)", at=Integer(0, 5), row=ROW),
     pop=_edit("qc.data.pop($at)", "rows.pop($at)", at=_AT),
     remove=_edit("qc.data.remove(qc.data[$at])", "rows.remove(rows[$at])", at=_AT),
-    set_item=_edit(f"qc.data[$at] = {_NEW}", "rows.__setitem__($at, $row)", at=_AT, row=_ROW),
+    set_item=_edit(f"qc.data[$at] = {_NEW}", "rows.__setitem__($at, $row)", at=_AT, row=ROW),
     delete_slice=_edit("del qc.data[$part]", "rows.__delitem__($part)", part=_SLICE),
     set_data=_edit("qc.data = qc.data[$part]", "refill(rows, rows[$part])", part=_SLICE),
     extend=_edit(f"qc.data.extend({_ALL_NEW})", "rows.extend($new)", new=_FEW),
@@ -78,7 +78,7 @@ _CIRCUIT_EDIT = OneOf(
         "refill(rows, substituted(rows, 'p', 'q'))",
     ),
     copy=_edit("qc = $how(qc)", "None", how=Choice("own_copy", "deepcopy", "unpickled", write=str)),
-    edit_a_copy=_edit(f"qc.copy().data.insert(0, {_NEW})", "None", row=_ROW),
+    edit_a_copy=_edit(f"qc.copy().data.insert(0, {_NEW})", "None", row=ROW),
     bind_a_copy=_edit("qc.assign_parameters([7] * qc.num_parameters)", "None"),
     from_instructions=_edit(
         "qc = QuantumCircuit.from_instructions(qc.data, qubits=qc.qubits, clbits=qc.clbits)", "None"
@@ -89,7 +89,7 @@ _CIRCUIT_EDIT = OneOf(
         weight=0.5,
     ),
 )
-_START: dict[str, Any] = {"n": Integer(1, 4), "start": _ROWS}
+_START: dict[str, Any] = {"n": Integer(1, 4), "start": ROWS}
 _EDITED = "after_edits($start, $edits)"
 
 
@@ -110,7 +110,7 @@ _CIRCUIT_LAWS = (
         weight=12,
     ),
     _circuit(
-        "data.insert", f"qc.data.insert($at, {_NEW})\nrows_of(qc)", "[*rows[:$at], $row, *rows[$at:]]", at=_AT, row=_ROW
+        "data.insert", f"qc.data.insert($at, {_NEW})\nrows_of(qc)", "[*rows[:$at], $row, *rows[$at:]]", at=_AT, row=ROW
     ),
     _circuit(
         "get_parameter",
@@ -153,8 +153,8 @@ _THE_NODE, _ITS_PLACE = "node_on(dag, $q, $at)", "place_on(rows, $q, $at)"
 _APPLIED = "(item := instruction_for(dag, $row)).operation, item.qubits, item.clbits"
 _ANCESTORS, _DESCENDANTS = (f"cone_of(rows, {_ITS_PLACE}, {step})" for step in (-1, 1))
 _DAG_EDIT = OneOf(
-    apply_operation_back=_edit(f"dag.apply_operation_back({_APPLIED})", "rows.append($row)", row=_ROW),
-    apply_operation_front=_edit(f"dag.apply_operation_front({_APPLIED})", "rows.insert(0, $row)", row=_ROW),
+    apply_operation_back=_edit(f"dag.apply_operation_back({_APPLIED})", "rows.append($row)", row=ROW),
+    apply_operation_front=_edit(f"dag.apply_operation_front({_APPLIED})", "rows.insert(0, $row)", row=ROW),
     remove_op_node=_edit(f"dag.remove_op_node({_THE_NODE})", f"rows.pop({_ITS_PLACE})", **_NODE),
     remove_all_ops_named=_edit(
         "dag.remove_all_ops_named($name)", "refill(rows, [row for row in rows if row[0] != $name])", name=_NAME

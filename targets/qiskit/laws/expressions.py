@@ -85,6 +85,11 @@ SYMBOLIC = (
         depth=2,
         other=_E,
     ),
+    _symbolic(
+        "ParameterExpression.numeric",
+        "bound = $e.bind(own_part($e, values))\n[bound.numeric(), bound.is_real()]",
+        f"[{_VALUE}, True]",
+    ),
     _symbolic("ParameterExpression.__reduce__", "number_at(pickle.loads(pickle.dumps($e)), values)"),
     _symbolic("symbolic angle", _IN_CIRCUIT + _ITS_ANGLE),
     _symbolic("symbolic angle in QPY", _IN_CIRCUIT + _THROUGH_QPY + _ITS_ANGLE),

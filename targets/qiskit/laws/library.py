@@ -279,9 +279,9 @@ _LOGIC = (
     ),
     _object("IntegerComparatorGate($n, $value, $geq)", _COMPARED, dear=True, **_COMPARISON),
     _object("IntegerComparator($n, $value, $geq)", _COMPARED, part=True, dear=True, **_COMPARISON),
-    _object("ModularAdderGate($n)", _SUMS["fixed"], dear=True, n=_N),
-    _object("HalfAdderGate($n)", _SUMS["half"], part=True, dear=True, n=_SMALL),
-    _object("FullAdderGate($n)", _SUMS["full"], part=True, dear=True, n=_SMALL),
+    _object("ModularAdderGate($n)", _SUMS["fixed"], since="2.0", dear=True, n=_N),
+    _object("HalfAdderGate($n)", _SUMS["half"], since="2.0", part=True, dear=True, n=_SMALL),
+    _object("FullAdderGate($n)", _SUMS["full"], since="2.0", part=True, dear=True, n=_SMALL),
     *(
         _object(f"{name}($n, $kind)", "$kind", part=True, dear=True, n=_SMALL, kind=_KIND)
         for name in ("CDKMRippleCarryAdder", "VBERippleCarryAdder")
@@ -296,7 +296,13 @@ _LOGIC = (
     ),
     *(
         _object(
-            f"{name}($n, $m)", _PRODUCT, part=True, dear=True, n=_SMALL, m=Integer("n", lambda known: known["n"] + 1)
+            f"{name}($n, $m)",
+            _PRODUCT,
+            since="2.0",
+            part=True,
+            dear=True,
+            n=_SMALL,
+            m=Integer("n", lambda known: known["n"] + 1),
         )
         for name in ("MultiplierGate", "RGQFTMultiplier")
     ),

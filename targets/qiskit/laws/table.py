@@ -13,6 +13,7 @@ from qfuzz.targets.qiskit.laws.devices import DEVICES
 from qfuzz.targets.qiskit.laws.editing import EDITING
 from qfuzz.targets.qiskit.laws.expressions import CLASSICAL, SYMBOLIC
 from qfuzz.targets.qiskit.laws.library import OBJECTS
+from qfuzz.targets.qiskit.laws.queries import QUERIES
 from qfuzz.targets.qiskit.laws.synthesis import SYNTHESIS
 
 
@@ -23,7 +24,7 @@ class QiskitLaws(Laws):
         "operator algebra": ALGEBRA,
         "noise and primitives": SIMULATION,
         "library objects": (*OBJECTS, *ANSATZES),
-        "building": BUILDING,
+        "building": (*BUILDING, *QUERIES),
         "editing": EDITING,
         "synthesis functions": SYNTHESIS,
         "transpiler objects": DEVICES,
@@ -35,4 +36,4 @@ class QiskitLaws(Laws):
         Refusal("QiskitError", "contains invalid instructions", ("AerSimulator.run with parameter_binds",)),
     )
     share = 10.0
-    shares: ClassVar = {"library objects": 4, "bit arrays": 0.4}
+    shares: ClassVar = {"library objects": 4, "expressions": 1.5, "bit arrays": 0.4}

@@ -1,8 +1,10 @@
 import contextlib
 import json
 import random
+import re
 import subprocess
 import sys
+from pathlib import Path
 from typing import ClassVar
 
 import pytest
@@ -125,6 +127,16 @@ def test_no_name_of_the_sdk_hides_a_meaning(target):
         assert names and [name for name in names if not target.imports[name].startswith("from qfuzz.")] == []
 
 
+def test_no_helper_of_a_reproducer_or_toolkit_has_the_name_of_a_meaning():
+    def functions_in(*patterns):
+        paths = (path for pattern in patterns for path in Path(__file__).parents[3].glob(pattern))
+        return {name for path in paths for name in re.findall(r"^def (\w+)", path.read_text(), re.MULTILINE)}
+
+    meanings = functions_in("targets/laws/hosted/*.py", "targets/qiskit/hosted/meanings/*.py")
+    helpers = functions_in("crashes/reproducer/helpers/*.py", "targets/qiskit/hosted/simulation.py")
+    assert meanings and helpers and not meanings & helpers
+
+
 def test_every_law_of_qiskit_is_stored_whole_and_passes_on_some_input(target):
     laws, examination = QiskitLaws(target.compiler), Examiner(target, 20).open(PROGRAM)
     assert len(laws.steps) == sum(map(len, laws.groups.values())), "two laws have one name"
@@ -140,4 +152,5 @@ def test_every_law_of_qiskit_is_stored_whole_and_passes_on_some_input(target):
                     yield result.judgement.verdict
 
     never = [name for name, law in laws.steps.items() if Verdict.PASS not in verdicts(law)]
-    assert never == ["Instruction.__eq__"]  # a listed bug, which every input meets
+    # Every input of these meets a listed bug.
+    assert never == ["Instruction.__eq__", "PiecewisePolynomialPauliRotationsGate.evaluate"]
