@@ -24,7 +24,7 @@ def _draw(rng: random.Random, profile: Profile) -> Program | None:
     for edge in rng.choices(edges, k=rng.randint(width, 2 * width)):
         pair = tuple(label[node] for node in rng.sample(edge, 2))
         body += [Gate(rng.choice(singles), pair[:1]), Gate(join, pair)][rng.getrandbits(1) :]
-    return Program.of(width, body)
+    return Program.of(width, tuple(body))
 
 
 def generate(rng: random.Random, request: Request) -> Program:
