@@ -46,6 +46,7 @@ BASIS_OR_CHIP = Hardware(coupled=0.25, directed=0.3, target=0.5)
 TARGET = Hardware(coupled=0.4, target=1)
 CLIFFORD_T = ("h", "s", "sdg", "t", "tdg", "x", "z", "sx", "cx")
 _CLIFFORD_RZ = Hardware(bases=(("h", "s", "x", "rz", "cx"), (*CLIFFORD, "t", "tdg", "rz")))
+_TO_PRODUCTS = ("ConvertToPauliRotations", "LitinskiTransformation", "with_pauli_products")
 _AS_PRODUCTS = ("BasisTranslator", "with_pauli_products")
 _MODIFIERS = (Feature.CONTROL, Feature.INVERSE, Feature.POWER, Feature.FRACTIONAL_POWER)
 _OBJECTS = holding(*LIBRARY, *_MODIFIERS, Feature.CUSTOM_GATES, Feature.SUBCIRCUITS, "c3x", "c4x", "c3sx", "rc3x")
@@ -194,12 +195,16 @@ def _wrapped_gate(rng: random.Random, use: Use) -> str | None:
     return rng.choice(sorted(contents(use.program) & set(_ADDITIVE)) or [None])  # type: ignore[list-item]
 
 
+def _may_measure_products(use: Use | None) -> bool:
+    return use is not None and (use.entry.name in _TO_PRODUCTS or _may_measure_products(use.previous))
+
+
 def _light_cone(use: Use) -> str:
     if "observable" in use.options:
         qubits = _observed_qubits(use)
         return f"LightCone({use['observable'] * len(qubits)!r}, {qubits})"
-    if not use.has(Feature.MEASURE):
-        raise Declined("without a measurement, the light cone is empty")
+    if not use.has(Feature.MEASURE) or _may_measure_products(use.previous):
+        raise Declined("without a plain measurement, the light cone is empty")
     return "LightCone()"
 
 
