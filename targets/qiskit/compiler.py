@@ -26,7 +26,7 @@ from qfuzz.targets.qiskit.misuse import MISUSES
 from qfuzz.targets.qiskit.newcomers import newcomer
 from qfuzz.targets.qiskit.operations import OPERATIONS
 from qfuzz.targets.qiskit.own_passes import OWN_PASSES
-from qfuzz.targets.qiskit.passes import PASSES
+from qfuzz.targets.qiskit.passes import PASSES, PLANTED
 from qfuzz.targets.qiskit.presets import LEVELS, PRESETS
 from qfuzz.targets.qiskit.proofs import WORDS
 from qfuzz.targets.qiskit.quality import QiskitQuality
@@ -135,7 +135,8 @@ class Qiskit(StepCompiler):
         return is_installed and (entry.category != "pass" or entry.name in self.info.passes)
 
     def composites(self) -> Iterable[Composite]:
-        return *LEVELS, COMPILED_ROUND_TRIP, *plugins(self.info.passes)
+        planted = PLANTED if "TemplateOptimization" in self.entries else PLANTED[1:]
+        return *LEVELS, COMPILED_ROUND_TRIP, *planted, *plugins(self.info.passes)
 
     def sequence_weight(self, entry: Entry) -> float:
         return 0 if entry.contract == NO_MEANING or entry.last else super().sequence_weight(entry)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from qfuzz.program.features import Feature
-from qfuzz.targets.qiskit.rows import INPUT, row
+from qfuzz.targets.qiskit.rows import INPUT, by_definitions, row
 from qfuzz.targets.qiskit.state import RESTRUCTURES, TIMING, Fact
 from qfuzz.targets.steps.entry import Gates, Use, holding
 from qfuzz.targets.steps.options import Option, fewer, plain
@@ -19,6 +19,16 @@ def _with_products(use: Use) -> Gates | None:
 
 
 LEAD_INS = (
+    row(
+        "with_conjugation",
+        f"compiled = {INPUT}.compose({INPUT}).compose({INPUT}.inverse())",
+        "operation",
+        share=0,
+        contract=by_definitions,
+        needs=Fact.INVERTIBLE | Fact.GATES_ONLY,
+        breaks=RESTRUCTURES & ~Fact.GATES_ONLY,
+        max_size=60,
+    ),
     row(
         "with_details",
         lambda use: f"compiled = with_details({INPUT}, {plain(use['registers'])!r})",

@@ -25,6 +25,7 @@ from qfuzz.targets.qiskit.hardware import Hardware, is_target
 from qfuzz.targets.qiskit.lead_ins import PRODUCTS
 from qfuzz.targets.qiskit.rows import (
     FINAL_MEASUREMENTS_GONE,
+    INPUT,
     PRECISE_GRIDSYNTH,
     Writer,
     budget,
@@ -37,6 +38,8 @@ from qfuzz.targets.qiskit.rows import (
 from qfuzz.targets.qiskit.rules import reaches_basis
 from qfuzz.targets.qiskit.state import GROUPS, REMOVES, RESTRUCTURES, REWRITES, TIMING, Fact, contents
 from qfuzz.targets.qiskit.synthesis import draw_plugins
+from qfuzz.targets.steps.compiler import Composite
+from qfuzz.targets.steps.drawing import Draft
 from qfuzz.targets.steps.entry import Entry, Gates, Use, holding
 from qfuzz.targets.steps.options import OFF, ON, Option
 
@@ -191,6 +194,26 @@ def _templates(use: Use) -> str:
     return f"TemplateOptimization({use.arguments(costs)})"
 
 
+def _with_template(use: Use) -> str:
+    templates = use.value("template_list", "reversible")
+    return f"compiled = with_template({INPUT}, {templates}, {use['place']!r})"
+
+
+def _match_template(draft: Draft) -> None:
+    """Few programs hold most of a template by chance."""
+    chosen = draft.rng.choice(list(_TEMPLATES))
+    for name in ("with_template", "TemplateOptimization"):
+        draft.add(draft.compiler.entry(name), template_list=chosen)
+
+
+def _control_conjugate(draft: Draft) -> None:
+    """Of a controlled P·Q·P⁻¹, only Q needs its controls."""
+    entry = draft.compiler.entry
+    draft.add(entry("with_conjugation"))
+    draft.add(entry("QuantumCircuit.control"), annotated=True)
+    draft.add(entry(draft.rng.choice(("OptimizeAnnotated", "OptimizeAnnotated", "HighLevelSynthesis"))))
+
+
 def _wrapped_gate(rng: random.Random, use: Use) -> str | None:
     return rng.choice(sorted(contents(use.program) & set(_ADDITIVE)) or [None])  # type: ignore[list-item]
 
@@ -228,7 +251,21 @@ def _fixed_angles_kept(use: Use) -> str:
     return " + ".join(checks) if use.state.has(Fact.OWN_ANGLES | Fact.LOWERED) else ""
 
 
+PLANTED = (
+    Composite("planted_template", "pass", 1, _match_template),
+    Composite("controlled_conjugate", "pass", 0.7, _control_conjugate),
+)
 PASSES = (
+    row(
+        "with_template",
+        _with_template,
+        "operation",
+        share=0,
+        options={"template_list": _TEMPLATES, "place": Option(range(100), chance=1, default=0)},
+        needs=Fact.FLAT | Fact.NO_STORES,
+        breaks=RESTRUCTURES,
+        max_size=6,
+    ),
     _pass(
         "BasisTranslator",
         on_device(None, "SessionEquivalenceLibrary, basis", "SessionEquivalenceLibrary, basis, target=target"),
@@ -268,6 +305,7 @@ PASSES = (
             "natural_direction": Option((False,), chance=0.2),
             "synth_gates": Option((("unitary", "swap"), ("unitary", "cx", "cz", "rzz", "h")), chance=0.2),
             "min_qubits": Option((2, 3), chance=0.1),
+            "method": Option(("clifford",), chance=0.15, since="2.2"),
         },
         needs=placed_if_chip,
         breaks=REWRITES,

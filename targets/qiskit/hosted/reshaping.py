@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import cmath
 import contextlib
 import math
 import random
@@ -11,7 +12,7 @@ from typing import Any
 
 from qiskit.circuit import Gate, Parameter, QuantumCircuit, QuantumRegister, library
 from qiskit.converters import circuit_to_dag
-from qiskit.quantum_info import Pauli, SparsePauliOp
+from qiskit.quantum_info import Operator, Pauli, SparsePauliOp
 from qiskit.transpiler import Target
 
 from qfuzz.targets.qiskit.hosted.building import STANDARD_GATES, custom_gate
@@ -81,6 +82,20 @@ def with_pauli_products(circuit: Any, seed: int) -> Any:
         result.compose(frame, qubits, inplace=True)
         result.append(kind(pauli, *item.params), qubits, item.clbits)
         result.compose(frame.inverse(), qubits, inplace=True)
+    return result
+
+
+def with_template(circuit: Any, templates: Sequence[Any], seed: int) -> Any:
+    """One of these identities is put in, starting from any of its gates, if one fits."""
+    rng, result = random.Random(seed), circuit.copy()
+    fitting = [template for template in templates if template.num_qubits <= circuit.num_qubits]
+    for template in rng.sample(fitting, min(1, len(fitting))):
+        template = template.assign_parameters([0.3] * template.num_parameters)
+        qubits, start = rng.sample(circuit.qubits, template.num_qubits), rng.randrange(len(template.data))
+        at = rng.randint(0, len(circuit.data))
+        for item in reversed(template.data[start:] + template.data[:start]):
+            result.data.insert(at, item.replace(qubits=[qubits[place] for place in places_of(item, template)]))
+        result.global_phase += template.global_phase - cmath.phase(Operator(template).data[0, 0])
     return result
 
 

@@ -11,6 +11,7 @@ from qiskit.circuit import QuantumCircuit
 from qiskit.circuit.equivalence_library import SessionEquivalenceLibrary
 from qiskit.quantum_info import Operator, Statevector
 from qiskit.transpiler.passes import HighLevelSynthesis, HLSConfig
+from qiskit.transpiler.passes.synthesis.plugin import HighLevelSynthesisPluginManager
 
 from qfuzz.targets.laws.hosted.meanings import evolution, pauli_matrix, pauli_sum
 
@@ -45,6 +46,12 @@ def by_plugin(gate: Any, spare: int, **methods: Any) -> Any:
     circuit.append(gate, range(gate.num_qubits))
     basis = {"basis_gates": ["u", "cx", "id"], "equivalence_library": SessionEquivalenceLibrary}
     return HighLevelSynthesis(HLSConfig(**methods), **basis)(circuit)
+
+
+def plugin_at(place: int) -> tuple[str, str]:
+    manager = HighLevelSynthesisPluginManager()
+    plugins = sorted((kind, method) for kind in manager.op_names() for method in manager.method_names(kind))
+    return plugins[place % len(plugins)]
 
 
 def backwards(width: int) -> Any:

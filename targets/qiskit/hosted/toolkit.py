@@ -63,6 +63,7 @@ from qfuzz.targets.qiskit.hosted.reshaping import (
     with_commuting_blocks,
     with_details,
     with_pauli_products,
+    with_template,
 )
 from qfuzz.targets.qiskit.hosted.simulation import bind, simulate, unitary, wires_of
 from qfuzz.targets.qiskit.hosted.simulators import aer_counts, aer_state, matrix_steps

@@ -47,6 +47,12 @@ _TARGET = (
 _COPIED = OneOf(
     same=Form("target"), deepcopy=Form("copy.deepcopy(target)"), pickled=Form("pickle.loads(pickle.dumps(target))")
 )
+_DURATION = OneOf(
+    **{
+        unit: Form(f"Duration.{unit}($x)", f"$x * {ticks}", x=Integer(1, 50))
+        for unit, ticks in (("dt", 1), ("ns", 1), ("us", 1000), ("ms", 10**6))
+    }
+)
 _PASS = Choice("RemoveBarriers", "RemoveFinalReset", "Decompose")  # an analysis that is still valid would be skipped
 _MANAGER = OneOf(
     listed=Form("PassManager([getattr(qiskit.transpiler.passes, name)() for name in $x])", "$x", x=ListOf(_PASS, 0, 3))
@@ -220,6 +226,17 @@ DEVICES = (
         ticks=Integer(1, 400),
         other=Integer(1, 400),
         unit=Choice("dt", "s"),
+    ),
+    Law(
+        "TimeUnitConversion.expression",
+        "waiting = QuantumCircuit(1)\n"
+        "waiting.delay(expr.sub(expr.add(expr.mul($a, float($k)), expr.div($b, 0.5)), $b), 0)\n"
+        "TimeUnitConversion(target=Target(dt=1e-9))(waiting).data[0].operation.duration",
+        "$k * $a + $b",
+        a=_DURATION,
+        b=_DURATION,
+        k=Integer(1, 3),
+        since="2.0",
     ),
     Law(
         "PassManagerConfig.from_backend",

@@ -76,6 +76,15 @@ SYNTHESIS = (
         for method in ("default", "ripple_c04", "ripple_v95")
     ),
     Law(
+        "HighLevelSynthesisPlugin.run",  # a user's gate may have the name of a library object
+        "kind, method = plugin_at($at)\nown = Gate(kind, 3, [])\nown.definition = QuantumCircuit(3)\n"
+        "own.definition.x(2)\nramp_through(by_plugin(own, 2, **{kind: [method]}), 3, 3)",
+        "moved_ramp(3, 3, lambda k: k ^ 4)",
+        at=Integer(0, 99),
+        since="2.0",
+        weight=8,
+    ),
+    Law(
         "WeightedSum.default",
         "gate = WeightedSumGate($n, $x)\nramp_through(by_plugin(gate, gate.num_qubits - $n), $n, gate.num_qubits)",
         _WEIGHTED,
