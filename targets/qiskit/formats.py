@@ -154,7 +154,7 @@ def _after_compiling(draft: Draft) -> None:
     draft.add(compiler.entry(rng.choice(("qpy.dump",) * 4 + ("pickle.dumps", "copy.deepcopy", "QuantumCircuit.copy"))))
 
 
-COMPILED_ROUND_TRIP = Composite("compiled_round_trip", "format", 1.5, _after_compiling)
+COMPILED_ROUND_TRIP = Composite("compiled_round_trip", "format", 2.5, _after_compiling)
 FORMATS = (
     row(
         "qpy.dump",

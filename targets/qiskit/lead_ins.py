@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import random
+
 from qfuzz.program.features import Feature
 from qfuzz.targets.qiskit.rows import INPUT, by_definitions, row
 from qfuzz.targets.qiskit.state import RESTRUCTURES, TIMING, Fact
@@ -9,9 +11,13 @@ from qfuzz.targets.steps.entry import Gates, Use, holding
 from qfuzz.targets.steps.options import Option, fewer, plain
 
 PRODUCTS = ("PauliProductMeasurement", "PauliProductRotationGate")
-# The names that Qiskit gives to registers of its own making, and their neighbours.
-_REGISTERS = ("q", "q0", "q1", "ancilla", "ancilla0", "anc", "meas", "c", "control", "target", "Q", "φ")
+_QISKITS_REGISTERS = ("q", "ancilla", "meas", "c")  # the names that it gives to registers of its own making
+_OTHER_REGISTERS = ("q0", "q1", "ancilla0", "anc", "control", "target", "Q", "φ")
 _FRAMES = frozenset({"x", "y", "h", "s", "sdg", "cx", "cz", *PRODUCTS})
+
+
+def _draw_registers(rng: random.Random, use: Use) -> list[str]:
+    return rng.sample([*_QISKITS_REGISTERS, *rng.sample(_OTHER_REGISTERS, 2)], rng.randint(1, 4))
 
 
 def _with_products(use: Use) -> Gates | None:
@@ -34,11 +40,7 @@ LEAD_INS = (
         lambda use: f"compiled = with_details({INPUT}, {plain(use['registers'])!r})",
         "operation",
         share=0,
-        options={
-            "registers": Option(
-                lambda rng, use: rng.sample(_REGISTERS, rng.randint(1, 4)), 1, default=("q",), simpler=fewer
-            )
-        },
+        options={"registers": Option(_draw_registers, 1, default=("q",), simpler=fewer)},
         needs=Fact.NO_STORES,
         breaks=TIMING,
     ),

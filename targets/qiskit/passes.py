@@ -637,6 +637,8 @@ PASSES = (
         problems=lambda use: f"over_budget({use.resolve(use.entry.source)}, circuit, {_rz_budget(use)!r}, 'rz')",
         wants=holding("rz"),
         max_size=100,
+        device=_CLIFFORD_RZ,
+        before=((), ("BasisTranslator",)),
         after=((), ("OptimizeCliffordT",)),
     ),
     _pass(

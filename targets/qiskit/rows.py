@@ -55,7 +55,7 @@ def reusable(entry: Entry) -> Entry:
 def budget(lowest: int, highest: int = 0) -> Option:
     """An allowed error, from 10 ** lowest to 10 ** highest."""
     values = [float(f"{digit}e{power}") for power in range(lowest, highest) for digit in (1, 3)]
-    return Option([*values, 10.0**highest], chance=0.7)
+    return Option([*values, 10.0**highest], chance=0.85)
 
 
 def within(error: float, allowance: Allowance) -> Contract:

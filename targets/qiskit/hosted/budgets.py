@@ -13,9 +13,10 @@ ROUNDING = 1e-12
 
 
 def over_budget(synthesise: Callable[[Any], Any], circuit: Any, budget: float, name: str = "") -> list[str]:
-    """The circuit's one-qubit gates of this name go through `synthesise` together, each on a qubit of its own."""
+    """The circuit's one-qubit gates of this name and their inverses go through `synthesise`, each on its own qubit."""
     chosen = (item for item in circuit.data if item.is_standard_gate() and not item.is_parameterized())
     gates = [item.operation for item in chosen if len(item.qubits) == 1 and name in ("", item.name)]
+    gates += [gate.inverse() for gate in gates]
     spread, parts, found = QuantumCircuit(len(gates)), [np.eye(2)] * len(gates), []
     for qubit, gate in enumerate(gates):
         spread.append(gate, [qubit])
