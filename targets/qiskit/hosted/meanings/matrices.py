@@ -44,7 +44,7 @@ def rotation(letters: str, angle: float) -> Any:
 
 
 def on_each(matrix: Any, count: int) -> Any:
-    return functools.reduce(np.kron, [matrix] * count, np.eye(1))
+    return np.array(functools.reduce(np.kron, [matrix] * count))
 
 
 def hadamards(count: int) -> Any:

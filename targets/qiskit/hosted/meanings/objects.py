@@ -126,7 +126,7 @@ def entangled_pairs(strategy: str, width: int, layer: int) -> list[Any]:
     shifted = [ring[(at - layer) % len(ring)][:: -1 if layer % 2 else 1] for at in range(len(ring))]
     full = list(itertools.combinations(range(width), 2))
     maps = {"linear": line, "reverse_linear": line[::-1], "pairwise": line[::2] + line[1::2], "full": full}
-    return {**maps, "circular": ring, "sca": shifted}[strategy]
+    return shifted if strategy == "sca" else ring if strategy == "circular" else maps[strategy]
 
 
 def layered(width: int, axes: str, entangler: Any, strategy: str, reps: int, skip_final: bool, seed: int) -> Any:
