@@ -75,7 +75,7 @@ class Session:
         for module_name in adapter.MODULES:
             with contextlib.suppress(ImportError):  # releases differ in the modules that they have
                 self._expose(importlib.import_module(module_name))
-        self._census = getattr(adapter, "census", dict)()
+        self._census: dict[str, Any] = getattr(adapter, "census", dict)()
         for name, (module_name, value) in self._census.items():
             if name.isidentifier() and name not in self._names:
                 self._names[name], self._origins[name] = value, f"from {module_name} import {name}"

@@ -215,7 +215,7 @@ def _control_conjugate(draft: Draft) -> None:
 
 
 def _wrapped_gate(rng: random.Random, use: Use) -> str | None:
-    return rng.choice(sorted(contents(use.program) & set(_ADDITIVE)) or [None])  # type: ignore[list-item]
+    return rng.choice(sorted(contents(use.program) & set(_ADDITIVE)) or [None])
 
 
 def _may_measure_products(use: Use | None) -> bool:

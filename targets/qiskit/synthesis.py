@@ -143,7 +143,7 @@ _EPSILON = Option((GRIDSYNTH.per_gate, *budget(-11).values), chance=1, keyword=F
 _DIHEDRAL = ("x", "z", "s", "sdg", "t", "tdg", "cx", "cz", "cs", "csdg", "swap", "ccz")
 
 
-def unitary_plugin(method: str, widths: range, config: str = "", names: Sequence[str] = (), **options: Option) -> Entry:
+def unitary_plugin(method: str, widths: range, config: str = "", names: Sequence[str] = (), **options: Any) -> Entry:
     synthesis = f"UnitarySynthesis(['h', 't', 'tdg'], method={method!r}, plugin_config={{{{{config}}}}})"
     call = f"{synthesis}(QuantumCircuit(run.num_qubits).compose(UnitaryGate({_MATRIX})))"
     return _function(f"unitary.{method}", call, widths, names, share=0.15, **options)

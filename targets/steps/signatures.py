@@ -40,7 +40,7 @@ def parameters(signature: str, names: Collection[str] = ()) -> list[Parameter]:
 
 
 def _values(argument: ast.arg, written: ast.expr | None, names: Collection[str]) -> Values:
-    default = written.value if isinstance(written, ast.Constant) else None
+    default: Any = written.value if isinstance(written, ast.Constant) else None
     annotation = ast.unparse(argument.annotation) if argument.annotation else ""
     if argument.arg in SEEDS:
         return range(1, 100)

@@ -43,8 +43,6 @@ MODULES = (
     "pickle",
     "qiskit.primitives",
     "qiskit.result",
-    "qfuzz.targets.qiskit.hosted.synthesis_meanings",
-    "qfuzz.targets.qiskit.hosted.device_meanings",
     *meanings.MODULES,
 )
 PACKAGES = (

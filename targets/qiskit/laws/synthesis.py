@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 from qfuzz.targets.laws.inputs import ANGLE, FLAG, SEED, Choice, Form, Indices, Integer, Letters, ListOf, OneOf, Real
@@ -49,6 +50,7 @@ _ANSATZ = (
     "angles, direction = some_matrix(2, 9 + 4 * network.shape[1], $seed).real\n"
 )
 _IS_NETWORK = "$links == 'full' or $layout in ('spin', 'sequ')"
+_COORDINATES: dict[str, Any] = dict.fromkeys("abc", Real(-0.8, 0.8, (0.0, 1e-2, 1e-4, 0.785, math.pi / 4)))
 _CLAUSES = ListOf(ListOf(Choice(1, -1, 2, -2, 3, -3), 1, 3), 1, 4)
 
 
@@ -256,7 +258,7 @@ SYNTHESIS = (
         "reached = gate_fidelity(Operator(made.circuit()).data, matrix)\n"
         "[made.actual_fidelity(), reached >= 1 - 10.0**-$digits - 1e-12]",
         "[reached, True]",
-        **dict.fromkeys("abc", Real(-0.8, 0.8, (0.0, 1e-2, 1e-4, 0.785, 0.7853981))),
+        **_COORDINATES,
         digits=Integer(1, 12),
         seed=SEED,
         weight=2,
@@ -266,7 +268,7 @@ SYNTHESIS = (
         "matrix = canonical_gate($a, $b, $c)\ndecomposer = TwoQubitBasisDecomposer(CXGate(), $fidelity)\n"
         "decomposer.num_basis_gates(matrix)",
         "decomposer(matrix).count_ops().get('cx', 0)",
-        **dict.fromkeys("abc", Real(-0.8, 0.8, (0.0, 0.7853981633974483))),
+        **_COORDINATES,
         fidelity=Choice(0.999, 0.9),
     ),
     Law(

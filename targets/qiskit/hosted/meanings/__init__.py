@@ -3,4 +3,6 @@
 Qubit 0 and bit 0 are the least significant here, as they are in Qiskit.
 """
 
-MODULES = tuple(f"{__name__}.{name}" for name in ("matrices", "values", "objects", "edits", "noise"))
+MODULES = tuple(
+    f"{__name__}.{name}" for name in ("matrices", "values", "objects", "edits", "noise", "synthesis", "devices")
+)
