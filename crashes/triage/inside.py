@@ -52,7 +52,8 @@ def look_inside(
                 if is_valid(program) and (found := _fails_alike(Case(program, settings), trial)):
                     return component, found
     name = suspects[0][0] if component == own and suspects else component
-    is_the_sdks = name in compiler.info.passes or any(name == one.component for one in known if ":" not in name)
+    of_the_sdk = (one.component for one in known if compiler.offer(one.case.settings) is None)
+    is_the_sdks = name != own and (name in compiler.info.passes or name in of_the_sdk)
     return f"{name} in {own}" if is_the_sdks else name, None
 
 

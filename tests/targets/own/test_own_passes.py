@@ -1,5 +1,6 @@
 import pytest
 
+from qfuzz.crashes.triage.steps import triage
 from qfuzz.oracles.reconsider import NOT_OFFERED_AGAIN
 from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.program.form import Data, Gate, Measure, Program
@@ -54,6 +55,11 @@ def test_a_correct_pass_raises_no_alarm(targets, sdk, name):
 def test_a_planted_fault_is_blamed_and_reduced(targets, sdk, name, component, size):
     finding = confirmed(targets[sdk], f"{sdk}_passes:{name}", BUSY)
     assert (finding.kind, finding.component, count_ops(finding.case.program)) == (Kind.MISCOMPILE, component, size)
+
+
+def test_an_earlier_finding_does_not_make_a_users_pass_the_sdks(targets):
+    first = confirmed(targets["qiskit"], "qiskit_passes:faulty_manager", BUSY)
+    assert triage(targets["qiskit"], first.case, first.judgement, known=[first]).component == "CancelTooMuch"
 
 
 def test_the_reproducer_runs_from_another_folder(targets, tmp_path):
