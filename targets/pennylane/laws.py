@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from qfuzz.targets.compiler import Refusal
 from qfuzz.targets.laws.inputs import (
@@ -62,14 +62,14 @@ _SHAPES = {
 }
 
 
-def _gate(name: str, arguments: str, low: int, high: int, **parts: object) -> Law:
+def _gate(name: str, arguments: str, low: int, high: int, **parts: Any) -> Law:
     return Law(
         name,
         f"op = qml.{name}({arguments}wires=range($n))\nmatrix = op.matrix()\n$use",
         "(lambda matrix: $use)(matrix)",
         tolerance=1e-4,  # see `rows.ALLCLOSE`
         n=Integer(low, high),
-        **parts,  # type: ignore[arg-type]
+        **parts,
         use=_USE,
     )
 
@@ -105,10 +105,10 @@ _BELOW_MOD = Integer(0, lambda known: known["mod"] - 1)
 _X, _Y, _OUT = "register('x', $n)", "register('y', $n)", "register('out', $n)"
 
 
-def _arithmetic(name: str, arguments: str, registers: str, result: str, **parts: object) -> Law:
+def _arithmetic(name: str, arguments: str, registers: str, result: str, **parts: Any) -> Law:
     """On one basis state. Work wires that it does not name must end in |0>, or the amplitude is not 1."""
     actual = f"op = qml.{name}({arguments})\nnumbers_after($opened, {registers})"
-    return Law(name, actual, f"[{result}, 1.0]", tolerance=1e-6, **parts, opened=_OPENED)  # type: ignore[arg-type]
+    return Law(name, actual, f"[{result}, 1.0]", tolerance=1e-6, **parts, opened=_OPENED)
 
 
 def _below(size: str) -> Integer:
@@ -261,8 +261,8 @@ OBSERVABLE.grow(
 )
 
 
-def _of_operator(name: str, actual: str, **more: object) -> Law:
-    return Law(name, actual, "$a + 0j", tolerance=1e-4, n=Integer(1, 3), a=OPERATOR, **more)  # type: ignore[arg-type]
+def _of_operator(name: str, actual: str, **more: Any) -> Law:
+    return Law(name, actual, "$a + 0j", tolerance=1e-4, n=Integer(1, 3), a=OPERATOR, **more)
 
 
 ARITHMETIC = (
@@ -295,7 +295,7 @@ _MEASUREMENT = OneOf(
 )
 
 
-def _measured(name: str, transform: str, options: str = "", **parts: object) -> Law:
+def _measured(name: str, transform: str, options: str = "", **parts: Any) -> Law:
     return Law(
         name,
         f"results_after({transform}, [qml.StatePrep({_STATE}, range($n))], $asked{options})",
@@ -305,7 +305,7 @@ def _measured(name: str, transform: str, options: str = "", **parts: object) -> 
         n=Integer(1, 3),
         seed=SEED,
         asked=ListOf(_MEASUREMENT, 1, 3),
-        **parts,  # type: ignore[arg-type]
+        **parts,
     )
 
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from qfuzz.program.features import Feature
 from qfuzz.targets.contract import FROM_ZERO, UP_TO_PHASE
 from qfuzz.targets.pennylane.rows import ALLCLOSE, NUMERICAL, Fact, rewrite, unitary
@@ -14,8 +16,8 @@ _INVERSE = "qml.QubitUnitary(np.linalg.matrix_power(op.matrix(), {}), op.wires)"
 _TEMPLATES = ("StatePrep", "AmplitudeEmbedding", "MottonenStatePreparation")
 
 
-def _whole(name: str, source: str, **fields: object) -> Entry:
-    return Entry(name, source, "operation", conditions=[unitary], **fields)  # type: ignore[arg-type]
+def _whole(name: str, source: str, **fields: Any) -> Entry:
+    return Entry(name, source, "operation", conditions=[unitary], **fields)
 
 
 # A fresh wire in |+> controls each gate on 1, and its matrix on 0. A wrong phase leaves that wire changed.
@@ -121,7 +123,7 @@ OPERATIONS = (
 )
 
 
-def _from_matrix(name: str, widths: tuple[int, int], ops: str, **fields: object) -> Entry:
+def _from_matrix(name: str, widths: tuple[int, int], ops: str, **fields: Any) -> Entry:
     """`ops` makes the operations from `matrix`. `{options}` stands for the keyword arguments."""
 
     def source(use: Use) -> str:
@@ -130,7 +132,7 @@ def _from_matrix(name: str, widths: tuple[int, int], ops: str, **fields: object)
 
     conditions = [unitary, width(*widths)]
     guard = "np.allclose(abs(np.linalg.det(unitary(circuit, qubits))), 1)"
-    return Entry(name, source, "synthesis", conditions=conditions, guard=guard, first=True, **fields)  # type: ignore[arg-type]
+    return Entry(name, source, "synthesis", conditions=conditions, guard=guard, first=True, **fields)
 
 
 def _controlled(name: str, base: str, applies: str) -> Entry:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from qfuzz.program.features import Feature, gate_names
 from qfuzz.program.form import Data
@@ -55,13 +56,13 @@ def _gate_set(use: Use) -> list[str]:
     return [*_GRAPH_SETS[use["gate_set"]], "GlobalPhase", "Identity", *measurement]
 
 
-def _decompose(name: str, sets: Sequence[str], options: dict[str, Option], **fields: object) -> Entry:
+def _decompose(name: str, sets: Iterable[str], options: dict[str, Option], **fields: Any) -> Entry:
     shared = {
         "gate_set": Option(tuple(sets), chance=0.8, keyword=False, default="rotations"),
         "max_expansion": Option((1, 1, 2, 3), chance=0.3, for_lead_ins=False),
     }
     row = transform("decompose", shared | options, given=lambda use: f"gate_set={_gate_set(use)}", contract=NUMERICAL)
-    return replace(row, name=name, **fields)  # type: ignore[arg-type]
+    return replace(row, name=name, **fields)
 
 
 def _is_complete(use: Use) -> bool:
@@ -86,7 +87,7 @@ def _patterns(use: Use) -> str:
     return f"[{', '.join(f'qml.tape.QuantumScript([{_PATTERNS[name]}])' for name in use['patterns'])}]"
 
 
-def _zx(name: str, *conditions: object) -> Entry:
+def _zx(name: str, *conditions: Any) -> Entry:
     """They are mostly given wires that are numbered in the order of their use, as PyZX's are."""
     entry = transform(
         name,
@@ -112,7 +113,7 @@ def _is_clifford_t(use: Use) -> bool:
     return use.is_first and gate_names(use.program) <= _CLIFFORD_T
 
 
-_MATCHING = {"conditions": [unitary], "max_size": 12, "max_width": 5, "contract": NUMERICAL}
+_MATCHING: dict[str, Any] = {"conditions": [unitary], "max_size": 12, "max_width": 5, "contract": NUMERICAL}
 _PEEPHOLE = (
     transform("cancel_inverses", {"recursive": replace(OFF, since="0.44", chance=0.3)}, share=2),
     transform("commute_controlled", {"direction": Option(("left",))}, share=2),

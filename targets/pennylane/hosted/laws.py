@@ -31,7 +31,7 @@ def numbers_after(ops: Sequence[Any], **numbers: tuple[int, int]) -> list[Any]:
     shape = [2**size for size, _ in numbers.values()]
     state = np.zeros(shape, complex)
     state[tuple(number for _, number in numbers.values())] = 1
-    state = sum(part for _, part in simulate(tape, wires, state.reshape([2] * len(wires)))).reshape(shape)
+    state = np.reshape(sum(part for _, part in simulate(tape, wires, state.reshape([2] * len(wires)))), shape)
     found = np.unravel_index(abs(state).argmax(), shape)
     return [*map(int, found), complex(state[found])]
 

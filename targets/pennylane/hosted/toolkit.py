@@ -117,7 +117,7 @@ def matrix_steps(circuit: Any) -> Iterator[Any]:
 
 def rewritten(circuit: Any, rule: Callable[[Any], Any]) -> Any:
     """Each gate gives way to the operations that the rule returns for it."""
-    ops = []
+    ops: list[Any] = []
     for op in circuit.operations:
         is_gate = not (is_measurement(op) or isinstance(op, (qml.ops.Conditional, qml.Barrier)))
         ops += rule(op) if is_gate else [op]
@@ -130,7 +130,8 @@ def is_small(op: Any, widest: int) -> bool:
 
 def embedded_first_gates(circuit: Any, template: Any) -> Any:
     """Each gate on untouched wires gives way to a preparation of its state."""
-    ops, touched = [], set()
+    ops: list[Any] = []
+    touched: set[Any] = set()
     for op in circuit.operations:
         is_first = touched.isdisjoint(op.wires) and is_small(op, 4)
         ops.append(template(op.matrix()[:, 0], wires=op.wires) if is_first else op)
