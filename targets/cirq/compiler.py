@@ -10,9 +10,10 @@ from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Data, Program
 from qfuzz.targets.cirq.formats import FORMATS
 from qfuzz.targets.cirq.gates import PROFILE_GATES
+from qfuzz.targets.cirq.laws.table import CirqLaws
 from qfuzz.targets.cirq.operations import FOR_QUDITS, OPERATIONS, PREPARATIONS
 from qfuzz.targets.cirq.own_passes import OWN_PASSES
-from qfuzz.targets.cirq.passes import PASSES, SKIPPED
+from qfuzz.targets.cirq.passes import PASSES, SKIPPED, newcomer
 from qfuzz.targets.cirq.presets import GATESETS, PRESET, PRESETS
 from qfuzz.targets.cirq.proofs import WORDS
 from qfuzz.targets.cirq.quality import CirqQuality
@@ -61,7 +62,7 @@ class Cirq(StepCompiler):
     oldest = "1.4"
     adapter = "qfuzz.targets.cirq.hosted.adapter"
     packages = ("cirq",)
-    extras = (CirqSimulators, CirqQuality)
+    extras = (CirqSimulators, CirqQuality, CirqLaws)
     areas = ("cirq.transformers", "cirq.circuits", "cirq.ops", "cirq.linalg", "cirq.sim")
     callable_modules = r"cirq\.(circuits|devices|linalg|ops|protocols\.(?!json)|qis|sim|study|transformers|value)"
     importers = ("circuit_from_qasm",)
@@ -97,6 +98,9 @@ class Cirq(StepCompiler):
     category_shares = _SHARES
     providers = _PROVIDERS
     sequences = Sequences(spare=5)
+    fingerprint = "repr"
+
+    newcomer = staticmethod(newcomer)
 
     def render(self, program: Program) -> str:
         return shallow(renderer(self.info.names)(program).source)

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
-from qfuzz.program.features import Feature
 from qfuzz.targets.cirq.allowances import ALLCLOSE
-from qfuzz.targets.cirq.keys import LATEST
 from qfuzz.targets.cirq.options import FLAG, TENTHS, cut
 from qfuzz.targets.cirq.state import (
     Fact,
+    latest_records_only,
     measures,
     nested,
     numeric,
@@ -120,10 +119,6 @@ def _rename_keys(use: Use) -> str:
 def _wrap(use: Use) -> str:
     opened = f".mapped_circuit({use.keywords('deep')[2:]})" if "mapped" in use.options else ""
     return f"compiled = cirq.Circuit(cirq.CircuitOperation(compiled.freeze()){opened})"
-
-
-def _latest_records_only(use: Use) -> bool:
-    return not use.has(Feature.REWRITTEN_BITS) and all(place.record == LATEST for place in rendering(use).places)
 
 
 _QUERIES = """\
@@ -268,10 +263,7 @@ OPERATIONS = [
         "Circuit.factorize",
         "compiled = cirq.Circuit.zip(cirq.Circuit(), *compiled.factorize())",
         UP_TO_PHASE,
-        conditions=[
-            unconditional,
-            _latest_records_only,
-        ],  # its factors are independent sets of qubits, whatever their keys
+        conditions=[unconditional, latest_records_only],  # its factors are sets of qubits, whatever their keys
         share=0.3,
     ),
     _operation(

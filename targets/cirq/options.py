@@ -30,8 +30,9 @@ def maybe_deep(rng: random.Random, use: Use) -> bool | None:
     return True if rng.random() < (0.6 if nested(use) else 0.1) else None
 
 
-IGNORED_TAGS = {"tags_to_ignore": Option(some_tags, chance=1, simpler=fewer)}
-CONTEXT: dict[str, Option | Values] = {"deep": maybe_deep, **IGNORED_TAGS}
+IGNORED_TAGS = {"tags_to_ignore": Option(some_tags, chance=1, keyword=False, simpler=fewer)}
+DEEP = {"deep": Option(maybe_deep, chance=1, keyword=False)}
+CONTEXT: dict[str, Option | Values] = {**DEEP, **IGNORED_TAGS}
 
 
 def context(use: Use) -> str:

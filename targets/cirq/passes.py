@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from qfuzz.program.features import Feature
@@ -12,6 +12,7 @@ from qfuzz.program.walk import count_ops
 from qfuzz.targets.cirq.allowances import ALLCLOSE, DECOMPOSITION
 from qfuzz.targets.cirq.options import (
     CONTEXT,
+    DEEP,
     FLAG,
     IGNORED_TAGS,
     SEEDS,
@@ -24,27 +25,49 @@ from qfuzz.targets.cirq.options import (
     tags_of,
 )
 from qfuzz.targets.cirq.presets import NUMERICAL, PRESET
-from qfuzz.targets.cirq.state import Fact, measures, nested, numeric, unconditional, unitary, unrollable
+from qfuzz.targets.cirq.state import (
+    Fact,
+    latest_records_only,
+    measures,
+    nested,
+    numeric,
+    unconditional,
+    unitary,
+    unrollable,
+)
 from qfuzz.targets.contract import DISTRIBUTION, EXACT, NO_MEANING, UP_TO_PHASE
 from qfuzz.targets.settings import Step
 from qfuzz.targets.steps.entry import Entry, LeadIns, Use, holding, width
 from qfuzz.targets.steps.options import OFF, Option, Values, fewer
+from qfuzz.targets.steps.signatures import Parameter
 
 SKIPPED = {
     "TRANSFORMER": "a protocol, not a transformer",
     "GaugeTransformer": "a base class; each gauge transformer is fuzzed",
     "MultiMomentGaugeTransformer": "a base class; CPhaseGaugeTransformerMM is fuzzed",
-    "routed_circuit_with_mapping": "a helper for drawing and testing routed circuits",
+    "routed_circuit_with_mapping": "it only marks a routed circuit for drawing",
+    "find_terminal_measurements": "it gives no circuit, and has a law",
+    "DepolarizingNoiseTransformer": "it changes the meaning at random, and has a law",
 }
+_SUPPLIED = ("circuit", "context")
 
 
 def _transformer(name: str, options: dict[str, Option | Values] | None = None, /, **fields: Any) -> Entry:
     """A transformer whose options are its keyword arguments."""
     own = options or {}
     prefix = fields.pop("prefix", "cirq")
-    fields.setdefault("source", lambda use: f"compiled = {prefix}.{name}(compiled{use.keywords(*own)}{context(use)})")
+    if "source" not in fields:
+        fields["source"] = lambda use: f"compiled = {prefix}.{name}({use.arguments('compiled')}{context(use)})"
+        fields["withheld"] = _SUPPLIED
     fields.setdefault("contract", UP_TO_PHASE)
     return Entry(name, options={**fields.pop("context", CONTEXT), **own}, requires=name, **fields)
+
+
+def newcomer(name: str, arguments: Sequence[Parameter]) -> Entry:
+    """A transformer without an entry. The arguments of a class are those of its constructor."""
+    if any(argument.name == "circuit" for argument in arguments):
+        return Entry(name, lambda use: f"compiled = {name}({use.arguments('compiled')})", withheld=_SUPPLIED)
+    return Entry(name, lambda use: f"compiled = {name}({use.arguments()})(compiled)", withheld=())
 
 
 def _primitive(name: str, arguments: str, definitions: str = "", **fields: Any) -> Entry:
@@ -62,6 +85,7 @@ def _lower(count: int) -> list[int]:
     return [count - 1] if count > 1 else []
 
 
+_MERGED = "Merged 2q unitary connected component."  # Cirq's tag for the subcircuits that it makes
 _TO_PHXZ = Step("merge_single_qubit_gates_to_phxz")
 _TO_PHASED = _sometimes(_TO_PHXZ, Step("merge_single_qubit_gates_to_phased_x_and_z"))
 
@@ -86,16 +110,27 @@ def _categories(rng: random.Random, use: Use) -> list[str] | None:
     return rng.sample([*(text[5:] for text in _CATEGORIES), "one-qubit"], rng.randrange(4)) or None
 
 
+def _merge_k(use: Use) -> str:
+    arguments = use.arguments("compiled", f"k={use.options.get('k', 1)}")
+    return f"compiled = cirq.merge_k_qubit_unitaries({arguments}{context(use)})"
+
+
 def _gauge(name: str, gates: str, *preparations: Step, module: str = "") -> Entry:
     """`gates` are those that it may apply to, as they are or once prepared."""
 
     def source(use: Use) -> str:
         generator = f"np.random.default_rng({use.options.get('seed', 0)})"
-        return f"compiled = cirq.transformers{module}.{name}(compiled, prng={generator}{context(use)})"
+        transformer, arguments = f"cirq.transformers{module}.{name}", f"prng={generator}{context(use)}"
+        if "sweep_points" not in use.options:
+            return f"compiled = {transformer}(compiled, {arguments})"
+        return (
+            f"compiled, sweep = {transformer}.as_sweep(compiled, N={use['sweep_points']}, {arguments})\n"
+            "compiled = cirq.resolve_parameters(compiled, [{}, *sweep][-1])"
+        )
 
     return _transformer(
         name,
-        {"seed": SEEDS},
+        {"seed": SEEDS, "sweep_points": Option((1, 2, 3), chance=0.3, since="1.5")},
         source=source,
         context=IGNORED_TAGS,
         before=_sometimes(*preparations) if preparations else (),
@@ -104,9 +139,14 @@ def _gauge(name: str, gates: str, *preparations: Step, module: str = "") -> Entr
     )
 
 
-def _decouple(use: Use) -> str:
-    options = use.keywords("schema", "single_qubit_gate_moments_only")
-    return f"compiled = cirq.add_dynamical_decoupling(compiled{options}{context(use)})"
+_SCHEMAS = {
+    **{name: repr(name) for name in ("XX_PAIR", "X_XINV", "YY_PAIR", "Y_YINV")},
+    "XYZ": "(cirq.X, cirq.Y, cirq.Z)",
+    "ZZ": "(cirq.Z, cirq.rz(pi))",
+    "phased": "(cirq.PhasedXPowGate(phase_exponent=0.5), cirq.Y**-1)",
+}
+_GAUGES = {"pauli": "'pauli'", "inv_clifford": "'inv_clifford'", "own": "[cirq.T, cirq.H, cirq.X**0.3]"}
+_REWRITERS = {"kept": "lambda block: block", "opened": "lambda block: block.mapped_circuit().all_operations()"}
 
 
 # Turns exponents into symbols, compiles for a sweep whose last point holds their values, and binds that point.
@@ -123,19 +163,23 @@ compiled, sweep = cirq.merge_single_qubit_gates_to_phxz_symbolized(compiled, swe
 compiled = cirq.resolve_parameters(compiled, list(sweep)[-1] if len(sweep) else {})"""
 
 
+def _symbolized(use: Use) -> str:
+    return _SYMBOLIZED.replace("ZPowGate", "ZPowGate, cirq.CZPowGate") if "entanglers" in use.options else _SYMBOLIZED
+
+
 def _unroller(name: str) -> Entry:
     return Entry(
         name,
-        lambda use: f"compiled = cirq.{name}(compiled, tags_to_check=None{use.keywords('deep')})",
+        lambda use: f"compiled = cirq.{name}(compiled, tags_to_check={use['tags']!r}{use.keywords('deep')})",
         contract=UP_TO_PHASE,
-        options={"deep": FLAG},
+        options={"deep": FLAG, "tags": Option(lambda rng, use: [*tags_of(use.program)[:1], _MERGED], chance=0.25)},
         conditions=[unrollable],
         before=_sometimes(*(Step("merge_k_qubit_unitaries_to_circuit_op", Data(k=k)) for k in (1, 2, 3)), chance=0.2),
         wants=nested,
         problems=lambda use: (
             "offenders(compiled, 'subcircuit left', "
             "lambda op: op.qubits and isinstance(op.untagged, cirq.CircuitOperation))"
-            if "deep" in use.options
+            if "deep" in use.options and "tags" not in use.options
             else ""
         ),
     )
@@ -144,11 +188,14 @@ def _unroller(name: str) -> Entry:
 def _borrow(use: Use) -> str:
     """Copies a qubit onto a temporary one twice, which leaves both as they were."""
     kind = "BorrowableQubit" if "borrow" in use.options else "CleanQubit"
-    return (
-        f"copies = [cirq.CNOT(qubits[-1], cirq.ops.{kind}(0))] * 2\n"
-        f"cut = {cut(use, 'at', 'len(compiled)')}\n"
-        "compiled = cirq.map_clean_and_borrowable_qubits(compiled[:cut] + cirq.Circuit(copies) + compiled[cut:])"
-    )
+    lines = [f"copies = [cirq.CNOT(qubits[-1], cirq.ops.{kind}(0))] * 2"]
+    if "second" in use.options:
+        other = f"[cirq.CNOT(qubits[0], cirq.ops.{use['second']}(1))] * 2"
+        lines.append(f"copies[1:1] = {other}" if "overlapping" in use.options else f"copies += {other}")
+    lines += ["copies = cirq.CircuitOperation(cirq.FrozenCircuit(copies))"] * ("wrapped" in use.options)
+    arguments = use.arguments("compiled[:cut] + cirq.Circuit(copies) + compiled[cut:]")
+    lines.append(f"cut = {cut(use, 'at', 'len(compiled)')}")
+    return "\n".join([*lines, f"compiled = cirq.map_clean_and_borrowable_qubits({arguments})"])
 
 
 def _tags(rng: random.Random, use: Use) -> list[str] | None:
@@ -163,7 +210,7 @@ def _retag(name: str) -> Entry:
             f"tags = {list(use.options.get('target_tags', ()))}\n"
             f"compiled = cirq.{name}(compiled, target_tags=set(tags){context(use)})"
         ),
-        context={"deep": maybe_deep},
+        context=DEEP,
         contract=EXACT,
         wants=holding(Feature.TAGS),
         share=0.3,
@@ -200,6 +247,28 @@ def merge_run(moments):
         merged, count = merged + moment, count + 1
     return merged, moments[count:]
 """
+# Joins an operation and the next one on its qubits, where those are the same.
+_POINT_OPTIMIZER = """\
+class Pairing(cirq.PointOptimizer):
+    def optimization_at(self, circuit, index, op):
+        later = circuit.next_moment_operating_on(op.qubits, index + 1)
+        other = None if later is None else circuit.operation_at(op.qubits[0], later)
+        if other is not None and set(other.qubits) == set(op.qubits):
+            return cirq.PointOptimizationSummary(later - index + 1, op.qubits, [op, cirq.I.on_each(op.qubits), other])
+compiled = compiled.unfreeze()
+Pairing()(compiled)"""
+
+
+def _own_transformer(use: Use) -> str:
+    """The decorator takes a user's transformer into subcircuits."""
+    return (
+        "@cirq.transformer(add_deep_support=True)\n"
+        "class Spread:\n"
+        "    def __call__(self, circuit, *, context=None):\n"
+        "        return cirq.Circuit.from_moments(*circuit.all_operations())\n"
+        f"compiled = Spread()(compiled{context(use)})"
+    )
+
 
 PASSES = [
     _transformer("align_left", contract=EXACT),
@@ -242,7 +311,8 @@ PASSES = [
     _transformer("merge_single_qubit_moments_to_phxz", {"atol": TOLERANCES}, contract=NUMERICAL, share=1.5),
     _transformer(
         "merge_single_qubit_gates_to_phxz_symbolized",
-        source=_SYMBOLIZED,
+        {"entanglers": FLAG},
+        source=_symbolized,
         conditions=[numeric],
         guard="any(isinstance(op.gate, (cirq.XPowGate, cirq.ZPowGate)) for op in circuit.all_operations())",
         context={},
@@ -251,10 +321,11 @@ PASSES = [
     ),
     _transformer(
         "merge_k_qubit_unitaries",
-        {"k": Option((1, 2, 2, 3), chance=1, simpler=_lower)},
-        source=lambda use: (
-            f"compiled = cirq.merge_k_qubit_unitaries(compiled, k={use.options.get('k', 1)}{context(use)})"
-        ),
+        {
+            "k": Option((1, 2, 2, 3), chance=1, keyword=False, simpler=_lower),
+            "rewriter": Option(_REWRITERS, chance=0.2),
+        },
+        source=_merge_k,
         share=2,
     ),
     _transformer(
@@ -301,17 +372,16 @@ PASSES = [
     _transformer(
         "insertion_sort_transformer",
         prefix="cirq.transformers",
-        context={"deep": maybe_deep},
+        context=DEEP,
         contract=UP_TO_PHASE.allowing(ALLCLOSE),  # its test of commutation is approximate
         share=2.5,
     ),
     _transformer(
         "add_dynamical_decoupling",
         {
-            "schema": (None, "XX_PAIR", "X_XINV", "YY_PAIR", "Y_YINV"),
+            "schema": Option(_SCHEMAS, chance=0.8),
             "single_qubit_gate_moments_only": Option((False,), since="1.5"),
         },
-        source=_decouple,
         context={},
         contract=NUMERICAL,
         before=_sometimes(Step("stratified_circuit", Data(categories=["one-qubit"])), Step("align_right"), chance=0.5),
@@ -341,15 +411,15 @@ PASSES = [
     _transformer(
         "IdleMomentsGauge",
         {
-            "seed": SEEDS,
-            "min_length": (None, None, 2, 3),
-            "gauges": (None, "pauli", "inv_clifford"),
+            "seed": Option(SEEDS, chance=1, keyword=False),
+            "min_length": Option((2, 3), keyword=False),
+            "gauges": Option(_GAUGES, chance=0.7),
             "gauge_beginning": FLAG,
             "gauge_ending": FLAG,
         },
         source=lambda use: (
-            f"gauge = cirq.transformers.gauge_compiling.IdleMomentsGauge({use.options.get('min_length', 1)}"
-            f"{use.keywords('gauges', 'gauge_beginning', 'gauge_ending')})\n"
+            "gauge = cirq.transformers.gauge_compiling."
+            f"IdleMomentsGauge({use.arguments(str(use.options.get('min_length', 1)))})\n"
             f"compiled = gauge(compiled, rng_or_seed={use.options.get('seed', 0)}{context(use)})"
         ),
         context=IGNORED_TAGS,
@@ -403,7 +473,13 @@ PASSES = [
         "map_clean_and_borrowable_qubits",
         _borrow,
         contract=UP_TO_PHASE,
-        options={"borrow": FLAG, "at": TENTHS},
+        options={
+            **{key: Option((True,), keyword=False) for key in ("borrow", "overlapping")},
+            "at": Option(TENTHS, chance=1, keyword=False),
+            "second": Option(("CleanQubit", "BorrowableQubit"), keyword=False),
+            "wrapped": Option((True,), chance=0.2, keyword=False),
+            "qm": Option({"reusing": "cirq.GreedyQubitManager('spare', size=1, maximize_reuse=True)"}, chance=0.3),
+        },
         conditions=[width(1, 127)],
         problems=(
             "offenders(compiled, 'temporary qubit left', "
@@ -446,6 +522,18 @@ PASSES = [
         contract=UP_TO_PHASE,
         options={"deep": maybe_deep, "tags": some_tags},
         share=0.3,
+    ),
+    _transformer(
+        "reverse_circuit",
+        source="turned = reverse_circuit(compiled)\ncompiled = reverse_circuit(turned)",
+        context={},
+        contract=EXACT,
+        problems="['not reversed: by one call'] * ([*turned.all_operations()] != [*compiled.all_operations()][::-1])",
+        share=0.1,
+    ),
+    Entry("transformer", _own_transformer, contract=EXACT, options=CONTEXT, share=0.3),
+    Entry(
+        "PointOptimizer", _POINT_OPTIMIZER, contract=EXACT, conditions=[unconditional, latest_records_only], share=0.4
     ),
     _unroller("unroll_circuit_op"),
     _unroller("unroll_circuit_op_greedy_earliest"),

@@ -49,8 +49,9 @@ def _optimize(use: Use) -> str:
     if "additional_gates" in use.options:
         arguments += f", additional_gates=[{', '.join('cirq.' + gate for gate in use.options['additional_gates'])}]"
     options = use.keywords("ignore_failures", "max_num_passes").replace("'until stable'", "None")
+    earlier = f"cirq.{PRESET}(compiled[::2], gateset=gateset)\n" * ("reused" in use.options)
     return (
-        f"gateset = cirq.{name}({arguments[2:]})\n"
+        f"gateset = cirq.{name}({arguments[2:]})\n{earlier}"
         f"compiled = cirq.{PRESET}(compiled, gateset=gateset{options}{context(use)})"
     )
 
@@ -94,6 +95,7 @@ PRESETS = [
             "reorder_operations": Option((True,), chance=0.25, since="1.5"),
             "required_sqrt_iswap_count": (None, None, None, None, 3),
             "use_sqrt_iswap_inv": FLAG,
+            "reused": Option((True,), chance=0.05),
             "ignore_failures": (None, None, False),
             "max_num_passes": (None, None, None, None, 2, "until stable"),
         },

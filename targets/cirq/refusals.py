@@ -16,6 +16,7 @@ REFUSALS = (
     Refusal("ValueError", r"cannot be decomposed into two .*Valid intervals", ("decompose_cphase_into_two_fsim",)),
     Refusal("ValueError", r"^Unable to convert ", ("optimize_for_target_gateset",)),
     Refusal("ValueError", r"Circuit contains a non-terminal measurement", ("drop_terminal_measurements",)),
+    Refusal("ValueError", r"^Can't symbolize non-CZPowGate", ("CPhaseGaugeTransformer",)),  # a sweep holds numbers
     Refusal("ValueError", r"Cannot unroll circuit due to nondeterministic repetitions"),
     Refusal("ValueError", r"Cannot control channel with non-unitary operators", ("defer_measurements",)),
     Refusal("TypeError", rf"Object of type ({_SYMPY_FUNCTIONS}) is not JSON serializable", ("to_json",)),

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 
-from qfuzz.targets.cirq.options import FLAG, context
+from qfuzz.targets.cirq.options import DEEP, FLAG, context
 from qfuzz.targets.cirq.state import Fact
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import UP_TO_PHASE
@@ -33,7 +33,11 @@ def _route(use: Use) -> str:
         logical = f"qubits + cirq.NamedQubit.range({spare}, prefix='spare ')" if spare else "qubits"
         lines.append(f"mapper = cirq.HardCodedInitialMapper(dict(zip({logical}, map(cirq.q, {nodes}))))")
         arguments += ", initial_mapper=mapper"
-    return "\n".join([*lines, f"compiled, placement, swaps = cirq.RouteCQC(graph).route_circuit(compiled{arguments})"])
+    router = "cirq.RouteCQC(graph)"
+    if "reused" in use.options:
+        lines += [f"router = {router}", f"router(compiled[len(compiled) // 2 :]{arguments})"]
+        router = "router"
+    return "\n".join([*lines, f"compiled, placement, swaps = {router}.route_circuit(compiled{arguments})"])
 
 
 def _draw_device(rng: random.Random, use: Use) -> Device:
@@ -53,6 +57,8 @@ ROUTING = [
         options={
             "lookahead_radius": (None, None, 1, 2, 20),
             "tag_inserted_swaps": FLAG,
+            "reused": Option((True,), chance=0.1),
+            **DEEP,
             "placement_seed": Option(_draw_placement, chance=0.8, words=()),
         },
         conditions=[width(1, 127)],

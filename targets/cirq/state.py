@@ -9,6 +9,7 @@ from functools import cache
 from qfuzz.program.features import Feature
 from qfuzz.program.form import Call, Gate, Program, per_program
 from qfuzz.program.walk import is_unitary, walk_deep
+from qfuzz.targets.cirq.keys import LATEST
 from qfuzz.targets.cirq.render import Rendering, render
 from qfuzz.targets.steps.entry import Use, holding
 
@@ -55,6 +56,10 @@ def unconditional(use: Use) -> bool:
 
 def unrollable(use: Use) -> bool:
     return not use.has(Feature.REPEAT_UNTIL)
+
+
+def latest_records_only(use: Use) -> bool:
+    return not use.has(Feature.REWRITTEN_BITS) and all(place.record == LATEST for place in rendering(use).places)
 
 
 def library_gates_only(use: Use) -> bool:

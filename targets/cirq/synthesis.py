@@ -181,6 +181,12 @@ SYNTHESIS = [
     _from_matrix(
         "kak_decomposition", _TWO, "cirq.decompose_once_with_qubits({call}(matrix), qubits)", contract=_WITH_PHASE
     ),
+    _from_matrix(
+        "circuits.qasm_output.QasmTwoQubitGate",
+        _TWO,
+        "cirq.decompose_once({call}.from_matrix(matrix).on(*qubits))",
+        share=0.3,
+    ),
     _preparation("prepare_two_qubit_state_using_cz", "", ()),
     _preparation("prepare_two_qubit_state_using_iswap", "use_iswap_inv", FLAG),
     _preparation("prepare_two_qubit_state_using_sqrt_iswap", "use_sqrt_iswap_inv", OFF),

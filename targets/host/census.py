@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator
 from types import ModuleType
 from typing import Any, NamedTuple
 
-_NOT_PUBLIC = re.compile(r"\._|_test$|\.test_|\.(tests?|conftest)$")
+_NOT_PUBLIC = re.compile(r"\._|_test(_utils)?$|\.test_|\.(tests?|conftest)$")
 
 
 class Member(NamedTuple):

@@ -244,7 +244,7 @@ class Form(Input):
 
     def is_offered(self, scope: Scope) -> bool:
         compiler, info = scope.compiler, scope.compiler.info
-        is_installed = not self.requires or self.requires in info.names or self.requires in info.packages
+        is_installed = not self.requires or any(self.requires in at for at in (info.names, info.packages, info.offers))
         is_current = (not self.since or compiler.since(self.since)) and not (self.until and compiler.since(self.until))
         return is_installed and is_current and (self.when is None or bool(self.when(scope.known)))
 

@@ -14,6 +14,7 @@ from qfuzz.targets.tket.state import Fact
 _SETTLING = ("RemoveRedundancies", "CommuteThroughMultis")
 _TRANSFORMS = (*_SETTLING, "KAKDecomposition", "NormaliseTK2", "ZZPhaseToRz")
 _PASSES = (*_TRANSFORMS, "SynthesiseTket", "CliffordSimp", "SquashTK1", "SquashRzPhasedX", "DecomposeMultiQubitsCX")
+_SCRIPTED = (*_SETTLING, "KAKDecomposition", "SynthesiseTket", "CliffordSimp", "DecomposeMultiQubitsCX", "RebaseTket")
 
 
 def _combinator(name: str, arguments: str, members: tuple[str, ...], kind: Kind = "pass", **more: Any) -> Entry:
@@ -22,7 +23,8 @@ def _combinator(name: str, arguments: str, members: tuple[str, ...], kind: Kind 
     def source(use: Use) -> str:
         if not use["members"] or not set(use["members"]) <= set(members):
             raise Declined(f"{name} is not tested on these passes")
-        return arguments.format(f"[{', '.join(f'{prefix}{member}()' for member in use['members'])}]")
+        calls = ", ".join(f"{prefix}{member}()" for member in use["members"])
+        return arguments.format(f"[{calls}]", names=", ".join(use["members"]))
 
     return row(
         name,
@@ -48,6 +50,13 @@ COMBINATORS = (
         "SequencePass({} + [RemoveImplicitQubitPermutation()]), NoWireSwapsPredicate()",
         _PASSES,
         before=(("Circuit.replace_SWAPs",),),
+    ),
+    _combinator("compilation_pass_from_script", "'[{names}, repeat(RemoveRedundancies)]'", _SCRIPTED),
+    _combinator(
+        "CustomPass", "lambda each: PassSelector({}, Circuit.depth).apply(each), 'own'", _PASSES, serialisable=False
+    ),
+    _combinator(
+        "Transform.while_repeat", "Transform.RemoveRedundancies(), Transform.sequence({})", _SETTLING, "transform"
     ),
     _combinator("Transform.sequence", "{}", _TRANSFORMS, "transform"),
     _combinator("Transform.repeat", "Transform.sequence({})", _SETTLING, "transform"),

@@ -19,7 +19,8 @@ from qfuzz.targets.steps.plan import Plan
 from qfuzz.targets.tket.boxes import BOXES
 from qfuzz.targets.tket.combinators import COMBINATORS
 from qfuzz.targets.tket.formats import FORMATS
-from qfuzz.targets.tket.mapping import MAPPING
+from qfuzz.targets.tket.laws.table import TketLaws
+from qfuzz.targets.tket.mapping import MAPPING, newcomer
 from qfuzz.targets.tket.names import MULTI_CONTROLLED_TYPES, OP_TYPES
 from qfuzz.targets.tket.operations import OPERATIONS, QUERIES
 from qfuzz.targets.tket.own_passes import OWN_PASSES
@@ -46,14 +47,16 @@ _FAMILIES = (
     r"Mapping|Routing",
     r"^(Guided)?PauliSimp|PauliExponentials|PauliGraph|UCC",
     r"Simplify|RemoveDiscarded|prepare_circuit|separate_classical",
+    r"Redundancies|ContextSimp|prepare_circuit",
     r"PushThrough|PushCliffords",
-    r"Sequence|sequence|[rR]epeat|PassSelector",
+    r"Sequence|sequence|[rR]epeat|PassSelector|^CustomPass$|from_script",
     r"qasm",
     r"pickle|from_dict|from_json",
 )
 _TELLING_SETTINGS = {
     "gate_name": "gate names in the text",
     "serialised": "serialised pass",
+    "reused": "pass used before",
     "Circuit.replace_SWAPs": "implicit permutation",
     "xcirc": "own X circuit",
     **dict.fromkeys((*_ROUTERS, "PlacementPass", "NaivePlacementPass", "RenameQubitsPass"), "renamed qubits"),
@@ -70,7 +73,7 @@ class Tket(StepCompiler):
     oldest = "1.31"
     adapter = "qfuzz.targets.tket.hosted.adapter"
     packages = ("pytket",)
-    extras = (TketSimulators, TketQuality)
+    extras = (TketSimulators, TketQuality, TketLaws)
     areas = ("pytket.passes", "pytket.circuit")
     callable_modules = r"pytket\.(_tket|passes|qasm|circuit(?!\.display))"
     importers = ("circuit_from_qasm_str",)
@@ -102,8 +105,10 @@ class Tket(StepCompiler):
     providers = PROVIDERS
     sequences = Sequences(3, 5, spare=0, idle=1, lead_ins=True, share=3)
     idle = 0.12
+    fingerprint = "fingerprint"
 
     infer = staticmethod(infer)
+    newcomer = staticmethod(newcomer)
 
     def __init__(self, info: HostInfo) -> None:
         super().__init__(info)

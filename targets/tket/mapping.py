@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,8 +11,9 @@ from typing import Any
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.devices import components, draw_device
 from qfuzz.targets.settings import Device
-from qfuzz.targets.steps.entry import Use
-from qfuzz.targets.tket.rows import OFF_ON, ON_OFF, inner_passes, row
+from qfuzz.targets.steps.entry import Entry, Use
+from qfuzz.targets.steps.signatures import Parameter
+from qfuzz.targets.tket.rows import OFF_ON, ON_OFF, Kind, inner_passes, row
 from qfuzz.targets.tket.state import Fact, same_gates
 
 _LEXI = "LexiLabellingMethod(), LexiRouteRoutingMethod({lookahead})"
@@ -95,6 +97,15 @@ _routing = partial(
     breaks=Fact.NARROW | Fact.NO_MID_MEASUREMENTS,
 )
 _after_routing = partial(_on_device, needs=Fact.ROUTED, keeps_coupling=True)
+
+
+def newcomer(name: str, arguments: Sequence[Parameter]) -> Entry:
+    """A pass or transform without an entry. One that takes an architecture may route."""
+    kind: Kind = "transform" if name.startswith("Transform.") else "pass"
+    if arguments and arguments[0].name.startswith("arc"):
+        return _on_device(name, "architecture", kind, withheld=[arguments[0].name], needs=Fact.NARROW | Fact.NO_BOXES)
+    return row(name, kind=kind, prefers=Fact.NO_BOXES)
+
 
 MAPPING = (
     _placement("PlacementPass", _placer, share=1.5, options={"placer": _PLACERS}, needs=Fact.NARROW),

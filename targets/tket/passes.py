@@ -370,14 +370,11 @@ PASSES = (
         output_gates=same_gates,
         moves="unit",
     ),
+    row("CustomPassMap", "with_rotated_qubits", share=0.2, output_gates=same_gates, moves="unit", serialisable=False),
 )
 
 SKIPPED = {
-    "CustomPass": "it only runs the caller's function; CombineCondPass is one",
-    "CustomPassMap": "it only runs the caller's function",
-    "compilation_pass_from_script": "it only names other passes",
     "compilation_pass_grammar": "it is the text of a grammar",
     "auto_rebase_pass": "an earlier name of AutoRebase",
     "auto_squash_pass": "an earlier name of AutoSquash",
-    "Transform.while_repeat": "it need not end, and only applies other transforms",
 }

@@ -22,10 +22,11 @@ ON_OFF = (True, False)
 CX_CONFIGS = ("Snake", "Star", "Tree", "MultiQGate")
 STRATEGIES = ("Sets", "Pairwise", "Individual")
 TWO_QUBIT_TARGETS = ("CX", "TK2")
-# Every pass can be sent through its dictionary form, and held to the postconditions that it declares. A broken
-# postcondition hides a wrong result, so most cases leave those out.
+# Every pass can be sent through its dictionary form, given another circuit first, and held to the postconditions that
+# it declares. A broken postcondition hides a wrong result, so most cases leave those out.
 PASS_OPTIONS = {
     "serialised": Option((True,), chance=0.03, keyword=False, for_lead_ins=False),
+    "reused": Option((True,), chance=0.03, keyword=False, for_lead_ins=False),
     "verified": Option((True,), chance=0.15, keyword=False, for_lead_ins=False),
 }
 # For a pass that is documented to rewrite single-qubit gates.
@@ -65,6 +66,8 @@ def row(
         fields.setdefault("unprepared", 0.03)
         if not serialisable:
             table["serialised"] = replace(table["serialised"], chance=0)
+    if kind != "statements" and not arguments:
+        fields.setdefault("withheld", ())
     if "accepts" in fields:
         fields["prefers"] = fields.get("prefers", 0) | Fact.NO_BOXES  # a box hides its gates
 
@@ -91,7 +94,8 @@ def call(use: Use, arguments: str = "") -> str:
     """The source of the pass or transform itself."""
     given = (key for key, option in use.entry.choices.items() if option.keyword and use[key] != option.default)
     text = f"{use.entry.name}({', '.join(filter(None, [arguments, *(_keyword(key, use[key]) for key in given)]))})"
-    return f"BasePass.from_dict({text}.to_dict())" if use.options.get("serialised") else text
+    text = f"BasePass.from_dict({text}.to_dict())" if use.options.get("serialised") else text
+    return f"used_before({text}, compiled)" if use.options.get("reused") else text
 
 
 def _keyword(keyword: str, value: Any) -> str:

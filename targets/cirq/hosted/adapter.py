@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import inspect
 import itertools
 from typing import Any
@@ -10,8 +11,9 @@ import cirq
 
 from qfuzz.targets.cirq.hosted import toolkit
 from qfuzz.targets.cirq.hosted.readback import is_unchanging, read
+from qfuzz.targets.host.census import Member, walk
 
-__all__ = ["MODULES", "PACKAGES", "copy", "draw", "is_untouched", "passes", "read", "running_pass", "toolkit"]
+__all__ = ["MODULES", "PACKAGES", "census", "copy", "draw", "is_untouched", "passes", "read", "running_pass", "toolkit"]
 
 MODULES = (
     "cirq",
@@ -23,12 +25,17 @@ MODULES = (
     "sympy.release",
     "networkx.exception",
     "pickle",
+    "qfuzz.targets.laws.hosted.meanings",
+    "qfuzz.targets.laws.hosted.matrices",
+    "qfuzz.targets.cirq.hosted.meanings",
+    "qfuzz.targets.cirq.hosted.histories",
+    "qfuzz.targets.cirq.hosted.probes",
 )
 PACKAGES = ("cirq-core", "sympy", "numpy")
 
 
 def _takes_circuit(value: Any) -> bool:
-    if not callable(value):
+    if not callable(value) or not str(getattr(value, "__module__", "")).startswith("cirq.transformers"):
         return False
     try:
         parameters = inspect.signature(value.__call__ if inspect.isclass(value) else value).parameters
@@ -37,16 +44,13 @@ def _takes_circuit(value: Any) -> bool:
     return "circuit" in parameters
 
 
-_PASSES = frozenset(
-    name
-    for module in (cirq.transformers, cirq.transformers.gauge_compiling)
-    for name, value in vars(module).items()
-    if not name.startswith("_") and _takes_circuit(value)
-)
+@functools.cache
+def census() -> dict[str, Member]:
+    return walk(_takes_circuit, "cirq.transformers")
 
 
 def passes() -> list[str]:
-    return sorted(_PASSES)
+    return sorted(census())
 
 
 def copy(circuit: Any) -> Any:
@@ -69,4 +73,4 @@ def running_pass(frame: Any) -> str | None:
     module, function = frame.f_globals.get("__name__", ""), frame.f_code.co_name
     if not module.startswith("cirq.transformers.") or module.endswith("transformer_primitives"):
         return None  # a primitive works for the transformer that called it
-    return "RouteCQC" if function == "route_circuit" else function if function in _PASSES else None
+    return "RouteCQC" if function == "route_circuit" else function if function in census() else None

@@ -23,6 +23,14 @@ def where_defined(meaning: Callable[[], Any]) -> Any:
         return None
 
 
+def refuses(call: Callable[[], Any], kinds: Any = ValueError) -> bool:
+    try:
+        call()
+    except kinds:
+        return True
+    return False
+
+
 def agree(actual: Any, expected: Any, tolerance: float, phase: bool = True) -> bool:
     if isinstance(expected, Mapping):
         if not isinstance(actual, Mapping) or set(actual) != set(expected):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import re
 from collections.abc import Collection, Iterator
 from typing import Any
@@ -10,6 +11,7 @@ import pytket.passes
 from pytket.circuit import Circuit, OpType
 from pytket.transform import Transform
 
+from qfuzz.targets.host.census import Member, walk
 from qfuzz.targets.tket.hosted import toolkit
 from qfuzz.targets.tket.hosted.readback import read  # noqa: F401
 
@@ -29,30 +31,43 @@ MODULES = (
     "pytket.circuit_library",
     "pytket.utils",
     "pytket.zx",
+    "pytket.wasm",
     "json",
     "pickle",
     "sympy.release",  # gives the name `sympy` without its hundreds of short ones
+    "qfuzz.targets.laws.hosted.meanings",
+    "qfuzz.targets.laws.hosted.matrices",
+    "qfuzz.targets.tket.hosted.meanings",
 )
 PACKAGES = ("pytket", "sympy", "numpy")
 _NOT_PASSES = ("BasePass", "CNotSynthType", "SafetyMode", "Transform.apply")
 
 
-def _factories() -> Iterator[tuple[str, Any]]:
-    for prefix, owner in (("", pytket.passes), ("Transform.", Transform)):
+def _makes_pass(value: Any) -> bool:
+    return callable(value) and "BasePass" in str(getattr(value, "__annotations__", {}).get("return"))
+
+
+@functools.cache
+def census() -> dict[str, Member]:
+    """Native functions have no annotations, so all that `pytket.passes` itself offers counts."""
+    found = walk(_makes_pass, "pytket.passes")
+    for prefix, module, owner in (("", "pytket.passes", pytket.passes), ("Transform.", "pytket.transform", Transform)):
         for name in dir(owner):
             if not name.startswith("_") and callable(getattr(owner, name)) and prefix + name not in _NOT_PASSES:
-                yield prefix + name, getattr(owner, name)
+                found[prefix + name] = Member(module, getattr(owner, name))
+    return found
 
 
 def passes() -> list[str]:
-    return [name for name, _ in _factories()]
+    return list(census())
 
 
 def offers() -> Iterator[str]:
     """Operation types, circuit methods and passes' keywords, which come and go between releases."""
     yield from (f"OpType.{name}" for name in OpType.__members__)
     yield from (f"Circuit.{name}" for name in dir(Circuit))
-    for name, factory in [*_factories(), ("Circuit.replace_SWAPs", Circuit.replace_SWAPs)]:
+    factories = {name: member.value for name, member in census().items()}
+    for name, factory in {**factories, "Circuit.replace_SWAPs": Circuit.replace_SWAPs}.items():
         signatures = " ".join(line for line in (factory.__doc__ or "").splitlines() if ") -> " in line)
         yield from (f"{name}({keyword})" for keyword in re.findall(r"(\w+): ", signatures))
         if "**kwargs" in signatures:

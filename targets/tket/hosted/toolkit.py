@@ -44,6 +44,10 @@ def wires_of(circuit: Any) -> list[Any]:
     return sorted(used)
 
 
+def fingerprint(circuit: Any) -> Any:
+    return list(map(str, circuit.get_commands())), circuit.phase, moved_wires(circuit)
+
+
 def bind(circuit: Any, values: Mapping[str, float]) -> Any:
     """The values are in radians, and TKET's symbols in half-turns."""
     bound = circuit.copy()
@@ -161,6 +165,24 @@ def flattened(circuit: Any) -> Any:
     copy = circuit.copy()
     copy.flatten_registers()
     return copy
+
+
+def used_before(compiler_pass: Any, circuit: Any) -> Any:
+    """The pass, once it has compiled another circuit on the same wires."""
+    other = blank_like(circuit)
+    for control, target in zip(other.qubits, other.qubits[1:]):
+        other.H(target).CX(target, control).Rz(0.3, control)
+    if all(needed.verify(other) for needed in getattr(compiler_pass, "get_preconditions", list)()):
+        compiler_pass.apply(other)
+    return compiler_pass
+
+
+def with_rotated_qubits(circuit: Any) -> Any:
+    """For `CustomPassMap`: a copy in which each qubit has the next one's name, with its initial and final maps."""
+    copy, names = circuit.copy(), dict(zip(circuit.qubits, circuit.qubits[1:] + circuit.qubits[:1]))
+    copy.rename_units(names)
+    names.update(zip(circuit.bits, circuit.bits))
+    return copy, (names, names)
 
 
 def hermitian_logarithm(matrix: Any) -> Any:

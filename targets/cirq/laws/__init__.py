@@ -1,0 +1,1 @@
+"""Cirq's laws, with one file for each part of its library."""

@@ -1,0 +1,1 @@
+"""TKET's laws, with one file for each part of its library."""
