@@ -338,7 +338,15 @@ CONSTRUCTORS = (
         k=Integer(1, 3),
         a=_ONE_QUBIT,
     ),
-    Law("ParallelGate on qudits", "cirq.qid_shape(cirq.ParallelGate($a, 2))", "[$d] * 2", weight=0.3, n=Choice(1), d=Choice(2, 3), a=COMMON_GATE),
+    Law(
+        "ParallelGate on qudits",
+        "cirq.qid_shape(cirq.ParallelGate($a, 2))",
+        "[$d] * 2",
+        weight=0.3,
+        n=Choice(1),
+        d=Choice(2, 3),
+        a=COMMON_GATE,
+    ),
     Law(
         "DensePauliString.controlled",
         "cirq.unitary(cirq.DensePauliString($p).controlled())",

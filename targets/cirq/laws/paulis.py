@@ -25,8 +25,8 @@ from qfuzz.targets.laws.table import Law
 
 _law = partial(Law, depth=2, tolerance=1e-7, **QUBIT_SIZES)
 _LETTERS = Letters("XYZI", "n")
-_UNIT, _SIGN = Choice(1, -1, 1j, -1j), Choice(1, -1)
-_FACTOR = Choice(2, -1, 1j, 0.5 - 2j)
+_UNIT, _SIGN = Choice("1", "-1", "1j", "-1j", write="({})".format), Choice(1, -1)
+_FACTOR = Choice("2", "-1", "1j", "0.5 - 2j", write="({})".format)
 _WIRE = Integer(0, lambda known: known["n"] - 1)
 _ALL = Wires("n", "n")
 

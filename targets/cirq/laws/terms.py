@@ -194,7 +194,7 @@ _LEAVES = {
         "$c * pauli_matrix($p)",
         when=_ANY,
         p=Letters("XYZ", "n"),
-        c=Choice(1, -1, 1j),
+        c=Choice("1", "-1", "1j", write="({})".format),
     ),
     "PauliStringPhasorGate": Form(
         "cirq.PauliStringPhasorGate(cirq.DensePauliString($p, coefficient=$c), exponent_neg=$t, exponent_pos=$u)",
@@ -223,9 +223,7 @@ GATE.grow(
     ControlledGate=Form(
         "cirq.ControlledGate($a, $k, $v, ($d,) * $k)", _CONTROLLED, when=_has_wires, **_UNDER_CONTROL, v=_CONTROL_VALUES
     ),
-    ParallelGate=Form(
-        "cirq.ParallelGate($a, $n)", "tensor(*[$a] * $n)", when=_ANY, weight=0.4, a=Sized(GATE, n=1)
-    ),
+    ParallelGate=Form("cirq.ParallelGate($a, $n)", "tensor(*[$a] * $n)", when=_ANY, weight=0.4, a=Sized(GATE, n=1)),
     inverse=Form("cirq.inverse($a)", "dagger($a)", weight=0.6, a=GATE),
 )
 # For the laws that are about something else.

@@ -8,7 +8,7 @@ from qfuzz.targets.laws.inputs import SEED, Choice, Form, Indices, Integer, List
 from qfuzz.targets.laws.table import Law
 from qfuzz.targets.tket.laws.gates import MATRICES, PAULIS
 
-_ALL, _FACTOR = Indices("n", "n"), Choice(1, -1, 1j, 0.5 - 2j)
+_ALL, _FACTOR = Indices("n", "n"), Choice("1", "-1", "1j", "0.5 - 2j", write="({})".format)
 _STRING = Form("QubitPauliString(list(map(Qubit, $at)), $p)", "on_wires(pauli_matrix($p), $at, $n)", at=_ALL, p=PAULIS)
 _TENSOR = OneOf(QubitPauliTensor=Form("QubitPauliTensor($s, $c)", "$c * $s", s=_STRING, c=_FACTOR))
 _TENSOR.grow(
