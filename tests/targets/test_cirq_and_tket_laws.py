@@ -54,6 +54,7 @@ def test_every_law_has_a_name_of_its_own_and_can_be_judged(targets, compiler):
     assert len(laws.steps) == sum(map(len, laws.groups.values()))
     assert not laws.steps.keys() & target.compiler.subjects.keys()
     for name in laws.steps:
+        assert re.fullmatch(r"[\w .:+-]+", name), "a stored case could not hold this name"
         judgement = next(judgements(target, name, 60))
         assert judgement.verdict is not Verdict.ERROR, (name, judgement.message)
 

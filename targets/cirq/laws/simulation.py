@@ -99,7 +99,7 @@ NOISE = (
         before=FLAG,
     ),
     _law(
-        "DensityMatrixSimulator(noise=).simulate_moment_steps",
+        "DensityMatrixSimulator.simulate_moment_steps with noise",
         "*_, last = cirq.DensityMatrixSimulator(noise=$noise, **$options).simulate_moment_steps($c, "
         f"qubit_order={LINE})\n"
         "state = last.density_matrix()\nstate",
@@ -109,7 +109,7 @@ NOISE = (
         options=_OPTIONS,
     ),
     _law(
-        "DensityMatrixSimulator(noise=).simulate",
+        "DensityMatrixSimulator.simulate with noise",
         f"result = cirq.DensityMatrixSimulator(noise=$noise, **$options).simulate($c, qubit_order={LINE})\n"
         "result.final_density_matrix",
         f"nearest_state({_NOISY}, result.measurements, result.final_density_matrix)",
@@ -119,7 +119,7 @@ NOISE = (
     ),
     *(
         _sampled(
-            f"{kind}(noise=)",
+            f"{kind}.run with noise",
             f"cirq.{kind}(noise=$noise, **$options).run($c, repetitions={_SHOTS})",
             _NOISY,
             weight=weight,

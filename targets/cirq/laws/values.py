@@ -267,7 +267,7 @@ _WRONG = {
     ),
     "Gate.controlled with too many values": ("$g.controlled(1, control_values=[1, 1])", {"g": GATE}),
     "Gate.with_probability": ("$g.with_probability($p)", {"g": CHANNEL, "p": _OUTSIDE}),
-    "a channel's probability": (
+    "a probability out of range": (
         "$kind($p)",
         {
             "kind": Choice(
