@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from qfuzz.targets.laws.hosted.matrices import on_wires
+from qfuzz.targets.laws.hosted.matrices import placed_on
 from qfuzz.targets.laws.hosted.meanings import Undefined, after_channel, dagger
 
 
@@ -26,10 +26,9 @@ def clashes(op: Any, moment: Sequence[Any]) -> bool:
 
 def appended(moments: Sequence[Any], ops: Iterable[Any], strategy: str = "EARLIEST") -> list[Any]:
     result = [list(moment) for moment in moments]
-    for number, op in enumerate(ops):
+    for op in ops:
         free = max((index + 1 for index, moment in enumerate(result) if clashes(op, moment)), default=0)
-        is_new = strategy == "NEW" or (strategy == "NEW_THEN_INLINE" and not number)
-        index = free if strategy == "EARLIEST" else len(result) if is_new else max(free, len(result) - 1)
+        index = free if strategy == "EARLIEST" else len(result) if "NEW" in strategy else max(free, len(result) - 1)
         result += [[]] * (index == len(result))
         result[index] = [*result[index], op]
     return result
@@ -101,7 +100,7 @@ def with_noise_moments(moments: Sequence[Any], kraus: Any, before: bool = False)
 def measured(op: Any, density: Any, width: int, levels: int) -> Iterable[Any]:
     wires, _, _, (mask, confusion) = op
     for index, digits in enumerate(itertools.product(range(levels), repeat=len(wires))):
-        projector = on_wires(np.diag(np.eye(levels ** len(wires))[index]), wires, width, levels)
+        projector = placed_on(np.diag(np.eye(levels ** len(wires))[index]), wires, width, levels)
         for first, chance in enumerate((np.eye(levels) if confusion is None else confusion)[digits[0]]):
             shown = [digit ^ (flip and digit < 2) for digit, flip in zip([first, *digits[1:]], mask)]
             yield tuple(shown), chance * projector @ density @ projector
@@ -112,7 +111,7 @@ def histories(moments: Sequence[Any], width: int, levels: int = 2, start: int = 
     branches: list[Any] = [({}, np.diag(np.eye(levels**width, dtype=complex)[start]))]
     for op in itertools.chain(*moments):
         earlier, branches = branches, []
-        kraus = [] if op[1] else [on_wires(one, op[0], width, levels) for one in op[3]]
+        kraus = [] if op[1] else [placed_on(one, op[0], width, levels) for one in op[3]]
         for records, density in earlier:
             if op[1]:
                 for digits, part in measured(op, density, width, levels):

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from qfuzz.targets.laws.hosted.matrices import in_turn, interaction, on_wires, pauli_weights, tensor, turned
+from qfuzz.targets.laws.hosted.matrices import in_turn, interaction, pauli_weights, placed_on, tensor, turned
 from qfuzz.targets.laws.hosted.meanings import dagger, pauli_matrix
 
 
@@ -84,7 +84,7 @@ def pauli_group(matrices: Iterable[Any]) -> list[str]:
 
 def collapsed(state: Any, wires: Sequence[int], digits: Sequence[int], collapse: bool = True, levels: int = 2) -> Any:
     width = round(np.log(len(state)) / np.log(levels))
-    part = on_wires(tensor(*(np.diag(np.eye(levels)[int(digit)]) for digit in digits)), wires, width, levels) @ state
+    part = placed_on(tensor(*(np.diag(np.eye(levels)[int(digit)]) for digit in digits)), wires, width, levels) @ state
     if np.linalg.norm(part) < 1e-7:
         return "the state cannot give this result"
     return part / np.linalg.norm(part) if collapse else state

@@ -12,13 +12,13 @@ import cirq
 import numpy as np
 import sympy
 
-from qfuzz.targets.laws.hosted.matrices import in_turn, on_wires
+from qfuzz.targets.laws.hosted.matrices import in_turn, placed_on
 
 
 def matrix_on(ops: Any, width: int, levels: int = 2) -> Any:
     """The product of the operations' own matrices, on the first wires of a line."""
     flat = cirq.flatten_to_ops(ops)
-    return in_turn((on_wires(cirq.unitary(op), places(op.qubits), width, levels) for op in flat), levels**width)
+    return in_turn((placed_on(cirq.unitary(op), places(op.qubits), width, levels) for op in flat), levels**width)
 
 
 def places(qubits: Iterable[Any]) -> list[int]:

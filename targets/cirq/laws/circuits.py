@@ -36,9 +36,7 @@ def _at_index(call: str, change: str, **more: Any) -> Form:
 _EDIT = OneOf(
     query=_edit("c.all_qubits(), c.freeze(), c.has_measurements(), cirq.parameter_names(c)", "m"),
     append=_edit("c.append($ops)", "appended(m, $ops)", weight=4, ops=ListOf(_OP, 1, 3)),
-    strategy=_edit(
-        "c.append($ops, getattr(cirq.InsertStrategy, $s))", "appended(m, $ops, $s)", ops=_GATES, s=_STRATEGY
-    ),
+    strategy=_edit("c.append($op, getattr(cirq.InsertStrategy, $s))", "appended(m, [$op], $s)", op=_GATE, s=_STRATEGY),
     add=_edit("c = c + $b", "m + $b", b=_CIRCUIT),
     iadd=_edit("c += $op", "appended(m, [$op])", op=_OP),
     radd=_edit("c = $ops + c", "appended([], $ops) + m", ops=_OPS),
@@ -100,14 +98,19 @@ CIRCUITS = (
         a=_CIRCUIT,
         edits=ListOf(_EDIT, 1, 4, lines=True),
     ),
-    _query(
-        "Circuit.next_moment_operating_on",
-        "[$a.next_moment_operating_on($at, $i, $most), $a.prev_moment_operating_on($at, $i, $most)]",
-        f"[min([t for t in {_BUSY} if $i <= t < $i + ($most or 99)], default=None), "
-        f"max([t for t in {_BUSY} if $i > t >= $i - ($most or 99)], default=None)]",
-        at=_SOME,
-        i=Integer(0, 6),
-        most=Choice(None, 1, 2, 9),
+    *(
+        _query(
+            f"Circuit.{side}_moment_operating_on",
+            f"[$a.{side}_moment_operating_on($at, $i, $most)]",
+            f"[{nearest}([t for t in {_BUSY} if {within}], default=None)]",
+            at=_SOME,
+            i=Integer(0, 6),
+            most=OneOf(max_distance=Form("$k", k=Integer(1, 9)), unlimited=Form("None")),
+        )
+        for side, nearest, within in (
+            ("next", "min", "0 <= t - $i < ($most or 99)"),
+            ("prev", "max", "0 < $i - t <= ($most or 99)"),
+        )
     ),
     _query(
         "Circuit.operation_at",

@@ -24,7 +24,7 @@ _CLIFFORD_GATE = OneOf(
 )
 _OP = Form(
     "$g.on(*$at)",
-    "on_wires($g, $at, $n)",
+    "placed_on($g, $at, $n)",
     k=Integer(1, lambda known: min(known["n"], 2)),
     at=Wires("k", "n"),
     g=Sized(_CLIFFORD_GATE, n="k", d=2),
@@ -42,7 +42,7 @@ _CLIFFORD.grow(
     ),
     placed=Form(
         f"cirq.CliffordGate.from_op_list([$a.on(*$at)], {QUBITS})",
-        "on_wires($a, $at, $n)",
+        "placed_on($a, $at, $n)",
         a=_CLIFFORD,
         at=Wires("n", "n"),
     ),

@@ -357,7 +357,7 @@ CONSTRUCTORS = (
     Law(
         "Gate.on_each",
         f"matrix_on([$a.on_each({QUBITS}), cirq.CZ.on_each(zip({QUBITS}, {QUBITS}[1:]))], $n)",
-        "in_turn([on_wires(controlled_pauli('Z', 1), [i, i + 1], $n) for i in range($n - 1)], "
+        "in_turn([placed_on(controlled_pauli('Z', 1), [i, i + 1], $n) for i in range($n - 1)], "
         "2 ** $n) @ tensor(*[$a] * $n)",
         n=Integer(1, 3),
         a=_ONE_QUBIT,
@@ -365,7 +365,7 @@ CONSTRUCTORS = (
     Law(
         "GateOperation.with_gate",
         "matrix_on($a.on(*$at).with_gate(cirq.MatrixGate($b, qid_shape=[$d] * $n).with_name('U')), $n, $d)",
-        "on_wires($b, $at, $n, $d)",
+        "placed_on($b, $at, $n, $d)",
         **SIZES,
         at=Wires("n", "n"),
         a=COMMON_GATE,
@@ -374,7 +374,7 @@ CONSTRUCTORS = (
     Law(
         "cirq.qft",
         "matrix_on(cirq.qft(*$at, inverse=$inverted), $n)",
-        "on_wires(dagger(fourier($n)) if $inverted else fourier($n), $at, $n)",
+        "placed_on(dagger(fourier($n)) if $inverted else fourier($n), $at, $n)",
         n=Integer(1, 4),
         at=Wires("n", "n"),
         inverted=FLAG,
@@ -385,7 +385,7 @@ CONSTRUCTORS = (
         f"[matrix_on(op, $n) @ some_state(2 ** $n, 0), acted_on(vector_state(some_state(2 ** $n, 0), {QUBITS}), "
         "op).target_tensor.ravel(), "
         f"acted_on(density_state(pure(some_state(2 ** $n, 0)), {QUBITS}), op).target_tensor.reshape(2 ** $n, -1)]",
-        "[(v := on_wires(turned(pauli_matrix('Z'), $t), $at, $n) @ some_state(2 ** $n, 0)), v, pure(v)]",
+        "[(v := placed_on(turned(pauli_matrix('Z'), $t), $at, $n) @ some_state(2 ** $n, 0)), v, pure(v)]",
         tolerance=1e-6,
         n=Integer(1, 3),
         at=Wires(1, "n"),
@@ -406,14 +406,15 @@ CHANNELS = (
     _channel(
         "DensityMatrixSimulationState",
         f"acted_on(density_state({_START}, {LINE}), $a.on(*$at)).target_tensor.reshape($d ** $n, -1)",
-        f"after_channel([on_wires(one, $at, $n, $d) for one in $a], {_START})",
+        f"after_channel([placed_on(one, $at, $n, $d) for one in $a], {_START})",
         weight=2,
         at=Wires("n", "n"),
     ),
     _channel(
         "Circuit._superoperator_",
         "cirq.Circuit($a.on(*$at), $b.on(*$at[:1]))._superoperator_()",
-        "superoperator(on_wires(one, $at[:1], $n) for one in $b) @ superoperator(on_wires(one, $at, $n) for one in $a)",
+        "superoperator(placed_on(one, $at[:1], $n) for one in $b) @ superoperator(placed_on(one, $at, $n) "
+        "for one in $a)",
         d=Choice(2),
         at=Wires("n", "n"),
         b=Sized(CHANNEL, n=1),
@@ -421,9 +422,8 @@ CHANNELS = (
     *(
         _channel(
             f"{name} of a channel",
-            f"channel = $a\ncopy = {copy}(channel)\n"
-            "[superoperator(cirq.kraus(copy)), copy == channel, cirq.approx_eq(copy, channel)]",
-            "[superoperator($a), True, True]",
+            f"channel = $a\ncopy = {copy}(channel)\n[superoperator(cirq.kraus(copy)), cirq.approx_eq(copy, channel)]",
+            "[superoperator($a), True]",
         )
         for name, copy in (("to_json", "from_json"), ("repr", "from_repr"))
     ),

@@ -45,7 +45,7 @@ _tensors = partial(_law, n=Integer(1, 4), d=Choice(2, 2, 3), k=Integer(1, "n"), 
 _STATE, _DENSITY = "some_state($d ** $n, $seed)", "some_density($d ** $n, 2, $seed)"
 _AS_STATE, _AS_DENSITY = ".reshape([$d] * $n)", ".reshape([$d] * 2 * $n)"
 _GATE = "some_matrix($d ** $k, $d ** $k, 1)"
-_PLACED = f"on_wires({_GATE}, $axes, $n, $d)"
+_PLACED = f"placed_on({_GATE}, $axes, $n, $d)"
 _PARTS = "some_state($d ** $k, $seed)", "some_state($d ** ($n - $k), 1)"
 _PRODUCT = f"np.moveaxis(np.kron({', '.join(_PARTS)}){_AS_STATE}, range($k), $axes)"
 _MATH = "cirq.transformers.heuristic_decompositions.gate_tabulation_math_utils"
@@ -81,7 +81,7 @@ LINALG = (
         "kron_with_controls",
         "[cirq.kron_with_controls($u, cirq.CONTROL_TAG), cirq.block_diag(np.eye(2), $u), cirq.dot($u, $v, $u), "
         "cirq.dot($u), cirq.kron($u, 2, $v)]",
-        "[on_wires(both := controlled_on($u, [[1]], [2]), [1, 0], 2), both, $u @ $v @ $u, $u, 2 * np.kron($u, $v)]",
+        "[placed_on(both := controlled_on($u, [[1]], [2]), [1, 0], 2), both, $u @ $v @ $u, $u, 2 * np.kron($u, $v)]",
         weight=0.5,
         v=_unitary(1),
     ),
@@ -283,7 +283,8 @@ LINALG = (
     _law(
         "compute_cphase_exponents_for_fsim_decomposition",
         "fsim = cirq.FSimGate($a, $b)\n"
-        "exponents = [(low + high) / 2 for low, high in cirq.compute_cphase_exponents_for_fsim_decomposition(fsim)]\n"
+        "exponents = [0.37 * low + 0.63 * high for low, "
+        "high in cirq.compute_cphase_exponents_for_fsim_decomposition(fsim)]\n"
         "[matrix_on(cirq.decompose_cphase_into_two_fsim(cirq.CZ ** t, fsim_gate=fsim), 2) for t in exponents]",
         "[phased_fsim(0, phi=-pi * t) for t in exponents]",
         given="abs(np.sin($a) ** 2 - np.sin($b / 2) ** 2) > 1e-3",

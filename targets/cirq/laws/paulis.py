@@ -34,7 +34,7 @@ _ALL = Wires("n", "n")
 def _string(coefficient: Input) -> Form:
     return Form(
         "cirq.PauliString(dict(zip($at, $p)), coefficient=$c)",
-        "$c * on_wires(pauli_matrix($p), $at, $n)",
+        "$c * placed_on(pauli_matrix($p), $at, $n)",
         at=_ALL,
         p=_LETTERS,
         c=coefficient,
@@ -64,12 +64,12 @@ def _power(terms: OneOf, *exponents: int) -> Form:
     return Form("$a ** $k", "np.linalg.matrix_power($a, $k)", a=terms, k=Choice(*exponents))
 
 
-_SINGLE = Form("getattr(cirq, $p)(cirq.q($i))", "on_wires(pauli_matrix($p), [$i], $n)", p=Letters("XYZ", 1), i=_WIRE)
+_SINGLE = Form("getattr(cirq, $p)(cirq.q($i))", "placed_on(pauli_matrix($p), [$i], $n)", p=Letters("XYZ", 1), i=_WIRE)
 STRING = OneOf(PauliString=_string(_UNIT), single=_SINGLE)
 STRING.grow(
     **_algebra(STRING, "*"),
     contents=Form("cirq.PauliString($a, $c, [$b])", "$c * $a @ $b", a=STRING, b=STRING, c=_FACTOR),
-    map_qubits=Form(f"$a.map_qubits(dict(zip({QUBITS}, $at)))", "on_wires($a, $at, $n)", a=STRING, at=_ALL),
+    map_qubits=Form(f"$a.map_qubits(dict(zip({QUBITS}, $at)))", "placed_on($a, $at, $n)", a=STRING, at=_ALL),
     dense=Form("$a.dense($at).on(*$at)", "$a", a=STRING, at=_ALL),
     mutable=Form("(+-$a.mutable_copy()).mutable_copy().frozen()", "-$a", a=STRING),
     from_json=Form("from_json($a)", "$a", weight=0.3, a=STRING),
@@ -78,7 +78,7 @@ DENSE = OneOf(
     DensePauliString=Form("cirq.DensePauliString($p, coefficient=$c)", "$c * pauli_matrix($p)", p=_LETTERS, c=_UNIT),
     one_hot=Form(
         "cirq.MutableDensePauliString.one_hot(index=$i, length=$n, pauli=$p)",
-        "on_wires(pauli_matrix($p), [$i], $n)",
+        "placed_on(pauli_matrix($p), [$i], $n)",
         i=_WIRE,
         p=Letters("XYZI", 1),
     ),
@@ -107,7 +107,7 @@ SUM.grow(
 )
 _PROJECTOR = Form(
     "cirq.ProjectorString(dict(zip($at, $v)), $c)",
-    "$c * on_wires(tensor(*[np.diag([1 - bit, bit]) for bit in $v]), $at, $n)",
+    "$c * placed_on(tensor(*[np.diag([1 - bit, bit]) for bit in $v]), $at, $n)",
     k=Integer(1, "n"),
     at=Wires("k", "n"),
     v=ListOf(Integer(0, 1), "k"),
@@ -136,7 +136,7 @@ _PHASOR = Form(
     "turned($s, $t - $u) * 1j ** (2 * $u)",
     s=Form(
         "$c * cirq.PauliString(dict(zip($at, $p)))",
-        "$c * on_wires(pauli_matrix($p), $at, $n)",
+        "$c * placed_on(pauli_matrix($p), $at, $n)",
         at=_ALL,
         p=Letters("XYZ", "n"),
         c=_SIGN,
@@ -161,7 +161,7 @@ PAULIS = (
     _law(
         "PauliSum.sparse_matrix",
         "$a.sparse_matrix($at).toarray()",
-        "on_wires($a, np.argsort($at), $n)",
+        "placed_on($a, np.argsort($at), $n)",
         depth=0,
         since="1.7",
         a=SUM,
@@ -213,7 +213,7 @@ PAULIS = (
     _law(
         "PauliString.to_z_basis_ops",
         f"string = $a\nframe = matrix_on(string.to_z_basis_ops(), $n)\nframe @ string.matrix({QUBITS}) @ dagger(frame)",
-        "on_wires(pauli_matrix('Z' * len(string)), places(string), $n)",
+        "placed_on(pauli_matrix('Z' * len(string)), places(string), $n)",
         a=_string(Choice(1)),
     ),
     _of_string("PauliString.conjugated_by", "$a.conjugated_by($ops)", "dagger($ops) @ $a @ $ops", ops=CLIFFORD_OPS),
@@ -250,7 +250,7 @@ PAULIS = (
     _of_string(
         "MutablePauliString.transform_qubits",
         "from_json($a.mutable_copy()).transform_qubits(lambda wire: $at[wire.x], inplace=$inplace).frozen()",
-        "on_wires($a, $at, $n)",
+        "placed_on($a, $at, $n)",
         at=_ALL,
         inplace=FLAG,
     ),
@@ -296,7 +296,7 @@ PAULIS = (
         _law(
             f"expectation_from_{kind}",
             f"$a.expectation_from_{kind}({state}, dict(zip({QUBITS}, places($at))))",
-            f"np.trace(on_wires($a, $at, $n) @ {density})",
+            f"np.trace(placed_on($a, $at, $n) @ {density})",
             weight=2,
             a=_OBSERVABLE,
             at=_ALL,
@@ -325,7 +325,7 @@ PAULIS = (
     _law(
         "PauliStringPhasor.map_qubits",
         f"matrix_on($a.map_qubits(dict(zip({QUBITS}, $at))), $n)",
-        "on_wires($a, $at, $n)",
+        "placed_on($a, $at, $n)",
         a=_PHASOR,
         at=_ALL,
     ),
@@ -372,7 +372,7 @@ PAULIS = (
         "total = cirq.LinearCombinationOfOperations({$g.on(*$at): $c}) + "
         "cirq.LinearCombinationOfOperations({$h.on($at[0]): 3})\n"
         "[total.matrix(), pauli_sum(cirq.pauli_expansion(total).items())]",
-        "[$c * on_wires($g, $at, $n) + 3 * on_wires($h, $at[:1], $n)] * 2",
+        "[$c * placed_on($g, $at, $n) + 3 * placed_on($h, $at[:1], $n)] * 2",
         at=_ALL,
         g=COMMON_GATE,
         h=Sized(COMMON_GATE, n=1),

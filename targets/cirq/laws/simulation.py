@@ -33,7 +33,16 @@ _INVERTED, _CONFUSED = ", invert_mask=tuple($mask)", f", confusion_map={{(0,): {
 _STEPS = {
     "gate": Form("$g.on(*$at)", "[($at, '', '', [$g])]", weight=4, **_PLACED, g=Sized(COMMON_GATE, n="k")),
     "channel": Form("$g.on(*$at)", "[($at, '', '', $g)]", weight=2, at=Wires(1, "n"), g=Sized(COMMON_CHANNEL, n=1)),
-    "measure": Form(_MEASURE(_INVERTED), f"[{_MEASUREMENT('$mask', None)}]", weight=2, **_MEASURED, mask=_MASK),
+    **{
+        name: Form(
+            _MEASURE(_INVERTED),
+            f"[{_MEASUREMENT('$mask', None)}]",
+            when=when,
+            **_MEASURED | {"k": Choice(k)},
+            mask=_MASK,
+        )
+        for name, k, when in (("measure", 1, None), ("measure_pair", 2, lambda known: known["n"] > 1))
+    },
     "confused": Form(_MEASURE(_CONFUSED), f"[{_MEASUREMENT('[0] * $k', _CONFUSION)}]", **_MEASURED, p=CHANCE),
     "feedback": Form(
         f"[{_MEASURE('')}, $g.on(*$to).with_classical_controls($key * $k)]",
@@ -53,7 +62,7 @@ def _circuit(*kinds: str, most: int = 4, end: Input | None = None) -> Form:
 
 
 _UNITARY, _MIXING, _ANY = _circuit("gate"), _circuit("gate", "channel"), _circuit(*_STEPS)
-_SAMPLED = _circuit(*_STEPS, most=3, end=_STEPS["measure"])
+_SAMPLED = _circuit(*_STEPS, most=3, end=OneOf(measure=_STEPS["measure"], measure_pair=_STEPS["measure_pair"]))
 _BOTH = Form(
     _MEASURE(_INVERTED + _CONFUSED), f"[{_MEASUREMENT('$mask', _CONFUSION)}]", **_MEASURED, mask=_MASK, p=CHANCE
 )
@@ -248,7 +257,7 @@ SIMULATION = (
         "[last.density_matrix_of($at), result.bloch_vector_of($at[0]), pure(last.state_vector()), "
         "pure(result.get_state_containing_qubit($at[0]).target_tensor), places(result.qubit_map), "
         "result.params.param_dict]",
-        "(lambda state: [reduced_state(state, $at, $n), [np.trace(on_wires(pauli_matrix(p), $at[:1], $n) @ state) "
+        "(lambda state: [reduced_state(state, $at, $n), [np.trace(placed_on(pauli_matrix(p), $at[:1], $n) @ state) "
         "for p in 'XYZ'], state, state, list(range($n)), {}])"
         "(mean_state(histories($c, $n)))",
         c=_UNITARY,
@@ -311,7 +320,7 @@ SIMULATION = (
         f"cirq.measure_each({QUBITS}))\n"
         "result = cirq.ClassicalStateSimulator().simulate(c, initial_state=$start)\n"
         f"cirq.big_endian_bits_to_int(result.measurements[str(wire)][0] for wire in {QUBITS})",
-        "in_turn([on_wires([pauli_matrix('X'), controlled_pauli('X', 1), controlled_on(wire_permutation([1, 0]), "
+        "in_turn([placed_on([pauli_matrix('X'), controlled_pauli('X', 1), controlled_on(wire_permutation([1, 0]), "
         "[[1]], [2])][len(at) - 1], at, $n) for at in $gates], 2 ** $n)[:, $start].argmax()",
         since="1.6",
         weight=0.5,

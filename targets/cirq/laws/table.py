@@ -33,6 +33,7 @@ class CirqLaws(Laws):
     shares: ClassVar = {
         "Pauli algebra": 2,
         "exact simulation": 2,
+        "noise models": 2,
         "linear algebra": 1.5,
         "channels": 0.5,
         "misuse": 0.2,

@@ -231,17 +231,17 @@ COMMON_GATE = some_of(_LEAVES, "MatrixGate X H XPowGate ZPowGate CNOT CZPowGate 
 
 _PLACED = {"k": Integer(1, "n"), "at": Wires("k", "n")}
 OPERATION = OneOf(
-    on=Form("$g.on(*$at)", "on_wires($g, $at, $n, $d)", weight=4, **_PLACED, g=Sized(GATE, n="k")),
+    on=Form("$g.on(*$at)", "placed_on($g, $at, $n, $d)", weight=4, **_PLACED, g=Sized(GATE, n="k")),
     controlled_by=Form(
         "$g.on(*$at[1:]).controlled_by($at[0], control_values=[$v])",
-        "on_wires(controlled_on($g, [[$v]], [$d]), $at, $n, $d)",
+        "placed_on(controlled_on($g, [[$v]], [$d]), $at, $n, $d)",
         **_PLACED,
         v=Choice(1, 0),
         g=Sized(GATE, n=lambda known: known["k"] - 1),
     ),
     ControlledOperation=Form(
         "cirq.ControlledOperation($at[:1], $g.on(*$at[1:]), [$v])",
-        "on_wires(controlled_on($g, [[$v]], [$d]), $at, $n, $d)",
+        "placed_on(controlled_on($g, [[$v]], [$d]), $at, $n, $d)",
         **_PLACED,
         v=Choice(1, 0),
         g=Sized(GATE, n=lambda known: known["k"] - 1),
@@ -250,7 +250,7 @@ OPERATION = OneOf(
 OPERATION.grow(
     with_tags=Form("$a.with_tags('tag')", "$a", weight=2, a=OPERATION),
     transform_qubits=Form(
-        "$a.transform_qubits(lambda wire: $at[wire.x])", "on_wires($a, $at, $n, $d)", at=Wires("n", "n"), a=OPERATION
+        "$a.transform_qubits(lambda wire: $at[wire.x])", "placed_on($a, $at, $n, $d)", at=Wires("n", "n"), a=OPERATION
     ),
     CircuitOperation=Form(
         "cirq.CircuitOperation(cirq.FrozenCircuit($ops), repetitions=$r)",

@@ -20,7 +20,7 @@ def in_turn(matrices: Iterable[Any], size: int) -> Any:
     return functools.reduce(lambda earlier, later: later @ earlier, matrices, np.eye(size, dtype=complex))
 
 
-def on_wires(matrix: Any, wires: Sequence[int], width: int, levels: int = 2) -> Any:
+def placed_on(matrix: Any, wires: Sequence[int], width: int, levels: int = 2) -> Any:
     order = np.argsort([*wires, *(wire for wire in range(width) if wire not in wires)])
     whole = np.kron(matrix, np.eye(levels ** (width - len(wires)))).reshape([levels] * 2 * width)
     return whole.transpose([*order, *(order + width)]).reshape(levels**width, -1)
@@ -83,7 +83,7 @@ def pauli_weights(matrix: Any) -> dict[str, complex]:
 def generator_images(matrix: Any) -> list[Any]:
     """What a unitary makes of each X, and then of each Z."""
     width = len(matrix).bit_length() - 1
-    generators = [on_wires(pauli_matrix(letter), [wire], width) for letter in "XZ" for wire in range(width)]
+    generators = [placed_on(pauli_matrix(letter), [wire], width) for letter in "XZ" for wire in range(width)]
     return [matrix @ one @ dagger(matrix) for one in generators]
 
 

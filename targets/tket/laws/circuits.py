@@ -204,17 +204,17 @@ CIRCUITS = (
             (
                 "add_circuit_with_map",
                 "c.add_circuit_with_map(inner, {first[0]: second[0], second[0]: first[0]})",
-                "on_wires($op, [1, 0], 2)",
+                "placed_on($op, [1, 0], 2)",
             ),
             (
                 "add_circbox_regwise",
                 "c.add_circbox_regwise(CircBox(inner), [second, first], [])",
-                "on_wires($op, [1, 0], 2)",
+                "placed_on($op, [1, 0], 2)",
             ),
             (
                 "add_circbox_with_regmap",
                 "c.add_circbox_with_regmap(CircBox(inner), {'a': 'b', 'b': 'a'}, {})",
-                "on_wires($op, [1, 0], 2)",
+                "placed_on($op, [1, 0], 2)",
             ),
             ("__rshift__", "(inner >> c.H(first[0]))", "np.kron([[1, 1], [1, -1]], np.eye(2)) @ $op / 2**0.5"),
             ("__mul__", "(Circuit(1).X(0) * inner)", "np.kron($op, pauli_matrix('X'))"),

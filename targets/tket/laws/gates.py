@@ -88,7 +88,9 @@ def _method(name: str) -> Law:
     width, meaning = MATRICES[name]
     call = f"Circuit(3).{name}({_listed(meaning)}*(map(Qubit, $at) if $named else $at)).get_unitary()"
     parts = {**_angles(meaning), "at": Indices(width, 3), "named": FLAG}
-    return Law(f"Circuit.{name}", call, f"on_wires({meaning}, $at, 3)", requires=f"Circuit.{name}", weight=0.2, **parts)
+    return Law(
+        f"Circuit.{name}", call, f"placed_on({meaning}, $at, 3)", requires=f"Circuit.{name}", weight=0.2, **parts
+    )
 
 
 def _size(known: Mapping[str, Any]) -> int:
@@ -124,7 +126,7 @@ def _box(adding: str, box: str, meaning: str, getters: Mapping[str, str], phase:
         f"Circuit.{method}",
         f"box = {box}\n[Circuit($n).{method}(box, {operands or '$at'}).get_unitary(), box.get_circuit().get_unitary(), "
         f"Circuit.from_dict(box.get_circuit().to_dict()).get_unitary(), {', '.join(getters)}]",
-        f"(lambda u: [on_wires(u, $at, $n), u, u, {', '.join(getters.values())}])({meaning})",
+        f"(lambda u: [placed_on(u, $at, $n), u, u, {', '.join(getters.values())}])({meaning})",
         tolerance=1e-6,
         phase=phase,
         **{**({} if "n" in parts else {"n": _WIDTH}), **parts, "at": Indices("n", "n")},
@@ -316,7 +318,7 @@ BOXES = (
         "c = Circuit(2).add_custom_gate(definition, [$b, $a], $at)\ngate = c.get_commands()[0].op\n"
         "[c.get_unitary(), gate.gate.name, gate.gate.arity, gate.gate.args == [y, x], "
         "gate.gate.definition.is_symbolic(), list(map(float, gate.params)), gate.name[:3]]",
-        "[on_wires(rotations(('XI', $a + $t), ('ZZ', $a * $b)), $at, 2), 'own', 2, True, True, [$b, $a], 'own']",
+        "[placed_on(rotations(('XI', $a + $t), ('ZZ', $a * $b)), $at, 2), 'own', 2, True, True, [$b, $a], 'own']",
         **dict.fromkeys("abt", Real(0.1, 1.9, (0.5, 1.0))),
         at=Indices(2, 2),
     ),
@@ -387,7 +389,7 @@ GATES = (
     _of_gate(
         "Circuit.get_unitary_times_other",
         "Circuit($n).add_gate($op, $at).get_unitary_times_other(some_matrix(2 ** $n, 3, 0))",
-        "on_wires($op, $at, $n) @ some_matrix(2 ** $n, 3, 0)",
+        "placed_on($op, $at, $n) @ some_matrix(2 ** $n, 3, 0)",
         at=Indices("n", "n"),
     ),
 )

@@ -9,7 +9,7 @@ from qfuzz.targets.laws.table import Law
 from qfuzz.targets.tket.laws.gates import MATRICES, PAULIS
 
 _ALL, _FACTOR = Indices("n", "n"), Choice("1", "-1", "1j", "0.5 - 2j", write="({})".format)
-_STRING = Form("QubitPauliString(list(map(Qubit, $at)), $p)", "on_wires(pauli_matrix($p), $at, $n)", at=_ALL, p=PAULIS)
+_STRING = Form("QubitPauliString(list(map(Qubit, $at)), $p)", "placed_on(pauli_matrix($p), $at, $n)", at=_ALL, p=PAULIS)
 _TENSOR = OneOf(QubitPauliTensor=Form("QubitPauliTensor($s, $c)", "$c * $s", s=_STRING, c=_FACTOR))
 _TENSOR.grow(
     multiply=Form("$a * $b", "$a @ $b", weight=3, a=_TENSOR, b=_TENSOR),
@@ -27,7 +27,7 @@ _CLIFFORD = OneOf(
     **{
         name: Form(
             f"(OpType.{name}, list(map(Qubit, $at)))",
-            f"on_wires({MATRICES[name][1]}, $at, $n)",
+            f"placed_on({MATRICES[name][1]}, $at, $n)",
             at=Indices(MATRICES[name][0], "n"),
         )
         for name in (
@@ -53,7 +53,7 @@ _CLIFFORD = OneOf(
 )
 _law = partial(Law, depth=2, n=Integer(1, 3))
 _QUBITS, _STATE = "list(map(Qubit, $at))", "some_state(2 ** $n, $seed)"
-_ORDERED = "on_wires($a, np.argsort($at), $n)"
+_ORDERED = "placed_on($a, np.argsort($at), $n)"
 _BUILD = (
     "tableau = {}($n)\nfor gate in $later:\n    tableau.apply_gate_at_end(*gate)\n"
     "for gate in $earlier[::-1]:\n    tableau.apply_gate_at_front(*gate)\n"
@@ -104,8 +104,8 @@ PAULI_ALGEBRA = (
                 f"{_BUILD(kind)}rows = tableau.get_xrow(Qubit(0)), tableau.get_zrow(Qubit(1)), "
                 "tableau.get_row_product(QubitPauliTensor($p))\n"
                 "[row.to_sparse_matrix($n).toarray() for row in rows]",
-                f"[{image} for u in [{_WHOLE}] for p in (on_wires(pauli_matrix('X'), [0], $n), "
-                "on_wires(pauli_matrix('Z'), [1], $n), $p)]",
+                f"[{image} for u in [{_WHOLE}] for p in (placed_on(pauli_matrix('X'), [0], $n), "
+                "placed_on(pauli_matrix('Z'), [1], $n), $p)]",
                 requires=kind,
                 p=_STRING,
             ),
