@@ -346,6 +346,11 @@ class Sized(Input):
         return _inside(iter([(self.inner, value)]))
 
 
+def among(*numbers: complex) -> Choice:
+    """Stored by its place, since JSON has no complex numbers."""
+    return Choice(*range(len(numbers)), write=lambda place: f"({numbers[place]!r})")
+
+
 FLAG = Choice(False, True)
 SEED = Integer(0, 9999)
 ANGLE = Real(-4 * math.pi, 4 * math.pi, tuple(quarters * math.pi / 4 for quarters in (*range(-8, 9), -16, 16)))

@@ -20,13 +20,14 @@ from qfuzz.targets.laws.inputs import (
     OneOf,
     Real,
     Sized,
+    among,
 )
 from qfuzz.targets.laws.table import Law
 
 _law = partial(Law, depth=2, tolerance=1e-7, **QUBIT_SIZES)
 _LETTERS = Letters("XYZI", "n")
-_UNIT, _SIGN = Choice("1", "-1", "1j", "-1j", write="({})".format), Choice(1, -1)
-_FACTOR = Choice("2", "-1", "1j", "0.5 - 2j", write="({})".format)
+_UNIT, _SIGN = among(1, -1, 1j, -1j), Choice(1, -1)
+_FACTOR = among(2, -1, 1j, 0.5 - 2j)
 _WIRE = Integer(0, lambda known: known["n"] - 1)
 _ALL = Wires("n", "n")
 
@@ -359,7 +360,8 @@ PAULIS = (
                 "all(np.allclose(a @ b, b @ a) for a in $terms for b in $terms) "
                 "and len(set(map(str, map(list, map(pauli_weights, $terms))))) == len($terms)"
             ),
-            terms=ListOf(_PHASOR.parts["s"], 1, 2),
+            terms=ListOf(_PHASOR.parts["s"], 2, 3),
+            n=Integer(2, 3),
             t=TURNS,
         )
         for name, call in (

@@ -66,6 +66,12 @@ _SAMPLED = _circuit(*_STEPS, most=3, end=OneOf(measure=_STEPS["measure"], measur
 _BOTH = Form(
     _MEASURE(_INVERTED + _CONFUSED), f"[{_MEASUREMENT('$mask', _CONFUSION)}]", **_MEASURED, mask=_MASK, p=CHANCE
 )
+# Cirq samples measurements together where nothing else follows. Repeated and joint ones have a law of their own.
+_EACH_ONCE = {
+    "c": _circuit("gate", "measure", end=_STEPS["measure"]),
+    "given": "len(wires := [op[0][0] for op in sum($c, []) if op[1]]) == len(set(wires))",
+    "n": Choice(2, 2, 3),
+}
 _NOISE = Sized(COMMON_CHANNEL, n=1)
 _OPTIONS = OneOf(
     seed=Form("dict(seed=$seed)", weight=2, seed=SEED),
@@ -122,20 +128,24 @@ NOISE = (
         f"result = cirq.DensityMatrixSimulator(noise=$noise, **$options).simulate($c, qubit_order={LINE})\n"
         "result.final_density_matrix",
         f"nearest_state({_NOISY}, result.measurements, result.final_density_matrix)",
-        c=_ANY,
+        c=_circuit("gate", "measure"),
         noise=_NOISE,
         options=_OPTIONS,
     ),
     *(
         _sampled(
-            f"{kind}.run with noise",
-            f"cirq.{kind}(noise=$noise, **$options).run($c, repetitions={_SHOTS})",
+            name,
+            f"cirq.{name.partition('.')[0]}(noise=$noise, **$options).run($c, repetitions={_SHOTS})",
             _NOISY,
-            weight=weight,
             noise=_NOISE,
             options=_OPTIONS,
+            **more,
         )
-        for kind, weight in (("DensityMatrixSimulator", 2), ("Simulator", 0.5))
+        for name, more in {
+            "DensityMatrixSimulator.run with noise": {**_EACH_ONCE, "weight": 4},
+            "Simulator.run with noise": _EACH_ONCE,
+            "DensityMatrixSimulator.run of measurements with noise": {"c": _circuit("measure", "measure_pair")},
+        }.items()
     ),
     _on_qubits(
         "GateSubstitutionNoiseModel",

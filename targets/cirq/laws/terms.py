@@ -23,6 +23,7 @@ from qfuzz.targets.laws.inputs import (
     Scope,
     Sized,
     Written,
+    among,
 )
 
 
@@ -194,7 +195,7 @@ _LEAVES = {
         "$c * pauli_matrix($p)",
         when=_ANY,
         p=Letters("XYZ", "n"),
-        c=Choice("1", "-1", "1j", write="({})".format),
+        c=among(1, -1, 1j),
     ),
     "PauliStringPhasorGate": Form(
         "cirq.PauliStringPhasorGate(cirq.DensePauliString($p, coefficient=$c), exponent_neg=$t, exponent_pos=$u)",

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from functools import partial
 
-from qfuzz.targets.laws.inputs import SEED, Choice, Form, Indices, Integer, ListOf, OneOf
+from qfuzz.targets.laws.inputs import SEED, Form, Indices, Integer, ListOf, OneOf, among
 from qfuzz.targets.laws.table import Law
 from qfuzz.targets.tket.laws.gates import MATRICES, PAULIS
 
-_ALL, _FACTOR = Indices("n", "n"), Choice("1", "-1", "1j", "0.5 - 2j", write="({})".format)
+_ALL, _FACTOR = Indices("n", "n"), among(1, -1, 1j, 0.5 - 2j)
 _STRING = Form("QubitPauliString(list(map(Qubit, $at)), $p)", "placed_on(pauli_matrix($p), $at, $n)", at=_ALL, p=PAULIS)
 _TENSOR = OneOf(QubitPauliTensor=Form("QubitPauliTensor($s, $c)", "$c * $s", s=_STRING, c=_FACTOR))
 _TENSOR.grow(

@@ -18,7 +18,7 @@ from qfuzz.targets.cirq.laws.table import CirqLaws
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.laws.inputs import Scope
 from qfuzz.targets.laws.stored import law_settings
-from qfuzz.targets.steps.options import plain
+from qfuzz.targets.settings import Case, decode_case, encode_case
 from qfuzz.targets.target import Target
 from qfuzz.targets.tket.compiler import Tket
 from qfuzz.targets.tket.laws.gates import MATRICES
@@ -30,7 +30,7 @@ TABLES = {"cirq": CirqLaws, "tket": TketLaws}
 
 @pytest.fixture(scope="module")
 def targets():
-    with Target("cirq") as cirq, Target("tket") as tket:
+    with Target("cirq", extras=[CirqLaws]) as cirq, Target("tket", extras=[TketLaws]) as tket:
         yield {"cirq": cirq, "tket": tket}
 
 
@@ -39,7 +39,7 @@ def judgements(target, name, count, fault=""):
     for seed in range(count):
         with contextlib.suppress(Declined):
             settings = law_settings(name, law.draw(random.Random(seed), Scope(target.compiler, depth=seed % 2)))
-            json.dumps(plain(settings.steps[0].options))  # or no campaign could store it
+            assert decode_case(json.loads(json.dumps(encode_case(Case(PROGRAM, settings))))).settings == settings
             recipe = target.compiler.recipe(PROGRAM, settings)
             if fault:
                 patched = f"from unittest.mock import patch\nwith patch.object({fault}):\n"
@@ -54,7 +54,6 @@ def test_every_law_has_a_name_of_its_own_and_can_be_judged(targets, compiler):
     assert len(laws.steps) == sum(map(len, laws.groups.values()))
     assert not laws.steps.keys() & target.compiler.subjects.keys()
     for name in laws.steps:
-        assert re.fullmatch(r"[\w .:+-]+", name), "a stored case could not hold this name"
         judgement = next(judgements(target, name, 60))
         assert judgement.verdict is not Verdict.ERROR, (name, judgement.message)
 
