@@ -66,12 +66,11 @@ _SAMPLED = _circuit(*_STEPS, most=3, end=OneOf(measure=_STEPS["measure"], measur
 _BOTH = Form(
     _MEASURE(_INVERTED + _CONFUSED), f"[{_MEASUREMENT('$mask', _CONFUSION)}]", **_MEASURED, mask=_MASK, p=CHANCE
 )
-# Cirq samples measurements together where nothing else follows. Repeated and joint ones have a law of their own.
-_EACH_ONCE = {
-    "c": _circuit("gate", "measure", end=_STEPS["measure"]),
-    "given": "len(wires := [op[0][0] for op in sum($c, []) if op[1]]) == len(set(wires))",
-    "n": Choice(2, 2, 3),
-}
+_ALL_MEASURED = Form(
+    f"cirq.Circuit($steps, cirq.measure_each({LINE}, key_func=lambda wire: str(wire.x)))",
+    "appended([], sum($steps, []) + [([wire], str(wire), '', ([0], None)) for wire in range($n)])",
+    steps=ListOf(_STEPS["gate"], 1, 3),
+)
 _NOISE = Sized(COMMON_CHANNEL, n=1)
 _OPTIONS = OneOf(
     seed=Form("dict(seed=$seed)", weight=2, seed=SEED),
@@ -89,16 +88,16 @@ _MEAN = f"mean_state({_RUNS})"
 _NOISY = "histories(with_noise_moments($c, $noise), $n, $d)"
 _OBSERVABLE = f"cirq.PauliString(dict(zip({QUBITS}, $p)))"
 _PAULIS = Letters("ZXYI", "n")
-_SHOTS = 24
+_SHOTS = 24  # where Cirq may have to run each by itself
 _STATE, _DENSITY = "some_state($d ** $n, $seed)", "some_density($d ** $n, 2, $seed)"
 _of_state = partial(_law, k=Integer(1, "n"), axes=Indices("k", "n"), seed=SEED)
 
 
-def _sampled(name: str, result: str, runs: str = "histories($c, $n, $d)", **more: Any) -> Law:
+def _sampled(name: str, result: str, runs: str = "histories($c, $n, $d)", shots: int = _SHOTS, **more: Any) -> Law:
     return _law(
         name,
         f"counts = record_counts({result}.records)\ncounts",
-        f"if_plausible(counts, record_chances({runs}), {_SHOTS})",
+        f"if_plausible(counts, record_chances({runs}), {shots})",
         **{"c": _SAMPLED, **more},
     )
 
@@ -135,17 +134,18 @@ NOISE = (
     *(
         _sampled(
             name,
-            f"cirq.{name.partition('.')[0]}(noise=$noise, **$options).run($c, repetitions={_SHOTS})",
+            f"cirq.{name.partition('.')[0]}(noise=$noise, **$options).run($c, repetitions={shots})",
             _NOISY,
+            shots,
+            c=circuits,
             noise=_NOISE,
             options=_OPTIONS,
-            **more,
         )
-        for name, more in {
-            "DensityMatrixSimulator.run with noise": {**_EACH_ONCE, "weight": 4},
-            "Simulator.run with noise": _EACH_ONCE,
-            "DensityMatrixSimulator.run of measurements with noise": {"c": _circuit("measure", "measure_pair")},
-        }.items()
+        for name, circuits, shots in (
+            ("DensityMatrixSimulator.run with noise", _ALL_MEASURED, 2000),
+            ("DensityMatrixSimulator.run of measurements with noise", _circuit("measure", "measure_pair"), 2000),
+            ("Simulator.run with noise", _ALL_MEASURED, _SHOTS),
+        )
     ),
     _on_qubits(
         "GateSubstitutionNoiseModel",
