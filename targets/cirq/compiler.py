@@ -43,12 +43,14 @@ _VARIATIONS = (
 )
 _PROVIDERS: dict[int, LeadIns] = {Fact.NARROW: [[Step("expand_composite", Data(keep_width=2))]]}
 _FAMILIES = (
-    r"^decompose(_once)?$|expand_composite|to_qasm",
+    r"^(cirq\.)?decompose(_once)?( |$)|expand_composite|to_qasm",
     r"^merge_(k|operations|single_qubit_gates)",
     r"[._]insert$|greedy_earliest",
     r"frontier",
     r"qubit_matrix_to|from_matrix|kak|shannon",
-    r"Simulator",
+    r"Simulator$",
+    r"Simulator\.\w+ with noise",
+    r"_json_dict_",
     r"^with_|^CircuitOperation$",  # all rename keys
     r"prepare_two_qubit_state",
 )

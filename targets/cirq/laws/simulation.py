@@ -134,17 +134,17 @@ NOISE = (
     *(
         _sampled(
             name,
-            f"cirq.{name.partition('.')[0]}(noise=$noise, **$options).run($c, repetitions={shots})",
+            f"cirq.{kind}(noise=$noise, **$options).run($c, repetitions={shots})",
             _NOISY,
             shots,
             c=circuits,
             noise=_NOISE,
             options=_OPTIONS,
         )
-        for name, circuits, shots in (
-            ("DensityMatrixSimulator.run with noise", _ALL_MEASURED, 2000),
-            ("DensityMatrixSimulator.run of measurements with noise", _circuit("measure", "measure_pair"), 2000),
-            ("Simulator.run with noise", _ALL_MEASURED, _SHOTS),
+        for name, kind, circuits, shots in (
+            ("DensityMatrixSimulator.run with noise", "DensityMatrixSimulator", _ALL_MEASURED, 2000),
+            ("terminal measurements with noise", "DensityMatrixSimulator", _circuit("measure", "measure_pair"), 2000),
+            ("Simulator.run with noise", "Simulator", _ALL_MEASURED, _SHOTS),
         )
     ),
     _on_qubits(
