@@ -1,0 +1,30 @@
+# Cirq 1.7.0: cirq.resolve_parameters gives a wrong value for n=2, a=on(k=2, g=PhasedISwapPowGate(s=-0.5))
+# Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
+import functools
+import sys
+sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
+import cirq
+import numpy as np
+import sympy
+
+def in_turn(matrices, size):
+    return functools.reduce(lambda earlier, later: later @ earlier, matrices, np.eye(size, dtype=complex))
+
+def placed_on(matrix, wires, width, levels=2):
+    order = np.argsort([*wires, *(wire for wire in range(width) if wire not in wires)])
+    whole = np.kron(matrix, np.eye(levels ** (width - len(wires)))).reshape([levels] * 2 * width)
+    return whole.transpose([*order, *order + width]).reshape(levels ** width, -1)
+
+def places(qubits):
+    return [qubit.x for qubit in qubits]
+
+def matrix_on(ops, width, levels=2):
+    """The product of the operations' own matrices, on the first wires of a line."""
+    flat = cirq.flatten_to_ops(ops)
+    return in_turn((placed_on(cirq.unitary(op), places(op.qubits), width, levels) for op in flat), levels ** width)
+
+expected = [[-1j, 0.0, 0.0, 0.0], [0.0, 0.0, 1.0, 0.0], [0.0, 1.0, 0.0, 0.0], [0.0, 0.0, 0.0, -1j]]
+actual = matrix_on(cirq.resolve_parameters(cirq.PhasedISwapPowGate(exponent=sympy.Symbol('t') + -1.0, phase_exponent=sympy.Symbol('t') + -1.0, global_shift=-0.5).on(cirq.q(0), cirq.q(1)), {'t': 2}), 2, 2)
+
+print("expected:", expected, "actual:", actual, sep="\n")
+sys.exit(0 if np.shape(actual) == np.shape(expected) and np.allclose(actual, expected, atol=1e-09) else 1)
