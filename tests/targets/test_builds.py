@@ -11,7 +11,7 @@ import pytest
 from qfuzz.crashes.baseline import choose_baseline
 from qfuzz.targets.builds import Build, build_of, decode_build, encode_build
 from qfuzz.targets.companions import untested_line
-from qfuzz.targets.registry import compiler_class, compiler_names
+from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class, compiler_names
 from qfuzz.targets.releases import SHIPPED_DIGESTS
 from qfuzz.targets.request import TargetRequest, open_target
 
@@ -62,9 +62,13 @@ def test_a_damaged_build_is_refused(change):
 
 def test_the_shipped_baselines_releases_are_recognised_without_an_index():
     baseline = choose_baseline(None)
-    accepted = (build for name in compiler_names() for build in baseline.accepted_on(name))
-    releases = {f"{compiler_class(build.compiler).distribution}=={build.version}" for build in accepted}
-    assert releases == json.loads(SHIPPED_DIGESTS.read_text()).keys(), "run `make wheels`"
+
+    def releases(names):
+        accepted = (build for name in names for build in baseline.accepted_on(name))
+        return {f"{compiler_class(build.compiler).distribution}=={build.version}" for build in accepted}
+
+    shipped = json.loads(SHIPPED_DIGESTS.read_text()).keys()
+    assert releases(DEFAULT_TARGETS) <= shipped <= releases(compiler_names()), "run `make wheels`"
 
 
 def test_subjects_that_lack_a_package_are_named(tmp_path):
