@@ -80,7 +80,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("rows", nargs="*", metavar="ROW", help=", ".join(ROWS))
     parser.add_argument("--cpu-time", default="1m", help="for each seed; a model's own time is not counted")
-    for flag in ("--llm-url", "--llm-model", "--llm-tokens"):
+    for flag in ("--llm-url", "--llm-model", "--llm-tokens", "--llm-requests"):
         parser.add_argument(flag)
     options = parser.parse_args()
     if unknown := set(options.rows) - set(ROWS):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 import copy
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 MOST_SECONDS = 60.0
 
@@ -29,8 +29,8 @@ def _simpler(tree: ast.Module) -> Iterator[ast.Module]:
     """Later statements first, since they use what the earlier ones make."""
     for place, node in enumerate(ast.walk(tree)):
         for field in ("body", "keywords", "names"):
-            items = getattr(node, field, None)
-            for index in reversed(range(len(items))) if isinstance(items, list) else ():
+            items = held if isinstance(held := getattr(node, field, None), list) else []
+            for index in reversed(range(len(items))):
                 for others in _stand_ins(items[index]):
                     if len(items) > 1 or others or field == "keywords":
                         changed = copy.deepcopy(tree)
@@ -38,7 +38,7 @@ def _simpler(tree: ast.Module) -> Iterator[ast.Module]:
                         yield changed
 
 
-def _stand_ins(item: ast.AST) -> Iterator[list[ast.AST]]:
+def _stand_ins(item: ast.AST) -> Iterator[Sequence[ast.AST]]:
     yield []
     if isinstance(item, ast.stmt) and isinstance(body := getattr(item, "body", None), list):
         yield [ast.Expr(one.value or ast.Constant(None)) if isinstance(one, ast.Return) else one for one in body]

@@ -6,6 +6,7 @@ import contextlib
 import queue
 import random
 import threading
+import time
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ CONDENSE = "condense"  # in place of a strategy, for the replies that hold candi
 CONDENSED_CANDIDATES, TRIALS = 2, 3
 LONGEST_PASSAGE, MOST_PASSAGES, LONGEST_AIM = 6000, 8, 500  # characters, passages, characters
 FIRST_WAIT, LONGEST_WAIT, LONGEST_ASKED_WAIT = 1.0, 60.0, 3600.0
+PATIENCE = 150.0  # seconds for a reply; half of the time after which it is given up
 MOST_REJECTIONS_IN_A_ROW, MOST_BARREN_REPLIES = 10, 200
 
 
@@ -35,6 +37,7 @@ class _Request(NamedTuple):
     prompt: Prompt
     strategy: Strategy
     original: Program | None  # what the reply is to be equivalent to
+    made: float  # on the monotonic clock
 
 
 class Loop:
@@ -73,7 +76,10 @@ class Loop:
             while ending is None and waiting < most:
                 threading.Thread(target=self._send, args=[self._draw(), answers.put], daemon=True).start()
                 waiting += 1
-            (request, answer), waiting, most = answers.get(), waiting - 1, self._in_flight
+            request, answer = answers.get()
+            # A slow server makes each request wait for the others, and none is to time out for that.
+            most = max(1, min(self._in_flight, int(waiting * PATIENCE / (time.monotonic() - request.made + 1))))
+            waiting -= 1
             if isinstance(answer, Reply | Rejected):
                 barren = 0 if isinstance(answer, Reply) and self._take(request, answer)[1] else barren + 1
                 ending = (
@@ -108,7 +114,8 @@ class Loop:
         language, texts = self.intake.language, tuple(example.text for example in examples)
         original = examples[0].program if strategy is EQUIVALENT else None
         rules = self._grammar(original) if constrain and self.model.takes_grammar else None
-        return _Request(program_prompt(language, strategy, texts, "" if original else aim, rules), strategy, original)
+        prompt = program_prompt(language, strategy, texts, "" if original else aim, rules)
+        return _Request(prompt, strategy, original, time.monotonic())
 
     def _take(self, request: _Request, reply: Reply) -> tuple[int, int]:
         exchange = Exchange(self.intake.language.name, request.strategy.name, reply, request.original)

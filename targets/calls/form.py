@@ -62,7 +62,7 @@ def _encoded(value: Any) -> Any:
         return tuple(map(_encoded, value))
     if not isinstance(value, ast.AST):
         return value
-    if (sort := type(value).__name__) not in _FIELDS or getattr(value, "level", 0):
+    if (sort := type(value).__name__) not in _FIELDS or (isinstance(value, ast.ImportFrom) and value.level):
         raise Declined(f"it holds a {sort}")
     return Data(node=sort, **{field: _encoded(getattr(value, field)) for field in _FIELDS[sort].split()})
 

@@ -67,9 +67,8 @@ def misfits(function: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> b
         words = set(re.findall(r"\w+", str(parameter.annotation)))
         for alias in [scope[word] for word in words if word in scope and not inspect.isclass(scope[word])]:
             words.update(re.findall(r"\w+", str(alias)))
-        spread = {parameter.VAR_POSITIONAL: value, parameter.VAR_KEYWORD: getattr(value, "values", list)}
-        values = spread.get(parameter.kind, [value])
-        if not all(_fits(one, words) for one in (values() if callable(values) else values)):
+        values = list(value.values()) if parameter.kind is parameter.VAR_KEYWORD else [value]
+        if not all(_fits(one, words) for one in (value if parameter.kind is parameter.VAR_POSITIONAL else values)):
             return True
     return False
 
