@@ -52,7 +52,7 @@ class WorkerSession:
             target.host.is_recording = is_on
 
     def take_reached(self) -> dict[Version, list[str]]:
-        reached = defaultdict(list)
+        reached = defaultdict[Version, list[str]](list)
         for target in self._targets.values():
             reached[Version(target.compiler.name, target.version)] += target.host.take_reached()
         return reached

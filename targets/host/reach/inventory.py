@@ -38,8 +38,8 @@ def inventory(packages: Sequence[str], areas: Sequence[str]) -> list[dict[str, A
         text = inspect.cleandoc(native.value.__doc__ or "")
         if not _SAYS_DEPRECATED.search(text.partition("\n\n")[2]) and not _SAYS_DEPRECATED.search(text):
             arguments = [] if native.name.endswith("__init__") else list(native.optional)
-            row = {"module": native.module, "name": native.name, "runs": [(0, [])], "arguments": arguments}
-            found.append({**row, "is_public": True, "doc": text})
+            row = {"module": native.module, "name": native.name, "arguments": arguments}
+            found.append({**row, "runs": [(0, [])], "is_public": True, "doc": text})
     return found
 
 

@@ -77,7 +77,8 @@ def _probe_block(block: list[ast.stmt], function: Function, prefix: str) -> None
 
 def _blocks_in(statement: ast.stmt) -> list[list[ast.stmt]]:
     owners = [statement, *getattr(statement, "handlers", ()), *getattr(statement, "cases", ())]
-    return [block for owner in owners for part in ("body", "orelse", "finalbody") if (block := getattr(owner, part, 0))]
+    blocks = (getattr(owner, part, []) for owner in owners for part in ("body", "orelse", "finalbody"))
+    return [block for block in blocks if block]
 
 
 def _argument_probes(function: Function, prefix: str) -> Iterator[ast.stmt]:
