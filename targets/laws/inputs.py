@@ -346,6 +346,11 @@ class Sized(Input):
         return _inside(iter([(self.inner, value)]))
 
 
+def alike(names: str, each: Input) -> dict[str, Any]:
+    """The same input under several names of one letter."""
+    return dict.fromkeys(names, each)
+
+
 def among(*numbers: complex) -> Choice:
     """Stored by its place, since JSON has no complex numbers."""
     return Choice(*range(len(numbers)), write=lambda place: f"({numbers[place]!r})")

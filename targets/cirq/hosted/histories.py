@@ -54,8 +54,8 @@ def touching(moment: Sequence[Any], wires: Iterable[int], wanted: bool = True) -
 
 def zipped(first: Sequence[Any], second: Sequence[Any], start: int) -> list[Any]:
     """The second circuit begins at this index of the first, which may be negative."""
-    padded = [[]] * -start + list(first), [[]] * start + list(second)
-    return [one + other for one, other in itertools.zip_longest(*padded, fillvalue=[])]
+    padded: Any = [[]] * -start + list(first), [[]] * start + list(second)
+    return [[*one, *other] for one, other in itertools.zip_longest(*padded, fillvalue=())]
 
 
 def slid_together(first: Sequence[Any], second: Sequence[Any], align: str) -> list[Any]:

@@ -9,7 +9,7 @@ from qfuzz.targets.cirq.laws.terms import QUBITS, Wires
 from qfuzz.targets.laws.inputs import FLAG, Choice, Form, Integer, Letters, ListOf, OneOf
 from qfuzz.targets.laws.table import Law
 
-_PLACED = {"k": Integer(1, 2), "at": Wires("k", "n")}
+_PLACED: dict[str, Any] = {"k": Integer(1, 2), "at": Wires("k", "n")}
 _KEY = Letters("ab", 1)
 _GATE = Form("cirq.IdentityGate($k).on(*$at)", "($at, '', '')", weight=3, **_PLACED)
 _OP = OneOf(
@@ -86,7 +86,7 @@ _query = partial(_law, a=_CIRCUIT)
 _WIRES = "sorted({wire for moment in m for op in moment for wire in op[0]})"
 _FOUND = "sorted((index, op_outline(op)) for index, op, *_ in {})".format
 _BUSY = "[index for index, moment in enumerate($a) if touching(moment, $at)]"
-_STARTS = {"at": _SOME, "starts": ListOf(_INDEX, 2)}
+_STARTS: dict[str, Any] = {"at": _SOME, "starts": ListOf(_INDEX, 2)}
 
 CIRCUITS = (
     _law(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 from qfuzz.targets.cirq.laws.terms import GATE, QUBIT_SIZES, QUBITS, Wires
 from qfuzz.targets.laws.inputs import FLAG, SEED, Choice, Form, Indices, Integer, Letters, ListOf, OneOf, Sized
@@ -13,7 +14,7 @@ _SINGLE = "cirq.SingleQubitCliffordGate"
 
 def _quantised(name: str, *exponents: float) -> Form:
     form = GATE.forms[name]
-    parts = {**form.parts, "t": Choice(*exponents)}
+    parts: dict[str, Any] = {**form.parts, "t": Choice(*exponents)}
     return Form(form.call.template, form.meaning.template, when=form.when, **parts)
 
 

@@ -20,7 +20,7 @@ from qfuzz.targets.cirq.laws.terms import (
     Wires,
     dimension,
 )
-from qfuzz.targets.laws.inputs import CHANCE, FLAG, Choice, Form, Integer, Letters, ListOf, OneOf, Real, Sized
+from qfuzz.targets.laws.inputs import CHANCE, FLAG, Choice, Form, Integer, Letters, ListOf, OneOf, Real, Sized, alike
 from qfuzz.targets.laws.table import Law
 
 _OWN = "matrix_on(op, $n, $d)"
@@ -217,12 +217,12 @@ _FORMULA.grow(
     },
 )
 _TRUTH = "np.array([sum($f) for x in itertools.product([0, 1], repeat=$n)], float)"
-_FORMULAS = {"n": Integer(1, 4), "f": ListOf(_FORMULA, 1, 3)}
+_FORMULAS: dict[str, Any] = {"n": Integer(1, 4), "f": ListOf(_FORMULA, 1, 3)}
 _NOT_CONSTANT = "all(len(set(column)) > 1 for column in zip(*[$f for x in itertools.product([0, 1], repeat=$n)]))"
 _ONE_QUBIT = Sized(COMMON_GATE, n=1, d=2)
 _ROTATION = "evolution(pauli_matrix('{}'), {} / 2)".format
 _ZYZ = f"{_ROTATION('Z', '$c')} @ {_ROTATION('Y', '$b')} @ {_ROTATION('Z', '$a')}"
-_EULER = dict.fromkeys("abc", RADIANS)
+_EULER = alike("abc", RADIANS)
 _PHASES = ListOf(RADIANS, 2)
 _TWO_Z = "np.kron(*[evolution(pauli_matrix('Z'), angle / 2) for angle in {}])".format
 
@@ -309,7 +309,7 @@ CONSTRUCTORS = (
         "PhasedXZGate.with_z_exponent",
         "cirq.unitary(cirq.PhasedXZGate(x_exponent=$x, z_exponent=1, axis_phase_exponent=$p).with_z_exponent($z))",
         "turned(pauli_matrix('Z'), $z) @ phased_x($x, $p)",
-        **dict.fromkeys("xzp", TURNS),
+        **alike("xzp", TURNS),
     ),
     Law(
         "PhasedFSimGate.from_fsim_rz",

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 from qfuzz.targets.cirq.laws.terms import GATE, RADIANS, TURNS, Meant
-from qfuzz.targets.laws.inputs import FLAG, SEED, Choice, Form, Indices, Integer, ListOf, OneOf, Real
+from qfuzz.targets.laws.inputs import FLAG, SEED, Choice, Form, Indices, Integer, ListOf, OneOf, Real, alike
 from qfuzz.targets.laws.table import Law
 
 
@@ -49,7 +50,7 @@ _PLACED = f"placed_on({_GATE}, $axes, $n, $d)"
 _PARTS = "some_state($d ** $k, $seed)", "some_state($d ** ($n - $k), 1)"
 _PRODUCT = f"np.moveaxis(np.kron({', '.join(_PARTS)}){_AS_STATE}, range($k), $axes)"
 _MATH = "cirq.transformers.heuristic_decompositions.gate_tabulation_math_utils"
-_QUBIT = {"d": Choice(2)}
+_QUBIT: dict[str, Any] = {"d": Choice(2)}
 
 LINALG = (
     *(_law(name, f"bool(cirq.{name}($m))", meaning, weight=0.4, m=_MATRIX) for name, meaning in _PREDICATES.items()),
@@ -142,7 +143,7 @@ LINALG = (
         "$k",
         v=_unitary(1),
         k=Integer(0, 3),
-        **dict.fromkeys("xy", Real(0.1, 0.78, ())),
+        **alike("xy", Real(0.1, 0.78, ())),
     ),
     _two(
         "bidiagonalize_unitary_with_special_orthogonals",
@@ -176,8 +177,8 @@ LINALG = (
         "[left @ left.T, *[left @ one @ right * (1 - np.eye($n)) for one in pair]]",
         "[np.eye($n), *np.zeros((2, $n, $n))]",
         n=Integer(1, 5),
-        **dict.fromkeys("op", _ORTHOGONAL),
-        **dict.fromkeys("mw", _SPECTRUM),
+        **alike("op", _ORTHOGONAL),
+        **alike("mw", _SPECTRUM),
     ),
     _law(
         "near_zero_mod",
@@ -255,7 +256,7 @@ LINALG = (
         "[first, 1 - math.kak_vector_infidelity($v, $w, True), math.unitary_entanglement_fidelity(first, second), "
         "math.kak_vector_infidelity($v, np.add($v[::-1], [pi / 2, 0, 0])) if abs(np.array($v)).max() < pi / 4 else 0]",
         "[interaction($v), *[abs(np.vdot(interaction($v), interaction($w)) / 4) ** 2] * 2, 0.0]",
-        **dict.fromkeys("vw", ListOf(Real(-1, 1), 3)),
+        **alike("vw", ListOf(Real(-1, 1), 3)),
     ),
     _law(
         "random_qubit_unitary",

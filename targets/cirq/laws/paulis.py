@@ -20,6 +20,7 @@ from qfuzz.targets.laws.inputs import (
     OneOf,
     Real,
     Sized,
+    alike,
     among,
 )
 from qfuzz.targets.laws.table import Law
@@ -124,7 +125,7 @@ _PROJECTORS.grow(
 )
 _GATES = OneOf(
     weighted_gate=Form("$g * $c", g=COMMON_GATE, c=_FACTOR),
-    gates=Form("$g / 2 + $h - $i", **dict.fromkeys("ghi", COMMON_GATE)),
+    gates=Form("$g / 2 + $h - $i", **alike("ghi", COMMON_GATE)),
 )
 _GATES.grow(**_algebra(_GATES, "+", "-"), **_in_place(_GATES, "copy", iadd="$a + $b", isub="$a - $b"))
 _OBSERVABLE = OneOf(

@@ -22,8 +22,8 @@ from qfuzz.targets.laws.inputs import (
 )
 from qfuzz.targets.laws.table import Law
 
-_PLACED = {"k": Integer(1, lambda known: min(known["n"], 2)), "at": Wires("k", "n")}
-_MEASURED = {**_PLACED, "key": Letters("ab", 1)}
+_PLACED: dict[str, Any] = {"k": Integer(1, lambda known: min(known["n"], 2)), "at": Wires("k", "n")}
+_MEASURED: dict[str, Any] = {**_PLACED, "key": Letters("ab", 1)}
 _MASK = ListOf(Choice(False, False, True), "k")
 _CONFUSION = "np.eye($d)[[0] * $d] * $p + np.eye($d) * (1 - $p)"
 # A key always has the same number of digits.
@@ -38,7 +38,7 @@ _STEPS = {
             _MEASURE(_INVERTED),
             f"[{_MEASUREMENT('$mask', None)}]",
             when=when,
-            **_MEASURED | {"k": Choice(k)},
+            **dict(_MEASURED, k=Choice(k)),
             mask=_MASK,
         )
         for name, k, when in (("measure", 1, None), ("measure_pair", 2, lambda known: known["n"] > 1))

@@ -14,7 +14,6 @@ from qfuzz.targets.laws.inputs import (
     Choice,
     Form,
     Indices,
-    Input,
     Integer,
     Letters,
     ListOf,
@@ -23,6 +22,7 @@ from qfuzz.targets.laws.inputs import (
     Scope,
     Sized,
     Written,
+    alike,
     among,
 )
 
@@ -139,7 +139,7 @@ _LEAVES = {
         "cirq.PhasedXZGate(x_exponent=$x, z_exponent=$z, axis_phase_exponent=$p)",
         "turned(pauli_matrix('Z'), $z) @ phased_x($x, $p)",
         when=_ONE,
-        **dict.fromkeys("xzp", TURNS),
+        **alike("xzp", TURNS),
     ),
     "ISwapPowGate": Form(
         "cirq.ISwapPowGate(exponent=$t, global_shift=$s)",
@@ -167,8 +167,8 @@ _LEAVES = {
         "turned(np.eye(4) - np.kron(*[np.eye(2) - (-1) ** i * pauli_matrix(p) for p, i in [($p, $i), ($r, $j)]]) / 2, "
         "$t)",
         when=_TWO,
-        **dict.fromkeys("pr", Letters("ZXY", 1)),
-        **dict.fromkeys("ij", Integer(0, 1)),
+        **alike("pr", Letters("ZXY", 1)),
+        **alike("ij", Integer(0, 1)),
         t=TURNS,
     ),
     "CSwapGate": Form("cirq.CSWAP", "controlled_on(wire_permutation([1, 0]), [[1]], [2])", when=_THREE),
@@ -209,7 +209,10 @@ _LEAVES = {
 }
 GATE = OneOf(**_LEAVES)
 _DIGITS = ListOf(Integer(0, lambda known: known["d"] - 1), "k")
-_UNDER_CONTROL = {"k": Integer(1, lambda known: min(known["n"], 2)), "a": Sized(GATE, n=lambda at: at["n"] - at["k"])}
+_UNDER_CONTROL: dict[str, Any] = {
+    "k": Integer(1, lambda known: min(known["n"], 2)),
+    "a": Sized(GATE, n=lambda at: at["n"] - at["k"]),
+}
 _CONTROL_VALUES = OneOf(
     default=Form("None", "[[1] * $k]"),
     product=Form("$v", "[$v]", v=_DIGITS),
@@ -230,7 +233,7 @@ GATE.grow(
 # For the laws that are about something else.
 COMMON_GATE = some_of(_LEAVES, "MatrixGate X H XPowGate ZPowGate CNOT CZPowGate SWAP ISwapPowGate CCX qutrit_X")
 
-_PLACED = {"k": Integer(1, "n"), "at": Wires("k", "n")}
+_PLACED: dict[str, Any] = {"k": Integer(1, "n"), "at": Wires("k", "n")}
 OPERATION = OneOf(
     on=Form("$g.on(*$at)", "placed_on($g, $at, $n, $d)", weight=4, **_PLACED, g=Sized(GATE, n="k")),
     controlled_by=Form(
@@ -286,8 +289,8 @@ _CHANNELS = {
         "cirq.asymmetric_depolarize(error_probabilities={'X' + $x: $p, 'Z' + $y: $r})",
         "pauli_noise({'X' + $x: $p, 'Z' + $y: $r})",
         when=_ANY,
-        **dict.fromkeys("xy", Letters("IXYZ", lambda known: known["n"] - 1)),
-        **dict.fromkeys("pr", _THIRD),
+        **alike("xy", Letters("IXYZ", lambda known: known["n"] - 1)),
+        **alike("pr", _THIRD),
     ),
     "ResetChannel": Form("cirq.ResetChannel($d)", "preparing(np.eye($d)[0])", when=lambda known: known["n"] == 1),
     "StatePreparationChannel": Form(
@@ -304,7 +307,7 @@ _CHANNELS = {
         "weighted([($p, $a), (1 - $p, $b)])",
         when=_ANY,
         p=CHANCE,
-        **dict.fromkeys("ab", Meant(COMMON_GATE)),
+        **alike("ab", Meant(COMMON_GATE)),
     ),
 }
 CHANNEL = OneOf(**_CHANNELS)
@@ -324,5 +327,5 @@ CHANNEL.grow(
     ),
 )
 COMMON_CHANNEL = some_of(_CHANNELS, "unitary bit_flip phase_flip amplitude_damp ResetChannel KrausChannel")
-SIZES: dict[str, Input] = {"n": WIDTH, "d": LEVELS}
-QUBIT_SIZES: dict[str, Input] = {"n": WIDTH, "d": Choice(2)}
+SIZES: dict[str, Any] = {"n": WIDTH, "d": LEVELS}
+QUBIT_SIZES: dict[str, Any] = {"n": WIDTH, "d": Choice(2)}

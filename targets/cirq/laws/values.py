@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 from qfuzz.targets.cirq.laws.terms import CHANNEL, GATE, QUBIT_SIZES, QUBITS, TURNS, Wires
 from qfuzz.targets.laws.inputs import FLAG, Choice, Form, Indices, Integer, Letters, ListOf, OneOf, Real, Sized
@@ -21,7 +22,7 @@ _SWEEP = OneOf(
         k=Integer(1, 4),
     ),
 )
-_PAIR = {"a": Sized(_SWEEP, **_LEFT), "b": Sized(_SWEEP, **_RIGHT)}
+_PAIR: dict[str, Any] = {"a": Sized(_SWEEP, **_LEFT), "b": Sized(_SWEEP, **_RIGHT)}
 _SWEEP.grow(
     Product=Form("$a * $b", "[x | y for x in $a for y in $b]", **_PAIR),
     Zip=Form("$a + $b", "[x | y for x, y in zip($a, $b)]", **_PAIR),
@@ -257,7 +258,7 @@ VALUES = (
 
 _misuse = partial(Law, depth=0, weight=1, **QUBIT_SIZES)
 _OUTSIDE = Choice(1.001, -0.001, 2, -1)
-_WRONG = {
+_WRONG: dict[str, tuple[str, dict[str, Any]]] = {
     "Gate.on": ("$g.on(*cirq.LineQubit.range($n + $k))", {"g": GATE, "k": Choice(1, -1)}),
     "Gate.on with a repeated qubit": ("$g.on(*[cirq.q(0)] * 2)", {"g": Sized(GATE, n=2)}),
     "Gate.on with a qutrit": ("$g.on(*cirq.LineQid.range($n, dimension=3))", {"g": CHANNEL}),

@@ -13,7 +13,7 @@ from qfuzz.targets.laws.hosted.meanings import Undefined, dagger, evolution, pau
 
 
 def tensor(*factors: Any) -> Any:
-    return functools.reduce(np.kron, factors, np.eye(1))
+    return functools.reduce(np.kron, factors, np.eye(1))  # type: ignore[arg-type]
 
 
 def in_turn(matrices: Iterable[Any], size: int) -> Any:

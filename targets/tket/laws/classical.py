@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from typing import Any
 
 from qfuzz.targets.laws.inputs import FLAG, Choice, Form, Integer, Letters, ListOf, OneOf
 from qfuzz.targets.laws.table import Law
@@ -18,7 +19,7 @@ _law = partial(Law, x=_VALUE, y=_VALUE, z=_VALUE)
 _TABLE = ListOf(Choice(False, True), 4)
 _BIT = "with_bits($z, {}, 1, $j)".format
 # Each writes into `r`.
-_WRITES = {
+_WRITES: dict[str, tuple[str, str, dict[str, Any]]] = {
     **{f"add_c_{name}": ("a[$i], b[$i], r[$j]", _BIT(f"($x {sign} $y) >> $i"), {}) for name, sign in _SIGNS.items()},
     **{f"add_c_{name}_to_registers": ("a, b, r", f"$x {sign} $y", {}) for name, sign in _SIGNS.items()},
     "add_c_not": ("a[$i], r[$j]", _BIT("~$x >> $i"), {}),

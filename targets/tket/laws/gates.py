@@ -19,6 +19,7 @@ from qfuzz.targets.laws.inputs import (
     OneOf,
     Real,
     Sized,
+    alike,
 )
 from qfuzz.targets.laws.table import Law
 
@@ -70,7 +71,7 @@ MATRICES = {
 }
 
 
-def _angles(meaning: str) -> dict[str, Input]:
+def _angles(meaning: str) -> dict[str, Any]:
     return {name: TURNS for name in "abc" if f"${name}" in meaning}
 
 
@@ -112,7 +113,7 @@ _COMMUTE = (
 )
 _REVERSED = "wire_permutation(range($n)[:: -1 if $dlo else 1])"
 _ORDERED = "BasisOrder.dlo if $dlo else BasisOrder.ilo"
-_CASES = {"k": Integer(1, 2), "n": Integer(lambda known: known["k"] + 1, lambda known: known["k"] + 1)}
+_CASES: dict[str, Any] = {"k": Integer(1, 2), "n": Integer(lambda known: known["k"] + 1, lambda known: known["k"] + 1)}
 _PER_CASE = partial(ListOf, low=lambda known: 2 ** known["k"])
 _WIDTH = Integer(1, 3)
 
@@ -143,7 +144,7 @@ def _multiplexor(method: str, kind: str, ops: Input, matrices: str = "$ops", **g
 
 
 def _unitary(width: int) -> Law:
-    order = {"dlo": FLAG if width > 1 else Choice(False)}
+    order: dict[str, Any] = {"dlo": FLAG if width > 1 else Choice(False)}
     return _box(
         f"add_unitary{width}qbox *$at",
         f"Unitary{width}qBox(some_unitary(2 ** $n, $seed){f', {_ORDERED}' * (width > 1)})",
@@ -190,8 +191,8 @@ BOXES = (
             "list(map(float, box.get_phase_pair()))": "[$t, $s]",
             **_CONFIGURED,
         },
-        **dict.fromkeys("pr", PAULIS),
-        **dict.fromkeys("ts", TURNS),
+        **alike("pr", PAULIS),
+        **alike("ts", TURNS),
         config=_CONFIG,
     ),
     _box(
@@ -319,7 +320,7 @@ BOXES = (
         "[c.get_unitary(), gate.gate.name, gate.gate.arity, gate.gate.args == [y, x], "
         "gate.gate.definition.is_symbolic(), list(map(float, gate.params)), gate.name[:3]]",
         "[placed_on(rotations(('XI', $a + $t), ('ZZ', $a * $b)), $at, 2), 'own', 2, True, True, [$b, $a], 'own']",
-        **dict.fromkeys("abt", Real(0.1, 1.9, (0.5, 1.0))),
+        **alike("abt", Real(0.1, 1.9, (0.5, 1.0))),
         at=Indices(2, 2),
     ),
     Law(
