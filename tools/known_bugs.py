@@ -111,7 +111,7 @@ def counted_bugs(baseline: Baseline) -> list[Entry]:
 def _row(entry: Entry, remark: str) -> str:
     title = re.sub(r"[][*|<`\\]", r"\\\g<0>", entry.note)
     since = entry.versions.removeprefix(">=").replace(",<", ", fixed in ")
-    upstream = f"[report]({entry.link})" if entry.link else "no report found"
+    upstream = f"[report]({entry.link})" if entry.link else "none known"
     link = f"[{title}]({script_path(entry).relative_to(KNOWN.parent)})"
     return f"| {link} | {entry.finding.kind} | {remark} | {since} | {upstream} |\n"
 
