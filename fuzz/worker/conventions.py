@@ -253,7 +253,7 @@ class _Search:
         ]
         measured = list(map(_measured, wrong))
         share = len(wrong) / (len(wrong) + sum(one.verdict is Verdict.PASS for one in sample.values()))
-        if share >= 1 / 4:
+        if share >= 1 / 2:
             yield from (
                 remedy
                 for remedy, programs in zip(drastic, (wrong, measured), strict=True)

@@ -12,7 +12,7 @@ from qfuzz.targets.steps.options import Option, fewer, plain
 
 PRODUCTS = ("PauliProductMeasurement", "PauliProductRotationGate")
 _QISKITS_REGISTERS = ("q", "ancilla", "meas", "c")  # the names that it gives to registers of its own making
-_OTHER_REGISTERS = ("q0", "q1", "ancilla0", "anc", "control", "target", "Q", "φ")
+_OTHER_REGISTERS = ("q0", "q1", "ancilla0", "anc", "control", "target", "Q")
 _FRAMES = frozenset({"x", "y", "h", "s", "sdg", "cx", "cz", *PRODUCTS})
 
 

@@ -15,7 +15,7 @@ DONOR = Program.of(2, [Gate("ry", (0,), (0.456,)), Gate("rzz", (0, 1), (0.789,))
 
 
 def mutants(*seeds):
-    return [mutation.generate(random.Random(index), Request(EVERYTHING, seeds)) for index in range(400)]
+    return [mutation.generate(random.Random(index), Request(EVERYTHING, seeds)) for index in range(1000)]
 
 
 def differences(body):

@@ -11,7 +11,9 @@ from qfuzz.targets.settings import Settings, Step
 from qfuzz.targets.tket.compiler import Tket
 
 COMPILER = SimpleNamespace(
-    deliberate=("SdkError",),
+    deliberate_in=lambda settings: ("SdkError",),
+    is_uncontracted=lambda step: False,
+    checking_frames="",
     native_errors="RuntimeError: ",
     operation_names="CX|Measure",
     refusals=(

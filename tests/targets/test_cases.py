@@ -45,7 +45,7 @@ def test_a_stored_value_is_validated(value):
 
 
 def test_every_claim_has_an_oracle_and_one_with_results_has_its_own_proof():
-    for kind in Claim.__subclasses__():
+    for kind in (one for family in Claim.__subclasses__() for one in family.__subclasses__() or [family]):
         assert kind in judge_claim.registry
         assert kind.results is Claim.results or kind in proofs_of.registry
 

@@ -94,5 +94,7 @@ def running_pass(frame: Any) -> str | None:
     if (frame.f_globals.get("__name__"), frame.f_code.co_name) == ("qiskit.qpy.interface", "load"):
         return "qpy.load"  # the round trip's step is named after its first half
     owner = frame.f_locals.get("pass_" if frame.f_code.co_name == "after_pass" else "self")
+    if not isinstance(owner, BasePass):
+        return None
     prefix = "ibm." * type(owner).__module__.startswith("qiskit_ibm_runtime")  # some have the names of Qiskit's
-    return prefix + type(owner).__name__ if isinstance(owner, BasePass) else None
+    return prefix + type(owner).__name__

@@ -47,9 +47,10 @@ def test_a_schedule_neither_overlaps_nor_waits(qiskit, starts, problem):
 
 
 def test_each_rotation_is_held_to_the_budget(qiskit):
-    source = "circuit = QuantumCircuit(1)\ncircuit.rz(0.3, 0)\ncoarse = lambda gates: gridsynth_rz(0.3, 1e-3)"
+    source = "circuit = QuantumCircuit(1)\ncircuit.rz(0.3, 0)\ncoarse = lambda gates: "
+    source += "gridsynth_rz(-0.3, 1e-3).tensor(gridsynth_rz(0.3, 1e-3))"
     checks = "[len(over_budget(coarse, circuit, budget)) for budget in (1e-3, 1e-6)]"
-    assert qiskit.value_of(f"gridsynth_rz(0.3, 1e-12)\n{source}", checks) == [0, 1]
+    assert qiskit.value_of(f"gridsynth_rz(0.3, 1e-12)\n{source}", checks) == [0, 2]  # the gate and its inverse
 
 
 def test_a_copy_without_the_metadata_has_lost_it(qiskit):

@@ -37,7 +37,7 @@ def test_a_documented_limit_is_a_refusal_only_where_it_is_documented(step, messa
 
 
 def test_a_light_cone_needs_a_measurement(examiner):
-    with pytest.raises(Declined, match="without a measurement"):
+    with pytest.raises(Declined, match="without a plain measurement"):
         examiner.judge(case_of(Program.of(1, [Assign((0,), 1), *gates("x 0")], 1), "LightCone"))
 
 

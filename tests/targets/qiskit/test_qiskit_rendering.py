@@ -10,6 +10,7 @@ from qfuzz.program.form import Bits, Break, Call, Data, Definition, For, Gate, I
 from qfuzz.program.library import LIBRARY
 from qfuzz.program.walk import bound, is_unitary
 from qfuzz.targets.compiler import Declined
+from qfuzz.targets.host.answers import Evaluated
 from qfuzz.targets.settings import Case, Settings, Step
 
 RECORDS = """
@@ -59,6 +60,7 @@ def test_the_toolkits_unitary_agrees_with_the_reference(qiskit, programs):
 
     for program, source in built(qiskit, programs, 80, lambda each: fully_defined(each) and not each.num_bits):
         answer = qiskit.evaluate(source, "np.array(unitary(circuit, qubits)).ravel().view(float).tolist()")
+        assert isinstance(answer, Evaluated), (source, answer)
         assert np.allclose(np.array(answer.value).view(complex), unitary_of(program).ravel(), atol=1e-6), source
 
 

@@ -62,7 +62,7 @@ def test_every_simulator_passes_on_programs_that_it_takes(name, count):
         shares = {subject.name: subject.share for subject in compiler.subjects.values()}
         simulators = [subject.name for subject in compiler.subjects.values() if subject.category == "simulator"]
         assert len(simulators) == count
-        assert sum(map(shares.get, simulators)) / sum(shares.values()) == pytest.approx(0.06, abs=0.01)
+        assert sum(map(shares.get, simulators)) / sum(shares.values()) == pytest.approx(0.05, abs=0.01)
         for simulator in simulators:
             verdicts = []
             for source in (CLASSICAL, UNITARY, DYNAMIC) * 3:
