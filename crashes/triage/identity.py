@@ -162,6 +162,17 @@ def resembles(finding: Finding, listed: Finding) -> bool:
     return any(need.present(finding.case) for need in needs if not need.is_of_gates)
 
 
+def differs_only_in_gates(finding: Finding, listed: Finding) -> bool:
+    """Whether both fail alike in one pass, and need the same but for gates. Any fault needs some gates."""
+    if finding.component != listed.component or not finding.judgement.same_failure(listed.judgement):
+        return False
+    ours, theirs = (
+        {need for need in one.trigger.needs if not need.is_of_gates and need.kind != "wide gate"} if one.trigger else ()
+        for one in (finding, listed)
+    )
+    return bool(ours) and ours == theirs
+
+
 def _may_pass_for(kind: Kind, known: Kind) -> bool:
     """Of two wrong results. A slight one, of phase or precision, never stands for one that is graver."""
     slight = (Kind.PRECISION, Kind.GLOBAL_PHASE)

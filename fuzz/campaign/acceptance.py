@@ -8,7 +8,7 @@ from qfuzz.crashes.accepted import DefaultReference, default_reference
 from qfuzz.crashes.baseline import Baseline, Entry, release_of
 from qfuzz.crashes.bucket import WRONG_RESULTS, finding_id
 from qfuzz.crashes.finding import Change, Finding
-from qfuzz.crashes.triage.identity import resembles
+from qfuzz.crashes.triage.identity import differs_only_in_gates, resembles
 from qfuzz.targets.builds import Build
 
 
@@ -22,8 +22,7 @@ class Acceptance:
     def accepts(self, finding: Finding, change: Change | None, tested: Build | None = None) -> bool:
         is_listed = self.baseline.covering(finding.id, finding.version) is not None
         if change is None and not is_listed:
-            entry = self._of_same_shape(finding, tested)
-            return entry is not None and (not self._is_shipped or bool(self.cause_of(finding, tested)))
+            return bool(self.cause_of(finding, tested) if self._is_shipped else self._of_same_shape(finding, tested))
         if change is Change.UNCHANGED:
             return is_listed or not self._came_back(finding)
         # That qfuzz knows an upstream bug does not make it less of a regression.
@@ -36,12 +35,14 @@ class Acceptance:
         """
         if finding.id in self.baseline.entries or not self._is_shipped:
             return self.baseline.cause_of(finding.id)
-        if (entry := self._of_same_shape(finding, tested)) is None:
-            return ""
-        forms = (
-            self.baseline.entries[name].finding for name in self.baseline.forms_of(entry.finding.id, finding.version)
-        )
-        return entry.duplicate_of or entry.finding.id if any(resembles(finding, form) for form in forms) else ""
+        alike = self._of_same_shape(finding, tested)
+        forms = self.baseline.forms_of(alike.finding.id, finding.version) if alike else ()
+        for entry in self.baseline.of(finding.compiler):
+            listed = entry.finding
+            is_kin = (listed.id in forms and resembles(finding, listed)) or differs_only_in_gates(finding, listed)
+            if is_kin and self.covers_shape(entry, tested):
+                return entry.duplicate_of or listed.id
+        return ""
 
     def covers_shape(self, entry: Entry, tested: Build | None) -> bool:
         """Whether a failure of its pass and shape may be accepted without its whole trigger."""

@@ -62,3 +62,15 @@ def test_on_a_listed_build_a_part_of_the_trigger_joins_a_further_form(store, bes
     for finding in (form, listed):
         index.file(finding, REQUEST, 0)
     assert sorted(record.status for record in load_records(store)) == statuses
+
+
+@pytest.mark.parametrize(("need", "statuses"), [("earlier step", ["known"]), ("symbol", ["known", "new"])])
+def test_on_a_listed_build_a_form_may_need_other_gates_and_nothing_else(store, need, statuses):
+    listed = triaged(case_of(Program.of(1, gates("t 0")), "DropsT"))
+    listed = replace(listed, trigger=decode_trigger(["operation: t", "earlier step"]))
+    form = replace(listed, id="0000form", shape="Hadamard", trigger=decode_trigger(["operation: h", need]))
+    entry = Entry(listed, accepted_on=tuple(builds_of(store).values()))
+    index = FindingIndex(store, Acceptance(Baseline({listed.id: entry}), is_shipped=True))
+    for finding in (listed, form):
+        index.file(finding, REQUEST, 0)
+    assert sorted(record.status for record in load_records(store)) == statuses
