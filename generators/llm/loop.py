@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import math
 import queue
 import random
 import threading
@@ -25,7 +26,7 @@ CONDENSE = "condense"  # in place of a strategy, for the replies that hold candi
 CONDENSED_CANDIDATES, TRIALS = 2, 3
 LONGEST_PASSAGE, MOST_PASSAGES, LONGEST_AIM = 6000, 8, 500  # characters, passages, characters
 FIRST_WAIT, LONGEST_WAIT, LONGEST_ASKED_WAIT = 1.0, 60.0, 3600.0
-PATIENCE = 150.0  # seconds for a reply; half of the time after which it is given up
+PATIENCE = 140.0  # seconds for a reply; under half of the time after which it is given up
 MOST_REJECTIONS_IN_A_ROW, MOST_BARREN_REPLIES = 10, 200
 
 
@@ -78,7 +79,7 @@ class Loop:
                 waiting += 1
             request, answer = answers.get()
             # A slow server makes each request wait for the others, and none is to time out for that.
-            most = max(1, min(self._in_flight, int(waiting * PATIENCE / (time.monotonic() - request.made + 1))))
+            most = min(self._in_flight, math.ceil(waiting * PATIENCE / (time.monotonic() - request.made + 1)))
             waiting -= 1
             if isinstance(answer, Reply | Rejected):
                 barren = 0 if isinstance(answer, Reply) and self._take(request, answer)[1] else barren + 1

@@ -47,7 +47,7 @@ _FAMILIES = (
     r"Mapping|Routing",
     r"^(Guided)?PauliSimp|PauliExponentials|PauliGraph|UCC",
     r"Simplify|RemoveDiscarded|prepare_circuit|separate_classical",
-    r"Redundancies|ContextSimp|prepare_circuit",
+    r"Redundancies|ContextSimp|prepare_circuit|SimplifyInitial",
     r"PushThrough|PushCliffords",
     r"Sequence|sequence|[rR]epeat|PassSelector|^CustomPass$|from_script",
     r"qasm",
