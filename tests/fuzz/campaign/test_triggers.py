@@ -46,7 +46,7 @@ def test_a_new_fault_of_the_listed_shape_is_new_and_has_its_own_cause(run):
 def test_a_quiet_bug_shows_behind_a_crash_that_takes_all_its_cases(run, monkeypatch):
     crashes = planted._when("h", "raise IndexError('this gate is not in the table')")
     program = Program.of(2, gates("h 0", "t 1"))
-    monkeypatch.setattr("qfuzz.worker.activities.nth_program", lambda *_: program)
+    monkeypatch.setattr("qfuzz.worker.sources.nth_with_parent", lambda *_: (program, None))
     summary = run(f"{crashes}\n{DROPS_T}", crashes, "h", programs=5)
     assert [(str(record.finding.kind), record.status) for record in summary.failing] == [("miscompile", "new")]
 
@@ -56,7 +56,7 @@ def test_on_its_own_build_an_entry_from_before_triggers_still_covers_its_shape(r
     path = tmp_path / "known.toml"
     path.write_text(re.sub(r"(?ms)^trigger = \[.*?\]\n", "", path.read_text()))
     programs = [Program.of(1, gates("t 0")), Program.of(1, gates("s 0", "s 0"))]
-    monkeypatch.setattr("qfuzz.worker.activities.nth_program", lambda *given: programs[given[-1] % 2])
+    monkeypatch.setattr("qfuzz.worker.sources.nth_with_parent", lambda *given: (programs[given[-1] % 2], None))
     summary = run(f"{DROPS_T}\nif compiled.count_ops().get('s', 0) > 1:\n    compiled.z(0)", programs=120)
     assert (summary.exit_status, len({record.as_json()["cause"] for record in summary.records})) == (0, 2)
 
