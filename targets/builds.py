@@ -63,7 +63,7 @@ def build_of(target: Target) -> Build:
     folders = [Path(folder) for folder in found["folders"]]
     hashes = {name: wheels.hash_file(Path(file)) for name, file in found["strays"].items()}
     for folder in reversed(folders):  # the first folder's file is the one imported
-        hashes |= wheels.hash_package(folder, compiler.distribution)
+        hashes |= wheels.hash_package(folder, compiler.distribution, folders)
     if target.version != compiler.info.version:
         return Build(compiler.name, target.version, wheels.digest_of(hashes | {"passes": target.version}))
     digest = wheels.digest_of(hashes)

@@ -41,8 +41,11 @@ def hash_wheel(wheel: Path, package: str) -> Hashes:
         return {name: _as_recorded(hashlib.sha256(archive.read(name)).digest()) for name in names if _counts(name)}
 
 
-def hash_package(folder: Path, distribution: str) -> Hashes:
-    """The files as they are now, less those that other distributions put there, as pytket's extensions do."""
+def hash_package(folder: Path, distribution: str, beside: Iterable[Path] = ()) -> Hashes:
+    """The files as they are now, less those that other distributions put there, as pytket's extensions do.
+
+    `beside` holds the package's other folders, where it spreads over several.
+    """
     paths = {
         (Path(parent) / name).relative_to(folder.parent).as_posix()
         for parent, _, names in os.walk(folder, followlinks=True)
@@ -50,9 +53,10 @@ def hash_package(folder: Path, distribution: str) -> Hashes:
         for name in names
     }
     paths = set(filter(_counts, paths))
-    own = installed_in([str(folder.parent)], distribution)
+    sites = list(dict.fromkeys(str(one.parent) for one in (folder, *beside)))
+    own = installed_in(sites, distribution)
     if own and (unlisted := paths - recorded(own).keys()):
-        for other in metadata.distributions(path=[str(folder.parent)]):
+        for other in metadata.distributions(path=sites):
             paths -= unlisted & recorded(other).keys()
     return {path: hash_file(folder.parent / path) for path in paths if (folder.parent / path).is_file()}
 

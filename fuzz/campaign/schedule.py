@@ -17,6 +17,7 @@ from qfuzz.store.corpus import Seeds
 from qfuzz.store.database import Store
 from qfuzz.store.tally import Tally, Version
 from qfuzz.targets.compiler import CONSTRUCTION, Subject
+from qfuzz.targets.quality.claims import TIMING_PREFIX
 from qfuzz.targets.registry import CONVERTERS
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
@@ -75,6 +76,11 @@ class Schedule:
         self.store, self.options, self.shares = store, options, shares
         self.tally, self.index, self.knowledge, self.seeds = tally, index, index.knowledge, seeds
         self.subjects = choose_subjects(options.passes, found, method_of(options).categories)
+        if options.deterministic and not options.passes:  # these judge by the clock
+            self.subjects = {
+                request: {name: share for name, share in chosen.items() if not name.startswith(TIMING_PREFIX)}
+                for request, chosen in self.subjects.items()
+            }
         self.versions = {request: Version(found[request].compiler, found[request].version) for request in self.subjects}
         self.programs_left = options.programs
         self._stored_cursors = facts.cursors(facts.SEED.load(store))

@@ -193,7 +193,8 @@ class _Search:
     def _fewer_gates(self, promise: Promise, sample: Sample, refused: Sequence[Program]) -> Iterator[Remedy]:
         """A gate is unsupported if it is turned down by itself. Once one is, all are tried."""
         compiled = (one for one in sample if sample[one].verdict is Verdict.PASS or sample[one].distance)
-        taken = {name for program in compiled for name in gate_names(program)}
+        # A gate under a modifier or inside a definition goes by another name, so it shows nothing about the plain one.
+        taken = {op.name for program in compiled for op in program.body if isinstance(op, Gate) and not op.modifiers}
         untried = (self._examiner(promise).target.compiler.profile.gates & GATES.keys()) - taken - {"gphase"}
 
         def is_unsupported(name: str) -> bool:

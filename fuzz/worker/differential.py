@@ -127,7 +127,7 @@ def follow_route(runner: FuzzJobRunner, source: Lineage, route: Iterable[TargetR
                     if subjects
                     else []
                 )
-                if stage := _through(runner, lineage, request, _drawn(compiler, draws, program, rng)):
+                if stage := _through(runner, lineage, request, _drawn(runner, compiler, draws, program, rng)):
                     answer = stage.reply.answer
                     text = answer.qasm if stage.output and isinstance(answer, QasmOutput) else None
                     program = (stage.output and ported(as_program(stage.output, program), compiler.profile)) or program
@@ -147,7 +147,7 @@ def import_as_written(
     if not (importers and is_small(program) and fits(program, compiler.profile)):
         return
 
-    drawn = _drawn(compiler, importers * TRIES, program, rng)
+    drawn = _drawn(runner, compiler, importers * TRIES, program, rng)
     own_source = replace(source, settings=_with_text)
     with counted(runner, [HOP], request):
         lineage = Lineage(program, origin, lambda: [own_source])
@@ -162,11 +162,11 @@ def _with_text(settings: Settings, **text: str) -> Settings:
 
 
 def _drawn(
-    compiler: Compiler, subjects: Iterable[str], program: Program, rng: random.Random
+    runner: FuzzJobRunner, compiler: Compiler, subjects: Iterable[str], program: Program, rng: random.Random
 ) -> Iterator[tuple[str, Settings]]:
     for subject in subjects:
         with contextlib.suppress(Declined):
-            yield subject, compiler.draw(subject, program, rng)
+            yield subject, runner.draw(compiler, subject, program, rng)
 
 
 def _through(

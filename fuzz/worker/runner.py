@@ -28,6 +28,7 @@ from qfuzz.store.tally import Counts, Version, counted_as
 from qfuzz.targets.compiler import CONSTRUCTION, Compiler, Declined, Recipe
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case, Settings
+from qfuzz.targets.steps.signatures import without_repetition
 from qfuzz.targets.target import Target
 from qfuzz.worker.lineage import Lineage
 from qfuzz.worker.messages import Fuzzed, FuzzJob, JobResult, JobSettings, Sighting
@@ -224,8 +225,13 @@ class FuzzJobRunner:
             if not self.job.repeats:  # drawing again would mostly end the same way, and costs as much as a cheap pass
                 exhausted.add(subject)
 
+    def draw(self, compiler: Compiler, subject: str, program: Program, rng: random.Random) -> Settings:
+        """A deterministic run does not ask whether a compiler repeats itself, since the answer comes by chance."""
+        settings = compiler.draw(subject, program, rng)
+        return without_repetition(settings) if self.settings.deterministic else settings
+
     def _draw_settings(self, compiler: Compiler, subject: str, program: Program, request: TargetRequest) -> Settings:
-        draws = [compiler.draw(subject, program, self.rng)]
+        draws = [self.draw(compiler, subject, program, self.rng)]
         if not self._is_guided or self._pacer(request).mean(subject) < COSTLY:
             return draws[0]
         with contextlib.suppress(Declined):

@@ -82,7 +82,7 @@ def check_again(
     case, request = variant.case, runner.job.request
     stage = try_stage(runner, examination, variant.subject, case, request)
     if stage.judgement.kind in _ERRORS and not _is_familiar(case, passed.case):
-        case = replace(case, settings=variant.compiler.draw(variant.subject, case.program, runner.rng))
+        case = replace(case, settings=runner.draw(variant.compiler, variant.subject, case.program, runner.rng))
         stage = try_stage(runner, examination, variant.subject, case, request)
     runner.record(variant.subject, case, stage.judgement, origin)
     return stage
@@ -108,7 +108,7 @@ def plain_variant(runner: FuzzJobRunner, program: Program, rng: random.Random) -
         subjects = [subject for subject in subjects if subject.category in categories] or subjects
     for subject in rng.choices(subjects, [subject.share for subject in subjects], k=_DRAWS):
         with contextlib.suppress(Declined):
-            settings = compiler.draw(subject.name, program, rng)
+            settings = runner.draw(compiler, subject.name, program, rng)
             if subject.category == "preset" and len(settings.steps) == 1:
                 (step,) = settings.steps
                 options = Data({key: value for key, value in step.options.items() if key in _PLAIN_OPTIONS})

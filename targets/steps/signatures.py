@@ -8,6 +8,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from typing import Any
 
+from qfuzz.program.form import Data
+from qfuzz.targets.settings import Settings, Step
 from qfuzz.targets.steps.entry import Entry
 from qfuzz.targets.steps.options import Option, Values
 
@@ -77,6 +79,14 @@ def with_signature(entry: Entry, found: list[Parameter], is_newcomer: bool = Fal
     unlisted = frozenset(options).difference(entry.harmless)
     entry = replace(entry, options={**entry.options, **options}, conditions=conditions, unlisted=unlisted)
     return entry.without_contract if is_newcomer else entry
+
+
+def without_repetition(settings: Settings) -> Settings:
+    def once(step: Step) -> Step:
+        return Step(step.name, Data({key: value for key, value in step.options.items() if key != REPEATED}))
+
+    is_repeated = any(REPEATED in step.options for step in settings.steps)
+    return replace(settings, steps=tuple(map(once, settings.steps))) if is_repeated else settings
 
 
 def with_repetition(entry: Entry) -> Entry:

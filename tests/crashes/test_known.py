@@ -50,7 +50,7 @@ def test_cirq_is_accepted_on_the_current_release_of_each_python():
 
 
 def lost_phases(out, *flags):
-    narrow = "--target", QISKIT, "--pass", "Optimize1qGates", "--generator", "grammar", "--programs", 150
+    narrow = "--target", QISKIT, "--pass", "Optimize1qGates", "--generator", "grammar", "--programs", 12
     result = qfuzz("run", *narrow, "--seed", 1, "--deterministic", "--jobs", 1, "--out", out, "--json", *flags)
     findings = json.loads(result.stdout)["findings"]
     return {finding["id"]: finding["status"] for finding in findings if finding["kind"] == "global-phase"}

@@ -13,6 +13,7 @@ from qfuzz.targets.tket.compiler import Tket
 COMPILER = SimpleNamespace(
     deliberate_in=lambda settings: ("SdkError",),
     is_uncontracted=lambda step: False,
+    own_site=lambda raised, settings: "",
     checking_frames="",
     native_errors="RuntimeError: ",
     operation_names="CX|Measure",

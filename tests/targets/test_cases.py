@@ -16,6 +16,7 @@ from qfuzz.targets.claims import Claim
 from qfuzz.targets.compiler import Declined, Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.host.answers import CircuitOutput, Died, Unchanged
+from qfuzz.targets.quality.claims import Advice
 from qfuzz.targets.settings import Settings, Value, decode_case, encode_case
 from support.planted import case_of, gates, planted_target
 
@@ -45,9 +46,10 @@ def test_a_stored_value_is_validated(value):
 
 
 def test_every_claim_has_an_oracle_and_one_with_results_has_its_own_proof():
-    for kind in (one for family in Claim.__subclasses__() for one in family.__subclasses__() or [family]):
-        assert kind in judge_claim.registry
-        assert kind.results is Claim.results or kind in proofs_of.registry
+    for kind in (one for family in Claim.__subclasses__() for one in (family, *family.__subclasses__())):
+        if kind is not Advice:  # only its kinds are claimed
+            assert kind in judge_claim.registry
+            assert kind.results is Claim.results or proofs_of.dispatch(kind) is not proofs_of.dispatch(Claim)
 
 
 def test_an_output_that_is_unchanged_or_already_judged_is_not_decoded():

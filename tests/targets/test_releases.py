@@ -152,6 +152,8 @@ def test_another_distributions_files_and_bytecode_are_no_part_of_a_package(index
         (site / name).parent.mkdir(exist_ok=True)
         (site / name).write_text(text)
     assert wheels.hash_package(site / "toycc", "toycc") == wheels.hash_wheel(wheel, "toycc")
+    shutil.copytree(site / "toycc", copy := tmp_path / "elsewhere/toycc")
+    assert wheels.hash_package(copy, "toycc", [site / "toycc"]) == wheels.hash_wheel(wheel, "toycc")
     (site / "toycc/added.py").write_text("")
     assert wheels.hash_package(site / "toycc", "toycc") != wheels.hash_wheel(wheel, "toycc")
 

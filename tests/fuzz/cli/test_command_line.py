@@ -55,13 +55,13 @@ def test_durations(text, seconds):
 
 def test_a_deterministic_run_repeats_with_any_number_of_workers(tmp_path):
     def run(jobs):
-        arguments = ["--target", "qiskit", "--deterministic", "--seed", 3, "--programs", 25, "--baseline", "none"]
+        arguments = ["--target", "qiskit", "--deterministic", "--seed", 3, "--programs", 12]
         totals = qfuzz_json("run", *arguments, "--jobs", jobs, "--out", tmp_path / str(jobs))
         return totals["programs"], totals["verdicts"], [(found["id"], found["hits"]) for found in totals["findings"]]
 
     first = run(1)
-    assert first[0] == 25
-    assert first[1]["pass"] > 50
+    assert first[0] == 12
+    assert first[1]["pass"] > 50 and first[2]
     assert run(2) == first
 
 

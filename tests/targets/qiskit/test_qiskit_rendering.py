@@ -10,9 +10,11 @@ from qfuzz.program.form import Bits, Break, Call, Data, Definition, For, Gate, I
 from qfuzz.program.library import LIBRARY
 from qfuzz.program.walk import bound, is_unitary
 from qfuzz.targets.compiler import Declined
-from qfuzz.targets.host.answers import Evaluated
+from qfuzz.targets.host.answers import Evaluated, Raised
 from qfuzz.targets.settings import Case, Settings, Step
 
+# Qiskit cannot control a gate that holds an annotated one: crashes/known/qiskit/decompose-nested-annotated-control.
+KNOWN_BUG = "Instruction annotated not found in equivalence library"
 RECORDS = """
 start = np.zeros((2,) * len(qubits), dtype=complex)
 start.flat[0] = 1
@@ -58,8 +60,13 @@ def test_the_toolkits_unitary_agrees_with_the_reference(qiskit, programs):
         objects = [LIBRARY[name] for name in gate_names(program) if name in LIBRARY]
         return is_unitary(program.body) and all(spec.has_phase and not spec.zeroed(4) for spec in objects)
 
-    for program, source in built(qiskit, programs, 80, lambda each: fully_defined(each) and not each.num_bits):
+    unbuilt = []
+    for program, source in built(qiskit, programs, 82, lambda each: fully_defined(each) and not each.num_bits):
         answer = qiskit.evaluate(source, "np.array(unitary(circuit, qubits)).ravel().view(float).tolist()")
+        if isinstance(answer, Raised) and KNOWN_BUG in answer.message:
+            unbuilt.append(source)
+            assert len(unbuilt) <= 2 and isinstance(qiskit.evaluate(source, "0"), Raised), source
+            continue
         assert isinstance(answer, Evaluated), (source, answer)
         assert np.allclose(np.array(answer.value).view(complex), unitary_of(program).ravel(), atol=1e-6), source
 

@@ -129,7 +129,7 @@ def test_an_endless_program_is_not_simulated():
 def test_a_subcircuit_is_simulated_only_where_each_of_its_gates_can_be(planted, simulator, body):
     source = program(Call(Definition("sub", 1, body, ("phi",)), (0,), (0.5,)), measure(0, 0))
     with pytest.raises(Declined):
-        Examiner(planted, 30).judge(Case(source, planted.compiler.draw(simulator, source, random.Random(0))))
+        Examiner(planted, 30).judge(Case(source, settings(simulator)))
 
 
 def test_a_simulator_that_loses_a_record_gives_wrong_counts_and_no_crash(planted):

@@ -84,6 +84,13 @@ def _is_standard(op: Any) -> bool:
     return isinstance(op, sdk.Gate) and standard is not None and op.base_class is standard.base_class
 
 
+def _controls_its_base(op: Any) -> bool:
+    """A controlled CU has U for its base gate, with a fourth angle that U ignores."""
+    base = op.base_gate
+    is_cu = isinstance(base, library.UGate) and len(op.params) == 4
+    return op.num_ctrl_qubits + base.num_qubits == op.num_qubits and not is_cu
+
+
 def _has_amplitudes(op: Any) -> bool:
     """Rather than a label or a basis state's number."""
     return type(op) in (library.StatePreparation, library.Initialize) and len(op.params) == 1 << op.num_qubits
@@ -167,7 +174,7 @@ class _Reader(readback._Reader):
         # Binding a controlled gate leaves the definition of its base gate unbound, so only a standard one will do.
         if isinstance(op, sdk.ControlledGate) and type(op) is not library.MCXGate and _is_standard(op.base_gate):
             base = op.base_gate
-            if op.num_ctrl_qubits + base.num_qubits == len(qubits) and len(op.params) == len(base.params):
+            if _controls_its_base(op) and len(op.params) == len(base.params):
                 return self.modified(base, [_control(op)], qubits)
         if getattr(op, "is_parameterized", bool)():
             return None
@@ -244,7 +251,7 @@ class _KeepingReader(_Reader):
     def controlled(self, op: Any, qubits: list[int]) -> list[Any] | None:
         """Binding a controlled gate leaves the definition of its base gate unbound, and that cannot be written."""
         base = op.base_gate
-        if op.num_ctrl_qubits + base.num_qubits != len(qubits):
+        if not _controls_its_base(op):
             return None
         if not _is_standard(base):
             free = {item for param in op.params for item in getattr(param, "parameters", ())}

@@ -33,6 +33,7 @@ def harvester():
     [
         "qc.rx(-(a**2) + (-b) ** 2 - (a - b) / (b * a), 0); qc.rz(a.sin().abs() * v[0].exp(), 1); qc.global_phase = a",
         "qc.cu(a, 0.2, 0.3, 0.4, 2, 0); qc.cu(0.1, 0.2, 0.3, 0.4, 1, 0, ctrl_state=0); qc.ccx(2, 0, 1, ctrl_state=1)",
+        "qc.append(CUGate(0.1, 0.2, 0.3, 0.4).control(1, annotated=False), [1, 2, 0])",
         "qc.mcp(a, [2, 0], 1); qc.append(RYGate(b).control(2, ctrl_state=2, annotated=True), [1, 2, 0])",
         INNER + "qc.append(s.to_gate(), [2, 0]); qc.append(s.to_gate().control(1, annotated=False), [1, 2, 0]); del s",
         INNER + "qc.append(s.to_gate().control(1, annotated=False), [1, 2, 0]); del s\n" + BIND,
