@@ -18,7 +18,9 @@ from qfuzz.campaign.events import Notice, Progress
 from qfuzz.campaign.options import RunOptions
 from qfuzz.campaign.pools import cluster_task
 from qfuzz.campaign.pools.local import LocalPool
+from qfuzz.campaign.summary import summarise
 from qfuzz.program.errors import UsageError
+from qfuzz.store.database import Store
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.grouping import Knowledge
 from qfuzz.worker.jobs import Fuzz
@@ -56,7 +58,8 @@ def test_a_worker_is_refused_runaway_memory_and_says_so():
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
 def test_a_killed_worker_is_replaced_and_no_process_outlives_its_campaign(ending, tmp_path):
     def programs():
-        return qfuzz_json("status", cwd=tmp_path)["programs"]
+        with Store(tmp_path / "qfuzz-out") as store:
+            return summarise(store).as_json()["programs"]
 
     with subprocess.Popen([*COMMAND, *RUN, "--jobs", "1"], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as run:
         try:

@@ -13,8 +13,8 @@ from qfuzz.targets.compiler import Declined
 from qfuzz.targets.host.answers import Evaluated, Raised
 from qfuzz.targets.settings import Case, Settings, Step
 
-# Qiskit cannot control a gate that holds an annotated one: crashes/known/qiskit/decompose-nested-annotated-control.
-KNOWN_BUG = "Instruction annotated not found in equivalence library"
+# Qiskit refuses to control a gate that holds an annotated one, so such a circuit is never built.
+REFUSAL = "Instruction annotated not found in equivalence library"
 RECORDS = """
 start = np.zeros((2,) * len(qubits), dtype=complex)
 start.flat[0] = 1
@@ -63,7 +63,7 @@ def test_the_toolkits_unitary_agrees_with_the_reference(qiskit, programs):
     unbuilt = []
     for program, source in built(qiskit, programs, 82, lambda each: fully_defined(each) and not each.num_bits):
         answer = qiskit.evaluate(source, "np.array(unitary(circuit, qubits)).ravel().view(float).tolist()")
-        if isinstance(answer, Raised) and KNOWN_BUG in answer.message:
+        if isinstance(answer, Raised) and REFUSAL in answer.message:
             unbuilt.append(source)
             assert len(unbuilt) <= 2 and isinstance(qiskit.evaluate(source, "0"), Raised), source
             continue
