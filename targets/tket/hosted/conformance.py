@@ -91,9 +91,9 @@ def not_finite(circuit: Any) -> list[str]:
     return problems
 
 
-def is_rounding(new: Any, old: Any, step: float, only_zeros: bool) -> bool:
+def is_rounding(new: Any, old: Any, step: float, only_zeros: bool, turn: int = 2) -> bool:
     """Whether an angle is the nearest multiple of the step. A tie may go either way, and so may a whole turn."""
-    moved, size, off_grid = (abs(remainder(float(a), b)) for a, b in ((new - old, 2), (old, 2), (new, step)))
+    moved, size, off_grid = (abs(remainder(float(a), b)) for a, b in ((new - old, turn), (old, turn), (new, step)))
     if only_zeros and moved < 1e-9:  # TKET goes by the angle as it was given, but shows it without its whole turns
         return True
     return moved < step / 2 + 1e-9 and off_grid < 1e-9 and not (only_zeros and size > step / 2 + 1e-9)
@@ -123,9 +123,10 @@ def wrongly_rounded(compiled: Any, circuit: Any, digits: int, only_zeros: bool) 
         return op.params if op.is_gate() else []
 
     def becomes(old: Any, new: Any) -> bool:
-        pairs = zip(angles(new[0]), angles(old[0]))
+        turns = (1, 2) if old[0].type == OpType.PhasedISWAP else (2, 2, 2)  # its phase has the period 1
+        pairs = zip(angles(new[0]), angles(old[0]), turns)
         return (old[0].type, old[1]) == (new[0].type, new[1]) and all(
-            is_rounding(*pair, step, only_zeros) for pair in pairs
+            is_rounding(after, before, step, only_zeros, turn) for after, before, turn in pairs
         )
 
     for qubit in circuit.qubits:
