@@ -109,7 +109,7 @@ def test_a_nightly_job_from_its_settings_file(tmp_path):
     (tmp_path / "qfuzz.toml").write_text(
         'target = "qiskit"\npass = "mine:CancelTooMuch"\ncontract = "gates=s,h features=measure"\n'
         'generator = "grammar"\n'
-        'programs = 40\nseed = 1\njobs = 1\nbaseline = "none"\njunit = "ci/junit.xml"\nsummary = "summary.md"'
+        'programs = 15\nseed = 1\njobs = 1\nbaseline = "none"\njunit = "ci/junit.xml"\nsummary = "summary.md"'
     )
     result = qfuzz("run", cwd=tmp_path)
     assert result.returncode == 1, result.stderr

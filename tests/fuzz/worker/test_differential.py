@@ -62,6 +62,16 @@ def test_a_program_comes_out_of_three_compilers_with_its_meaning(targets):
         assert not examples(runner) and last != PROGRAM and compare(PROGRAM, last).distance < 1e-6
 
 
+@pytest.mark.parametrize("deterministic", [False, True])
+def test_a_deterministic_run_never_asks_whether_a_compiler_repeats_itself(targets, deterministic):
+    with runner_on(targets, "differential", SUBJECTS) as runner:
+        runner.settings = replace(runner.settings, deterministic=deterministic)
+        drawn = list(
+            differential._drawn(runner, targets[0].compiler, ["optimization_level_1"] * 100, PROGRAM, runner.rng)
+        )
+    assert any("repeated" in step.options for _, settings in drawn for step in settings.steps) != deterministic
+
+
 def test_a_planted_exporter_fault_is_blamed_on_its_hop(targets, monkeypatch):
     tket, honest = targets[1], targets[1].compiler.recipe
 

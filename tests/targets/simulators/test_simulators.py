@@ -7,7 +7,7 @@ from qfuzz.crashes.finding import Outcome
 from qfuzz.crashes.triage.steps import prove, triage, untriaged
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind, Verdict
-from qfuzz.program.form import Arith, Bits, Call, Data, Definition, Gate, If, Logic, Register, Symbol, While
+from qfuzz.program.form import Arith, Bits, Call, Data, Definition, For, Gate, If, Logic, Register, Symbol, While
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.cirq.simulators import CirqSimulators
 from qfuzz.targets.compiler import Declined
@@ -120,14 +120,17 @@ def test_an_endless_program_is_not_simulated():
 
 
 @pytest.mark.parametrize(
-    ("simulator", "body"),
+    ("simulator", "subcircuit"),
     [
-        ("StabilizerSampler", (Gate("rx", (0,), (0.3,)), Gate("rx", (0,), (-0.3,)))),
-        ("DensityMatrixSimulator", (Gate("rz", (0,), (Arith("-", (Symbol("phi"), Symbol("phi"))),)),)),
+        ("StabilizerSampler", Call(Definition("sub", 1, (Gate("rx", (0,), (0.3,)), Gate("rx", (0,), (-0.3,)))), (0,))),
+        # A loop has no resolver of its own, which would turn what is left of the symbols into a number.
+        ("DensityMatrixSimulator", For((0, 1), (Gate("rz", (0,), (Arith("-", (Symbol("phi"), Symbol("phi"))),)),))),
     ],
 )
-def test_a_subcircuit_is_simulated_only_where_each_of_its_gates_can_be(planted, simulator, body):
-    source = program(Call(Definition("sub", 1, body, ("phi",)), (0,), (0.5,)), measure(0, 0))
+def test_a_subcircuit_is_simulated_only_where_each_of_its_gates_can_be(planted, simulator, subcircuit):
+    source = program(subcircuit, measure(0, 0))
+    if isinstance(subcircuit, For):
+        source = replace(source, bindings=(Data(phi=0.5),))
     with pytest.raises(Declined):
         Examiner(planted, 30).judge(Case(source, settings(simulator)))
 
