@@ -16,7 +16,7 @@ from pathlib import Path
 from uv import find_uv_bin
 
 from qfuzz.crashes.bucket import WRONG_RESULTS
-from qfuzz.crashes.export import run_script, write_script
+from qfuzz.crashes.export import run_script
 from qfuzz.crashes.triage.replay import Replayed, replay
 from qfuzz.oracles.verdict import Kind
 from qfuzz.program.walk import count_ops
@@ -26,14 +26,14 @@ from qfuzz.targets.environments import release_python
 from qfuzz.targets.request import open_target
 
 NEED_A_COMPANION = ("AerSimulator", "qasm3.loads", "circuit_from_qasm")  # separate packages that are under test
-HANG_LIMIT = 3.0  # the scripts of hangs wait for the campaign's own limit
+LIMIT = 3.0  # hangs are left out, since their scripts wait for the campaign's whole timeout
 
 
 def bare_environment(folder: Path, requirement: str) -> str:
     python = str(folder / "bin" / "python")
     for arguments in (
         ["venv", "--python", sys.executable, str(folder)],
-        ["pip", "install", "--python", python, requirement],
+        ["pip", "install", "--compile-bytecode", "--python", python, requirement],
     ):
         subprocess.run([find_uv_bin(), "--quiet", *arguments], check=True)
     return python
@@ -47,14 +47,14 @@ def check(records: list[Record], scratch: Path) -> None:
         release = f"{current.compiler.distribution}=={records[0].finding.version}"
         python = bare_environment(scratch / "release", release)
         for finding in (record.finding for record in records):
-            with_companions = release_python(current.kind, finding.version)
-            _, exported = write_script(finding, current.compiler, with_companions, script, 30)
+            script.write_text(finding.script)
             lengths += [len(script.read_text().splitlines())] * (finding.kind in WRONG_RESULTS)
             if finding.component.startswith(NEED_A_COMPANION) and finding.compiler != "tket":
-                runs = [("with its simulator or importer, exit", exported, 1)]
+                with_companions = release_python(current.kind, finding.version)
+                runs = [("with its simulator or importer, exit", run_script(with_companions, script, 30), 1)]
             else:
                 runs = [("on the release, exit", run_script(python, script, 30), 1)]
-            if finding.kind is not Kind.HANG and replay(current, finding, HANG_LIMIT).result is Replayed.FIXED:
+            if replay(current, finding, LIMIT).result is Replayed.FIXED:
                 runs.append(("fixed since, exit", run_script(current.python, script, 30), 0))
             for where, run, expected in runs:
                 results[f"{where} {run.status}"] += 1
@@ -69,7 +69,11 @@ def check(records: list[Record], scratch: Path) -> None:
 if __name__ == "__main__":
     for name in sys.argv[1:]:
         with Store(Path(name)) as store:
-            found = [record for record in load_records(store) if record.status == "new"]
+            found = [
+                record
+                for record in load_records(store)
+                if record.status == "new" and record.finding.kind is not Kind.HANG
+            ]
         for request in dict.fromkeys(record.request for record in found):
             with tempfile.TemporaryDirectory() as temporary:
                 check([record for record in found if record.request == request], Path(temporary))
