@@ -49,7 +49,7 @@ _ANSATZ = (
     "network = aqc.make_cnot_network(3, $layout, $links, $blocks)\n"
     "angles, direction = some_matrix(2, 9 + 4 * network.shape[1], $seed).real\n"
 )
-_IS_NETWORK = "$links == 'full' or $layout in ('spin', 'sequ')"
+_IS_NETWORK = "$layout in ('spin', 'sequ') or $links == ('line' if $layout == 'cyclic_line' else 'full')"
 _COORDINATES: dict[str, Any] = dict.fromkeys("abc", Real(-0.8, 0.8, (0.0, 1e-2, 1e-4, 0.785, math.pi / 4)))
 _CLAUSES = ListOf(ListOf(Choice(1, -1, 2, -2, 3, -3), 1, 3), 1, 4)
 
