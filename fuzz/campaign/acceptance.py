@@ -22,7 +22,10 @@ class Acceptance:
     def accepts(self, finding: Finding, change: Change | None, tested: Build | None = None) -> bool:
         is_listed = self.baseline.covering(finding.id, finding.version) is not None
         if change is None and not is_listed:
-            return bool(self.cause_of(finding, tested) if self._is_shipped else self._of_same_shape(finding, tested))
+            if not self._is_shipped:
+                return self._of_same_shape(finding, tested) is not None
+            # An entry whose range leaves out this version still names its cause, but accepts nothing.
+            return finding.id not in self.baseline.entries and bool(self.cause_of(finding, tested))
         if change is Change.UNCHANGED:
             return is_listed or not self._came_back(finding)
         # That qfuzz knows an upstream bug does not make it less of a regression.

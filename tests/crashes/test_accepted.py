@@ -125,3 +125,10 @@ def test_an_unknown_compiler_is_named(tmp_path, capsys):
     write_baseline(tmp_path / "known.toml", [Entry(replace(finding(), compiler="qiskt"))])
     assert len(read_baseline(tmp_path / "known.toml").entries) == 1
     assert "unknown compiler 'qiskt', whose entries go unused; did you mean 'qiskit'?" in capsys.readouterr().err
+
+
+def test_a_shipped_form_outside_its_range_is_not_accepted():
+    form = replace(finding(), id="0000form")
+    bug = Entry(finding(), "<2.5.0")
+    baseline = Baseline({finding().id: bug, form.id: Entry(form, "<2.5.0", duplicate_of=finding().id)})
+    assert not Acceptance(baseline, is_shipped=True).accepts(form, None, RELEASE)
