@@ -129,8 +129,8 @@ def _is_at_least(version: str, release: str) -> bool:
 class Extra(Protocol):
     """Further subjects for a compiler. It is asked about the settings whose last step is one of them.
 
-    It may also have `refusals`, `traced` and `simpler_settings`, as a compiler does, and further `steps`, or a
-    `prefix` for their names.
+    It may also have `refusals`, `traced` and `simpler_settings`, as a compiler does. Where its steps have other names
+    than its subjects, its `owns(settings)` says which settings are its own.
     """
 
     def list_subjects(self) -> Iterator[Subject]: ...

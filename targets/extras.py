@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from qfuzz.program.form import Program
 from qfuzz.targets.compiler import Compiler, Declined, Extra, PassEntry, Recipe, Subject
-from qfuzz.targets.laws.stored import inputs_of
 from qfuzz.targets.settings import Settings
 
 if TYPE_CHECKING:
@@ -23,8 +22,7 @@ class Extended(_Forwarding):
     def __init__(self, base: Compiler, makers: Iterable[Callable[[Compiler], Extra]] = ()) -> None:
         self.base, self.subjects, self.refusals = base, dict(base.subjects), base.refusals
         self._extras: dict[str, Extra] = {}
-        self._laws: dict[str, Extra] = {}  # a law may have the name of one of the compiler's steps
-        self._prefixed: dict[str, Extra] = {}
+        self._owners: list[Any] = []  # the extras whose steps are not named after their subjects
         for make in makers:
             self.join(make(self))
 
@@ -32,22 +30,19 @@ class Extended(_Forwarding):
         self.refusals = (*getattr(extra, "refusals", ()), *self.refusals)
         for subject in extra.list_subjects():
             self.subjects[subject.name], self._extras[subject.name] = subject, extra
-        self._laws |= dict.fromkeys(getattr(extra, "steps", ()), extra)
-        self._prefixed |= {prefix: extra} if (prefix := getattr(extra, "prefix", "")) else {}
+        self._owners += [extra] * hasattr(extra, "owns")
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self.base, name)
 
     def _owner(self, settings: Settings) -> Extra | Compiler:
+        for extra in self._owners:
+            if extra.owns(settings):
+                return extra
         names = [step.name for step in settings.steps]
-        if inputs_of(settings) is not None and names[0] in self._laws:
-            return self._laws[names[0]]
         if any(name in self._extras for name in names[:-1]) and names[-1] not in self._extras:
             raise Declined("the compiler's own steps cannot follow this one")
-        if not names:
-            return self.base
-        usual = self._extras.get(names[-1], self.base)
-        return next((extra for prefix, extra in self._prefixed.items() if names[-1].startswith(prefix)), usual)
+        return self._extras.get(names[-1], self.base) if names else self.base
 
     def list_subjects(self) -> Iterator[Subject]:
         return iter(self.subjects.values())

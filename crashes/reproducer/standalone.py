@@ -12,14 +12,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-
-def _names_read(tree: ast.AST) -> list[str]:
-    names = [node for node in ast.walk(tree) if isinstance(node, ast.Name)]
-    local = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-    local |= {node.arg for node in ast.walk(tree) if isinstance(node, ast.arg)}
-    local |= {node.name for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.ClassDef)}
-    local |= {(node.asname or node.name).partition(".")[0] for node in ast.walk(tree) if isinstance(node, ast.alias)}
-    return list(dict.fromkeys(node.id for node in names if node.id not in local))
+from qfuzz.program.python import free_names
 
 
 class _WithoutAnnotations(ast.NodeTransformer):
@@ -80,12 +73,12 @@ def gather(
         if isinstance(statement, ast.Import | ast.ImportFrom):
             lines.add(ast.unparse(statement))
         else:
-            for inner in _names_read(statement):
+            for inner in free_names(statement):
                 resolve(inner, module)
             copies.append(ast.unparse(statement))
         return True
 
-    for name in _names_read(ast.parse(source)):
+    for name in free_names(ast.parse(source)):
         if not any(resolve(name, module) for module in toolkits) and name in imports:
             if imports[name].startswith("from qfuzz."):  # the meanings of laws
                 resolve(name, imports[name].split()[1])

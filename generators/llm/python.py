@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from qfuzz.generators.llm.grammar import qiskit_grammar
 from qfuzz.generators.llm.salvage import Reading
 from qfuzz.program.form import Program
+from qfuzz.program.python import free_names
 
 
 @dataclass
@@ -32,7 +33,7 @@ class SdkPython:
         if not (body := self.render(program)):
             return None
         # Any other name is a function of qfuzz's, which the model cannot call.
-        is_plain = all(name in self.imports or hasattr(builtins, name) for name in _free_names(ast.parse(body)))
+        is_plain = all(name in self.imports or hasattr(builtins, name) for name in free_names(ast.parse(body)))
         return "\n".join([*self._missing_imports(ast.parse(body)), body]) if is_plain else None
 
     def grammar(self, num_qubits: int, num_bits: int, gates: frozenset[str]) -> str | None:
@@ -69,19 +70,7 @@ class SdkPython:
         return "\n".join([*lines[: innermost.lineno - 1], blank, *lines[innermost.end_lineno :]])
 
     def _missing_imports(self, tree: ast.Module) -> list[str]:
-        return sorted({self.imports[name] for name in _free_names(tree) if name in self.imports})
-
-
-def _free_names(tree: ast.Module) -> set[str]:
-    used, bound = set[str](), set[str]()
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name):
-            (used if isinstance(node.ctx, ast.Load) else bound).add(node.id)
-        elif isinstance(node, ast.alias):
-            bound.add(node.asname or node.name)
-        elif isinstance(node, ast.FunctionDef | ast.arg):
-            bound.add(node.arg if isinstance(node, ast.arg) else node.name)
-    return used - bound
+        return sorted({self.imports[name] for name in free_names(tree) if name in self.imports})
 
 
 def _parse(source: str) -> ast.Module:

@@ -20,13 +20,14 @@ _REHEARSE = "__import__('qfuzz.targets.calls.hosted.rehearsal', fromlist=['rehea
 class Calls:
     """It has no subject, since a campaign draws no such calls by itself."""
 
-    prefix = PREFIX
-
     def __init__(self, compiler: Compiler) -> None:
         self.compiler = compiler
 
     def list_subjects(self) -> Iterator[Subject]:
         return iter(())
+
+    def owns(self, settings: Settings) -> bool:
+        return bool(settings.steps) and settings.steps[-1].name.startswith(PREFIX)
 
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         raise Declined("only a language model writes these")

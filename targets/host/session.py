@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import builtins
 import contextlib
-import dis
 import functools
 import importlib
 import io
@@ -28,7 +27,7 @@ from qfuzz.targets.host.adapter import Unreadable
 from qfuzz.targets.host.answers import Answer, CircuitOutput
 from qfuzz.targets.host.census import signature_of
 from qfuzz.targets.host.reach import recorder as reach
-from qfuzz.targets.host.tracing import Recorder, places
+from qfuzz.targets.host.tracing import Recorder, last_instruction, places
 from qfuzz.targets.host.wire import complex_run
 
 SCRIPT_NAME = "<case>"
@@ -51,14 +50,6 @@ def cpu_clock() -> float:
     # While a CPU timer is set, Linux moves a process's clock only at ticks, or when a thread's clock is read.
     time.thread_time()
     return time.process_time()
-
-
-def _last_instruction(error: BaseException) -> str:
-    """Of the last Python frame. After a call, what raised has no frame because it is native."""
-    trace = error.__traceback__
-    while trace is not None and trace.tb_next is not None:
-        trace = trace.tb_next
-    return "" if trace is None else dis.opname[trace.tb_frame.f_code.co_code[trace.tb_lasti]]
 
 
 class Session:
@@ -281,6 +272,6 @@ class Session:
             frames.append((module, frame.f_code.co_name, line))
             component = self.adapter.running_pass(frame) or component
         classes, message = [cls.__name__ for cls in type(error).__mro__[:-1]], str(error)[:MESSAGE_LIMIT]
-        last = _last_instruction(error)
+        last = last_instruction(error)
         in_call, by_statement = "CALL" in last, last == "RAISE_VARARGS"
         return answers.Raised(classes, message, self._stage, frames[1:][-40:], component, in_call, by_statement)

@@ -1,8 +1,9 @@
-"""Which lines of some files a call runs, and where a host's modules are."""
+"""Which lines of some files a call runs, what it was doing when it raised, and where a host's modules are."""
 
 from __future__ import annotations
 
 import contextlib
+import dis
 import importlib.util
 import inspect
 import os
@@ -31,6 +32,14 @@ def places(name: str) -> list[str]:
         return []
     found = list(spec.submodule_search_locations or [str(spec.origin)])
     return [place for place in found if os.path.dirname(place) != sysconfig.get_path("stdlib")]
+
+
+def last_instruction(error: BaseException) -> str:
+    """Of the last Python frame. After a call, what raised has no frame because it is native."""
+    trace = error.__traceback__
+    while trace is not None and trace.tb_next is not None:
+        trace = trace.tb_next
+    return "" if trace is None else dis.opname[trace.tb_frame.f_code.co_code[trace.tb_lasti]]
 
 
 class Recorder:

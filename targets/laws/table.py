@@ -64,6 +64,10 @@ class Laws:
         shares = {name: self.shares.get(name, 1) for name in self.groups}
         return (Subject(name, "law", self.share * share / sum(shares.values())) for name, share in shares.items())
 
+    def owns(self, settings: Settings) -> bool:
+        """A law may have the name of one of the compiler's steps."""
+        return inputs_of(settings) is not None and settings.steps[0].name in self.steps
+
     def draw(self, subject: str, program: Program, rng: random.Random) -> Settings:
         if not (laws := [law for law in self.groups[subject] if law.takes is None or law.takes(program)]):
             raise Declined(f"no law of {subject} takes this program")

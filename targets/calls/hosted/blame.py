@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-import dis
 import inspect
 import re
 import sys
 import traceback
 from typing import Any
+
+from qfuzz.targets.host.tracing import last_instruction
 
 _INTERNAL = (AttributeError, LookupError, TypeError, NameError, AssertionError, ArithmeticError, RecursionError)
 _NATIVE_FAULT = re.compile(r"map::at|_M_range_check|bad.(optional|variant|any|alloc|cast)|Assertion '", re.IGNORECASE)
@@ -27,10 +28,7 @@ _ALSO = {  # the words of an annotation that admit a value of this type
 def site_of(error: BaseException, package: str) -> str:
     """The function of the SDK in which it failed by accident. Empty where it refused, or was not running at all."""
     frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    trace = error.__traceback__
-    while trace is not None and trace.tb_next is not None:
-        trace = trace.tb_next
-    last = "" if trace is None else dis.opname[trace.tb_frame.f_code.co_code[trace.tb_lasti]]
+    last = last_instruction(error)
     own = [frame for frame in frames if str(frame.f_globals.get("__name__")).partition(".")[0] == package]
     if type(error).__name__ == "PanicException" or ("CALL" in last and _NATIVE_FAULT.search(str(error))):
         return own[-1].f_code.co_name if own else "native code"
