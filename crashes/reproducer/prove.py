@@ -16,6 +16,8 @@ from qfuzz.crashes.text import without_local_paths
 from qfuzz.oracles.equivalence import Witness
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind
+from qfuzz.targets.calls.form import statements_of
+from qfuzz.targets.compiler import Declined
 from qfuzz.targets.quality.claims import TIMING_PREFIX, is_quality_check
 from qfuzz.targets.target import Target
 
@@ -38,6 +40,10 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
     """Writes the finding's script, and lets that decide whether it is the compiler's bug, unless that is `trusted`."""
     attempts = 1 if finding.hit_rate == 1 else RECHECKS
     examiner = Examiner(target, timeout * FIRST_LIMIT_SHARE)
+    for case in (*finding.history, finding.case):
+        # A script has no guard, and a model's calls may run only after a whole rehearsal. That raises `Declined`.
+        if statements_of(case.settings) and examiner.judge(case).kind is Kind.HANG:
+            raise Declined("the rehearsal of its calls did not end")
     target.host.refresh()
     for earlier in finding.history:
         examiner.judge(earlier)

@@ -25,6 +25,7 @@ from qfuzz.oracles.crash import hang
 from qfuzz.oracles.verdict import ADVISORY, Judgement, Kind, Verdict
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
+from qfuzz.targets.calls.form import statements_of
 from qfuzz.targets.compiler import CONSTRUCTION, Declined
 from qfuzz.targets.quality.claims import TIMING_PREFIX, is_quality_check
 from qfuzz.targets.settings import Case, Settings, Step
@@ -83,7 +84,7 @@ def triage(
     if not is_timed and not _confirm(case, trial, history) and not _confirm_after_restart(case, trial):
         note = f"It did not recur in {RECHECKS + RESTARTS} fresh processes."
         return replace(finding, outcome=Outcome.FLAKY, hit_rate=1 / (RECHECKS + RESTARTS + 1), note=note)
-    if is_timed and not trial.shows(case):
+    if is_timed and (statements_of(case.settings) or not trial.shows(case)):  # calls that hang are not rehearsed
         return replace(finding, outcome=Outcome.DISMISSED)
     if is_hang:
         # Every step that keeps the hang costs the whole limit.

@@ -106,11 +106,40 @@ def source_of(settings: Settings) -> str:
         raise Declined("these are not statements") from None
     if not statements or len(nodes) > MOST_NODES or _encoded(tree.body) != statements:
         raise Declined("these are not a few plain statements")
-    bound = {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
-    bound |= {(node.asname or node.name).partition(".")[0] for node in nodes if isinstance(node, ast.alias)}
-    if unknown := {node.id for node in nodes if isinstance(node, ast.Name)} - bound - _BUILTINS:
+    if unknown := set(_unbound(tree, set(_BUILTINS))):
         raise Declined(f"it uses the name {min(unknown)!r}")
     return source
+
+
+def _unbound(node: ast.AST, bound: set[str]) -> Iterator[str]:
+    """The names that may be read before they are set, and would then be Python's own or the host's."""
+    parts = list(ast.iter_child_nodes(node))
+    if isinstance(node, ast.alias):
+        bound.add((node.asname or node.name).partition(".")[0])
+    elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        bound.add(node.id)
+    elif isinstance(node, ast.Name) and node.id not in bound:
+        yield node.id
+    elif isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
+        parts = [ast.Name(node.target.id, ast.Load()), node.value]
+    elif isinstance(node, ast.Assign):
+        parts = [node.value, *node.targets]
+    elif isinstance(node, ast.For):  # it may run no round
+        yield from _unbound(ast.Module(node.orelse, []), set(bound))
+        parts, bound = [node.iter, node.target, *node.body], set(bound)
+    elif isinstance(node, ast.ListComp):
+        loops = [part for loop in node.generators for part in (loop.iter, loop.target, *loop.ifs)]
+        parts, bound = [*loops, node.elt], set(bound)
+    for part in parts:
+        yield from _unbound(part, bound)
+
+
+def packages_in(source: str) -> set[str]:
+    """Those that it imports from."""
+    nodes = list(ast.walk(ast.parse(source)))
+    names = [str(node.module) for node in nodes if isinstance(node, ast.ImportFrom)]
+    names += [alias.name for node in nodes if isinstance(node, ast.Import) for alias in node.names]
+    return {name.partition(".")[0] for name in names}
 
 
 def in_words(settings: Settings) -> str:

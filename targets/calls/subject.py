@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from qfuzz.program.form import Data, Program
-from qfuzz.targets.calls.form import PREFIX, STATEMENTS, source_of, statements_of
+from qfuzz.targets.calls.form import PREFIX, STATEMENTS, packages_in, source_of, statements_of
+from qfuzz.targets.calls.hosted.rehearsal import LIBRARIES
 from qfuzz.targets.claims import SameValue
 from qfuzz.targets.compiler import Compiler, Declined, Recipe, Subject
 from qfuzz.targets.contract import EXACT
@@ -36,6 +37,8 @@ class Calls:
         source, compiler = source_of(settings), self.compiler
         if not compiler.callable_modules or program.body:
             raise Declined("these calls take no program")
+        if foreign := packages_in(source) - {compiler.packages[0], *LIBRARIES}:
+            raise Declined(f"these calls import {min(foreign)}")
         guard = f"{_REHEARSE}({source!r}, {compiler.callable_modules!r}, {compiler.deliberate!r})"
         # The statements may have used any of the names by which the host reads a result.
         layout = f"{compiler.render(program)}\ncompiled = circuit\ninitial = final = final_bits = None"

@@ -7,10 +7,13 @@ import threading
 
 import pytest
 
+from qfuzz.crashes.export import with_fresh_script
+from qfuzz.crashes.triage.steps import untriaged
 from qfuzz.generators.llm.crashes import reduced
 from qfuzz.llm.aim import focus_on_diff
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind, Verdict
+from qfuzz.program.errors import UsageError
 from qfuzz.program.features import gate_names
 from qfuzz.program.form import Data
 from qfuzz.sandbox.harvester import Harvester, describe_sandbox
@@ -123,6 +126,9 @@ def test_an_internal_error_is_one_in_each_sdk(target):
         "c.measure_all(name='../x')",
         "f = lambda: 0\nf()",
         "getattr(c, 'copy')()",
+        "for open in []:\n    pass\nopen('x', 'w')",
+        "[open for open in []]\nopen('x', 'w')",
+        "open('x', 'w')\nfrom qiskit import transpile as open\nc.copy()",
     ],
 )
 def test_what_is_not_a_plain_call_is_not_stored(last):
@@ -141,11 +147,36 @@ def test_what_is_not_a_plain_call_is_not_stored(last):
         "qasm2.dumps(c).upper()",
         "QuantumCircuit(1, name=qasm2.dumps(c)[9:])",
         "QuantumCircuit.h = QuantumCircuit.x\nc.copy()",
+        "kind = QuantumCircuit\nkind.h = kind.x\nc.copy()",
+        "from qiskit.qasm2.export import os\nlen(os.name)",
+        "for _ in []:\n    c.h(0)\nc.copy()",
+        "c.append(c.to_gate().inverse(annotated=True), [0, 1])\nc.reverse_ops()\nc.copy()",
+        "for _ in range(10**9):\n    c.copy()",
     ],
 )
 def test_only_the_sdks_own_functions_are_run(target, last):
     with pytest.raises(Declined):
         judged(target, last)
+
+
+@pytest.mark.parametrize("target", ["qiskit"], indirect=True)
+def test_exported_text_goes_back_to_the_sdk_whole_or_not_at_all(target):
+    assert judged(target, "qasm2.loads(qasm2.dumps(c))").verdict is Verdict.PASS
+    # SymPy runs text as Python, and the signs that a plain word lacks can be cut out of OpenQASM.
+    cut = "import sympy\nc.rx(1, 0)\nt = qasm2.dumps(c)\nsympy.sin('OPENQASM if 0 else abs' + t[-11:-6])"
+    with pytest.raises(Declined):
+        judged(target, cut)
+
+
+@pytest.mark.parametrize("target", ["qiskit"], indirect=True)
+@pytest.mark.parametrize("start", ["import os", "from qiskit.qasm2.export import os"])
+def test_a_stored_finding_gets_no_script_unless_its_calls_pass_the_rehearsal(target, start, tmp_path):
+    crash = judged(target, "c.append(c.to_gate().inverse(annotated=True), [0, 1])\nc.reverse_ops()")
+    walk = "".join(f"os.chdir({part!r})\n" for part in tmp_path.parts[1:])
+    case = Case(NO_PROGRAM, calls_settings(f"{start}\nos.chdir(os.sep)\n{walk}os.mkdir('made')"))
+    with pytest.raises(UsageError, match="does not take"):
+        with_fresh_script(target, untriaged(target, case, crash), 10)
+    assert not (tmp_path / "made").exists()
 
 
 @pytest.mark.parametrize("name", ["print(1)", "a b", "c.copy", 7, ("a",), None, Data(node="Pass")])
