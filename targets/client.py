@@ -101,7 +101,7 @@ class Host:
         deadline: float = NEVER,
         probes: Sequence[Any] = (),
     ) -> None:
-        self._probes = {VARIABLE: json.dumps(probes)}
+        self._variables = {VARIABLE: json.dumps(probes)}
         self._reached: set[str] = set()
         self._untaken: list[str] = []
         self.is_recording = False
@@ -161,6 +161,18 @@ class Host:
             processes.end(self._process)
         self._process, self._lines, self._partial, self._clock, self._unanswered = None, [], b"", 0.0, 0
 
+    @contextlib.contextmanager
+    def restarted(self, hash_seed: int) -> Iterator[None]:
+        """A new process, which hashes strings by this seed for as long as the block lasts."""
+        usual, self._variables = self._variables, {**self._variables, "PYTHONHASHSEED": str(hash_seed)}
+        self.close()
+        try:
+            yield
+        finally:
+            self._variables = usual
+            if str(hash_seed) != _ENVIRONMENT["PYTHONHASHSEED"]:
+                self.close()
+
     def _start(self) -> subprocess.Popen[bytes]:
         self._secrets = masking.secrets()
         try:
@@ -174,7 +186,7 @@ class Host:
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
                     stderr=errors,
-                    env=host_environment() | self._probes,
+                    env=host_environment() | self._variables,
                 )
                 self._await_greeting()
             except (_Silence, EOFError) as failure:

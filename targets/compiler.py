@@ -171,6 +171,8 @@ class Compiler(ABC):
     # Its sets are ordered by the addresses of classes, which forks share, so only a restarted host sees another order.
     hashes_addresses: ClassVar[bool] = False
     binder: ClassVar[str] = "symbol binding"  # the SDK's function for it, which takes the blame for its faults
+    # The binder's faults on what passes write, each with a toolkit function that finds it in an output.
+    binding_faults: ClassVar[Mapping[str, str]] = {}
     seconds_per_program: ClassVar[float] = 0.03  # about ten times what it costs to make, build and check one
     report_fields: ClassVar[tuple[str, str, str, str]] = ("Versions", "What happens", "Reproducer", "Expected")
 

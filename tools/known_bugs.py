@@ -105,7 +105,13 @@ def arguable(baseline: Baseline) -> dict[str, str]:
 
 def counted_bugs(baseline: Baseline) -> list[Entry]:
     doubts = arguable(baseline)
-    return [entry for name, entry in baseline.entries.items() if not entry.duplicate_of and name not in doubts]
+    bugs = (entry for name, entry in baseline.entries.items() if not entry.duplicate_of and name not in doubts)
+    return [entry for entry in bugs if entry.finding.kind is not Kind.QUALITY]
+
+
+def weaknesses(baseline: Baseline) -> list[Entry]:
+    """Missed optimisations and slow growth, which break no promise."""
+    return [entry for entry in baseline.entries.values() if entry.finding.kind is Kind.QUALITY]
 
 
 def _row(entry: Entry, remark: str) -> str:
@@ -134,7 +140,10 @@ def readme() -> str:
     for name in listed:
         text += head.format(compiler_class(name).title, "Rank")
         text += "".join(_row(entry, rank_of(entry.finding)) for entry in bugs if entry.finding.compiler == name)
-    return text + head.format("Arguable", "Why") + "".join(_row(entry, doubts[entry.finding.id]) for entry in doubted)
+    text += head.format("Arguable", "Why") + "".join(_row(entry, doubts[entry.finding.id]) for entry in doubted)
+    weak = [(entry, compiler_class(entry.finding.compiler).title) for entry in weaknesses(baseline)]
+    rows = (_row(*pair) for pair in sorted(weak, key=lambda pair: (pair[1], pair[0].note)) if not pair[0].duplicate_of)
+    return text + head.format("Quality", "Compiler").replace("Bug", "Weakness") + "".join(rows)
 
 
 @app.command("list")

@@ -64,7 +64,7 @@ class KnownBugs:
         twin = next((other for other in rivals if self._is(other, finding)), None)
         if twin is None:
             self.trial.allow(seconds=min(seconds, LEARNING_SECONDS))
-            finding = replace(finding, trigger=learn_trigger(finding.case, self.trial))
+            finding = replace(finding, trigger=finding.trigger or learn_trigger(finding.case, self.trial))
             self.trial.allow()
             if any(other.id == finding.id for other in self.known):
                 needs = encode_trigger(finding.trigger or Trigger())

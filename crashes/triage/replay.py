@@ -57,6 +57,7 @@ def _tries(examiner: Examiner, finding: Finding) -> Iterator[Judgement]:
     for fresh in [True] if finding.hit_rate == 1 else [True] * FLAKY_ATTEMPTS + [False] * WARM_ATTEMPTS:
         yield (judgement := judge_afresh(examiner, case, finding.history) if fresh else examiner.judge(case))
     if target.compiler.hashes_addresses and judgement.verdict is Verdict.PASS:
-        for _ in range(RESTARTS):
-            target.host.close()
-            yield judge_afresh(examiner, case, finding.history)
+        for seed in reversed(range(RESTARTS)):  # a set may be ordered by its strings too
+            with target.host.restarted(seed):
+                judgement = judge_afresh(examiner, case, finding.history)
+            yield judgement

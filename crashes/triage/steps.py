@@ -16,6 +16,7 @@ from qfuzz.crashes.reduce.trial import Spent, Trial
 from qfuzz.crashes.reproducer.prove import FIRST_LIMIT_SHARE, RECHECKS, describe_witness, prove  # noqa: F401
 from qfuzz.crashes.stored import is_foreign
 from qfuzz.crashes.triage.blame import blame, hanging_pass
+from qfuzz.crashes.triage.culprits import with_culprit
 from qfuzz.crashes.triage.identity import KnownBugs, with_trigger
 from qfuzz.crashes.triage.inside import look_inside
 from qfuzz.crashes.triage.other_build import ChangeTrial
@@ -115,6 +116,8 @@ def triage(
     finding = replace(finding, history=trial.history, minimal=minimal)
     trial.allow()
     finding, twin = bugs.identify(finding, max(seconds, 1))
+    if twin is None and (blamed := with_culprit(finding, trial)) is not None and blamed.component != component:
+        finding, twin = bugs.identify(blamed, max(seconds, 1))
     if twin is None and minimal and (cause := _broken_object(reduced, trial)) is not None and trial.accepts(*cause):
         return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin, unlike=unlike)
     if twin is not None:
@@ -127,8 +130,8 @@ def triage(
 
 
 def _listed_error(finding: Finding, known: Sequence[Finding], trial: Trial) -> Finding | None:
-    """Reduction keeps an error that names its bug, so a baseline's reduced case for it can be taken as it is."""
-    if not bucket.names_its_cause(finding.judgement):
+    """Reduction keeps a weakness, or an error that names its bug, so a baseline's case for it can serve as it is."""
+    if not bucket.names_its_cause(finding.judgement) and finding.kind is not Kind.QUALITY:
         return None
     listed = next((other for other in known if other.id == finding.id), None)
     if listed is None or listed.script or listed.history or listed.hit_rate < 1:

@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
+import textwrap
 from dataclasses import replace
 
 from qfuzz.targets.compiler import Recipe
 
+UNSTEADY = "another result for the same seed"
 _RUNS = 4
+_TRACED = """\
+runs = []
+def snapshot(name, circuit, *places, decided_by=None, **more):
+    runs[-1].append((decided_by or name, {fingerprint}(circuit)))
+for _ in range({runs}):
+    runs.append([])
+{body}
+unsteady = next((seen[0][0] for seen in zip(*runs) if seen.count(seen[0]) < len(seen)), None)"""
 
 
 def steady(recipe: Recipe, fingerprint: str, repeats: bool) -> Recipe:
@@ -15,6 +25,11 @@ def steady(recipe: Recipe, fingerprint: str, repeats: bool) -> Recipe:
     if repeats:
         body = "".join(f"    {line}\n" for line in source.splitlines())
         source = f"results = []\nfor _ in range({_RUNS}):\n{body}    results.append({fingerprint}(compiled))"
-        checks.append(f"['another result for the same seed'] * (results.count(results[0]) < {_RUNS})")
+        checks.append(f"[{UNSTEADY!r}] * (results.count(results[0]) < {_RUNS})")
     problems = " or ".join(filter(None, [recipe.problems, *checks]))
     return replace(recipe, source=f"given = {fingerprint}(circuit)\n{source}\n", problems=problems)
+
+
+def traced_repeatedly(source: str, fingerprint: str) -> str:
+    """From a traced recipe, source that leaves in `unsteady` the first inner pass whose results differ."""
+    return _TRACED.format(fingerprint=fingerprint, runs=3 * _RUNS, body=textwrap.indent(source, "    "))

@@ -11,6 +11,7 @@ import pytest
 
 from qfuzz.crashes.baseline import KNOWN, choose_baseline, read_baseline, write_baseline
 from qfuzz.crashes.triage.replay import Replayed, replay
+from qfuzz.targets.quality.claims import TIMING_PREFIX, is_quality_check
 from qfuzz.targets.registry import DEFAULT_TARGETS
 from qfuzz.targets.request import TargetRequest, open_target
 from support.command import qfuzz, tool
@@ -85,11 +86,12 @@ def replay_patiently(target, finding):
 
 @pytest.mark.parametrize("compiler", DEFAULT_TARGETS)
 def test_every_listed_case_still_fails_on_its_release(compiler):
-    """Hangs are left out, since each takes its whole time limit."""
+    """Hangs are left out, since each takes its whole time limit, and so is all else that is timed."""
     findings = [
         entry.finding
         for entry in choose_baseline(None).of(compiler)
         if entry.covers(RELEASES[compiler]) and entry.finding.kind != "hang"
+        if not is_quality_check(entry.finding.case.settings, TIMING_PREFIX)
         if (entry.duplicate_of or entry.finding.id) not in DEPEND_ON_THE_PROCESSOR
     ]
     with open_target(TargetRequest(f"{compiler}=={RELEASES[compiler]}")) as target:

@@ -46,17 +46,20 @@ def tracer(
     snapshot: Callable[..., None], circuit: Any, bits: Sequence[Any], width: int, *layouts: Any
 ) -> Callable[..., None]:
     """A callback for compiling `circuit` that takes a snapshot after each pass that may change it."""
-    keys = ["virtual_permutation_layout"]
+    keys, choosers = ["virtual_permutation_layout"], [""]
 
     def after_pass(pass_: Any, dag: Any, property_set: Any, **_: Any) -> None:
         name = type(pass_).__name__
         if name == "ApplyLayout" or (name == "SabreLayout" and not pass_.skip_routing):
             keys.extend(("layout", "final_layout", "original_qubit_indices"))
+        if pass_.is_analysis_pass and name.endswith("Layout"):
+            choosers.append(name)
         if pass_.is_transformation_pass and name != "EnlargeWithAncilla":
             properties = {key: property_set[key].copy() for key in keys if property_set[key] is not None}
             current = PassManager([_Restore(copy.deepcopy(dag), properties)]).run(circuit)
             places = placement(current, width, *layouts, current.layout)
-            snapshot(name, current, *places, final_bits=bits_by_position(current, bits))
+            chooser = choosers[-1] if name == "ApplyLayout" else ""
+            snapshot(name, current, *places, final_bits=bits_by_position(current, bits), decided_by=chooser)
 
     return after_pass
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from pytket.circuit import Bit, CircBox, Circuit, Conditional, OpType, Qubit
-from sympy import Symbol
+from sympy import Symbol, atan2, pi, sympify
 
 from qfuzz.targets.host.branches import apply, outcomes, state_on
 from qfuzz.targets.host.growth import time_doubling  # noqa: F401
@@ -55,6 +55,22 @@ def bind(circuit: Any, values: Mapping[str, float]) -> Any:
     if circuit.n_bits and not op_classes(bound) <= op_classes(circuit):  # reading such a circuit is not safe
         raise RuntimeError("symbol_substitution corrupted an operation that has no symbols")
     return bound
+
+
+def misbinds_atan2(circuit: Any, bindings: Sequence[Mapping[str, float]]) -> bool:
+    """Whether substitution gives one of its atan2 terms a wrong value, as SymEngine does in some quadrants."""
+    angles = [circuit.phase]
+    for op in (command.op for command in circuit.get_commands()):
+        while isinstance(op, Conditional):
+            op = op.op
+        angles += op.params if op.free_symbols() else ()
+    for term in {term for angle in angles for term in sympify(angle).atoms(atan2)}:
+        for values in bindings:
+            y, x = (float(one.subs({Symbol(k): value / np.pi for k, value in values.items()})) for one in term.args)
+            turns = (float(bind(Circuit().add_phase(term / pi), values).phase) - np.arctan2(y, x) / np.pi) / 2
+            if np.hypot(y, x) > 1e-6 and abs(turns - round(turns)) > 1e-6:
+                return True
+    return False
 
 
 def op_classes(circuit: Any) -> set[type]:

@@ -154,3 +154,18 @@ def test_every_law_of_qiskit_is_stored_whole_and_passes_on_some_input(target):
     never = [name for name, law in laws.steps.items() if Verdict.PASS not in verdicts(law)]
     # Every input of these meets a listed bug.
     assert never == ["Instruction.__eq__", "PiecewisePolynomialPauliRotationsGate.evaluate"]
+
+
+def test_a_network_law_takes_just_the_layouts_and_links_that_qiskit_documents(target):
+    def is_taken(layout, links):
+        case = case_of("DefaultCNOTUnitObjective", layout={"form": layout}, links={"form": links}, blocks=3)
+        try:
+            return Examiner(target).judge(case).verdict is Verdict.PASS or pytest.fail(f"{layout} on {links}")
+        except Declined:
+            return False
+
+    taken = {
+        layout: [links for links in ("full", "line", "star") if is_taken(layout, links)]
+        for layout in ("spin", "cyclic_spin", "cyclic_line")
+    }
+    assert taken == {"spin": ["full", "line", "star"], "cyclic_spin": ["full"], "cyclic_line": ["line"]}
