@@ -203,7 +203,7 @@ _RULES = (
         "from qiskit.circuit.random import random_circuit\n"
         "qc, again = [random_circuit($n, $d, $most, $measure, $conditional, $reset, $seed) for _ in 'ab']\n"
         "[qc == again, qc.num_qubits, max(len(one.qubits) for one in qc.data) <= $most,"
-        " $conditional or qc.depth() == $d + $measure,"
+        " $conditional or qc.depth() <= $d + $measure,"
         " $reset or 'reset' not in qc.count_ops()]",
         "[True, $n, True, True, True]",
         **_SHAPE,
@@ -211,6 +211,13 @@ _RULES = (
         measure=FLAG,
         conditional=FLAG,
         reset=FLAG,
+    ),
+    Law(
+        "random_circuit.depth",
+        "from qiskit.circuit.random import random_circuit\nrandom_circuit($n, $d, $most, seed=$seed).depth()",
+        "$d",
+        **_SHAPE,
+        most=Integer(1, 4),
     ),
     Law(
         "random_circuit_from_graph",
