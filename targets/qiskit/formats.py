@@ -147,14 +147,17 @@ _CHIP = Hardware(coupled=0.9, directed=0.1, target=0.3, timed=0.25)
 def _after_compiling(draft: Draft) -> None:
     """What a compilation leaves beside a circuit, such as its layout and its schedule, has to survive storage."""
     compiler, rng = draft.compiler, draft.rng
-    draft.device = _CHIP(rng, draft.next_use(compiler.entry("transpile")))
+    chips = [_CHIP(rng, draft.next_use(compiler.entry("transpile"))) for _ in range(2)]
+    draft.device = next((chip for chip in chips if chip.num_qubits > draft.state.width), chips[0])  # for ancillas
     if draft.state.has(Fact.NO_STORES) and rng.random() < 0.8:
         draft.add(compiler.entry("with_details"))
-    draft.add(compiler.entry("transpile"), is_lead_in=True)
+    # Each layout method builds its record in its own way, and by default a small circuit nearly always gets VF2's.
+    method = rng.choice((None, "sabre", "sabre", "sabre", "dense", "trivial")) if draft.device.edges else None
+    draft.add(compiler.entry("transpile"), is_lead_in=True, layout_method=method)
     draft.add(compiler.entry(rng.choice(("qpy.dump",) * 4 + ("pickle.dumps", "copy.deepcopy", "QuantumCircuit.copy"))))
 
 
-COMPILED_ROUND_TRIP = Composite("compiled_round_trip", "format", 2.5, _after_compiling)
+COMPILED_ROUND_TRIP = Composite("compiled_round_trip", "format", 3.5, _after_compiling)
 FORMATS = (
     row(
         "qpy.dump",

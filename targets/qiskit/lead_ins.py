@@ -11,13 +11,15 @@ from qfuzz.targets.steps.entry import Gates, Use, holding
 from qfuzz.targets.steps.options import Option, fewer, plain
 
 PRODUCTS = ("PauliProductMeasurement", "PauliProductRotationGate")
-_QISKITS_REGISTERS = ("q", "ancilla", "meas", "c")  # the names that it gives to registers of its own making
+_QISKITS_QUBITS, _QISKITS_BITS = ("q", "ancilla"), ("meas", "c")  # its names for the registers of its own making
 _OTHER_REGISTERS = ("q0", "q1", "ancilla0", "anc", "control", "target", "Q")
 _FRAMES = frozenset({"x", "y", "h", "s", "sdg", "cx", "cz", *PRODUCTS})
 
 
 def _draw_registers(rng: random.Random, use: Use) -> list[str]:
-    return rng.sample([*_QISKITS_REGISTERS, *rng.sample(_OTHER_REGISTERS, 2)], rng.randint(1, 4))
+    others = rng.sample(_OTHER_REGISTERS + _QISKITS_BITS, rng.choice((0, 0, 1, 1, 2)))
+    names = [*rng.sample(_QISKITS_QUBITS, rng.choice((1, 1, 1, 2, 0 if others else 1))), *others]
+    return rng.sample(names, len(names))
 
 
 def _with_products(use: Use) -> Gates | None:
@@ -49,7 +51,7 @@ LEAD_INS = (
         lambda use: f"compiled = with_commuting_blocks({use.arguments(INPUT)})",
         "operation",
         share=0,
-        options={"full_width": Option((False,), chance=0.15)},
+        options={"full_width": Option((False,), chance=0.06)},
         needs=Fact.FLAT | Fact.BOUND | Fact.NO_STORES | Fact.TRANSLATED,
         breaks=RESTRUCTURES,
         conditions=[lambda use: use.device and "rzz" in use.device.basis],

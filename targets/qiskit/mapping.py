@@ -319,12 +319,13 @@ MAPPING = (
     row(
         "Commuting2qGateRouter",
         _commuting_router,
+        share=2,
         options={"num_swap_layers": Option((0, 1, 2, 3, 5)), "shuffled": Option((True,), chance=0.2), "coloured": ON},
         conditions=[width(2, 8), lambda use: use.previous and use.previous.entry.name == "with_commuting_blocks"],
         needs=Fact.VIRTUAL,
         breaks=RESTRUCTURES | Fact.VIRTUAL,
         problems=lambda use: f"uncoupled(compiled, {_line_edges(use)}, only='PauliEvolution')",
-        wants=_ENTANGLING,
+        wants=width(4, 8),  # on a shorter line, hardly a block needs a swap
         device=Hardware(bases=(("rz", "rx", "rzz"), ("rz", "rx", "ry", "rzz", "rxx", "ryy", "rzx"))),
         before=(("with_commuting_blocks",),),
         moves="layout",

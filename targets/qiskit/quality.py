@@ -11,7 +11,15 @@ from qfuzz.targets.devices import SHAPES
 from qfuzz.targets.quality.subjects import Comparison, Quality, against, padded, routed, step
 from qfuzz.targets.settings import Device
 
-_EULER_GATES = {"ZXZ": "rz rx", "XZX": "rz rx", "ZYZ": "rz ry", "XYX": "rx ry", "ZSX": "rz sx", "PSX": "p sx"}
+# Gates that leave a choice of Euler bases. The last is noisy, and the basis that is named needs it least.
+_EULER_GATES = {
+    "ZXZ": "rz rx",
+    "XZX": "rx rz",
+    "ZYZ": "rz ry rx",
+    "XYX": "rx ry rz",
+    "ZSX": "rz sx rx",
+    "PSX": "p sx u",
+}
 _CX_BASIS = ("rz", "sx", "x", "cx")
 _LEVELS = {level: step("transpile", optimization_level=level) for level in (1, 2, 3)}
 
@@ -26,7 +34,8 @@ def _with_other_gate(rng: random.Random, device: Device) -> Device:
 
 
 def _with_one_noisy_gate(gates: str, rng: random.Random, device: Device) -> Device:
-    return replace(device, basis=tuple(gates.split()), options=Data(target=True, errors=rng.sample((1e-6, 0.05), 2)))
+    basis = tuple(gates.split())
+    return replace(device, basis=basis, options=Data(target=True, errors=[*[1e-6] * (len(basis) - 1), 0.05]))
 
 
 def _with_noisy_sites(rng: random.Random, device: Device) -> Device:

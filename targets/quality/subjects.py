@@ -24,7 +24,7 @@ from qfuzz.targets.settings import Device, Settings, Step
 
 DeviceMaker: TypeAlias = Callable[[random.Random, Device], Device]
 # Beside a compiler's own 100.
-SHARES = {"level": 0.2, "option": 0.3, "padding": 0.2, "routing": 0.2, "noisy-gates": 0.25, "noisy-layout": 0.1}
+SHARES = {"level": 0.2, "option": 0.5, "padding": 0.2, "routing": 0.2, "noisy-gates": 0.5, "noisy-layout": 0.1}
 AXIS_SHARES = {"gates": 0.25, "symbols": 1.0, "qubits": 0.25, "controls": 0.2, "nesting": 0.2}
 LONGEST, LONGEST_GROWN = 120, 24  # gates
 VARIED = 6  # kinds of gate

@@ -5,7 +5,7 @@ from __future__ import annotations
 from qfuzz.targets.quality.subjects import Comparison, Quality, against, padded, routed, step
 
 _FULL = step("FullPeepholeOptimise")
-_TARGETED = ("CliffordSimp", "KAKDecomposition", "FullPeepholeOptimise")
+_TARGETED = (*["CliffordSimp", "KAKDecomposition"] * 8, _FULL.name)  # a single pass costs a tenth of the preset
 
 
 class TketQuality(Quality):

@@ -99,8 +99,8 @@ _MODEL: dict[str, Any] = {
 _METHOD = Choice("statevector", "density_matrix", "matrix_product_state", "automatic")
 _OBSERVABLE = ListOf(Form("$x, $c", x=LABEL, c=Real(0.1, 2)), 1, 3)
 
-# Symbols take a value from each of two points. Aer runs the gates of `STANDARD` but for these.
-_FOREIGN = ("CH", "CS", "CSdg", "iSwap", "DCX", "XXPlusYY", "XXMinusYY", "RCCX", "CCZ")
+# Symbols take a value from each of two points. These are the gates with angles that Aer runs.
+_ROTATIONS = [name for name, (_, angles) in STANDARD.items() if angles and name not in ("XXPlusYY", "XXMinusYY")]
 _SYMBOL = OneOf(
     a=Form("a", "x", weight=2),
     b=Form("b", "y"),
@@ -119,7 +119,7 @@ _BOUND_STATES = (
 )
 _SYMBOLS: dict[str, Any] = {
     "n": Integer(1, 3),
-    "gates": ListOf(placed(*(name for name in STANDARD if name not in _FOREIGN), angle=_SYMBOL), 1, 3),
+    "gates": ListOf(placed("H", "CX", "CCX", *_ROTATIONS, angle=_SYMBOL), 1, 4),
     "points": ListOf(ListOf(Real(), 2), 1, 2),
 }
 _FEW_SYMBOLS = {**_SYMBOLS, "gates": ListOf(placed("RZ", "U", "CX", "RZZ", "CPhase", angle=_SYMBOL), 0, 2)}

@@ -24,7 +24,7 @@ _A = OneOf(
     ),
 )
 _A.grow(
-    invert=Form("~$a", "1 - $a", a=_A),
+    invert=Form("~$a", "1 - $a", weight=3, a=_A),  # it alone can set the unused bits of a byte
     both=Form("$a & $b", a=_A, b=_A),
     either=Form("$a | $b", a=_A, b=_A),
     xor=Form("$a ^ $b", a=_A, b=_A),
@@ -77,7 +77,7 @@ _RESULT = (
 _DIAGONAL = "np.mean([np.prod([letters_matrix(z)[bit, bit] for z, bit in zip($label[::-1], row)]) for row in ROWS])"
 
 BITS = (
-    _array("bitcount", "$a.bitcount()", "$a.sum(-1)"),
+    _array("bitcount", "$a.bitcount()", "$a.sum(-1)", weight=1.5),
     _array("get_counts", "$a.get_counts()", "tally(bit_strings($a))"),
     _array("get_bitstrings", "$a.get_bitstrings()", "bit_strings($a)", n=Integer(1, 70)),
     _array("get_int_counts", "$a.get_int_counts()", "tally(int(one, 2) for one in bit_strings($a))"),

@@ -9,6 +9,9 @@ from qfuzz.targets.laws.table import Law
 
 _SIGNS = {"add": "+", "sub": "-", "mul": "*", "div": "/", "pow": "**"}
 _SIGN = Choice(*_SIGNS, write=_SIGNS.__getitem__)
+_LOOSER = Choice("add", "sub", "mul", write=_SIGNS.__getitem__)
+_TIGHTER = Choice("mul", "div", "pow", write=_SIGNS.__getitem__)
+_FACTOR = Choice(2, 3, -1, -2, 0.5, 4)
 _NUMBER = Choice(2, 3, 1, -1, -2, 0.5, -0.5, 1.5, 2.0, 0, 4, 0.1)
 _FUNCTION = Choice("sin", "cos", "tan", "arcsin", "arccos", "arctan", "exp", "log", write=str)
 
@@ -18,7 +21,10 @@ _E.grow(
     binary=Form("$u $op $v", weight=4, op=_SIGN, u=_E, v=_E),
     number_right=Form("$u $op $k", weight=3, op=_SIGN, u=_E, k=_NUMBER),
     number_left=Form("$k $op $u", weight=2, op=_SIGN, u=_E, k=_NUMBER),
-    same_number=Form("($u $inner $k) $op ($v $inner $k)", weight=2, op=_SIGN, inner=_SIGN, u=_E, v=_E, k=_NUMBER),
+    same_number=Form("($u $inner $k) $op ($v $inner $k)", op=_SIGN, inner=_SIGN, u=_E, v=_E, k=_NUMBER),
+    # The shapes of the distributive laws, true or tempting.
+    common_right=Form("($u $inner $k) $op ($v $inner $k)", weight=4, op=_LOOSER, inner=_TIGHTER, u=_E, v=_E, k=_FACTOR),
+    common_left=Form("($k $inner $u) $op ($k $inner $v)", op=_LOOSER, inner=_TIGHTER, u=_E, v=_E, k=_FACTOR),
     same_term=Form("($u $inner $k) $op ($u $inner $m)", op=_SIGN, inner=_SIGN, u=_E, k=_NUMBER, m=_NUMBER),
     again_left=Form("$u $op ($u $inner $v)", op=_SIGN, inner=_SIGN, u=_E, v=_E),
     again_right=Form("($v $inner $u) $op $u", op=_SIGN, inner=_SIGN, u=_E, v=_E),

@@ -7,6 +7,7 @@ from typing import Any
 
 from qfuzz.targets.laws.inputs import ANGLE, FLAG, SEED, Choice, Form, Indices, Integer, Letters, ListOf, OneOf, Real
 from qfuzz.targets.laws.table import Law
+from qfuzz.targets.qiskit.rows import PRECISE_GRIDSYNTH
 
 _SUM = "ramp_through({}, 2 * $n + ($kind == 'full'), 2 * $n + ['fixed', 'half', 'full'].index($kind))"
 _ADDERS = {
@@ -326,5 +327,20 @@ SYNTHESIS = (
         "[[all(any((k >> abs(v) - 1 & 1) == (v > 0) for v in one) for one in $clauses) for k in range(8)]] * 2",
         clauses=_CLAUSES,
         since="2.0",
+    ),
+)
+
+# Few programs have several angles to approximate, and the pass carries what it learns from one to the next.
+BUDGETS = (
+    Law(
+        "SynthesizeRZRotations of many angles",
+        f"{PRECISE_GRIDSYNTH}\nqc = circuit_of(1, [(RZGate(angle), [0]) for angle in $angles])\n"
+        "synthesis = SynthesizeRZRotations(synthesis_error=$error, cache_error=$error * $cached)\n"
+        "over_budget(synthesis, qc, $error * (1 + $cached))",
+        "[]",
+        requires="SynthesizeRZRotations",
+        angles=ListOf(ANGLE, 1, 10),
+        error=Choice(0.1, 0.3, 0.03, 0.01, 1e-3, 1e-4),
+        cached=Choice(1e-6, 0.1, 1.0),
     ),
 )

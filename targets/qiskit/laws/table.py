@@ -14,7 +14,7 @@ from qfuzz.targets.qiskit.laws.editing import EDITING
 from qfuzz.targets.qiskit.laws.expressions import CLASSICAL, SYMBOLIC
 from qfuzz.targets.qiskit.laws.library import OBJECTS
 from qfuzz.targets.qiskit.laws.queries import QUERIES
-from qfuzz.targets.qiskit.laws.synthesis import SYNTHESIS
+from qfuzz.targets.qiskit.laws.synthesis import BUDGETS, SYNTHESIS
 
 
 class QiskitLaws(Laws):
@@ -27,6 +27,7 @@ class QiskitLaws(Laws):
         "building": (*BUILDING, *QUERIES),
         "editing": EDITING,
         "synthesis functions": SYNTHESIS,
+        "error budgets": BUDGETS,
         "transpiler objects": DEVICES,
     }
     refusals = (
@@ -35,5 +36,5 @@ class QiskitLaws(Laws):
         ),
         Refusal("QiskitError", "contains invalid instructions", ("AerSimulator.run with parameter_binds",)),
     )
-    share = 10.0
-    shares: ClassVar = {"library objects": 4, "expressions": 1.5, "bit arrays": 0.4}
+    share = 12.5
+    shares: ClassVar = {"library objects": 4, "expressions": 2.2, "noise and primitives": 2, "error budgets": 0.6}
