@@ -118,7 +118,7 @@ def main(folder: Path, minutes: float, release: list[str], score: bool, pinned: 
     records, met = [], set()
     for summary in map(stored, sorted(folder.glob("*/campaign.db"))) if score else campaigns:
         met.update(names := ["==".join(version) for version in summary.tally.versions])
-        records += [record for record in summary.records if record.status in ("new", "flaky")]
+        records += [record for record in summary.records if record.is_triaged]
         left = sum(record.status == "untriaged" for record in summary.records)
         print(f"{', '.join(names)}: {describe(summary)}; {left} left untriaged", flush=True)
     for label, table, pins in (("rediscovered", BUGS, pinned), ("further bugs found", FURTHER_BUGS, False)):

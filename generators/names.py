@@ -62,7 +62,7 @@ class Namer:
         rng = self._rng
         if not self._awkward or rng.random() < 0.4:
             return self.plain(stem)
-        if stem in _RIVALS and rng.random() < 0.3:
+        if stem in _RIVALS and rng.random() < 0.45:
             return self.plain(rng.choice(_RIVALS[stem]))
         return self.plain(rng.choice(_AWKWARD_KINDS)(rng, stem))
 

@@ -30,7 +30,7 @@ def barrier(scope: Scope) -> list[Op]:
 
 def delay(scope: Scope) -> list[Op]:
     rng = scope.swarm.rng
-    unit = "dt" if rng.random() < 0.4 else rng.choice(form.TIME_UNITS)
+    unit = "dt" if rng.random() < 0.3 else rng.choice(form.TIME_UNITS)
     duration = rng.choice(_DURATIONS.get(unit, (0, 1, 20, 0.5, 35.5)))
     return [form.Delay(scope.pick_qubits(1) if rng.random() < 0.8 else scope.some_qubits(), duration, unit)]
 

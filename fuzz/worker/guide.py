@@ -6,6 +6,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from math import inf
 
 from qfuzz.program.features import features_of, gate_names
 from qfuzz.program.form import Program, per_program
@@ -14,6 +15,7 @@ from qfuzz.targets.settings import Settings
 LEAST_APPEAL = 0.15  # a pass may crash on a program that it would not change
 SETTLED_AFTER = 40  # checks of a subject, before which everything that it does is new
 CHOOSY_BELOW = 0.5  # the share of its programs that a subject changes
+RARE = 0.05  # of the checks of a format: a feature that it has met less often is always welcome
 MOST_PAIRS = 50_000
 
 
@@ -35,13 +37,19 @@ class Guide:
         self._by_trait: defaultdict[str, defaultdict[str, _Experience]] = defaultdict(lambda: defaultdict(_Experience))
         self._pairs: set[int] = set()
 
-    def appeal(self, subject: str, program: Program) -> float:
-        """The chance to go on with this meeting. A trait that the subject has seldom met counts as promising."""
+    def appeal(self, subject: str, program: Program, is_format: bool = False) -> float:
+        """The chance to go on with this meeting. A trait that the subject has seldom met counts as promising.
+
+        A format has work on every program and a branch for each feature, so there only the rarity of a feature counts.
+        """
         experience, promise, waste = self._by_trait[subject], 0.0, 0.0
         for trait in _traits(program):
             met = experience[trait]
             promise = max(promise, (met.changed + 1) / (met.checks + 1))
             waste = max(waste, met.barren / (met.checks + 3))
+        if is_format:
+            fewest = min((experience[feature].checks for feature in features_of(program)), default=inf)
+            promise = min(1, RARE * self._overall[subject].checks / fewest) if fewest else 1
         return max(LEAST_APPEAL, promise * (1 - waste))
 
     def learn(self, subject: str, program: Program, *, changed: bool, barren: bool) -> bool:

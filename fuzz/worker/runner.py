@@ -211,7 +211,8 @@ class FuzzJobRunner:
                 continue
             try:
                 is_choosy = self._is_guided and not pacer.has_time_to_spare(subject)
-                if is_choosy and self.rng.random() > guide.appeal(subject, program):
+                is_format = compiler.subjects[subject].category == "format"
+                if is_choosy and self.rng.random() > guide.appeal(subject, program, is_format):
                     raise Declined("the subject's time is better spent on other programs")
                 settings = self._draw_settings(compiler, subject, program, request)
                 recipe = compiler.recipe(program, settings)

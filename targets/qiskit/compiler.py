@@ -43,7 +43,7 @@ from qfuzz.targets.steps.compiler import Composite, StepCompiler
 from qfuzz.targets.steps.drawing import Sequences
 from qfuzz.targets.steps.entry import Entry, Gates, State, Use
 
-_CATEGORY_SHARES = {"preset": 22, "sequence": 8, "format": 9, "operation": 5, "synthesis": 6, "pass": 50, "addon": 10}
+_CATEGORY_SHARES = {"preset": 22, "sequence": 8, "format": 11, "operation": 5, "synthesis": 6, "pass": 50, "addon": 10}
 _LACKS = {Feature.INVERTED_MEASURE, Feature.REPEAT_UNTIL, Feature.MOMENTS, Feature.OPAQUE}
 
 _FAMILIES = (

@@ -2,7 +2,7 @@ import random
 from collections import Counter
 
 from qfuzz.campaign.yields import CEILING, FLOOR, by_yield
-from qfuzz.program.form import Data, Program
+from qfuzz.program.form import Barrier, Data, Delay, Program
 from qfuzz.store.corpus import LEAD, Seeds
 from qfuzz.store.database import Store
 from qfuzz.targets.settings import Settings, Step
@@ -28,6 +28,14 @@ def test_a_subject_is_drawn_to_what_it_changes_and_to_what_it_has_not_met():
     guide = trained()
     assert guide.appeal("Elide", PLAIN) == guide.appeal("Elide", FAILING) == LEAST_APPEAL
     assert min(guide.appeal("Elide", SWAPPING), guide.appeal("Elide", UNSEEN), guide.appeal("Other", PLAIN)) > 0.9
+
+
+def test_a_format_is_drawn_to_the_features_that_it_has_seldom_met():
+    guide, common, rare = Guide(), Program.of(2, [Barrier((0, 1))]), Program.of(1, [Delay((0,), 1, "ns")])
+    for program in [PLAIN] * 50 + [common] * 50 + [rare] * 2:
+        guide.learn("export", program, changed=True, barren=False)
+    assert [guide.appeal("export", one, is_format=True) for one in (common, rare)] == [LEAST_APPEAL, 1]
+    assert guide.appeal("export", common) == 1
 
 
 def test_a_first_change_with_a_trait_is_news_once():
