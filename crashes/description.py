@@ -49,7 +49,7 @@ _EFFECTS = {
 }
 _OP_WORDS: dict[type, str] = {form.Assign: "store", form.For: "for loop", form.While: "while loop"}
 _UNSEEN_NEEDS = {  # those that a list of operations does not show
-    *("written twice", "written and read", "reused qubit", "expression", "loop variable"),
+    *("written twice", "written and read", "reused qubit", "expression", "loop variable", "own condition"),
     *("joint measurement", "inverted measurement", "loose wire", "variable", "registers"),
 }
 _FEATURE_WORDS = {

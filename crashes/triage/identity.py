@@ -20,6 +20,7 @@ from qfuzz.targets.target import Target
 
 LEARNING_SECONDS = 3.0  # of CPU; a tenth of a second is usual
 FLAKY_ATTEMPTS = 16
+_INCIDENTAL = ("wide gate", "own condition")  # reduction merges bits, so one that is written and read may be the latter
 _learnt: weakref.WeakKeyDictionary[Target, dict[Case, Trigger | None]] = weakref.WeakKeyDictionary()
 
 
@@ -167,7 +168,9 @@ def differs_only_in_gates(finding: Finding, listed: Finding) -> bool:
     if finding.component != listed.component or not finding.judgement.same_failure(listed.judgement):
         return False
     ours, theirs = (
-        {need for need in one.trigger.needs if not need.is_of_gates and need.kind != "wide gate"} if one.trigger else ()
+        {need for need in one.trigger.needs if not need.is_of_gates and need.kind not in _INCIDENTAL}
+        if one.trigger
+        else ()
         for one in (finding, listed)
     )
     return bool(ours) and ours == theirs

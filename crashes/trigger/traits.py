@@ -6,7 +6,7 @@ A removal changes as little as it can, and keeps the operations where it can, so
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import replace
 from math import pi
 from typing import NamedTuple
@@ -177,18 +177,34 @@ def _reads_written(program: Program) -> bool:
     return any(_read_bits(op) & written for op in walk(body))
 
 
+def _writing_elsewhere(block: Block, moved: Mapping[int, int]) -> Block:
+    def change(op: Op) -> Block:
+        if isinstance(op, form.Assign):
+            return (replace(op, bits=tuple(moved.get(bit, bit) for bit in op.bits)),)
+        return remap((op,), None, {bit: moved.get(bit, bit) for bit in op.bits}) if isinstance(op, Measure) else (op,)
+
+    return rewrite(block, change)
+
+
 def _with_unwritten_reads(program: Program) -> Program:
     """The reads stay as they are, and the writes go to other bits."""
     flat = _flat(program)
     read = sorted({bit for op in walk(flat.body) for bit in _read_bits(op)} & bits_written(flat.body))
-    moved = [program.num_bits + read.index(bit) if bit in read else bit for bit in range(program.num_bits)]
+    moved = dict(zip(read, itertools.count(program.num_bits)))
+    return _with_bits(program, _writing_elsewhere(flat.body, moved), len(read))
 
-    def change(op: Op) -> Block:
-        if isinstance(op, form.Assign):
-            return (replace(op, bits=tuple(moved[bit] for bit in op.bits)),)
-        return remap((op,), None, moved) if isinstance(op, Measure) else (op,)
 
-    return _with_bits(program, rewrite(flat.body, change), len(read))
+def _own_condition(op: Op) -> set[int]:
+    """The bits that a branch tests and writes. A loop must write its own, to end."""
+    return _read_bits(op) & bits_written([op]) if isinstance(op, form.If | form.Switch) else set()
+
+
+def _sparing_conditions(program: Program) -> Program:
+    flat = _flat(program)
+    own = sorted({bit for op in walk(flat.body) for bit in _own_condition(op)})
+    fresh = dict(zip(own, itertools.count(program.num_bits)))
+    body = rewrite(flat.body, lambda op: _writing_elsewhere((op,), {bit: fresh[bit] for bit in _own_condition(op)}))
+    return _with_bits(program, body, len(own)) if own else program
 
 
 def _sparing_measured(program: Program) -> Program:
@@ -363,6 +379,7 @@ TRAITS = {
         "a bit that is written twice", _with_fresh_writes, _without_later_writes, test=_writes_twice
     ),
     "written and read": _trait("a bit that is written and read", _with_unwritten_reads, test=_reads_written),
+    "own condition": _trait("a branch that writes a bit of its own condition", _sparing_conditions),
     "reused qubit": _trait(
         "a qubit that is used after its measurement", _measuring_last, _with_fresh_qubits, _sparing_measured
     ),

@@ -133,6 +133,13 @@ def test_each_listed_case_has_its_trigger_and_loses_it_by_each_removal():
             assert decode_trigger(encode_trigger(finding.trigger)) == finding.trigger
 
 
+def test_a_branch_that_writes_its_own_condition_loses_only_that_write():
+    need, branch = Need("own condition"), If(equals([0], 1), (Measure((0,), (0,)), Measure((1,), (1,))))
+    assert not need.present(case_of(Program.of(2, [TWICE[0], replace(branch, body=branch.body[1:])], 2)))
+    (removal,) = need.removals(case_of(Program.of(2, [TWICE[0], branch], 2)))
+    assert removal.program.body == (TWICE[0], replace(branch, body=(Measure((0,), (2,)), branch.body[1])))
+
+
 def test_every_trait_can_be_taken_out_of_generated_programs():
     met, removed = set(), set()
     for seed in range(60):
