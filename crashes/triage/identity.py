@@ -9,7 +9,7 @@ from dataclasses import replace
 from qfuzz.crashes import bucket
 from qfuzz.crashes.finding import Finding
 from qfuzz.crashes.reduce.trial import Trial
-from qfuzz.crashes.trigger.evidence import explains, survivor
+from qfuzz.crashes.trigger.evidence import explains, survivor, without
 from qfuzz.crashes.trigger.learning import learn_trigger
 from qfuzz.crashes.trigger.needs import EARLIER_STEP, OPTION, Trigger, encode_trigger
 from qfuzz.oracles.conformance import UNREADABLE_TEXT
@@ -48,6 +48,15 @@ class KnownBugs:
         """Of the bugs that fail in this way in this component."""
         rivals = self._rivals(component) if bucket.needs_trigger(self.trial.failure) else ()
         return {other.id: other.trigger for other in rivals if other.trigger}
+
+    def explaining(self, case: Case, component: str) -> Finding | None:
+        """The steady bug whose telling trigger the failure is seen to need, each part of it. Raises `Spent`."""
+        for other in self._rivals(component) if bucket.needs_trigger(self.trial.failure) else ():
+            trigger, is_steady = other.trigger, other.hit_rate == 1 and not other.history
+            if is_steady and other.minimal and trigger and trigger.is_telling and trigger.present(case):
+                stops = (without(need, case, self.trial.recurs)[1] is False for need in trigger.needs)
+                return other if all(stops) else None
+        return None
 
     def _rivals(self, component: str, identity: str = "") -> list[Finding]:
         alike = (

@@ -94,12 +94,17 @@ def triage(
             target.compiler.patience(case.program, case.settings) or inf,
         )
     bugs = KnownBugs(rivals, trial)
-    reduced, component, minimal = _shrink(case, trial, seconds, bugs)
+    trial.allow(seconds=seconds, calls=MOST_CALLS)
+    blamed, component = blame(case, trial)
+    if (twin := _explained(blamed, component, trial, bugs)) is not None:
+        return twin if _is_proved(twin, target) else prove(target, replace(twin, origin=origin), timeout)
+    reduced, component, minimal = _shrink(blamed, component, trial, bugs)
     trial.allow()
     if not is_timed and not trial.always_fresh and not trial.shows(reduced, fresh=True) and trial.attempts == 1:
         # The reduced case leaned on what the attempts before it had left in the process, or fails only at times.
         trial.always_fresh, trial.attempts = True, 2
-        reduced, component, minimal = _shrink(case, trial, seconds, bugs)
+        trial.allow(seconds=seconds, calls=MOST_CALLS)
+        reduced, component, minimal = _shrink(*blame(case, trial), trial, bugs)
     # A wrong gate with a small angle looks like lost precision, until reduction tries a plainer angle.
     if (cause := trial.graver or _spoilt_input(reduced, trial)) is not None and trial.accepts(*cause):
         return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin, unlike=unlike)
@@ -122,7 +127,7 @@ def triage(
         return triage(target, *cause, seconds=seconds, timeout=timeout, known=known, origin=origin, unlike=unlike)
     if twin is not None:
         is_better = not is_hang and twin.component == component and size_of(reduced) < size_of(twin.case)
-        if twin.version == finding.version and twin.script and not is_foreign(twin.script) and not is_better:
+        if _is_proved(twin, target) and not is_better:
             return twin
         if is_hang and twin.version == finding.version:  # a baseline's hang has had its long limit on this version
             return prove(target, twin, timeout, trusted=True)
@@ -173,10 +178,22 @@ def _confirm_after_restart(case: Case, trial: Trial) -> bool:
     return False
 
 
-def _shrink(case: Case, trial: Trial, seconds: float, bugs: KnownBugs) -> tuple[Case, str, bool]:
-    """Blames first, as one pass reduces faster than a preset, and again after, as a small case isolates better."""
-    trial.allow(seconds=seconds, calls=MOST_CALLS)
-    case, component = blame(case, trial)
+def _is_proved(finding: Finding, target: Target) -> bool:
+    return finding.version == target.version and bool(finding.script) and not is_foreign(finding.script)
+
+
+def _explained(case: Case, component: str, trial: Trial, bugs: KnownBugs) -> Finding | None:
+    """The known bug that a steady failure is, by its trigger. Its case is reduced already, and must fail here too."""
+    if trial.attempts > 1 or trial.history or trial.target.compiler.offer(case.settings) is not None:
+        return None
+    with contextlib.suppress(Spent):
+        if (twin := bugs.explaining(case, component)) is not None and trial.shows(twin.case):
+            return twin if _is_proved(twin, trial.target) else replace(twin, judgement=trial.failure)
+    return None
+
+
+def _shrink(case: Case, component: str, trial: Trial, bugs: KnownBugs) -> tuple[Case, str, bool]:
+    """Takes a blamed case, as one pass reduces faster than a preset. Blames again, as a small one isolates better."""
     for _ in range(3):
         # What still fails without a known bug's trigger is another bug, and must not slip back into that one.
         triggers = bugs.triggers(component)
