@@ -20,6 +20,7 @@ from qfuzz.targets.claims import SameValue
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import EXACT
 from qfuzz.targets.host.answers import CircuitOutput, Observed, QasmOutput
+from qfuzz.targets.laws.folding import folded
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
@@ -65,7 +66,7 @@ def drawing(target: Target, source: str, name: str, limit: float = 30) -> str:
 def gather_evidence(examiner: Examiner, case: Case, failure: Judgement) -> Evidence:
     """Only a run that shows the failure is evidence: a proof written from a sound one would "confirm" its rounding."""
     target = examiner.target
-    recipe = target.compiler.recipe(case.program, case.settings) if case.settings.steps else Recipe("", EXACT)
+    recipe = folded(target.compiler.recipe(case.program, case.settings)) if case.settings.steps else Recipe("", EXACT)
     if isinstance(recipe.claim, SameValue) and not recipe.claim.reads_circuit:
         return Evidence(recipe)
     build, draw = target.render(case.program), partial(drawing, target, limit=examiner.limit)

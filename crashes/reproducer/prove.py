@@ -17,8 +17,9 @@ from qfuzz.oracles.equivalence import Witness
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Kind
 from qfuzz.targets.calls.form import statements_of
-from qfuzz.targets.compiler import Declined
+from qfuzz.targets.compiler import Declined, Recipe
 from qfuzz.targets.quality.claims import TIMING_PREFIX, is_quality_check
+from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 
 FIRST_LIMIT_SHARE = 0.1  # of the hang limit: what a case gets before it counts as a suspected hang
@@ -56,7 +57,7 @@ def prove(target: Target, finding: Finding, timeout: float, *, trusted: bool = F
         note="No script can prove this failure.",
         before=evidence.before,
         after=evidence.after,
-        code=_code_of(target, finding),
+        code=_code_of(target, finding.case, evidence.recipe),
         changes=evidence.changes,
         effect=evidence.effect,
         witness=""
@@ -119,10 +120,9 @@ def _panic_site(target: Target, script: Script, timeout: float) -> str:
     return "".join(re.findall(r"panicked at .*\n", said)[:1])
 
 
-def _code_of(target: Target, finding: Finding) -> str:
-    case, words = finding.case, target.compiler.proof_words
-    recipe = target.compiler.recipe(case.program, case.settings) if case.settings.steps else None
-    calls = recipe.source if recipe and not (recipe.claim and recipe.claim.results) else ""  # not a simulator's helpers
+def _code_of(target: Target, case: Case, recipe: Recipe) -> str:
+    words = target.compiler.proof_words
+    calls = "" if recipe.claim and recipe.claim.results else recipe.source  # not a simulator's helpers
     code = excerpts.without_unused(joined(build_of(target, case, recipe), calls), "compiled")
     return without_local_paths(excerpts.plainly(code, words.spellings if words else ()))[:LONGEST_DRAWING]
 

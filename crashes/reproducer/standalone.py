@@ -55,6 +55,11 @@ def _top_level(module: str, folders: tuple[str, ...]) -> dict[str, ast.stmt]:
     return found
 
 
+@cache
+def _text_and_names(statement: ast.stmt) -> tuple[str, list[str]]:
+    return ast.unparse(statement), list(free_names(statement))
+
+
 def gather(
     source: str, toolkits: Sequence[str], imports: Mapping[str, str], folders: Sequence[str] = ()
 ) -> tuple[list[str], list[str]]:
@@ -73,9 +78,10 @@ def gather(
         if isinstance(statement, ast.Import | ast.ImportFrom):
             lines.add(ast.unparse(statement))
         else:
-            for inner in free_names(statement):
+            text, names = _text_and_names(statement)
+            for inner in names:
                 resolve(inner, module)
-            copies.append(ast.unparse(statement))
+            copies.append(text)
         return True
 
     for name in free_names(ast.parse(source)):

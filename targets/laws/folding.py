@@ -1,10 +1,14 @@
-"""Makes filled-in source read as a person would write it."""
+"""Makes filled-in source read as a person would write it. That costs more than most laws, so only scripts get it."""
 
 from __future__ import annotations
 
 import ast
 import operator
+from dataclasses import replace
 from typing import Any
+
+from qfuzz.targets.claims import SameValue
+from qfuzz.targets.compiler import Recipe
 
 _OPERATORS: dict[type, Any] = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Pow: pow}
 
@@ -40,3 +44,9 @@ def _spread(argument: ast.expr) -> list[ast.expr]:
 def plainly(source: str) -> str:
     """Without spare brackets, sums of small integers, settled conditions or starred lists."""
     return ast.unparse(_Folder().visit(ast.parse(source)))
+
+
+def folded(recipe: Recipe) -> Recipe:
+    if not isinstance(claim := recipe.claim, SameValue):
+        return recipe
+    return replace(recipe, source=plainly(recipe.source), claim=replace(claim, meaning=plainly(claim.meaning)))

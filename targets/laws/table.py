@@ -13,7 +13,6 @@ from qfuzz.program.form import Program
 from qfuzz.targets.claims import SameValue
 from qfuzz.targets.compiler import Compiler, Declined, Recipe, Refusal, Subject
 from qfuzz.targets.contract import EXACT
-from qfuzz.targets.laws.folding import plainly
 from qfuzz.targets.laws.inputs import Form, Scope
 from qfuzz.targets.laws.stored import inputs_of, law_settings
 from qfuzz.targets.settings import Settings
@@ -80,8 +79,8 @@ class Laws:
             raise Declined("a law runs alone, on inputs of its own")
         values = repr(dict(program.bindings[0]) if law.takes and program.bindings else {})
         filled = law.fill(inputs, self.scope, law.call, law.meaning, law.given)
-        calls, meaning, given = (plainly(text.replace("$values", values)) for text in filled)
-        *before, last = calls.split("\n")
+        calls, meaning, given = (text.replace("$values", values) for text in filled)
+        *before, last = filter(str.strip, calls.split("\n"))
         lines, guards = [*before, f"actual = {last}"], [f"({given})"] * bool(given)
         if reads_sdk := not _variables(before).isdisjoint(re.findall(r"(?<![.'\w])\w+", meaning)):
             lines.append(f"expected = {meaning}")
