@@ -2,14 +2,18 @@
 
 A plain gate is `[name, qubits]` or `[name, qubits, params]`. Every other node is an object with its class's name in
 lower case under "is", and its fields by name; those at their default may be left out. `Data` is `{"is": "data",
-"items": {…}}`, and a run of complex numbers is `{"is": "complex", "parts": [re, im, re, im, …]}`.
+"items": {…}}`, and a run of complex numbers is `{"is": "complex", "parts": [re, im, re, im, …]}`. A host may
+send such a run as `{"is": "packed", "entries": BASE64}`, of little-endian doubles.
 """
 
 from __future__ import annotations
 
+import base64
 import dataclasses
 import functools
 from typing import Any
+
+import numpy as np
 
 from qfuzz.program import form
 from qfuzz.program.form import Block, Data, Gate, Op, Program
@@ -50,6 +54,8 @@ def decode(value: Any) -> Any:
     kind = value["is"]
     if kind == "complex":
         return tuple(map(complex, value["parts"][::2], value["parts"][1::2]))
+    if kind == "packed":
+        return tuple(np.frombuffer(base64.b64decode(value["entries"]), "<c16").tolist())
     if kind == "data":
         return Data({key: decode(item) for key, item in value["items"].items()})
     fields: dict[str, Any] = {}
@@ -78,7 +84,7 @@ def _decode_op(item: Any) -> Op:
     if isinstance(item, list):
         if len(item) == 2:
             return _fixed_gate(item[0], *item[1])
-        return Gate(item[0], tuple(item[1]), decode(item[2]))
+        return Gate(item[0], tuple(item[1]), tuple([one if type(one) is float else decode(one) for one in item[2]]))
     return decode(item)
 
 

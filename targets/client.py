@@ -285,7 +285,7 @@ class Host:
                     raise EOFError
                 *whole, self._partial = (self._partial + chunk).split(b"\n")
                 self._lines = whole[::-1]
-            elif watch.has_run_out():
+            elif watch.has_run_out(self._child):
                 raise _Silence
         return self._lines.pop()
 

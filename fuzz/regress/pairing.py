@@ -74,7 +74,7 @@ class PairedJobRunner(FuzzJobRunner):
                 batches[OLD].append((subject, settings, old.target.compiler.recipe(program, settings)))
                 batches[NEW].append((subject, settings, recipe))
                 continue
-            self._charge(subject, 2e-5, self.job.request)
+            self._pacer(self.job.request).charge(subject, self.counts().subject[subject])
         results: list[list[Result]] = [[], []]
         for side in self.rng.sample((OLD, NEW), 2):  # whichever goes second may find the caches warm
             results[side] = self._run((old, new)[side], batches[side], origin, self._requests[side])

@@ -11,12 +11,14 @@ from collections.abc import Mapping
 
 from qfuzz.program.form import Program
 from qfuzz.program.walk import count_ops
+from qfuzz.store.tally import Row
 from qfuzz.targets.compiler import Compiler
 from qfuzz.worker.messages import Pace
 
 SUBJECTS_PER_PROGRAM = 16  # where time may play no part
 MOST_TRIES = 3.0  # of one subject on one program
 FIRST_GUESS = 0.001
+VAIN_DRAW = 2e-5  # CPU seconds of an attempt that leads to no check
 OUTLIER = 8  # times the mean; a subject's first call pays for lazy imports, which must not starve it
 GRACE = 2.0  # CPU seconds of outliers that a subject is forgiven in all; one that is often slow has to pay
 
@@ -56,13 +58,22 @@ class Pacer:
     def mean(self, name: str) -> float:
         return self._seconds[name] / self._attempts[name]
 
-    def charge(self, name: str, seconds: float, *, in_full: bool = False) -> float:
-        """Counts one attempt, and returns what it was charged."""
-        if name not in self._slices:
-            return seconds
-        excess = 0.0 if in_full else seconds - OUTLIER * max(self.mean(name), FIRST_GUESS)
-        forgiven = max(0.0, min(excess, GRACE - self._forgiven[name]))
-        self._forgiven[name] += forgiven
-        self._attempts[name] += 1
-        self._seconds[name] += seconds - forgiven
-        return seconds - forgiven
+    def charge(
+        self, name: str, row: Row, seconds: float = VAIN_DRAW, weight: float = 1.0, *, in_full: bool = False
+    ) -> None:
+        """Counts one attempt on a program of this heft, also in the subject's row."""
+        charged = seconds / weight
+        if name in self._slices:
+            if not in_full and charged > OUTLIER * FIRST_GUESS:
+                excess = charged - OUTLIER * max(self.mean(name), FIRST_GUESS)
+                if (forgiven := min(excess, GRACE - self._forgiven[name])) > 0:
+                    self._forgiven[name] += forgiven
+                    row.forgiven += forgiven
+                    charged -= forgiven
+            self._attempts[name] += 1
+            self._seconds[name] += charged
+        row.attempts += 1
+        row.seconds += seconds
+        row.charged += charged
+        if in_full:
+            row.hung += charged

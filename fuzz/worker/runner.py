@@ -30,6 +30,7 @@ from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case, Settings
 from qfuzz.targets.steps.signatures import without_repetition
 from qfuzz.targets.target import Target
+from qfuzz.worker.guide import LEAST_APPEAL
 from qfuzz.worker.lineage import Lineage
 from qfuzz.worker.messages import Fuzzed, FuzzJob, JobResult, JobSettings, Sighting
 from qfuzz.worker.pacing import Pacer, heft
@@ -41,7 +42,7 @@ BATCH = 40
 LAST_BATCH, LAST_SECONDS = 4, 6.0  # a batch cannot be cut short, so those near the end of a run are small
 USUAL_TRIAGE_SECONDS = 1.5
 KNOWN_HANG_SHARE = 0.15  # of the usual limit, for steps with a confirmed hang, which would otherwise eat their time
-COSTLY = 0.004  # CPU seconds of a check, from which on it pays to choose among several draws of its settings
+COSTLY = 0.008  # CPU seconds of a check, from which on it pays to choose among several draws of its settings
 DRAWS = 3
 MOST_TRACED = 2  # failures of one group in one job whose ancestors are tried, to learn what they need
 HANG_OF_AN_ANCESTOR = 0.3  # CPU seconds
@@ -68,6 +69,7 @@ class FuzzJobRunner:
         self.fuzzed = result.value = result.value or Fuzzed()
         self.target = session.target(job.request)
         self.rng = random.Random(f"{settings.seed} {self.target.compiler.name} {job.activity} {job.numbers.start}")
+        self._counts: dict[TargetRequest, Counts] = {}
         self._pacers: dict[TargetRequest, Pacer] = {}
         self._probers: dict[TargetRequest, Prober] = {}
         self._hanging = set(job.knowledge.hanging)
@@ -89,8 +91,10 @@ class FuzzJobRunner:
                 counts.meeting[f"{subject}|{feature}"] += count
 
     def counts(self, request: TargetRequest | None = None) -> Counts:
-        target = self.session.target(request or self.job.request)
-        return self.result.tally.of[Version(target.compiler.name, target.version)]
+        if (counts := self._counts.get(request := request or self.job.request)) is None:
+            target = self.session.target(request)
+            counts = self._counts[request] = self.result.tally.of[Version(target.compiler.name, target.version)]
+        return counts
 
     def _pacer(self, request: TargetRequest) -> Pacer:
         if request not in self._pacers:
@@ -203,26 +207,26 @@ class FuzzJobRunner:
 
     def _draw(self, target: Target, program: Program, request: TargetRequest) -> Iterator[tuple[str, Settings, Recipe]]:
         compiler, pacer, guide = target.compiler, self._pacer(request), self.session.guides[request]
-        seen: set[str] = set()
+        rows, seen = self.counts(request).subject, set[str]()
         laws = (name for name, subject in compiler.subjects.items() if subject.category == "law")
         exhausted = {CONSTRUCTION, *(laws if self.job.repeats else ())}  # a law says nothing about a given program
         for subject in pacer.choose(self.rng, self.job.repeats):
             if subject in exhausted:
                 continue
-            try:
-                is_choosy = self._is_guided and not pacer.has_time_to_spare(subject)
-                is_format = compiler.subjects[subject].category == "format"
-                if is_choosy and self.rng.random() > guide.appeal(subject, program, is_format):
-                    raise Declined("the subject's time is better spent on other programs")
-                settings = self._draw_settings(compiler, subject, program, request)
-                recipe = compiler.recipe(program, settings)
-                if recipe.source not in seen:
-                    seen.add(recipe.source)
-                    yield subject, settings, recipe
-                    continue
-            except Declined:
-                pass
-            self._charge(subject, 2e-5, request)
+            is_choosy = self._is_guided and not pacer.has_time_to_spare(subject)
+            luck, is_format = self.rng.random() if is_choosy else 0, compiler.subjects[subject].category == "format"
+            if luck <= LEAST_APPEAL or luck <= guide.appeal(subject, program, is_format):
+                try:
+                    settings = self._draw_settings(compiler, subject, program, request)
+                    recipe = compiler.recipe(program, settings)
+                except Declined:
+                    pass
+                else:
+                    if recipe.source not in seen:
+                        seen.add(recipe.source)
+                        yield subject, settings, recipe
+                        continue
+            pacer.charge(subject, rows[subject])
             if not self.job.repeats:  # drawing again would mostly end the same way, and costs as much as a cheap pass
                 exhausted.add(subject)
 
@@ -244,17 +248,6 @@ class FuzzJobRunner:
         """A subject is charged its time on this program divided by this."""
         return heft(program)
 
-    def _charge(
-        self, subject: str, seconds: float, request: TargetRequest, weight: float = 1, in_full: bool = False
-    ) -> None:
-        row = self.counts(request).subject[subject]
-        row.attempts += 1
-        row.seconds += seconds
-        charged = self._pacer(request).charge(subject, seconds / weight, in_full=in_full)
-        row.charged += charged
-        row.hung += charged * in_full
-        row.forgiven += seconds / weight - charged
-
     def results(self, examination: Examination, batch: Batch, request: TargetRequest) -> Iterator[tuple[Result, float]]:
         """Each with its CPU time. The crash oracle is charged the calls, and any other its judging."""
         counts, replies = self.counts(request), examination.run([(settings, recipe) for _, settings, recipe in batch])
@@ -275,14 +268,14 @@ class FuzzJobRunner:
     def run(self, examination: Examination, batch: Batch, origin: str, request: TargetRequest) -> list[Result]:
         """Checks the program under these settings, and records each check."""
         counts, program, features = self.counts(request), examination.program, features_of(examination.program)
-        results = []
+        pacer, weight, results = self._pacer(request), self.heft_of(program), []
         for (subject, settings, _), (result, spent) in zip(
             batch, self.results(examination, batch, request), strict=True
         ):
             results.append(result)
             judgement = result.judgement
             hung = judgement is not None and judgement.kind is Kind.HANG
-            self._charge(subject, spent, request, self.heft_of(program), in_full=hung)
+            pacer.charge(subject, counts.subject[subject], spent, weight, in_full=hung)
             if judgement is not None:
                 counts.subject[subject].changed += result.changed
                 self._meetings[request, subject, features] += 1

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+import base64
 from collections.abc import Sequence
 from typing import Any
 
@@ -31,7 +32,8 @@ def matrix_gate(matrix: Any, qubits: Sequence[int]) -> Any:
     """A gate by its matrix, in which `qubits[0]` is the most significant."""
     if not qubits:
         return ["gphase", [], [float(np.angle(np.ravel(matrix)[0]))]]
-    return library_object("unitary", qubits, matrix=complex_run(matrix))
+    packed = base64.b64encode(np.asarray(matrix, dtype="<c16").tobytes()).decode()  # decimals cost 50 times as much
+    return library_object("unitary", qubits, matrix=node("packed", entries=packed))
 
 
 def angle_from_text(text: str) -> Any:

@@ -23,6 +23,9 @@ class Recorder:
         self._seen: set[str] = set()
         self._pending: set[str] = set()
         self._constructors: dict[str, str] | None = None
+        self._natives: list[tuple[Native, dict[str, int]]] = []
+        self._listed_with = 0  # modules
+        self._wrapped: dict[str, tuple[Native, dict[str, int]]] = {}  # methods, by each of their probes
         self.is_on = False
         if packages:
             Finder(packages, cache).install()
@@ -59,6 +62,9 @@ class Recorder:
     def retire(self, reported: list[str]) -> None:
         """In a child, between requests."""
         self._retirer.retire(reported)
+        for native, probes in (self._wrapped.pop(probe) for probe in reported if probe in self._wrapped):
+            if self._seen.issuperset(probes):
+                setattr(native.owner, native.name.rpartition(".")[2], native.value)
         self._notes.write("".join(f"{probe}\n" for probe in reported))
         self._notes.flush()
 
@@ -70,27 +76,39 @@ class Recorder:
             self._retirer.retire(reported)
             self._notes.seek(0)
             self._notes.truncate()
+            if self._listed_with != len(sys.modules):
+                self._natives = [(native, _probes_of(native)) for native in natives(self._packages, self._areas)]
+                self._listed_with = len(sys.modules)
 
     def _wrap_natives(self, names: dict[str, Any]) -> None:
         self._constructors, wrappers = {}, {}
-        for native in list(natives(self._packages, self._areas)):
+        for native, probes in self._natives:
+            if self._seen.issuperset(probes):
+                continue
             owner, _, member = native.name.rpartition(".")
             if member == "__init__":
                 self._constructors[owner] = f"{native.module}:{native.name}:0"
             elif not owner:
-                wrappers[id(native.value)] = _wrapped(native)
+                wrappers[id(native.value)] = _wrapped(native, probes)
             else:
                 is_static = isinstance(native.value, staticmethod) or type(native.value).__name__ == "nb_func"
+                counting = _wrapped(native, probes)
                 with contextlib.suppress(TypeError):  # an immutable class, whose methods stay unmet
-                    setattr(native.owner, member, staticmethod(_wrapped(native)) if is_static else _wrapped(native))
+                    setattr(native.owner, member, staticmethod(counting) if is_static else counting)
+                    self._wrapped.update(dict.fromkeys(probes, (native, probes)))
         homes = (*self._areas, "qfuzz.targets")
         for space in [names, *(vars(module) for name, module in sys.modules.copy().items() if name.startswith(homes))]:
             space.update({name: wrappers[id(value)] for name, value in space.items() if id(value) in wrappers})
 
 
-def _wrapped(native: Native) -> Any:
-    function, prefix = getattr(native.value, "__func__", native.value), f"{native.module}:{native.name}:"
-    called, optional = f"{prefix}0", [(name, place, prefix + name) for name, place in native.optional.items()]
+def _probes_of(native: Native) -> dict[str, int]:
+    """That of the call, and then that of each optional argument, with its place."""
+    return {f"{native.module}:{native.name}:{name}": place for name, place in {"0": 0, **native.optional}.items()}
+
+
+def _wrapped(native: Native, probes: dict[str, int]) -> Any:
+    function, (called, *others) = getattr(native.value, "__func__", native.value), probes
+    optional = [(probe.rpartition(":")[2], probes[probe], probe) for probe in others]
 
     @functools.wraps(function)
     def counting(*args: Any, **options: Any) -> Any:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 import inspect
+from collections.abc import Collection
 from importlib import metadata
 from typing import Any
 
@@ -83,6 +84,10 @@ def passes() -> list[str]:
 
 def copy(circuit: Any) -> Any:
     return full_copy(circuit)
+
+
+def further_wires(circuit: Any, known: Collection[Any]) -> list[Any]:
+    return [] if all(qubit in known for qubit in circuit.qubits) else toolkit.wires_of(circuit)
 
 
 def draw(circuit: Any) -> str:

@@ -9,6 +9,7 @@ from qfuzz.program.errors import UsageError
 from qfuzz.store.database import Store
 from qfuzz.store.findings import unmerge
 from qfuzz.store.records import find_record, load_records
+from qfuzz.store.tally import Row
 from qfuzz.worker.messages import Pace
 from qfuzz.worker.pacing import Pacer
 from support.planted import planted_campaign
@@ -93,7 +94,7 @@ def test_subjects_share_time_and_not_calls():
     )
     for _ in range(60_000):
         for name in pacer.choose(rng):
-            pacer.charge(name, costs[name])
+            pacer.charge(name, Row(), costs[name])
             spent[name] += costs[name]
     assert spent["dear"] == pytest.approx(spent["cheap"], rel=0.15)
     assert spent["favoured"] == pytest.approx(2 * spent["cheap"], rel=0.15)

@@ -5,6 +5,7 @@ from qfuzz.campaign.yields import CEILING, FLOOR, by_yield
 from qfuzz.program.form import Barrier, Data, Delay, Program
 from qfuzz.store.corpus import LEAD, Seeds
 from qfuzz.store.database import Store
+from qfuzz.store.tally import Row
 from qfuzz.targets.settings import Settings, Step
 from qfuzz.worker.guide import LEAST_APPEAL, Guide
 from qfuzz.worker.messages import Pace
@@ -81,6 +82,9 @@ def test_only_a_guided_campaign_breeds_from_its_findings(monkeypatch, tmp_path):
 
 def test_a_slow_first_call_is_forgiven_and_a_subject_that_is_often_slow_pays():
     pacer = Pacer({"subject": Pace(1.0)}, timed=True)
-    assert pacer.charge("subject", 1.0) < 0.01
-    charged = [pacer.charge("subject", seconds) for seconds in [*[2e-5] * 30, 1.0] * 5]
-    assert charged[-1] == 1.0
+    rows = []
+    for seconds in [1.0, *[*[2e-5] * 30, 1.0] * 5]:
+        rows.append(Row())
+        pacer.charge("subject", rows[-1], seconds)
+    assert rows[0].charged < 0.01 and rows[0].seconds == 1.0
+    assert rows[-1].charged == 1.0
