@@ -107,7 +107,9 @@ def _is_last_resort(pair: Pair) -> bool:
 
 # Tried in this order, until one proves its answer. The cheaper come first, and a mere sample last.
 METHODS = (
-    Method("same operations", _same_operations, lambda pair: _is_wide(pair) and pair.budget.insists, sees_phase=True),
+    Method(
+        "same operations", _same_operations, lambda pair: _is_wide(pair) or not pair.budget.insists, sees_phase=True
+    ),
     Method("stabilisers", _stabilisers, _is_wide),
     Method("peeling", _compiled("peeling"), _is_wide, sees_phase=True),
     Method("state vector", dense.difference, sees_phase=True),

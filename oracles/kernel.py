@@ -127,7 +127,7 @@ def mixture_distance(states: Any, members: Any, ends: Any, first_count: int, mea
         outcome = measured
         while True:
             difference[:] = 0
-            rank = 0
+            rank = np.int64(0)  # a literal would have `_add_to_basis` compiled twice
             for member in members[start:end]:
                 for index in range(length):
                     vector[index] = states[member, rest[index] | outcome]

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
-from scipy import special
+import scipy
 
 FALSE_ALARMS = 1e-3  # the chance of any at all, in a campaign of any length
 MOST_PROCESSES = 2**64  # each gets an equal part of that chance
@@ -79,7 +79,7 @@ def kolmogorov_smirnov(observed: Tally, expected: Tally) -> Suspicion:
     outcomes, first, second = _aligned(observed, expected)
     gaps = np.cumsum(first - second)
     cut = int(abs(gaps).argmax())
-    p_value = special.kolmogorov(math.sqrt(_effective_shots(observed, expected)) * abs(gaps[cut]))
+    p_value = scipy.special.kolmogorov(math.sqrt(_effective_shots(observed, expected)) * abs(gaps[cut]))
     return Suspicion("KS", float(p_value), frozenset(outcomes[: cut + 1] if gaps[cut] > 0 else outcomes[cut + 1 :]))
 
 
@@ -91,8 +91,13 @@ def g_test(observed: Tally, expected: Tally) -> Suspicion:
     common = null * shots >= 5
     cells = [np.append(shares[common], shares[~common].sum()) for shares in (first, second, null)]
     floor = np.maximum(cells[2], NEGLIGIBLE)
-    statistic = 2 * (shots * special.rel_entr(cells[0], floor) + other_shots * special.rel_entr(cells[1], floor)).sum()
-    p_value = special.chdtrc(max(1, np.count_nonzero(cells[2]) - 1), max(0.0, statistic))
+    statistic = (
+        2
+        * (
+            shots * scipy.special.rel_entr(cells[0], floor) + other_shots * scipy.special.rel_entr(cells[1], floor)
+        ).sum()
+    )
+    p_value = scipy.special.chdtrc(max(1, np.count_nonzero(cells[2]) - 1), max(0.0, statistic))
     return Suspicion("G", float(p_value), frozenset(outcomes[first > second]))
 
 
@@ -111,7 +116,7 @@ TESTS = (impossible_outcomes, g_test, kolmogorov_smirnov)
 
 
 def _divergence(share: float, chance: float) -> float:
-    return float(special.rel_entr(share, chance) + special.rel_entr(1 - share, 1 - chance))
+    return float(scipy.special.rel_entr(share, chance) + scipy.special.rel_entr(1 - share, 1 - chance))
 
 
 def evidence(event: frozenset[int], observed: Tally, expected: Tally, tolerance: float) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from math import pi
 
 import numpy as np
-from scipy.linalg import expm
+import scipy
 
 from qfuzz.generators.templates.answers import Answer, Outcomes, State, Vector, fourier
 from qfuzz.generators.templates.inputs import prepare
@@ -98,7 +98,7 @@ def hadamard_test(sketch: Sketch, size: int) -> Answer:
     letters, theta = "".join(sketch.rng.choices("XYZ", k=size)), sketch.angle()
 
     def expectation() -> complex:
-        return complex(np.vdot(start(), expm(-0.5j * theta * pauli_matrix(letters)) @ start()))
+        return complex(np.vdot(start(), scipy.linalg.expm(-0.5j * theta * pauli_matrix(letters)) @ start()))
 
     return _interfere(sketch, [pauli_rotation(letters, qubits, sketch.symbol(theta))], expectation, sketch.chance())
 

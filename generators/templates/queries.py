@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.linalg import hadamard
+import scipy
 
 from qfuzz.generators.templates.answers import Answer, Outcomes, State, digits, sparse, tabulate
 from qfuzz.generators.templates.sketch import Family, Sketch, Wires, layer, marked
@@ -54,7 +54,7 @@ def deutsch_jozsa(sketch: Sketch, size: int) -> Answer:
         table = _table(size, sketch.rng.sample(range(2**size), 2 ** (size - 1)))
         oracle = [Gate("bit_oracle", (*inputs, output), data=Data(table=table))]
     bits = _kick_back(sketch, inputs, output, oracle)
-    return Outcomes(bits, lambda: (hadamard(2**size) @ (1 - 2 * np.array(table)) / 2**size) ** 2)
+    return Outcomes(bits, lambda: (scipy.linalg.hadamard(2**size) @ (1 - 2 * np.array(table)) / 2**size) ** 2)
 
 
 def bernstein_vazirani(sketch: Sketch, size: int) -> Answer:

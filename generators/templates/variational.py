@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 import numpy as np
-from scipy.linalg import expm
+import scipy
 
 from qfuzz.generators.templates.answers import HADAMARD, Answer, State, Vector, spread, tabulate, tensor
 from qfuzz.generators.templates.inputs import prepare
@@ -29,7 +29,7 @@ def _evolution(qubits: Wires, terms: Terms, time: Angle) -> Gate:
 
 def _evolved(state: Vector, schedule: Sequence[tuple[Terms, float]]) -> Vector:
     for terms, time in schedule:
-        state = expm(-1j * time * sum(weight * pauli_matrix(letters) for letters, weight in terms)) @ state
+        state = scipy.linalg.expm(-1j * time * sum(weight * pauli_matrix(letters) for letters, weight in terms)) @ state
     return state
 
 

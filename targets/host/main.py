@@ -22,6 +22,7 @@ import warnings
 from pathlib import Path
 
 OUTPUT_TAIL = 8192
+COLLECT_AFTER = 50_000  # new objects; at Python's own pace, collecting is a good part of importing a compiler
 
 
 def reach_own_package() -> None:
@@ -60,6 +61,7 @@ def main() -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
     warnings.simplefilter("ignore")
+    gc.set_threshold(COLLECT_AFTER)
     reach_own_package()
     sys.path += folders
     from qfuzz.targets.host.answers import Died, encode

@@ -72,7 +72,7 @@ def _probe_block(block: list[ast.stmt], function: Function, prefix: str) -> None
     for run in filter(None, runs):
         mark = run[-1].lineno - function.node.lineno
         function.runs.setdefault(mark, []).extend(statement.lineno for statement in run)
-        block.insert(block.index(run[-1]), _at(run[-1], f"{HITS}[{prefix + str(mark)!r}] = None"))
+        block.insert(block.index(run[-1]), _probe(prefix + str(mark), run[-1].lineno))
 
 
 def _blocks_in(statement: ast.stmt) -> list[list[ast.stmt]]:
@@ -92,12 +92,15 @@ def _argument_probes(function: Function, prefix: str) -> Iterator[ast.stmt]:
             if not (value is None or value is ... or isinstance(value, bool)):
                 test = f"{name}.__class__ is not ({value!r}).__class__ or {name} != {ast.unparse(default)}"
             function.arguments.append(name)
-            yield _at(function.node.body[-1], f"if {test}: {HITS}[{prefix + name!r}] = None", function.node.lineno)
+            condition, line = ast.parse(test, mode="eval").body, function.node.lineno
+            yield ast.If(ast.increment_lineno(condition, line - 1), [_probe(prefix + name, line)], [], **_place(line))
 
 
-def _at(statement: ast.stmt, source: str, line: int = 0) -> ast.stmt:
-    (probe,) = ast.parse(source).body
-    for node in ast.walk(probe):
-        if isinstance(node, (ast.stmt, ast.expr)):
-            node.lineno = node.end_lineno = line or statement.lineno
-    return probe
+def _probe(name: str, line: int) -> ast.stmt:
+    at = _place(line)
+    key = ast.Subscript(ast.Name(HITS, ast.Load(), **at), ast.Constant(name, **at), ast.Store(), **at)
+    return ast.Assign([key], ast.Constant(None, **at), **at)
+
+
+def _place(line: int) -> dict[str, Any]:
+    return {"lineno": line, "end_lineno": line, "col_offset": 0, "end_col_offset": 0}
