@@ -35,28 +35,28 @@ class Dispatcher:
     def __init__(self, store: Store, pool: Pool, budget: Budget, settings: JobSettings, cpu_before: float) -> None:
         self.store, self.pool, self.budget, self.settings = store, pool, budget, settings
         self.tally, self.this_run, self._unsaved = Tally.load(store), Tally(), Tally()
-        self.running: list[tuple[Job[Any], float]] = []  # each with the time that it started
+        self.running: dict[int, tuple[Job[Any], float]] = {}  # by `id`, each with the time that it started
         self._own_cpu, self._losses = cpu_before, 0
 
     def submit(self, job: Job[Any]) -> None:
-        self.running.append((job, time.monotonic()))
+        self.running[id(job)] = job, time.monotonic()
         cpu_left = self.budget.until_closing if isinstance(job, Fuzz) and job.numbers else self.budget.cpu_left
         self.pool.submit(job, replace(self.settings, seconds_left=self.budget.wall_left, cpu_left=cpu_left))
 
     def collect(self) -> list[Ended]:
         """The caller counts each result's tally, when it takes that result in."""
-        ended, now = self.pool.collect(0.1), time.monotonic()
+        size, ended, now = self.pool.size, self.pool.collect(0.1), time.monotonic()
+        some_left = self.pool.size < size  # a machine that leaves takes many jobs with it, and is no sign of a fault
         for job, result in ended:
-            started = next(started for other, started in self.running if other is job)
-            self.running = [pair for pair in self.running if pair[0] is not job]
+            _, started = self.running.pop(id(job))
             self.budget.note_job(now - started, result.tally.cpu_seconds)
-            self._losses = self._losses + 1 if result.lost else 0
+            self._losses = self._losses + (not some_left) if result.lost else 0
             if result.fatal is not None and not isinstance(job, Describe):
                 raise UsageError(result.fatal)
             if self._losses >= MOST_LOSSES_IN_A_ROW + len(self.running):
                 raise UsageError(f"{self._losses} workers in a row died; their own messages, if any, are above")
         self.budget.workers = max(1, self.pool.size)
-        self.budget.running_seconds = sum(now - started for _, started in self.running)
+        self.budget.running_seconds = sum(now - started for _, started in self.running.values())
         return ended
 
     def try_each(self, jobs: Iterable[Job[T]]) -> dict[TargetRequest, JobResult[T]]:
@@ -89,9 +89,12 @@ class Dispatcher:
         self.this_run.add(tally)
         self.budget.cpu_spent += tally.cpu_seconds
 
-    def save_counts(self) -> None:
+    def save_counts(self, *, meetings: bool) -> None:
         own, now = Tally(), time.process_time()
         own.of[NO_TARGET].cpu["coordinator"], self._own_cpu = now - self._own_cpu, now
         self.count(own)
+        later = Tally()
+        for version, counts in () if meetings else self._unsaved.of.items():
+            later.of[version].meeting, counts.meeting = counts.meeting, later.of[version].meeting
         self._unsaved.save(self.store)
-        self._unsaved = Tally()
+        self._unsaved = later

@@ -1,4 +1,4 @@
-"""Keeps the failures that workers result, decides which to triage next, and files the results."""
+"""Keeps the failures that workers meet, and files the results of their triage."""
 
 from __future__ import annotations
 
@@ -35,6 +35,9 @@ class FindingIndex:
         self.requests: dict[str, TargetRequest] = {}
         self.fixed: set[str] = set()
         self.groups: dict[str, FailureGroup] = {}
+        self.waiting: dict[str, FailureGroup] = {}  # the groups that have an example to triage
+        self.unexplained: set[str] = set()  # ids of groups
+        self._listed: dict[tuple[str, str], dict[str, Finding]] = {}
         self.knowledge = Knowledge()
         self.changes = self.knowledge.changes
         self._builds = tested_builds(store)
@@ -75,8 +78,9 @@ class FindingIndex:
         Where the campaign has its own example of a listed bug, both serve, as only one may fail in another pass too.
         """
         own = {one.id: one for one in self._with_change(compiler, None, Change.UNCHANGED)}
-        entries = sorted(self.baseline.of(compiler), key=lambda entry: not entry.covers(version))
-        listed = {entry.finding.id: entry.finding for entry in entries}
+        if (listed := self._listed.get((compiler, version))) is None:
+            entries = sorted(self.baseline.of(compiler), key=lambda entry: not entry.covers(version))
+            listed = self._listed[compiler, version] = {entry.finding.id: entry.finding for entry in entries}
         displaced = [finding for name, finding in listed.items() if name in own and own[name].case != finding.case]
         return [*(listed | own).values(), *displaced]
 
@@ -117,22 +121,10 @@ class FindingIndex:
         if (
             wanted
             and sighting.example is not None
-            and (group.is_unexplained or len(self.waiting()) < MOST_GROUPS_WAITING)
+            and (group.is_unexplained or len(self.waiting) < MOST_GROUPS_WAITING)
         ):
             group.example = replace(sighting.example, id=group.id, cause=self.baseline.cause_of(group.finding or ""))
         self._save(group, hits_only=group is not fresh and group.example is stored)
-
-    def waiting(self) -> list[FailureGroup]:
-        """The groups that have an example to triage, the most promising first."""
-
-        def promise(group: FailureGroup) -> tuple[object, ...]:
-            assert group.example is not None
-            kind = group.example.kind
-            steps = len(group.example.case.settings.steps)
-            is_news = group.change is Change.INTRODUCED
-            return not group.is_unexplained, not is_news, group.triages, kind is Kind.HANG, steps, group.id
-
-        return sorted((group for group in self.groups.values() if group.example is not None), key=promise)
 
     def settle(
         self, identity: str, finding: Finding | None, cpu_so_far: float, change: Change | None = None
@@ -155,7 +147,7 @@ class FindingIndex:
         elif finding is not None and finding.outcome is Outcome.UNCONFIRMED:
             message = f"a {finding.kind} in {finding.component} that its script does not confirm: {finding.note[-300:]}"
             save_error(self.store, InternalErrorRecord(finding.compiler, message, finding.case, script=finding.script))
-        group.example, group.triages = None, group.triages + 1
+        group.example, group.stored_history, group.triages = None, (), group.triages + 1
         # While a group yields nothing new, it is looked at ever more rarely. An error names its bug at once.
         told = finding is not None and (
             bucket.names_its_cause(finding.judgement) or (finding.kind is Kind.HANG and group.finding is not None)
@@ -252,6 +244,11 @@ class FindingIndex:
         self._learn(group)
 
     def _learn(self, group: FailureGroup) -> None:
+        (self.unexplained.add if group.is_unexplained else self.unexplained.discard)(group.id)
+        if group.example is None:
+            self.waiting.pop(group.id, None)
+        else:
+            self.waiting[group.id] = group
         is_resting = 1.5 * group.hits + 10 < group.next_at and group.finding not in self.fixed
         if group.example is not None or is_resting:
             self.knowledge.quiet.add(group.id)

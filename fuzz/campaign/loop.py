@@ -19,7 +19,7 @@ from qfuzz.crashes.triage.replay import Replayed
 from qfuzz.store import facts
 from qfuzz.store.errors import save_error
 from qfuzz.store.policy import Policy
-from qfuzz.store.reached import save_reached
+from qfuzz.store.reached import Reached
 from qfuzz.store.records import find_record
 from qfuzz.store.tally import Tally
 from qfuzz.worker.jobs import Fuzz, Recheck, Rechecked
@@ -28,6 +28,7 @@ from qfuzz.worker.sorting import Triage, Triaged
 
 ROUND = 8  # jobs of a deterministic run whose results are taken together, in order
 SAVE_COUNTS_EVERY = 2.0
+SAVE_MEETINGS_EVERY = 30.0  # they are most of the rows, and only one table of the page shows them
 OVERTIME = 0.3  # seconds for the jobs to hand in what they have
 
 
@@ -48,7 +49,8 @@ class Loop:
         self._triage = TriageQueue(
             self.index, dispatcher.settings, schedule.versions, self.budget, dispatcher.tally, may_hurry
         )
-        self._saved_at = 0.0
+        self._reached = Reached(self.store)
+        self._saved_at, self._saved_meetings_at = 0.0, time.monotonic()
         self._generates = bool(schedule.shares) or MODEL in self.options.generators
 
     def run(self) -> None:
@@ -113,7 +115,7 @@ class Loop:
         """Returns the id of the result's finding, if that is news."""
         self.dispatcher.count(result.tally)
         self._triage.account(job, result)
-        save_reached(self.store, result.reached)
+        self._reached.add(result.reached)
         for error in result.internal_errors.values():
             save_error(self.store, error)
         if result.lost and not (isinstance(job, Triage) or (isinstance(job, Fuzz) and job.numbers)):
@@ -166,18 +168,20 @@ class Loop:
         return None
 
     def _tick(self) -> None:
-        if time.monotonic() - self._saved_at > SAVE_COUNTS_EVERY:
-            save_progress(self.dispatcher, self.feeds)
+        if (now := time.monotonic()) - self._saved_at > SAVE_COUNTS_EVERY:
+            if meetings := now - self._saved_meetings_at > SAVE_MEETINGS_EVERY:
+                self._saved_meetings_at = now
+            save_progress(self.dispatcher, self.feeds, meetings=meetings)
             self._saved_at = time.monotonic()
         elapsed = time.monotonic() - self.budget.started
         left = None if self.options.seconds is None else max(0.0, self.budget.wall_left)
         lines = tuple(feed.status().summary for feed in self.feeds)
-        waiting = sum(group.is_unexplained for group in self.index.groups.values())
+        waiting = len(self.index.unexplained)
         self.listener(Progress(self.dispatcher.this_run, elapsed, left, len(self.index.findings), waiting, lines))
 
 
-def save_progress(dispatcher: Dispatcher, feeds: Sequence[Feed]) -> None:
+def save_progress(dispatcher: Dispatcher, feeds: Sequence[Feed], *, meetings: bool = True) -> None:
     with dispatcher.store.transaction():
-        dispatcher.save_counts()
+        dispatcher.save_counts(meetings=meetings)
         for feed in feeds:
             facts.remember_feed(dispatcher.store, feed.name, feed.status())

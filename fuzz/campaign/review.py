@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from qfuzz.campaign.acceptance import Acceptance
 from qfuzz.campaign.finding_index import FindingIndex
+from qfuzz.campaign.triage_queue import promise
 from qfuzz.crashes.baseline import Baseline
 from qfuzz.crashes.finding import Change, Outcome
 from qfuzz.crashes.reduce.size import size_of
@@ -41,7 +42,7 @@ def reduce_record(store: Store, record: Record, target: Target, seconds: float, 
     )
     if index is not None:
         with store.transaction():
-            group = next(one for one in index.waiting() if held.id in (one.id, one.finding))
+            group = min((one for one in index.waiting.values() if held.id in (one.id, one.finding)), key=promise)
             index.settle(group.id, result, Tally.load(store).cpu_seconds, group.change)
             held = replace(held, id=group.id)
     if not result.script and result.outcome is Outcome.FLAKY and not is_waiting:

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from qfuzz.campaign.finding_index import FindingIndex
 from qfuzz.campaign.methods import method_of
 from qfuzz.campaign.options import RunOptions
+from qfuzz.campaign.pools.packing import Paces
 from qfuzz.campaign.yields import GENERATOR_PRIOR, SUBJECT_PRIOR, by_yield, credit
 from qfuzz.program.errors import UsageError, unknown_name
 from qfuzz.program.form import Program
@@ -87,6 +88,8 @@ class Schedule:
         self._cursors = self._stored_cursors.load(store)
         # Of this run. A job is charged its expected time when it starts, and its real time when it ends.
         self._spent: defaultdict[tuple[TargetRequest, str], float] = defaultdict(float)
+        self._expected: dict[tuple[TargetRequest, str, int], float] = {}  # by the job's first number
+        self._latest_paces: dict[TargetRequest, Paces] = {}  # until a result has counts for that target
         self._cost: dict[tuple[TargetRequest, str], tuple[float, int]] = {}
 
     def next_job(self, workers: int) -> Fuzz | None:
@@ -94,22 +97,23 @@ class Schedule:
             return None
         request = min(self.subjects, key=lambda request: sum(self._spent[request, name] for name in self.shares))
         shares = self._steered(request, self.shares, of_subjects=False)
-        activity = min(shares, key=lambda name: (self._spent[request, name] + JOB_SECONDS / 2) / shares[name])
-        self._spent[request, activity] += JOB_SECONDS
-        count = self._size(request, activity, max(JOB_SECONDS, workers / MOST_JOBS_A_SECOND))
+        length = max(JOB_SECONDS, 0 if self.options.deterministic else workers / MOST_JOBS_A_SECOND)
+        activity = min(shares, key=lambda name: (self._spent[request, name] + length / 2) / shares[name])
+        self._spent[request, activity] += length
+        count = self._size(request, activity, length)
         stream = f"{' '.join(self.versions[request])} {activity}"
         start = self._cursors.get(stream, 0)
         self._cursors[stream] = start + count
+        self._expected[request, activity, start] = length
         seeds = self.seeds.sample(random.Random(f"{stream} {start}"), SEEDS_PER_JOB)
         return Fuzz(request, activity, range(start, start + count), self._paces(), self.knowledge, seeds)
 
     def _size(self, request: TargetRequest, activity: str, length: float) -> int:
         seconds, programs = self._cost.get((request, activity), (0.0, 0))
-        count = (
-            min(3 * programs, max(1, round(length * programs / seconds)))
-            if seconds
-            else activities()[activity].first_job
-        )
+        # On a large cluster every worker gets a first job before any cost is known, and these must not all end at once.
+        count = round(activities()[activity].first_job * max(1, length / 4))
+        if seconds:
+            count = min(3 * programs, max(1, round(length * programs / seconds)))
         if self.programs_left is not None:
             count = min(count, max(1, self.programs_left // len(self.subjects)))
             self.programs_left -= count
@@ -130,15 +134,14 @@ class Schedule:
             if version.compiler == compiler and not request.own_passes
         ]
 
-    def _paces(self) -> dict[TargetRequest, dict[str, Pace]]:
-        paces = {}
-        for request, shares in self.subjects.items():
+    def _paces(self) -> dict[TargetRequest, Paces]:
+        for request in self.subjects.keys() - self._latest_paces.keys():
             rows = self.tally.of[self.versions[request]].subject
-            paces[request] = {
-                name: Pace(share, rows[name].attempts, rows[name].charged, rows[name].forgiven)
-                for name, share in self._steered(request, shares, of_subjects=True).items()
-            }
-        return paces
+            self._latest_paces[request] = Paces(
+                (name, Pace(share, rows[name].attempts, rows[name].charged, rows[name].forgiven))
+                for name, share in self._steered(request, self.subjects[request], of_subjects=True).items()
+            )
+        return {request: self._latest_paces[request] for request in self.subjects}
 
     def _steered(
         self, request: TargetRequest, shares: Mapping[str, float], *, of_subjects: bool
@@ -154,10 +157,13 @@ class Schedule:
 
     def account(self, job: Fuzz, result: JobResult[Fuzzed]) -> None:
         self._stored_cursors.save(self.store, self._cursors)
+        for request in [request for request, version in self.versions.items() if version in result.tally.of]:
+            self._latest_paces.pop(request, None)
         if result.lost and self.programs_left is not None:
             self.programs_left += len(job.numbers)
+        expected = self._expected.pop((job.request, job.activity, job.numbers.start), 0.0) if job.numbers else 0.0
         if job.numbers and not self.options.deterministic:
-            self._spent[job.request, job.activity] += result.seconds - JOB_SECONDS
+            self._spent[job.request, job.activity] += result.seconds - expected
             seconds, programs = self._cost.get((job.request, job.activity), (0.0, 0))
             if result.value and result.value.programs:
                 self._cost[job.request, job.activity] = seconds + result.seconds, programs + result.value.programs

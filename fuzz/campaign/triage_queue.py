@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from qfuzz.campaign.budget import Budget
 from qfuzz.campaign.finding_index import FindingIndex
+from qfuzz.crashes.finding import Change
 from qfuzz.oracles.verdict import Kind
 from qfuzz.store.groups import FailureGroup
 from qfuzz.store.tally import Tally, Version
@@ -47,18 +48,17 @@ class TriageQueue:
     @property
     def needs_the_rest(self) -> bool:
         """Whether what is left of the run must go to the failures that it has met, so that none stays unexplained."""
-        owed = [group for group in self._waiting() if group.is_unexplained]
+        owed = list(self._waiting(self.index.unexplained))
         backlog = sum(map(self._expected_seconds, owed)) / self.budget.workers
         return self.budget.is_closing or (bool(owed) and self.budget.left < 1.5 * backlog + 3)
 
     def next_job(self, nothing_else: bool) -> Triage | None:
         # One example of a family at a time: the others may turn out to be the same bug.
         busy = {self.index.groups[identity].family for identity in self._running}
-        ready = (one for one in self._waiting() if one.family not in busy and self._can_run(one, nothing_else))
-        if (group := next((one for one in ready if self._is_due(one, nothing_else)), None)) is None:
+        due = sorted((one for one in self._due(nothing_else) if one.family not in busy), key=promise)
+        if (group := next((one for one in due if self._can_run(one, nothing_else)), None)) is None:
             return None
-        example, timeout = group.example, self._timeout_for(group)
-        assert example is not None
+        example, timeout = group.whole_example(), self._timeout_for(group)
         self._running.add(group.id)
         self._hang_seconds += timeout * (example.kind is Kind.HANG)
         spare = self.budget.left - timeout * (example.kind is Kind.HANG)
@@ -71,21 +71,27 @@ class TriageQueue:
             timeout,
             timeout < self.settings.timeout,
             group.change,
-            tuple(self.index.known_changes(example.compiler, group.change)),
+            tuple(self.index.known_changes(example.compiler, group.change) if group.change else ()),
         )
 
-    def _waiting(self) -> list[FailureGroup]:
-        waiting = (group for group in self.index.waiting() if group.request in self.versions)
-        return [group for group in waiting if self._setbacks[group.id] < MOST_SETBACKS]
+    def _waiting(self, identities: Iterable[str]) -> Iterator[FailureGroup]:
+        for group in filter(None, map(self.index.waiting.get, identities)):
+            if self._setbacks.get(group.id, 0) < MOST_SETBACKS and group.request in self.versions:
+                yield group
 
-    def _is_due(self, group: FailureGroup, nothing_else: bool) -> bool:
-        if group.is_unexplained:
-            return nothing_else or _is_hang(group) or self._within(SHARE_FOR_UNEXPLAINED)
-        if self.budget.left < 3:
-            return False
-        if group.triages == 0 and group.finding not in self.index.findings:
-            return nothing_else or self._within(SHARE_FOR_FIRST_LOOKS)
-        return self._within(SHARE_FOR_REPEATS) and not nothing_else
+    def _due(self, nothing_else: bool) -> Iterator[FailureGroup]:
+        has_time = self.budget.left >= 3
+        unexplained = nothing_else or self._within(SHARE_FOR_UNEXPLAINED)
+        first_looks = has_time and (nothing_else or self._within(SHARE_FOR_FIRST_LOOKS))
+        repeats = has_time and not nothing_else and self._within(SHARE_FOR_REPEATS)
+
+        def is_due(group: FailureGroup) -> bool:
+            if group.is_unexplained:
+                return unexplained or _is_hang(group)
+            return first_looks if group.triages == 0 and group.finding not in self.index.findings else repeats
+
+        candidates = self.index.waiting.values() if first_looks else self._waiting(self.index.unexplained)
+        return self._waiting(group.id for group in candidates if is_due(group))
 
     def _can_run(self, group: FailureGroup, nothing_else: bool) -> bool:
         if not _is_hang(group):
@@ -124,6 +130,13 @@ class TriageQueue:
             self._hang_seconds += (result.seconds - job.timeout) * (job.example.kind is Kind.HANG)
             # An example that kills its worker, or qfuzz's own triage, stays untriaged and is not tried for ever.
             self._setbacks[job.group] += result.value is None
+
+
+def promise(group: FailureGroup) -> tuple[object, ...]:
+    """Lower goes first."""
+    assert group.example is not None
+    steps, is_news = len(group.example.case.settings.steps), group.change is Change.INTRODUCED
+    return not group.is_unexplained, not is_news, group.triages, _is_hang(group), steps, group.id
 
 
 def _is_hang(group: FailureGroup) -> bool:

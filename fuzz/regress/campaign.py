@@ -111,7 +111,7 @@ class ComparisonLoop(Loop):
     def next_job(self) -> Job[Any] | None:
         if self.budget.is_closing or self.budget.left < min(LONGEST_CLOSING, CLOSING_SHARE * self.budget.length):
             self.schedule.programs_left = 0
-        is_fuzzing = any(isinstance(job, Fuzz) for job, _ in self.dispatcher.running)
+        is_fuzzing = any(isinstance(job, Fuzz) for job, _ in self.dispatcher.running.values())
         if self.schedule.programs_left == 0 and not is_fuzzing and self._reductions is None:
             self._test_quality()
         # Reductions and triage take turns, so that many of one cannot crowd out the other.

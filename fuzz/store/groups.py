@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 from qfuzz.crashes.finding import Change, Finding, decode_finding, encode_finding
+from qfuzz.program.stored import reading
 from qfuzz.store.database import Store
 from qfuzz.store.requests import decode_request, encode_request
 from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.settings import decode_case
 
 
 @dataclass
@@ -24,6 +27,15 @@ class FailureGroup:
     finding: str | None = None  # before its first triage, this may be an entry of the baseline
     example: Finding | None = None
     change: Change | None = None
+    # The history of an example that was read from the store. It is most of a store, and few are ever needed.
+    stored_history: Sequence[Any] = ()
+
+    def whole_example(self) -> Finding:
+        assert self.example is not None
+        if not self.stored_history:
+            return self.example
+        with reading("a stored finding"):
+            return replace(self.example, history=tuple(map(decode_case, self.stored_history)))
 
     @property
     def is_unexplained(self) -> bool:
@@ -33,9 +45,13 @@ class FailureGroup:
 
 def load_groups(store: Store, named: Sequence[TargetRequest]) -> Iterator[FailureGroup]:
     for row in store.execute("SELECT * FROM clusters"):
-        example = row["example"] and decode_finding(json.loads(row["example"]))
+        with reading("a stored finding"):
+            stored = json.loads(row["example"] or "{}")
+            history = stored.pop("history", ())
+        example = decode_finding(stored) if row["example"] else None
         request, change = decode_request(row["request"], named), row["change"] and Change(row["change"])
-        yield FailureGroup(**{**dict(row), "request": request, "example": example, "change": change})
+        fields = {"request": request, "example": example, "change": change, "stored_history": history}
+        yield FailureGroup(**{**dict(row), **fields})
 
 
 def save_group(store: Store, group: FailureGroup, *, hits_only: bool = False) -> None:
@@ -45,6 +61,7 @@ def save_group(store: Store, group: FailureGroup, *, hits_only: bool = False) ->
         )
         return
     row = {**vars(group), "request": encode_request(group.request)}
-    row["example"] = group.example and json.dumps(encode_finding(group.example))
+    history = {"history": stored} if (stored := row.pop("stored_history")) else {}
+    row["example"] = group.example and json.dumps(encode_finding(group.example) | history)
     statement = f"INSERT OR REPLACE INTO clusters ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
     store.execute(statement, *row.values())

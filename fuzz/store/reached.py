@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from qfuzz.store.database import Store
@@ -10,8 +11,17 @@ from qfuzz.store.tally import Version
 ADD_REACHED = "INSERT OR IGNORE INTO reached VALUES (?, ?, ?)"
 
 
-def save_reached(store: Store, reached: Mapping[Version, Iterable[str]]) -> None:
-    store.execute_many(ADD_REACHED, [(*version, probe) for version, probes in reached.items() for probe in probes])
+class Reached:
+    """Each worker reports every probe that it meets, so most of them have been stored already."""
+
+    def __init__(self, store: Store) -> None:
+        self._store, self._stored = store, defaultdict[Version, set[str]](set)
+
+    def add(self, reached: Mapping[Version, Iterable[str]]) -> None:
+        for version, probes in reached.items():
+            new = set(probes) - self._stored[version]
+            self._store.execute_many(ADD_REACHED, [(*version, probe) for probe in sorted(new)])
+            self._stored[version] |= new
 
 
 def load_reached(store: Store) -> dict[Version, set[str]]:

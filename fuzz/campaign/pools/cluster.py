@@ -3,22 +3,27 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import logging
 import pickle
 import queue
 import time
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
 from qfuzz.campaign.pools import cluster_task
 from qfuzz.campaign.pools.local import Ended, LocalPool
+from qfuzz.campaign.pools.packing import packed
 from qfuzz.program.errors import UsageError
+from qfuzz.targets.builds import Build
 from qfuzz.targets.request import TargetRequest
 from qfuzz.worker.jobs import Describe, Description
 from qfuzz.worker.messages import Job, JobResult, JobSettings
 
 LOOK_EVERY = 1.0  # seconds between looks at who is there
+FETCHERS = 16  # each result is a round trip through the scheduler, and the coordinator must not wait for those in turn
 
 
 @dataclass
@@ -30,7 +35,7 @@ class _Member:
 
 
 class ClusterPool:
-    """The targets are first described here. A worker gets jobs once it has shown the same versions."""
+    """The targets are first described here. A worker gets jobs once it has shown the same builds."""
 
     def __init__(self, address: str, notify: Callable[[str], None]) -> None:
         try:
@@ -45,9 +50,10 @@ class ClusterPool:
         self._address, self._notify = address, notify
         self._requests: Sequence[TargetRequest] = ()
         self._local: LocalPool | None = LocalPool(1)
-        self._versions: dict[TargetRequest, str] = {}
+        self._builds: dict[TargetRequest, Build] = {}
         self._members: dict[str, _Member] = {}
-        self._done: queue.SimpleQueue[tuple[str, Any]] = queue.SimpleQueue()
+        self._done: queue.SimpleQueue[tuple[str, Any, Future[Any]]] = queue.SimpleQueue()
+        self._fetchers = ThreadPoolExecutor(FETCHERS)
         self._looked_at = 0.0
 
     @property
@@ -77,24 +83,28 @@ class ClusterPool:
             self._notify("waiting for workers to join the cluster")
 
     def _start(self, name: str, job: Job[Any] | None, settings: JobSettings) -> None:
-        call = (cluster_task.qfuzz_version,) if job is None else (cluster_task.run, pickle.dumps((job, settings)))
+        call = (cluster_task.qfuzz_version,) if job is None else (cluster_task.run, packed(job, settings))
         future = self._client.submit(*call, workers=[name], allow_other_workers=False, pure=False)
         self._members[name].tasks[future] = job
-        future.add_done_callback(lambda done: self._done.put((name, done)))
+        future.add_done_callback(functools.partial(self._fetch, name))
+
+    def _fetch(self, name: str, done: Any) -> None:
+        with contextlib.suppress(RuntimeError):  # the pool has been closed
+            fetching = self._fetchers.submit(done.result, timeout=10)
+            fetching.add_done_callback(lambda fetched: self._done.put((name, done, fetched)))
 
     def collect(self, patience: float) -> list[Ended]:
         if self._local is not None:
             return self._collect_descriptions(self._local, patience)
         ended = self._look_around() if time.monotonic() - self._looked_at > LOOK_EVERY else []
         with contextlib.suppress(queue.Empty):
-            while True:
+            for _ in range(max(1, self._done.qsize())):  # and no later ones, since workers are waiting for jobs
                 ended += self._finish(*self._done.get(timeout=patience))
-                patience = 0
         return ended
 
     def _collect_descriptions(self, local: LocalPool, patience: float) -> list[Ended]:
         ended = local.collect(patience)
-        self._versions |= {job.request: result.value.version for job, result in ended if result.value}
+        self._builds |= {job.request: result.value.build for job, result in ended if result.value}
         return ended
 
     def _present(self) -> dict[str, int]:
@@ -119,13 +129,13 @@ class ClusterPool:
             self._start(name, None, _CHECKING)
         return lost
 
-    def _finish(self, name: str, future: Any) -> list[Ended]:
+    def _finish(self, name: str, future: Any, fetched: Future[Any]) -> list[Ended]:
         member = self._members.get(name)
         if member is None or future not in member.tasks:
             return []
         job = member.tasks.pop(future)
         try:
-            answer = future.result(timeout=10)
+            answer = fetched.result()
         except Exception as error:  # whatever went wrong over there, the job is lost
             if member.is_usable and job is not None:
                 return [(job, JobResult(lost=True))]
@@ -150,12 +160,15 @@ class ClusterPool:
             return None if answer == ours else f"it has qfuzz {answer}, and this run has {ours}"
         if not isinstance(result.value, Description):
             return result.fatal or f"it cannot start {job.request.text}"
-        theirs, ours = result.value.version, self._versions[job.request]
-        return None if theirs == ours else f"it has {job.request.text} {theirs}, and this run has {ours}"
+        theirs, ours = result.value.build, self._builds[job.request]
+        if theirs.version != ours.version:
+            return f"it has {job.request.text} {theirs.version}, and this run has {ours.version}"
+        return None if theirs.is_same(ours) else f"its files of {job.request.text} {ours.version} are not this run's"
 
     def close(self) -> None:
         if self._local is not None:
             self._local.close()
+        self._fetchers.shutdown(wait=False, cancel_futures=True)
         if self._client.status == "running":
             with contextlib.suppress(OSError, RuntimeError):
                 self._client.run(cluster_task.release, on_error="ignore", callback_timeout=1)

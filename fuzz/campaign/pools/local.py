@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from multiprocessing.connection import Connection, wait
 from typing import Any, Protocol
 
+from qfuzz.campaign.pools.packing import packed
 from qfuzz.targets import processes
 from qfuzz.targets.client import host_environment
 from qfuzz.targets.request import TargetRequest
@@ -77,7 +78,7 @@ class LocalPool:
         worker = next(worker for worker in self._workers if worker.job is None)
         worker.job = job
         with contextlib.suppress(ConnectionError):  # `collect` finds it dead
-            worker.connection.send((job, settings))
+            worker.connection.send_bytes(packed(job, settings))
 
     def collect(self, patience: float) -> list[Ended]:
         ready = wait([worker.connection for worker in self._workers if worker.job is not None], patience)
