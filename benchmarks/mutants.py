@@ -9,6 +9,7 @@ the mutant from the original, so only those are replayed on it. FOLDER keeps eac
 from __future__ import annotations
 
 import argparse
+import itertools
 import json
 import os
 import pickle
@@ -41,7 +42,7 @@ from qfuzz.worker.runner import Batch, FuzzJobRunner
 from qfuzz.worker.session import WorkerSession
 
 PACKAGES = {"qiskit": "qiskit/transpiler/passes", "cirq": "cirq/transformers"}
-CATEGORIES = ("preset", "pass", "sequence", "synthesis")
+CATEGORIES = ("preset", "pass", "sequence", "synthesis", "law")
 LIMIT = 1.0  # CPU seconds of one case. Only cases that took a fifth of it are replayed.
 MOST_CASES = 500  # of one mutant
 TESTS_LIMIT = 8.0
@@ -154,6 +155,12 @@ class _Surveying(Fuzz):
         return _Runner(session, self, settings, result)
 
 
+def varied(cases: Sequence[Seen]) -> list[Seen]:
+    """One case of each last step in turn, since there is time to replay only the first."""
+    turns: defaultdict[str, Iterator[int]] = defaultdict(itertools.count)
+    return sorted(cases, key=lambda seen: next(turns[seen.case.settings.steps[-1].name]))
+
+
 def become(target: Target, mutant: Mutant) -> None:
     answer = target.evaluate("from mutating import plant", f"plant{mutant.module, mutant.file, mutant.place}")
     if not isinstance(answer, Evaluated):
@@ -178,7 +185,7 @@ def try_mutant(target: Target, mutant: Mutant, cases: Sequence[Seen], seconds: f
     """One of `OUTCOMES`, with its evidence. Whatever differs is run twice more without the mutant."""
     target.host.refresh()
     end, difference, tried = time.process_time() + target.host.cpu_seconds + seconds, "", 0
-    for seen in cases:
+    for seen in varied(cases):
         if time.process_time() + target.host.cpu_seconds > end:
             break
         become(target, mutant)  # again, if the last case took its process down

@@ -144,7 +144,13 @@ def _judge_circuits(contract: Contract, given: Given, answer: Answer) -> tuple[J
     if not given.sources:
         raise Undecided("the SDK's reading of a fractional power is not known")
     outputs = outputs_in(answer, given.program)
-    judgements = [judge_meaning(*pair, contract, given.program) for pair in zip(given.sources, outputs, strict=True)]
+    try:
+        judgements = [
+            judge_meaning(*pair, contract, given.program) for pair in zip(given.sources, outputs, strict=True)
+        ]
+    except Undecided:
+        conformance.require_finite(given.program, outputs[0].program)
+        raise
     return _worst(judgements), outputs[0]
 
 

@@ -18,6 +18,7 @@ _SECONDS = {"s": 1.0, "ms": 1e-3, "us": 1e-6, "ns": 1e-9, "ps": 1e-12}
 _SLIPS = {"LookupError", "ValueError", "StopIteration"}  # what Python's own functions raise on a wrong assumption
 UNREADABLE_TEXT = "invalid OpenQASM"
 CHANGED_DELAYS = "changed delays"
+NOT_FINITE = "angle not finite"
 WRONG_VALUE = "wrong value"  # the rule that a law breaks
 
 
@@ -30,6 +31,14 @@ def judge_problems(problems: list[str]) -> Judgement:
     if (rule := problems[0].partition(":")[0]) == WRONG_VALUE:
         return Judgement(Verdict.FAIL, Kind.WRONG_VALUE, problems[0])
     return Judgement(Verdict.FAIL, Kind.INVALID_OUTPUT, "; ".join(problems), rule)
+
+
+def require_finite(program: Program, output: Program) -> None:
+    """Raises `Nonconforming`. Only a program with symbols can itself have an angle that is no number."""
+    for gate in () if program.bindings else walk_deep(output.body):
+        angles = gate.params if isinstance(gate, form.Gate) else ()
+        if any(isinstance(angle, float) and not math.isfinite(angle) for angle in angles):
+            raise Nonconforming(judge_problems([f"{NOT_FINITE}: the output has the angles {angles}"]))
 
 
 def judge_own_error(raised: Raised) -> Judgement | None:

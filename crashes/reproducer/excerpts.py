@@ -8,7 +8,7 @@ from collections.abc import Iterable
 
 # What recipes set for the oracle's sake. Working out a layout runs the compiler's code, and may be what crashes.
 WIRE_LISTS = "qubits|bits"
-BOOKKEEPING = WIRE_LISTS + r"|initial|final|final_bits|final_symbols|entanglers|(?:renamed|moved|layout)\d+"
+BOOKKEEPING = WIRE_LISTS + r"|initial|final|final_bits|final_symbols|entanglers|before|(?:renamed|moved|layout)\d+"
 
 
 def assigned_in(source: str) -> set[str]:

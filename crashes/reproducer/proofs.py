@@ -11,6 +11,7 @@ from qfuzz.crashes.reduce.simpler_ops import STYLED, as_matrix_gate
 from qfuzz.crashes.reproducer.evidence import Evidence
 from qfuzz.crashes.reproducer.excerpts import assigned_in, operands_of
 from qfuzz.crashes.reproducer.standalone import indented
+from qfuzz.oracles.conformance import NOT_FINITE
 from qfuzz.oracles.limits import wrong_above
 from qfuzz.oracles.verdict import Judgement, Kind
 from qfuzz.program.form import Block, Call, Gate, Op, Program
@@ -182,6 +183,13 @@ def broken_rules(recipe: Recipe, failure: Judgement) -> Iterator[str]:
     if failure.symptom == "broken layout":
         places = " == ".join(f"len(set({name}))" for name in ("initial", "final") if name in assigned_in(recipe.layout))
         yield f"placed = len(qubits) == {places}\nprint('each qubit has a place:', placed)\nsys.exit(not placed)"
+        return
+    if failure.symptom == NOT_FINITE:
+        yield (
+            "broken = [op for op in compiled if re.search(r'\\b(nan|inf)\\b', repr(op))]\n"
+            'print(*broken or ["every angle is finite"], sep="\\n")\n'
+            "sys.exit(1 if broken else 0)"
+        )
         return
     for check in dict.fromkeys([*operands_of(recipe.problems), recipe.problems]):
         yield (

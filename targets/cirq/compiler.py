@@ -8,6 +8,7 @@ from dataclasses import replace
 from qfuzz.program import form, qasm
 from qfuzz.program.features import Feature, Profile
 from qfuzz.program.form import Data, Program
+from qfuzz.targets.cirq.effects import effect_of
 from qfuzz.targets.cirq.formats import FORMATS
 from qfuzz.targets.cirq.gates import PROFILE_GATES
 from qfuzz.targets.cirq.laws.table import CirqLaws
@@ -134,9 +135,11 @@ class Cirq(StepCompiler):
         if not plan.uses:
             return recipe
         lines = ["compiled = circuit.copy()"] * (plan.uses[0].entry.kind != "import")
-        for use, source in zip(plan.uses, plan.sources, strict=True):
-            lines += [source, *[f"snapshot({use.entry.name!r}, compiled)"] * (plan.traced and not use.entry.layout)]
         last, problems = plan.uses[-1], []
+        effect = "" if plan.traced else effect_of(last)
+        for use, source in zip(plan.uses, plan.sources, strict=True):
+            lines += ["before = compiled"] * (use is last and "before" in effect)
+            lines += [source, *[f"snapshot({use.entry.name!r}, compiled)"] * (plan.traced and not use.entry.layout)]
         if not recipe.reload and recipe.contract.keeps is not Keeps.NOTHING:
             if not unconditional(last):
                 problems.append("early_controls(compiled.all_operations())")
@@ -144,7 +147,9 @@ class Cirq(StepCompiler):
                 problems.append("changed_records(circuit, compiled)")
         if recipe.problems and not plan.traced:
             problems.append(recipe.problems)
-        return replace(recipe, source="\n".join(lines), problems=" + ".join(problems))
+        return replace(
+            recipe, source="\n".join(lines), problems=" or ".join(filter(None, [" + ".join(problems), effect]))
+        )
 
     def traced(self, program: Program, settings: Settings) -> Recipe | None:
         if all(step.name != PRESET for step in settings.steps) or settings.device:

@@ -99,9 +99,13 @@ def _expand(use: Use) -> str:
 _CATEGORIES = ("cirq.X", "cirq.ZPowGate", "cirq.CZPowGate", "cirq.MeasurementGate", "cirq.H", "cirq.GateOperation")
 
 
-def _stratify(use: Use) -> str:
+def categories_of(use: Use) -> str:
     known = {text[5:]: text for text in _CATEGORIES} | {"one-qubit": "lambda op: len(op.qubits) == 1"}
-    categories = ", ".join(known[name] for name in use.options.get("categories", ()))
+    return ", ".join(known[name] for name in use.options.get("categories", ()))
+
+
+def _stratify(use: Use) -> str:
+    categories = categories_of(use)
     argument = f", categories=[{categories}]" if categories else ""
     return f"compiled = cirq.stratified_circuit(compiled{argument}{context(use)})"
 

@@ -12,7 +12,7 @@ REFUSALS = (
     Refusal("ValueError", r"is not one of X, SWAP", ("ClassicalStateSimulator",)),
     Refusal("ValueError", r"Input circuit must only have ops that act on 1 or 2 qubits", ("RouteCQC",)),
     Refusal("ValueError", r"(Intermediate|Non-terminal) measurements on three or more qubits", ("RouteCQC",)),
-    Refusal("ValueError", r"cannot be decomposed into exactly \d sqrt-iSWAP gates"),
+    Refusal("ValueError", r"cannot be decomposed into exactly [012] sqrt-iSWAP gates"),  # three always suffice
     Refusal("ValueError", r"cannot be decomposed into two .*Valid intervals", ("decompose_cphase_into_two_fsim",)),
     Refusal("ValueError", r"^Unable to convert ", ("optimize_for_target_gateset",)),
     Refusal("ValueError", r"Circuit contains a non-terminal measurement", ("drop_terminal_measurements",)),

@@ -34,7 +34,7 @@ def _from_matrix(
     def source(use: Use) -> str:
         given = {**(defaults or {}), **use.options}
         keywords = "".join(f", {option}={value!r}" for option, value in given.items())
-        *lines, ops = template.format(call=f"cirq.{name}", options=keywords, fsim=_fsim(use)).split("\n")
+        *lines, ops = template.format(call=f"cirq.{name}", options=keywords, fsim=fsim_of(use)).split("\n")
         return "\n".join(["matrix = unitary(compiled, qubits)", *lines, f"compiled = cirq.Circuit({ops})"])
 
     problems = "not_finite(compiled)" + ("" if most is None else f" + too_many_interactions(compiled, {most})")
@@ -52,7 +52,7 @@ def _from_matrix(
     )
 
 
-def _fsim(use: Use) -> str:
+def fsim_of(use: Use) -> str:
     theta, phi = use.options.get("fsim", (0.5, 0.0))
     return f"cirq.FSimGate({theta!r} * pi, {phi!r} * pi)"
 
@@ -67,7 +67,7 @@ def _rewrite(name: str, applies: str, replacement: str, **fields: Any) -> Entry:
     """Replaces each operation of one kind."""
 
     def source(use: Use) -> str:
-        call = replacement.format(call=f"cirq.{name}", options=use.keywords("use_sqrt_iswap_inv"), fsim=_fsim(use))
+        call = replacement.format(call=f"cirq.{name}", options=use.keywords("use_sqrt_iswap_inv"), fsim=fsim_of(use))
         return f"rewrite = lambda op: {call} if {applies} else op\n" + (
             "compiled = cirq.Circuit(map(rewrite, compiled.all_operations()))"
         )

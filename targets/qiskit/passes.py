@@ -77,6 +77,7 @@ _TEMPLATES = {
     "longer clifford": "[clifford_4_1(), clifford_4_3(), clifford_4_4(), clifford_5_1(), clifford_6_2()]",
     "angles": "rotation_templates()",
 }
+_ALONE = Option(range(6), chance=0, keyword=False)  # the place of one template in its list
 _SHORT_WORDS = ("id", "h", "t", "tdg", "s", "sdg", "z", "x", "sx", "sxdg")  # of up to six gates from h, t and tdg
 _ADDITIVE = ("rx", "ry", "rz", "p", "rzz", "rxx", "rzx", "cp", "crx", "crz")
 _KAK_GATES = {"cx": "CXGate()", "cz": "CZGate()", "ecr": "ECRGate()", "iswap": "iSwapGate()"}
@@ -188,22 +189,33 @@ def _kept_observable(use: Use) -> str:
     return if_first(check)(use) if "observable" in use.options else ""
 
 
+def _chosen_templates(use: Use) -> str:
+    templates = use.value("template_list", "reversible")
+    return f"{templates}[{use['alone']!r}:][:1]" if "alone" in use.options else templates
+
+
 def _templates(use: Use) -> str:
     """The default costs lack most gates, and so rule out most templates."""
+    if "alone" in use.options:
+        heuristics = use.keywords("heuristics_qubits_param", "heuristics_backward_param")
+        return (
+            f"TemplateOptimization({_chosen_templates(use)}, user_cost_dict=dict.fromkeys(gate_costs(), 1){heuristics})"
+        )
     costs = "user_cost_dict=gate_costs()" * ("all_costs" in use.options or use.options.get("template_list") == "angles")
     return f"TemplateOptimization({use.arguments(costs)})"
 
 
 def _with_template(use: Use) -> str:
-    templates = use.value("template_list", "reversible")
-    return f"compiled = with_template({INPUT}, {templates}, {use['place']!r})"
+    return f"compiled = with_template({INPUT}, {_chosen_templates(use)}, {use['place']!r})"
 
 
 def _match_template(draft: Draft) -> None:
-    """Few programs hold most of a template by chance."""
+    """Few programs hold most of a template by chance. Matching one alone is quick, and its saving is known."""
     chosen = draft.rng.choice(list(_TEMPLATES))
+    is_alone = chosen != "angles" and draft.rng.random() < 0.8
+    alone = draft.rng.randrange(_TEMPLATES[chosen].count("()")) if is_alone else None
     for name in ("with_template", "TemplateOptimization"):
-        draft.add(draft.compiler.entry(name), template_list=chosen)
+        draft.add(draft.compiler.entry(name), template_list=chosen, alone=alone)
 
 
 def _control_conjugate(draft: Draft) -> None:
@@ -261,7 +273,7 @@ PASSES = (
         _with_template,
         "operation",
         share=0,
-        options={"template_list": _TEMPLATES, "place": Option(range(100), chance=1, default=0)},
+        options={"template_list": _TEMPLATES, "place": Option(range(100), chance=1, default=0), "alone": _ALONE},
         needs=Fact.FLAT | Fact.NO_STORES,
         breaks=RESTRUCTURES,
         max_size=6,
@@ -503,6 +515,7 @@ PASSES = (
         _templates,
         options={
             "template_list": Option(_TEMPLATES, chance=0.8),
+            "alone": _ALONE,
             "all_costs": Option((True,), chance=0.3, keyword=False),
             "heuristics_qubits_param": Option(((1,), (2,)), chance=0.3),
             "heuristics_backward_param": Option(((3, 1), (1, 2)), chance=0.3),

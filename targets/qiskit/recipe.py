@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import itertools
+import re
 
 from qfuzz.program.features import Feature, features_of
 from qfuzz.targets.compiler import Recipe
 from qfuzz.targets.contract import Keeps
+from qfuzz.targets.qiskit.effects import effect_of
 from qfuzz.targets.qiskit.gates import CONTROL_FLOW, JUMPS
 from qfuzz.targets.qiskit.hardware import declare, gates_fit_grid, is_target
 from qfuzz.targets.qiskit.rows import CALLBACK, INPUT, LAYOUTS
@@ -37,10 +39,11 @@ def _postconditions(last: Use, state: State) -> list[str]:
     return [check for check in checks if check]
 
 
-def _statements(plan: Plan) -> tuple[list[str], list[str]]:
+def _statements(plan: Plan, effect: str) -> tuple[list[str], list[str]]:
     """The source, and expressions for the layouts that it reports.
 
-    Consecutive passes share a pass manager, so that each sees the properties that earlier ones set.
+    Consecutive passes share a pass manager, so that each sees the properties that earlier ones set. The last step's
+    input is kept if `effect` reads it.
     """
     lines: list[str] = []
     layouts: list[str] = []
@@ -48,6 +51,11 @@ def _statements(plan: Plan) -> tuple[list[str], list[str]]:
         for group in [list(run)] if is_pass else [[use] for use in run]:
             texts = [plan.sources[use.number - 1] for use in group]
             text, source = texts[0], "compiled" if lines else "circuit"
+            reads = set(re.findall(r"\b(?:before|witness)\b", effect)) if group[-1] is plan.uses[-1] else set()
+            if is_witnessed := "witness" in reads or (reads and len(group) > 1):
+                texts.insert(-1, "(witness := Witness())")
+            elif reads:
+                lines.append(f"before = {source}")
             if is_pass:
                 listed = text if len(texts) == 1 else "\n" + "".join(f"    {member},\n" for member in texts)
                 manager = f"PassManager([{listed}])"
@@ -59,6 +67,7 @@ def _statements(plan: Plan) -> tuple[list[str], list[str]]:
                 lines.append("previous = compiled")
             tracing = ", ".join(["snapshot", source, "bits", str(plan.program.num_qubits), *layouts])
             lines.append(text.replace(CALLBACK, f", callback=tracer({tracing})" * plan.traced).replace(INPUT, source))
+            lines += ["before = witness.circuit"] * bool(is_witnessed and "before" in reads)
             if any(use.entry.moves for use in group):
                 is_last = group[-1] is plan.uses[-1]
                 layouts.append("compiled.layout" if is_last else f"layout{len(layouts) + 1}")
@@ -68,9 +77,10 @@ def _statements(plan: Plan) -> tuple[list[str], list[str]]:
 
 def write_recipe(plan: Plan) -> Recipe:
     last, program, state, contract = plan.uses[-1], plan.program, plan.state, plan.contract
-    lines, layouts = _statements(plan)
+    effect = effect_of(last)
+    lines, layouts = _statements(plan, effect)
     # The other checks take it that the circuit can be read.
-    checks = ["malformed(compiled)", " + ".join(_postconditions(last, state))]
+    checks = ["malformed(compiled)", " + ".join(_postconditions(last, state)), effect]
     problems = "" if last.entry.reload else " or ".join(filter(None, checks))
     if last.device:
         known = CONTROL_FLOW + ("box",) * last.compiler.since("2.0") + JUMPS * (Feature.BREAK in features_of(program))

@@ -12,9 +12,33 @@ from typing import Any
 import cirq
 import numpy as np
 
+from qfuzz.targets.cirq.hosted.effects import (  # noqa: F401
+    above_fewest,
+    can_move,
+    early_measurements,
+    entered,
+    ignored_but_changed,
+    indexed,
+    interactions,
+    is_free,
+    is_mixed,
+    is_pauli_string,
+    is_small_unitary,
+    is_subcircuit,
+    left,
+    left_in_moments,
+    left_in_pairs,
+    missing_bases,
+    outside_cone,
+    tags_in,
+    unmerged_moments,
+    wrong_gauges,
+    wrong_pulses,
+)
 from qfuzz.targets.cirq.hosted.measurements import dephasing, flip_if_inverted, not_randomised, not_replaced  # noqa: F401
 from qfuzz.targets.cirq.hosted.simulators import cirq_counts, cirq_state, matrix_steps  # noqa: F401
 from qfuzz.targets.host.branches import apply, outcomes
+from qfuzz.targets.host.effects import above, undone, unequal  # noqa: F401
 from qfuzz.targets.host.growth import time_doubling  # noqa: F401
 
 

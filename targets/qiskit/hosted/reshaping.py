@@ -86,13 +86,17 @@ def with_pauli_products(circuit: Any, seed: int) -> Any:
 
 
 def with_template(circuit: Any, templates: Sequence[Any], seed: int) -> Any:
-    """One of these identities is put in, starting from any of its gates, if one fits."""
+    """One of these identities is put in, starting from any of its gates, if one fits.
+
+    Its `saving` is by how many gates the longer of the two parts exceeds the shorter.
+    """
     rng, result = random.Random(seed), circuit.copy()
+    result.metadata = {"saving": 0}
     fitting = [template for template in templates if template.num_qubits <= circuit.num_qubits]
     for template in rng.sample(fitting, min(1, len(fitting))):
         template = template.assign_parameters([0.3] * template.num_parameters)
         qubits, start = rng.sample(circuit.qubits, template.num_qubits), rng.randrange(len(template.data))
-        at = rng.randint(0, len(circuit.data))
+        at, result.metadata["saving"] = rng.randint(0, len(circuit.data)), abs(len(template.data) - 2 * start)
         for item in reversed(template.data[start:] + template.data[:start]):
             result.data.insert(at, item.replace(qubits=[qubits[place] for place in places_of(item, template)]))
         result.global_phase += template.global_phase - cmath.phase(Operator(template).data[0, 0])

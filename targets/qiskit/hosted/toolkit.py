@@ -2,6 +2,7 @@
 
 # ruff: noqa: F401
 
+from qfuzz.targets.host.effects import above, undone, unequal
 from qfuzz.targets.host.growth import time_doubling
 from qfuzz.targets.qiskit.hosted.analysis import (
     detours,
@@ -39,6 +40,29 @@ from qfuzz.targets.qiskit.hosted.conformance import (
     unsupported,
     wrong_angles,
 )
+from qfuzz.targets.qiskit.hosted.decoupling import misplaced_pulses, not_orthogonal, stretched
+from qfuzz.targets.qiskit.hosted.effects import (
+    Witness,
+    are_inverse,
+    first_resets,
+    idle_in_blocks,
+    is_plain,
+    is_reducible,
+    is_unrollable,
+    left,
+    left_before,
+    left_in_pairs,
+    not_expanded,
+    outside_cone,
+    scopes,
+    settled_controls,
+    star_left,
+    uncancelled,
+    unless_shorter,
+    with_followers,
+    wrong_delays,
+    wrong_swaps,
+)
 from qfuzz.targets.qiskit.hosted.ibm import (
     fake_backend,
     has_runtime,
@@ -54,6 +78,7 @@ from qfuzz.targets.qiskit.hosted.layouts import (
     with_inputs_renamed,
     with_symbols_renamed,
 )
+from qfuzz.targets.qiskit.hosted.plugins import broken_offer
 from qfuzz.targets.qiskit.hosted.removal import changed_besides_final, final_measurement_problems, reset_left
 from qfuzz.targets.qiskit.hosted.reshaping import (
     angle_wrapping,
