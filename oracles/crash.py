@@ -80,6 +80,7 @@ def judge_exception(raised: Raised, compiler: Compiler, settings: Settings) -> J
     steps = {CONSTRUCTION} if stage == "build" else {step.name for step in settings.steps}
     for refusal in compiler.refusals:
         applies = not refusal.steps or steps.intersection(refusal.steps)
+        applies = applies and (refusal.when is None or refusal.when(settings))
         if applies and refusal.exception in classes and re.search(refusal.message, text, re.DOTALL):
             if refusal.undocumented:
                 return Judgement(Verdict.FAIL, Kind.UNEXPECTED_REFUSAL, message, symptom)

@@ -104,13 +104,15 @@ class Refusal:
 
     `exception` is a class name (bases count), and `message` a regular expression to search for. Where `steps` is
     given, one of them must be in the case; `CONSTRUCTION` stands for building the circuit. An `undocumented` one
-    refuses input that the documentation allows, which makes it an `unexpected-refusal`.
+    refuses input that the documentation allows, which makes it an `unexpected-refusal`. `when` says under which
+    settings the compiler has cause for it.
     """
 
     exception: str
     message: str
     steps: tuple[str, ...] = ()
     undocumented: bool = False
+    when: Callable[[Settings], bool] | None = None
 
 
 @dataclass(frozen=True)

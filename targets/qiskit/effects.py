@@ -229,7 +229,12 @@ EFFECTS: Mapping[str, Text] = {
     **dict.fromkeys(("TrivialLayout", "SetLayout"), _placed),
     **dict.fromkeys(("CSPLayout", "VF2Layout"), _given(Fact.FLAT, _perfect)),
     **dict.fromkeys(("BasicSwap", "LookaheadSwap", "SabreSwap"), _given(Fact.FLAT, _routed)),
-    "StarPreRouting": "star_left(compiled, before)",
+    "StarPreRouting": "not_a_line(StarPreRouting()(as_star(circuit)))",  # few programs are stars
+    "SolovayKitaev": _left(
+        "a gate is outside the basis",
+        "len(item.qubits) == 1 and is_plain(item) and item.name not in ('h', 't', 'tdg')",
+        False,
+    ),
     "TimeUnitConversion": _given(Fact.FLAT | Fact.BOUND, "wrong_delays(compiled, before, target.dt)"),
     "PadDelay": lambda use: "stretched(compiled, witness, target)" * ("fill_very_end" not in use.options),
     "PadDynamicalDecoupling": _decoupled,

@@ -5,15 +5,34 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from qfuzz.targets.compiler import CONSTRUCTION, Refusal
+from qfuzz.targets.devices import components
+from qfuzz.targets.settings import Settings
 
 _UNROLLERS = ("UnrollCustomDefinitions", "QuantumCircuit.control", CONSTRUCTION)  # they need a definition
+
+
+def _may_be_split(settings: Settings) -> bool:
+    device = settings.device
+    is_drawn = device is not None and "instructions" not in device.options
+    return not (is_drawn and device and device.edges) or len(components(device.num_qubits, device.edges)) > 1
+
+
+def _with_option(key: str) -> Callable[[Settings], bool]:
+    return lambda settings: any(key in step.options for step in settings.steps)
+
 
 REFUSALS = (
     Refusal("AerError", r"unknown op: (Binary|Unary)\.Op\.|unsupported expression is used"),
     Refusal("MissingOptionalLibraryError", r"library is required"),
-    Refusal("TranspilerError", r"connected component of the DAGCircuit is too large"),
-    Refusal("TranspilerError", r"invalid layout as two qubits need to interact in disconnected components"),
+    Refusal("TranspilerError", r"connected component of the DAGCircuit is too large", when=_may_be_split),
+    Refusal(
+        "TranspilerError",
+        r"invalid layout as two qubits need to interact in disconnected components",
+        when=_may_be_split,
+    ),
     Refusal(
         "TranspilerError",
         r"^.?'?(?!(cx|cz|ecr|swap|rzx|rxx|ryy|rzz)'? w)\w[\w -]*'? would be supported on .* direction",
@@ -38,9 +57,14 @@ REFUSALS = (
     Refusal("QiskitError", r"Cannot synthesize MCR. with unbound parameter"),
     Refusal("TranspilerError", r"not supported by the pass: \W*(rcccx|c3sx|mcx|mcphase)", ("ConvertToPauliRotations",)),
     Refusal("TranspilerError", r"Number of qubits greater than device"),
-    Refusal("TranspilerError", r"Time interval \d+ is not divisible by alignment", ("PadDynamicalDecoupling",)),
-    Refusal("TranspilerError", r"cannot implement all edges", ("Commuting2qGateRouter",)),
-    Refusal("TranspilerError", r"routing_pass argument cannot be used with disjoint"),
+    Refusal("TranspilerError", r"Time interval \d+ is not divisible by alignment (?!1 )", ("PadDynamicalDecoupling",)),
+    Refusal(
+        "TranspilerError",
+        r"cannot implement all edges",
+        ("Commuting2qGateRouter",),
+        when=_with_option("num_swap_layers"),
+    ),
+    Refusal("TranspilerError", r"routing_pass argument cannot be used with disjoint", when=_may_be_split),
     Refusal("TranspilerError", r"No routing method selected, but circuit is not routed"),
     Refusal("TranspilerError", r"control-flow construct.* not supported by the backend", ("ibm.fake_backends",)),
     Refusal("TranspilerError", r"target contains multi-qubit operations"),

@@ -85,7 +85,13 @@ QISKIT = [
         "a template is not used",
         "compiled = before.compose(XGate(), [0]).compose(XGate(), [0])",
     ),
-    row(program(*(gate("cx", 0, one) for one in (1, 2, 3))), "StarPreRouting", "a star is left"),
+    row(
+        program(*(gate("cx", 0, one) for one in (1, 2, 3))),
+        "StarPreRouting",
+        "a star is left",
+        "StarPreRouting = RemoveBarriers",
+    ),
+    row(program(gate("s", 0)), step("SolovayKitaev", small_table=True), "a gate is outside the basis"),
     row(TRIANGLE, "CSPLayout", "the layout is not perfect", device=LINE),
     row(
         program(CX),

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
 from typing import Any
 
-from qiskit.circuit import AnnotatedOperation, ControlledGate, Gate, Instruction
+from qiskit.circuit import AnnotatedOperation, ControlledGate, Gate, Instruction, QuantumCircuit
 from qiskit.converters import dag_to_circuit
 from qiskit.transpiler import AnalysisPass
 
@@ -161,13 +161,19 @@ def wrong_swaps(compiled: Any, before: Any, edges: Sequence[tuple[int, int]]) ->
     return unequal("other operations", dict(new), dict(old))
 
 
-def star_left(compiled: Any, before: Any) -> list[str]:
-    """A circuit that joins one qubit to several others in turn must come out as a line."""
-    old, new = ([frozenset(item.qubits) for item in one.data if len(item.qubits) > 1] for one in (before, compiled))
-    if len(old) < 3 or len(set(old)) < len(old) or not frozenset.intersection(*old):
-        return []
-    degree = max(Counter(itertools.chain(*set(new))).values(), default=0)
-    return above("a star is left", degree, 2) if all(item.is_standard_gate() for item in before.data) else []
+def as_star(circuit: Any) -> Any:
+    """The circuit's first two-qubit gates, each between qubit 0 and a qubit of its own, in its own direction."""
+    gates = [item for item in circuit.data if item.is_standard_gate() and len(item.qubits) == 2][:6]
+    star = QuantumCircuit(len(gates) + 1)
+    for leaf, item in enumerate(gates, 1):
+        first, second = (circuit.find_bit(qubit).index for qubit in item.qubits)
+        star.append(item.operation, [0, leaf] if first < second else [leaf, 0])
+    return star
+
+
+def not_a_line(circuit: Any) -> list[str]:
+    partners = Counter(itertools.chain(*{frozenset(item.qubits) for item in circuit.data}))
+    return above("a star is left", max(partners.values(), default=0), 2)
 
 
 def wrong_delays(compiled: Any, before: Any, dt: float) -> list[str]:

@@ -36,6 +36,26 @@ def test_a_documented_limit_is_a_refusal_only_where_it_is_documented(step, messa
     assert judge_exception(raised, planted_target().compiler, Settings((Step(step),))).verdict == verdict
 
 
+@pytest.mark.parametrize(
+    ("message", "step", "edges", "verdict"),
+    [
+        ("A connected component of the DAGCircuit is too large", Step("transpile"), ((0, 1), (2, 3)), "refused"),
+        ("A connected component of the DAGCircuit is too large", Step("transpile"), ((0, 1), (1, 2), (2, 3)), "fail"),
+        ("cannot implement all edges", Step("Commuting2qGateRouter", Data(num_swap_layers=1)), None, "refused"),
+        ("cannot implement all edges", Step("Commuting2qGateRouter"), None, "fail"),
+    ],
+)
+def test_a_refusal_needs_settings_that_give_cause_for_it(message, step, edges, verdict):
+    raised = Raised(
+        stage="compile",
+        classes=["TranspilerError"],
+        message=message,
+        frames=[["qiskit.transpiler", "run", 1]],
+        component=None,
+    )
+    assert judge_exception(raised, planted_target().compiler, Settings((step,), Device(4, edges))).verdict == verdict
+
+
 def test_a_light_cone_needs_a_measurement(examiner):
     with pytest.raises(Declined, match="without a plain measurement"):
         examiner.judge(case_of(Program.of(1, [Assign((0,), 1), *gates("x 0")], 1), "LightCone"))
