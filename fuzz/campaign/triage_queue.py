@@ -25,6 +25,8 @@ SHORTEST_REDUCTION, REDUCTION_SECONDS = 0.15, 8.0
 # Where a run cannot afford the default timeout, a small case hangs once it has taken both of these.
 SHORTEST_TIMEOUT, TIMES_THE_USUAL = 4.0, 1000
 MOST_SETBACKS = 3
+# Each triage costs a worker its warm host, so failures are gathered for a while and then triaged together.
+LONGEST_PAUSE, PAUSE_SHARE = 8.0, 0.1  # CPU seconds of each worker, and a share of the run so far
 
 
 class TriageQueue:
@@ -43,7 +45,8 @@ class TriageQueue:
         self._may_hurry = may_hurry
         self._running: set[str] = set()
         self._setbacks: Counter[str] = Counter()
-        self._triage_seconds = self._hang_seconds = self._all_seconds = 0.0
+        self._triage_seconds = self._hang_seconds = self._all_seconds = self._paused_until = 0.0
+        self._is_in_burst = False
 
     @property
     def needs_the_rest(self) -> bool:
@@ -53,11 +56,17 @@ class TriageQueue:
         return self.budget.is_closing or (bool(owed) and self.budget.left < 1.5 * backlog + 3)
 
     def next_job(self, nothing_else: bool) -> Triage | None:
+        if self._all_seconds < self._paused_until and not (nothing_else or self.settings.deterministic):
+            return None
         # One example of a family at a time: the others may turn out to be the same bug.
         busy = {self.index.groups[identity].family for identity in self._running}
         due = sorted((one for one in self._due(nothing_else) if one.family not in busy), key=promise)
         if (group := next((one for one in due if self._can_run(one, nothing_else)), None)) is None:
+            if self._is_in_burst and not self._running:
+                pause = min(LONGEST_PAUSE * self.budget.workers, PAUSE_SHARE * self._all_seconds)
+                self._is_in_burst, self._paused_until = False, self._all_seconds + pause
             return None
+        self._is_in_burst = True
         example, timeout = group.whole_example(), self._timeout_for(group)
         self._running.add(group.id)
         self._hang_seconds += timeout * (example.kind is Kind.HANG)
@@ -115,7 +124,8 @@ class TriageQueue:
         subjects = self.tally.of[self.versions[group.request]].subject
         rows = (subjects[step.name] for step in group.example.case.settings.steps)
         usual = sum((row.charged - row.hung) / max(1, row.checks) for row in rows)
-        affordable = min(SHARE_FOR_HANGS * self.budget.length * self.budget.workers, self.budget.left / 3)
+        allowance = SHARE_FOR_HANGS * self.budget.length * self.budget.workers - self._hang_seconds
+        affordable = min(allowance, self.budget.left / 3)
         return min(self.settings.timeout, round(max(SHORTEST_TIMEOUT, TIMES_THE_USUAL * usual, affordable), 0))
 
     def _within(self, share: float) -> bool:
