@@ -79,7 +79,7 @@ def judge_exception(raised: Raised, compiler: Compiler, settings: Settings) -> J
         return Judgement(Verdict.ERROR, message=f"{message} (while in the stage {stage!r}: {where})")
     steps = {CONSTRUCTION} if stage == "build" else {step.name for step in settings.steps}
     for refusal in compiler.refusals:
-        applies = not refusal.steps or steps.intersection(refusal.steps)
+        applies = not refusal.steps or not steps.isdisjoint(refusal.steps)
         applies = applies and (refusal.when is None or refusal.when(settings))
         if applies and refusal.exception in classes and re.search(refusal.message, text, re.DOTALL):
             if refusal.undocumented:

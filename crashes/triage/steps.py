@@ -95,10 +95,10 @@ def triage(
         )
     bugs = KnownBugs(rivals, trial)
     trial.allow(seconds=seconds, calls=MOST_CALLS)
-    blamed, component = blame(case, trial)
-    if (twin := _explained(blamed, component, trial, bugs)) is not None:
+    isolated, component = blame(case, trial)
+    if (twin := _explained(isolated, component, trial, bugs)) is not None:
         return twin if _is_proved(twin, target) else prove(target, replace(twin, origin=origin), timeout)
-    reduced, component, minimal = _shrink(blamed, component, trial, bugs)
+    reduced, component, minimal = _shrink(isolated, component, trial, bugs)
     trial.allow()
     if not is_timed and not trial.always_fresh and not trial.shows(reduced, fresh=True) and trial.attempts == 1:
         # The reduced case leaned on what the attempts before it had left in the process, or fails only at times.

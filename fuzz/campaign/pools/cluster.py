@@ -156,8 +156,8 @@ class ClusterPool:
 
     def _problem(self, job: Job[Any] | None, result: JobResult[Any] | None, answer: Any) -> str | None:
         if job is None or result is None:
-            ours = cluster_task.qfuzz_version()
-            return None if answer == ours else f"it has qfuzz {answer}, and this run has {ours}"
+            version = cluster_task.qfuzz_version()
+            return None if answer == version else f"it has qfuzz {answer}, and this run has {version}"
         if not isinstance(result.value, Description):
             return result.fatal or f"it cannot start {job.request.text}"
         theirs, ours = result.value.build, self._builds[job.request]

@@ -170,7 +170,7 @@ def wrong_gauges(
     for qubit in sorted(before.all_qubits()):
         pairs = enumerate(zip(before, compiled))
         changed = {place for place, (old, new) in pairs if old.operation_at(qubit) is not new.operation_at(qubit)}
-        allowed = set()
+        allowed: set[int] = set()
         for start, end in idle_gaps(before, qubit):
             if end - start > min_length and (start >= 0 or gauge_beginning) and (end < len(before) or gauge_ending):
                 ends = {start, start + 1}, {end - 1, end}

@@ -121,7 +121,8 @@ def not_orthogonal(
             else:
                 found += undone("an idle qubit gets no pulses", [qubit] * (end - start > most * pulse))
         for qubit in flips:
-            rivals = [([], 0.0)] + [(flips[one], blur[one]) for one in flips if frozenset([one, qubit]) in links]
+            rivals: list[tuple[list[float], float]] = [([], 0.0)]
+            rivals += [(flips[one], blur[one]) for one in flips if frozenset([one, qubit]) in links]
             for other in (one for link in links if qubit in link for one in link - group):
                 gates = [one[3] for one in spans if one[2] in ("cx", "ecr") and one[0] < end and one[1] > start]
                 if len(roles := {pair.index(other) for pair in gates if other in pair}) == 1:

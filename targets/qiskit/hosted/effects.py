@@ -14,7 +14,7 @@ from qiskit.transpiler import AnalysisPass
 from qfuzz.targets.host.effects import above, undone, unequal
 
 
-class Witness(AnalysisPass):  # type: ignore[misc]
+class Witness(AnalysisPass):
     """Keeps the circuit that the next pass gets."""
 
     def run(self, dag: Any) -> None:

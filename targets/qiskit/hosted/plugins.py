@@ -36,7 +36,9 @@ def broken_offer(
     """
     kind, _, name = plugin.partition(".")
     op = next((item.operation for item in circuit.data if item.name == kind), None)
-    size = op and (getattr(op, "num_ctrl_qubits", 0) or getattr(op, "num_state_qubits", op.num_qubits))
+    if op is None:
+        return []
+    size = getattr(op, "num_ctrl_qubits", 0) or getattr(op, "num_state_qubits", op.num_qubits)
     if size not in sizes:
         return []
     method, needed, found = HighLevelSynthesisPluginManager().method(kind, name), (dirty or clean)(size), []
