@@ -102,7 +102,8 @@ def test_a_loop_that_ends_is_followed_and_its_rest_is_slack():
 def test_an_endless_source_is_undecided_and_an_endless_output_is_wrong():
     endless = program(While(Logic("not", (BIT,)), (X,)))
     with pytest.raises(Undecided, match="loop"):
-        compare(endless, endless)
+        compare(endless, program(While(Logic("not", (BIT,)), (H,))))
+    assert compare(endless, endless).method == "same operations"
     result = compare(program(X, bits=1), endless)
     assert result.distance - result.slack > 0.5
 
