@@ -121,6 +121,14 @@ def test_counting_a_compiled_function_leaves_its_error_as_it_is(tket):
     assert plain.in_call and plain == counted
 
 
+def test_a_compiled_method_loses_its_wrapper_once_it_is_recorded(tket):
+    is_wrapped = "hasattr(Circuit.flatten_registers, '__wrapped__')"
+    called(tket, Recipe("compiled = circuit.copy()", EXACT))
+    assert tket.value_of("", is_wrapped) is True
+    _, names = called(tket, Recipe("compiled = circuit.copy()\ncompiled.flatten_registers()", EXACT))
+    assert "Circuit.flatten_registers:0" in names and tket.value_of("", is_wrapped) is False
+
+
 def test_a_compiled_function_is_listed_under_the_name_that_is_recorded(tket):
     tket.host.is_recording = True
     list(tket.run(BELL, [Recipe("compiled = circuit.transpose()", EXACT)], 30))

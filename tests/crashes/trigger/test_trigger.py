@@ -54,6 +54,12 @@ def test_two_bugs_of_one_pass_and_shape_are_parted_even_in_one_case(monkeypatch)
     assert found(monkeypatch, drops("s", "t"), gates("h 1", "t 1"), known=[first, second]).id == second.id
 
 
+def test_a_failure_that_a_trigger_explains_is_not_reduced(monkeypatch):
+    first = found(monkeypatch, ON_A_SECOND_WRITE, [*gates("x 1"), *TWICE], 1)
+    monkeypatch.setattr("qfuzz.crashes.triage.steps.Reducer", None)
+    assert found(monkeypatch, ON_A_SECOND_WRITE, [*gates("h 0", "cx 0 2", "x 1"), *TWICE], 1, known=[first]) is first
+
+
 def test_forms_of_other_shapes_are_joined(monkeypatch):
     first = found(monkeypatch, drops("cy"), gates("cy 0 1"))
     only_with_reads = planted._when("if_else", drops("cy").replace("\n", "\n    "))
