@@ -177,7 +177,9 @@ EFFECTS: Mapping[str, Text] = {
     ),
     "InverseCancellation": lambda use: _cancels(_INVERSES.get(use.options.get("gates_to_cancel", "self-inverse"), ())),
     "RemoveIdentityEquivalent": _left(
-        "an identity is left", "is_plain(item, ['id', 'rx', 'ry', 'rz', 'p', 'rzz', 'cp']) and not any(item.params)"
+        "an identity is left",
+        "is_plain(item, ['id', 'rx', 'ry', 'rz', 'p', 'rzz', 'cp']) and not any(item.params)",
+        inside=False,
     ),
     "Optimize1qGates": _u_chains,
     "Optimize1qGatesDecomposition": _in_euler_basis,

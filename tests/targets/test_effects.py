@@ -221,3 +221,8 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
     finding = prove(target, untriaged(target, case, judgement), 20)
     assert finding.outcome == "confirmed", finding.note
     assert "qfuzz" not in finding.script
+
+
+def test_an_identity_may_stay_in_a_block(targets):
+    case, _, _ = row(program(If(Bits((0,)), (gate("rz", 0, 0.0),)), bits=1), "RemoveIdentityEquivalent", "")
+    assert judge(targets["qiskit"], case).verdict == "pass"

@@ -173,7 +173,12 @@ def outline(circuit: Any) -> Any:
         for wire in operands or [None]:
             wires[wire].append((name, params, [index[operand] for operand in operands]))
     layouts = [circuit.layout.initial_layout, circuit.layout.final_layout] if circuit.layout else []
-    return list(wires.values()), shown(circuit.global_phase), [one and one.get_physical_bits() for one in layouts]
+    places = [one.get_physical_bits() for one in layouts if one]
+    # By number, since a register of ancillas may be named by a counter.
+    numbered = [
+        {place: circuit.layout.input_qubit_mapping.get(bit, bit) for place, bit in one.items()} for one in places
+    ]
+    return list(wires.values()), shown(circuit.global_phase), numbered
 
 
 def outside_bounds(circuit: Any, name: str, limit: float) -> list[str]:

@@ -117,3 +117,11 @@ def test_an_unlisted_argument_takes_the_contract_of_a_listed_pass(target):
 def test_a_formula_is_the_same_in_every_run(target):
     source = "circuit = QuantumCircuit(1)\ncircuit.rz(1 - Parameter('a'), 0)"
     assert target.value_of(source, "outline(circuit) == outline(deepcopy(circuit)) != outline(QuantumCircuit(1))")
+
+
+def test_a_result_is_the_same_whatever_its_ancillas_are_called(target):
+    source = (
+        "circuit = QuantumCircuit(QuantumRegister(1, 'ancilla'))\n"
+        "a, b, c = [outline(transpile(circuit, coupling_map=[[0, 1]], initial_layout=[at])) for at in (0, 0, 1)]"
+    )
+    assert target.value_of(source, "a == b != c")
