@@ -127,7 +127,7 @@ def broken_objects(circuit: Any, own_names: Sequence[str] = ()) -> list[str]:
     return found
 
 
-def malformed(circuit: Any) -> list[str]:
+def malformed(circuit: Any, in_loop: bool = False) -> list[str]:
     """Control flow and stores that do not fit the circuit, and operations that Qiskit cannot hand out."""
     found = []
     for item in circuit.data[:]:
@@ -140,6 +140,8 @@ def malformed(circuit: Any) -> list[str]:
             continue
         if isinstance(op, Store):
             values = [op.lvalue, op.rvalue]
+        elif item.name in ("break_loop", "continue_loop") and not in_loop:
+            found.append(f"a jump is outside any loop: {item.name}")
         elif isinstance(op, ControlFlowOp):
             value = op.target if isinstance(op, SwitchCaseOp) else getattr(op, "condition", None)
             values = [] if value is None else [expr.lift(value[0] if isinstance(value, tuple) else value)]
@@ -147,7 +149,7 @@ def malformed(circuit: Any) -> list[str]:
                 if (block.num_qubits, block.num_clbits) != (len(item.qubits), len(item.clbits)):
                     found.append(f"a block does not fit its operands: {op.name}")
                 values += block.iter_captured_vars()
-                found += malformed(block)
+                found += malformed(block, in_loop or item.name in ("for_loop", "while_loop"))
         for variable in (variable for value in values for variable in expr.iter_vars(value)):
             held = variable.var
             bits = [held] if isinstance(held, Clbit) else held if isinstance(held, ClassicalRegister) else None

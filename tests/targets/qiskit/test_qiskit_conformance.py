@@ -17,6 +17,11 @@ circuit = QuantumCircuit(3)
 circuit.cx(0, 2)
 circuit = transpile(circuit, coupling_map=CouplingMap.from_line(3), initial_layout=[0, 1, 2])
 """
+JUMPING = """
+circuit = QuantumCircuit(1, 1)
+with circuit.for_loop(range(2)), circuit.if_test((0, 1)):
+    circuit.continue_loop()
+"""
 STRAY = """
 circuit, body = QuantumCircuit(1, 1), QuantumCircuit(1)
 circuit.if_test((0, 1), body, [0], [])
@@ -62,6 +67,8 @@ broken._append(CircuitInstruction(IfElseOp((Clbit(), 1), body), broken.qubits))
         ),
         (STRAY, "malformed(circuit)", None),
         (STRAY, "malformed(broken)", "undeclared classical value"),
+        (JUMPING, "malformed(circuit)", None),
+        (JUMPING, "malformed(circuit.data[0].operation.blocks[0])", "a jump is outside any loop"),
     ],
 )
 def test_conformance(qiskit, source, check, rule):
