@@ -199,8 +199,11 @@ EFFECTS: Mapping[str, Text] = {
     ),
     "OptimizeAnnotated": _annotations,
     "TemplateOptimization": _template_used,
+    # Gates are cancelled last, which may settle controls that were open before.
     "HoareOptimizer": lambda use: (
-        "settled_controls(compiled)" + f" + {_cancels(('h', 'x', 'y', 'cx'))}" * (use["size"] != 0)
+        "settled_controls(compiled)"
+        if use["size"] == 0
+        else f"{_shortened_by('settled_controls(compiled)')} + {_cancels(('h', 'x', 'y', 'cx'))}"
     ),
     "MergeAdjacentBarriers": _shortened_by(
         _pairs("barriers are not merged", "a.name == b.name == 'barrier'", "before", inside=False)

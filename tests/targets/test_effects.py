@@ -223,6 +223,13 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
     assert "qfuzz" not in finding.script
 
 
-def test_an_identity_may_stay_in_a_block(targets):
-    case, _, _ = row(program(If(Bits((0,)), (gate("rz", 0, 0.0),)), bits=1), "RemoveIdentityEquivalent", "")
-    assert judge(targets["qiskit"], case).verdict == "pass"
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [
+        (program(If(Bits((0,)), (gate("rz", 0, 0.0),)), bits=1), "RemoveIdentityEquivalent"),
+        (program(gate("ecr", 1, 0), gate("ecr", 1, 0), CX), "HoareOptimizer"),
+    ],
+    ids=["in a block", "uncovered by the pass itself"],
+)
+def test_work_that_is_not_promised_may_be_left(targets, source, name):
+    assert judge(targets["qiskit"], row(source, name, "")[0]).verdict == "pass"
