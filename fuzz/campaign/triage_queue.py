@@ -9,7 +9,7 @@ from typing import Any
 from qfuzz.campaign.budget import Budget
 from qfuzz.campaign.finding_index import FindingIndex
 from qfuzz.crashes.finding import Change
-from qfuzz.oracles.verdict import Kind
+from qfuzz.oracles.verdict import WRONG_MEANING, Kind
 from qfuzz.store.groups import FailureGroup
 from qfuzz.store.tally import Tally, Version
 from qfuzz.targets.request import TargetRequest
@@ -20,7 +20,7 @@ from qfuzz.worker.sorting import Triage
 SHARE_FOR_UNEXPLAINED = 0.5  # of the run's CPU: failures unlike any finding so far
 SHARE_FOR_FIRST_LOOKS = 0.35  # failures that pass for old ones, of which there is no finding yet
 SHARE_FOR_REPEATS = 0.15  # further examples, which may hide another bug
-SHARE_FOR_HANGS = 0.15  # each takes the whole time limit to confirm
+SHARE_FOR_HANGS = 0.05  # beside those, since each takes the whole time limit to confirm
 SHORTEST_REDUCTION, REDUCTION_SECONDS = 0.15, 8.0
 # Where a run cannot afford the default timeout, a small case hangs once it has taken both of these.
 SHORTEST_TIMEOUT, TIMES_THE_USUAL = 4.0, 1000
@@ -136,8 +136,10 @@ class TriageQueue:
         self._all_seconds += result.seconds
         if isinstance(job, Triage):
             self._running.discard(job.group)
-            self._triage_seconds += result.seconds
-            self._hang_seconds += (result.seconds - job.timeout) * (job.example.kind is Kind.HANG)
+            if job.example.kind is Kind.HANG:
+                self._hang_seconds += result.seconds - job.timeout
+            else:
+                self._triage_seconds += result.seconds
             # An example that kills its worker, or qfuzz's own triage, stays untriaged and is not tried for ever.
             self._setbacks[job.group] += result.value is None
 
@@ -146,7 +148,8 @@ def promise(group: FailureGroup) -> tuple[object, ...]:
     """Lower goes first."""
     assert group.example is not None
     steps, is_news = len(group.example.case.settings.steps), group.change is Change.INTRODUCED
-    return not group.is_unexplained, not is_news, group.triages, _is_hang(group), steps, group.id
+    is_loud = group.example.kind not in WRONG_MEANING
+    return not group.is_unexplained, not is_news, group.triages, _is_hang(group), is_loud, steps, group.id
 
 
 def _is_hang(group: FailureGroup) -> bool:

@@ -29,7 +29,7 @@ REQUEST, CASE = TargetRequest("qiskit"), Case(Program.of(1, gates("t 0")), Setti
 def queue(tmp_path):
     with Store(tmp_path, create=True) as store:
         index, versions = FindingIndex(store, Acceptance(Baseline())), {REQUEST: Version("qiskit", "2.0.0")}
-        settings, budget = JobSettings(seed=1, timeout=30, deterministic=False), Budget(None, 300, time.monotonic())
+        settings, budget = JobSettings(seed=1, timeout=30, deterministic=False), Budget(None, 900, time.monotonic())
         queue = TriageQueue(index, settings, versions, budget, Tally(), may_hurry=True)
         fuzz_for(queue, 200)
         yield queue
@@ -62,6 +62,14 @@ def test_failures_after_a_burst_wait_for_the_next_one_unless_nothing_else_is_lef
     settle(queue, queue.next_job(nothing_else=True), 1)
     fuzz_for(queue, LONGEST_PAUSE)
     assert queue.next_job(nothing_else=False).group == "d"
+
+
+def test_a_wrong_result_goes_before_an_error_and_a_hang_delays_neither(queue):
+    meet(queue, "hang", Kind.HANG)
+    settle(queue, queue.next_job(nothing_else=False), 300)
+    meet(queue, "a")
+    meet(queue, "b", Kind.MISCOMPILE)
+    assert [queue.next_job(nothing_else=False).group for _ in range(2)] == ["b", "a"]
 
 
 def test_the_wait_for_a_hang_shrinks_once_hangs_have_had_their_share(queue):
