@@ -19,6 +19,7 @@ _MISUSE = {"NameError", "SyntaxError", "TypeError", "AttributeError", "ImportErr
 _LIBRARIES = ("numpy", "scipy", "sympy", "networkx", "rustworkx", "mpmath", "lark", "ply")
 _MACHINE_FAULT = re.compile("|".join(map(os.strerror, (errno.ENOSPC, errno.EDQUOT, errno.ENFILE, errno.EIO))))
 _SCRUBS = (
+    (r"(?<=maximum recursion depth exceeded) .*", ""),  # the rest says where the stack happened to end
     (r"(?:(?<=positional argument)|(?<=\d parameter)|(?<=\d qubit))s", ""),
     (r"(?<=\w=)\w[^\s,()\[\]{}<>]*", "…"),
     (r"0x[0-9a-fA-F]+", "N"),

@@ -55,9 +55,12 @@ def _ignoring(use: Use) -> str:
 
 
 def _merged(width: Text) -> Callable[[Use], str]:
-    return _pairs(
+    """To Cirq, an empty gate under a condition is unitary. It is not merged, but it is rewritten like any other."""
+    effect = _pairs(
         "gates are not merged", lambda use: " and ".join(f"is_small_unitary({op}, {use.resolve(width)})" for op in "ab")
     )
+    is_plain = " * (not any(cirq.control_keys(op) and cirq.has_unitary(op) for op in before.all_operations()))"
+    return lambda use: effect(use) + is_plain * use.has(Feature.IF)
 
 
 def _k(use: Use) -> str:
@@ -196,7 +199,9 @@ EFFECTS: Mapping[str, Text] = {
         _becomes("cirq.PhasedXPowGate, cirq.XPowGate, cirq.YPowGate, cirq.ZPowGate"),
         _pairs("gates are not merged", _Z.format("a") + " and is_small_unitary(b, 1)"),
     ),
-    "merge_single_qubit_moments_to_phxz": lambda use: f"unmerged_moments(compiled, before{_ignoring(use)})",
+    "merge_single_qubit_moments_to_phxz": _without(  # a subcircuit that is merged first may lose a qubit
+        "deep", lambda use: f"unmerged_moments(compiled, before{_ignoring(use)})"
+    ),
     "merge_k_qubit_unitaries": _without("rewriter", _all(_merged(_k), _becomes("cirq.MatrixGate", _k))),
     "merge_k_qubit_unitaries_to_circuit_op": _all(_MOMENTS_KEPT, _without("deep", _merged(_k))),
     "merge_operations": _without("deep", _merged("3")),

@@ -496,7 +496,8 @@ PASSES = [
     _primitive("map_operations", _DELAY, share=0.5),
     _primitive("map_operations_and_unroll", _DELAY),
     _primitive("map_moments", "lambda moment, _: [cirq.Moment(op) for op in moment]", share=0.3),
-    _primitive("merge_operations", _MERGE_PAIRS),
+    # Each merge nests one level deeper, and Python's stack ends at about 80.
+    _primitive("merge_operations", _MERGE_PAIRS, conditions=[lambda use: count_ops(use.program) <= 50]),
     _primitive("merge_moments", _MERGE_DISJOINT, share=0.4),
     _primitive("merge_moments_batch", "merge_run", definitions=_MERGE_RUN, share=0.4),
     _transformer(

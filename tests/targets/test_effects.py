@@ -224,12 +224,22 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
 
 
 @pytest.mark.parametrize(
-    ("source", "name"),
+    ("name", "source", "steps"),
     [
-        (program(If(Bits((0,)), (gate("rz", 0, 0.0),)), bits=1), "RemoveIdentityEquivalent"),
-        (program(gate("ecr", 1, 0), gate("ecr", 1, 0), CX), "HoareOptimizer"),
+        ("qiskit", program(If(Bits((0,)), (gate("rz", 0, 0.0),)), bits=1), "RemoveIdentityEquivalent"),
+        ("qiskit", program(gate("ecr", 1, 0), gate("ecr", 1, 0), CX), "HoareOptimizer"),
+        (
+            "cirq",
+            program(CX, measure(0, 0), If(Bits((0,)), (Call(Definition("empty", 1, ()), (1,), style=2),))),
+            step("merge_k_qubit_unitaries", k=2),
+        ),
+        (
+            "cirq",
+            program(H, For((0,), (gate("x", 1), H, gate("x", 1)))),
+            step("merge_single_qubit_moments_to_phxz", deep=True),
+        ),
     ],
-    ids=["in a block", "uncovered by the pass itself"],
+    ids=["in a block", "uncovered by the pass itself", "an empty gate", "a subcircuit that narrows"],
 )
-def test_work_that_is_not_promised_may_be_left(targets, source, name):
-    assert judge(targets["qiskit"], row(source, name, "")[0]).verdict == "pass"
+def test_work_that_is_not_promised_may_be_left(targets, name, source, steps):
+    assert judge(targets[name], row(source, steps, "")[0]).verdict == "pass"
