@@ -188,7 +188,7 @@ def _draw(rng: random.Random, profile: Profile) -> Program:
 def generate(rng: random.Random, request: Request) -> Program:
     profile = request.profile
     program = first_fitting(lambda: _draw(rng, profile), profile) if profile.features.issuperset(_CERTAIN) else None
-    return program or grammar.generate(rng, request)
+    return grammar.perhaps_redeclared(rng, profile, program) if program else grammar.generate(rng, request)
 
 
 GENERATOR = Generator(

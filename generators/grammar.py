@@ -24,6 +24,7 @@ from qfuzz.program.form import Block, For, If, Measure, Op, Program, Register
 from qfuzz.program.walk import free_symbols, is_unitary
 
 _USING_BITS = frozenset({F.MEASURE, F.IF, F.SWITCH, F.ASSIGN})
+_REDECLARED = 0.15
 _WIDEST_READ_OUT = 4
 
 
@@ -113,6 +114,20 @@ def perhaps_read_out(swarm: Swarm, program: Program) -> Program:
     cregs = (*program.cregs, Register(swarm.namer.plain("cr"), width))
     body = (*program.body, *(Measure((qubit,), (first + qubit,)) for qubit in range(width)))
     return replace(program, cregs=cregs, body=body)
+
+
+def perhaps_redeclared(rng: random.Random, profile: Profile, program: Program) -> Program:
+    """At times the same program on registers and loose qubits, where a qubit's number is not its place in one."""
+    width = program.num_qubits
+    if rng.random() > _REDECLARED or width < 2 or not profile.features >= {F.LOOSE_WIRES, F.SEVERAL_REGISTERS}:
+        return program
+    edges = [0, *sorted(rng.sample(range(1, width), rng.randint(1, min(2, width - 1)))), width]
+    loose = rng.randrange(len(edges) - 1)
+    qregs = (
+        Register(f"part{index}", end - start, "loose" if index == loose else "register")
+        for index, (start, end) in enumerate(itertools.pairwise(edges))
+    )
+    return replace(program, qregs=tuple(qregs))
 
 
 def _body(scope: Scope) -> list[Op]:

@@ -87,9 +87,11 @@ def generate(rng: random.Random, request: Request) -> Program:
     """A profile with too few gates for any template gets a program of the grammar."""
     (limits,) = rng.choices(list(_LIMITS), list(_LIMITS.values()))
     program = first_fitting(lambda: _draw(rng, request.profile, limits), request.profile)
-    if program and rng.random() < _EDITED and _OPEN_LOOPS.isdisjoint(features_of(program)):
-        return mutation.generate(rng, Request(request.profile, (program,)))
-    return program or grammar.generate(rng, request)
+    if program is None:
+        return grammar.generate(rng, request)
+    if rng.random() < _EDITED and _OPEN_LOOPS.isdisjoint(features_of(program)):
+        program = mutation.generate(rng, Request(request.profile, (program,)))
+    return grammar.perhaps_redeclared(rng, request.profile, program)
 
 
 GENERATOR = Generator(

@@ -43,3 +43,9 @@ def test_a_program_depends_on_its_seed_and_index_and_not_on_those_before(name):
     other = [nth_program(GENERATORS[name], Request(EVERYTHING), 2, index) for index in indices]
     assert again == [sample(name)[index] for index in indices]
     assert len({*again, *other}) > 195
+
+
+@pytest.mark.parametrize("name", ["grammar", "dataflow", "template"])
+def test_loose_qubits_come_before_and_after_registers(name):
+    orders = {tuple(register.kind for register in program.qregs[:2]) for program in sample(name)}
+    assert {("loose", "register"), ("register", "loose")} <= orders

@@ -6,7 +6,7 @@ from qfuzz.generators.base import Request
 from qfuzz.generators.registry import GENERATORS, nth_program
 from qfuzz.program.features import EVERYTHING
 
-SIZES = {"grammar": 6000, "peephole": 1500, "dataflow": 300, "mutation": 1500, "thresholds": 120}
+SIZES = {"grammar": 6000, "peephole": 1500, "dataflow": 300, "template": 150, "mutation": 1500, "thresholds": 120}
 
 
 @functools.cache
