@@ -4,19 +4,36 @@ from __future__ import annotations
 
 import itertools
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from qfuzz.generators import classical, control_flow, statements, unitaries
 from qfuzz.generators.scope import Scope
 from qfuzz.program.expressions import as_equality, bits_in, equals
 from qfuzz.program.features import Feature as F
-from qfuzz.program.form import Assign, Block, Box, Call, Definition, For, If, Logic, Measure, Op, Reset, Value
+from qfuzz.program.form import (
+    Assign,
+    Block,
+    Box,
+    Call,
+    Control,
+    Definition,
+    For,
+    Gate,
+    If,
+    Logic,
+    Measure,
+    Op,
+    Reset,
+    Value,
+)
+from qfuzz.program.gates import GATES
 from qfuzz.program.walk import qubits_of
 
 Draw: TypeAlias = Callable[[Scope], list[Op]]
 Place: TypeAlias = Callable[[Scope, Draw, int], list[Op]]
 Statement: TypeAlias = Callable[[Scope, control_flow.Fill], list[Op]]
+_MOST_CONTROLLED = 24  # each is many gates to a compiler
 
 
 def _in_definition(scope: Scope, draw: Draw, width: int) -> list[Op]:
@@ -121,6 +138,23 @@ def _under_conditions(scope: Scope, draw: Draw, width: int) -> list[Op]:
     return ops
 
 
+def _under_controls(scope: Scope, draw: Draw, width: int) -> list[Op]:
+    """Gate by gate under one qubit's control, where a phase that the pattern may drop is no longer global."""
+    rng, (control,) = scope.swarm.rng, scope.pick_qubits(1)
+    others = [qubit for qubit in scope.qubits if qubit != control]
+    if len(others) < width:
+        return draw(scope)
+    value, style = int(not scope.has(F.OPEN_CONTROL)), scope.swarm.style()
+
+    def controlled(op: Op) -> Op:
+        if not (isinstance(op, Gate) and op.name in GATES and len(op.qubits) < scope.max_width):
+            return op
+        own = Control((value ^ (scope.has(F.OPEN_CONTROL) and rng.random() < 0.1),))
+        return replace(op, qubits=(control, *op.qubits), modifiers=(own, *op.modifiers), style=style)
+
+    return [controlled(op) for op in _gates_of(scope.inner(qubits=others), draw)[:_MOST_CONTROLLED]]
+
+
 def _measurement_of_any_kind(scope: Scope) -> list[Op]:
     """Bare or inside something, where a pass that looks only at the outermost operations misses it."""
     rng, ops = scope.swarm.rng, classical.measurement(scope)
@@ -179,6 +213,7 @@ FRAMES = (
     Frame(0.5, _in_block(_nested), _MEASURING | {F.IF, F.NESTED_CONTROL}, (F.FOR, F.BOX)),
     Frame(3, _under_conditions, _MEASURING | {F.IF}),
     Frame(1.5, _under_conditions, _MEASURING | {F.IF}, (F.ELSE, F.ASSIGN, F.EXPRESSIONS, F.JOINT_MEASURE)),
+    Frame(3, _under_controls, frozenset({F.CONTROL}), (F.OPEN_CONTROL,)),
     Frame(1.5, _round(classical.measurement), _MEASURING, (F.JOINT_MEASURE, F.INVERTED_MEASURE)),
     Frame(1.5, _round(_measurement_of_any_kind), _MEASURING, (F.RESET, F.BOX, F.FOR, F.IF, F.SUBCIRCUITS)),
     Frame(0.5, _round(statements.barrier), frozenset({F.BARRIER})),

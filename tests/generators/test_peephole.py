@@ -7,7 +7,7 @@ from qfuzz.generators.patterns import PATTERNS
 from qfuzz.generators.swarm import draw_swarm
 from qfuzz.program.expressions import equals
 from qfuzz.program.features import EVERYTHING, features_of
-from qfuzz.program.form import Gate, If, Measure, Reset
+from qfuzz.program.form import Control, Gate, If, Measure, Reset
 from qfuzz.program.gates import GATES
 from qfuzz.program.validate import validate
 from support.generated import sample
@@ -37,6 +37,9 @@ SHAPES = {
     "canonical block": lambda a, b, c: named(a, "rxx") and named(b, "ryy") and named(c, "rzz"),
     "diagonal gate, then measured": lambda a, b, c: (
         named(b, "z", "rz") and isinstance(c, Measure) and b.qubits == c.qubits
+    ),
+    "gates under one open control": lambda *ops: all(
+        named(op, *GATES) and op.modifiers == (Control((0,)),) and op.qubits[0] == ops[0].qubits[0] for op in ops
     ),
     "measured, then reset": lambda a, b, c: isinstance(a, Measure) and b == Reset(a.qubits),
     "opposite conditions": lambda a, b, c: (
