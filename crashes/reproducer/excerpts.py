@@ -60,6 +60,8 @@ def operands_of(expression: str) -> list[str]:
             return [inner for part in parts for inner in operands_of(ast.unparse(part))]
         case ast.BinOp(left, ast.Add(), right):
             return operands_of(ast.unparse(left)) + operands_of(ast.unparse(right))
+        case ast.IfExp():  # it would not parse in a comprehension
+            return [f"({ast.unparse(node)})"]
     return [ast.unparse(node)]
 
 

@@ -191,7 +191,9 @@ def broken_rules(recipe: Recipe, failure: Judgement) -> Iterator[str]:
             "sys.exit(1 if broken else 0)"
         )
         return
-    for check in dict.fromkeys([*operands_of(recipe.problems), recipe.problems]):
+    # A script for a failure that comes and goes tries for long, so a check that names the rule goes first.
+    alone = sorted(operands_of(recipe.problems), key=lambda check: failure.symptom not in check)
+    for check in dict.fromkeys([*alone, f"({recipe.problems})"] if alone[1:] else alone):
         yield (
             f"problems = [problem for problem in {check} if problem.startswith({failure.symptom!r})]\n"
             'print(*problems or ["the output conforms"], sep="\\n")\n'

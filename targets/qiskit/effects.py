@@ -173,7 +173,7 @@ EFFECTS: Mapping[str, Text] = {
     "CommutativeOptimization": _cancels(_INVERSES["self-inverse"]),
     "CommutativeInverseCancellation": _given(
         Fact.FLAT | Fact.NO_STORES,
-        lambda use: f"uncancelled(compiled, {['none'] if 'max_qubits' in use.options else _DIAGONAL})",
+        lambda use: f"uncancelled(compiled, {_DIAGONAL})" * ("max_qubits" not in use.options),
     ),
     "InverseCancellation": lambda use: _cancels(_INVERSES.get(use.options.get("gates_to_cancel", "self-inverse"), ())),
     "RemoveIdentityEquivalent": _left(

@@ -201,8 +201,8 @@ class StepCompiler(Compiler):
                 self.follow(program, alone := Settings((Step(name, Data(inherited)),), device))
                 yield alone
         for seed in range(_ISOLATING_DRAWS):
-            draft = Draft(self, program, random.Random(seed), devices[seed % 2])
             with contextlib.suppress(Declined):
+                draft = Draft(self, program, random.Random(seed), devices[seed % 2])
                 draft.add(entry)
                 yield draft.settings()
 

@@ -228,6 +228,7 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
     [
         ("qiskit", program(If(Bits((0,)), (gate("rz", 0, 0.0),)), bits=1), "RemoveIdentityEquivalent"),
         ("qiskit", program(gate("ecr", 1, 0), gate("ecr", 1, 0), CX), "HoareOptimizer"),
+        ("qiskit", program(CX, CX), step("CommutativeInverseCancellation", matrix_based=True, max_qubits=1)),
         (
             "cirq",
             program(CX, measure(0, 0), If(Bits((0,)), (Call(Definition("empty", 1, ()), (1,), style=2),))),
@@ -239,7 +240,7 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
             step("merge_single_qubit_moments_to_phxz", deep=True),
         ),
     ],
-    ids=["in a block", "uncovered by the pass itself", "an empty gate", "a subcircuit that narrows"],
+    ids=["in a block", "uncovered by the pass itself", "too wide", "an empty gate", "a subcircuit that narrows"],
 )
 def test_work_that_is_not_promised_may_be_left(targets, name, source, steps):
     assert judge(targets[name], row(source, steps, "")[0]).verdict == "pass"

@@ -266,7 +266,7 @@ PAULIS = (
         i=_WIRE,
         r=Letters("XYZI", 1),
     ),
-    _of_string("DensePauliString.__mul__", "($a * $b).sparse()", "$a @ $b", a=DENSE, b=STRING),
+    _of_string("DensePauliString.__mul__", "($a * $b).sparse()", "$a @ $b", since="1.7", a=DENSE, b=STRING),
     _law(
         "DensePauliString.tensor_product",
         "cirq.unitary(abs($c * $a.tensor_product($b)))",

@@ -143,6 +143,8 @@ def malformed(circuit: Any, in_loop: bool = False) -> list[str]:
         elif item.name in ("break_loop", "continue_loop") and not in_loop:
             found.append(f"a jump is outside any loop: {item.name}")
         elif isinstance(op, ControlFlowOp):
+            if op.name == "for_loop" and op.params[1] is not None and not hasattr(op.params[1], "name"):
+                found.append(f"a loop's variable is no symbol: {op.params[1]}")
             value = op.target if isinstance(op, SwitchCaseOp) else getattr(op, "condition", None)
             values = [] if value is None else [expr.lift(value[0] if isinstance(value, tuple) else value)]
             for block in op.blocks:
@@ -176,10 +178,9 @@ def outline(circuit: Any) -> Any:
             wires[wire].append((name, params, [index[operand] for operand in operands]))
     layouts = [circuit.layout.initial_layout, circuit.layout.final_layout] if circuit.layout else []
     places = [one.get_physical_bits() for one in layouts if one]
+    inputs = (circuit.layout and circuit.layout.input_qubit_mapping) or {}
     # By number, since a register of ancillas may be named by a counter.
-    numbered = [
-        {place: circuit.layout.input_qubit_mapping.get(bit, bit) for place, bit in one.items()} for one in places
-    ]
+    numbered = [{place: inputs.get(bit, bit) for place, bit in one.items()} for one in places]
     return list(wires.values()), shown(circuit.global_phase), numbered
 
 

@@ -26,7 +26,7 @@ class Witness(AnalysisPass):
 def scopes(circuit: Any, inside: bool = True) -> Iterator[Any]:
     yield circuit
     for item in circuit.data if inside else ():
-        for block in item.operation.blocks if item.is_control_flow() else ():
+        for block in getattr(item.operation, "blocks", ()) if item.is_control_flow() else ():
             yield from scopes(block)
 
 
@@ -101,7 +101,7 @@ def not_expanded(compiled: Any, before: Any, names: Collection[str] | None) -> l
 
 def idle_in_blocks(item: Any) -> bool:
     """A box is exempt, since it holds its idle qubits on purpose."""
-    if not item.is_control_flow() or item.name == "box":
+    if not item.is_control_flow() or item.name in ("box", "break_loop", "continue_loop"):
         return False
     blocks = item.operation.blocks
     used = {block.find_bit(qubit).index for block in blocks for inner in block.data for qubit in inner.qubits}

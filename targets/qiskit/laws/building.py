@@ -228,7 +228,7 @@ _RULES = (
         " for one in qc.data if len(one.qubits) == 2 and one.name != 'barrier')\n"
         "{edge: count >= $least for edge, count in used.items()}",
         "{(at, at + 1): True for at in range($n)}",
-        since="2.0",
+        since="2.1",
         n=Integer(1, 3),
         seed=SEED,
         least=Integer(1, 2),

@@ -109,7 +109,7 @@ def rounds_to_nothing(op: Any, step: float, only_zeros: bool) -> bool:
         ]
         for old in map(float, op.params)
     ]
-    if op.type in (OpType.CnRx, OpType.CnRy, OpType.CnRz, OpType.NPhasedX, OpType.PhaseGadget):  # of no fixed width
+    if op.type.name in ("CnRx", "CnRy", "CnRz", "NPhasedX", "PhaseGadget"):  # of no fixed width
         return any(abs(remainder(angle, 2)) < 1e-9 for angle in choices[0])
     matrices = (Op.create(op.type, list(angles)).get_unitary() for angles in product(*choices))
     return any(np.allclose(matrix, matrix[0, 0] * np.eye(len(matrix))) for matrix in matrices)

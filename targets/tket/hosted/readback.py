@@ -100,7 +100,11 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
             raise Unreadable(f"a {kind.name} that TKET cannot unpack") from error
         _read_circuit(members, {unit: place[arg] for unit, arg in zip(members.qubits + members.bits, args)}, body)
     else:
-        body.append(matrix_gate(op.get_unitary(), [place[arg] for arg in args]))
+        try:
+            matrix = op.get_unitary()
+        except RuntimeError as error:  # as when an angle is complex
+            raise Unreadable(f"a {kind.name} that has no matrix") from error
+        body.append(matrix_gate(matrix, [place[arg] for arg in args]))
 
 
 def _controlled(box: Any, qubits: list[int]) -> Any:

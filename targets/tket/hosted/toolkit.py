@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 from pytket.circuit import Bit, CircBox, Circuit, Conditional, OpType, Qubit
-from sympy import Symbol, atan2, pi, sympify
+from sympy import Symbol, atan2, sympify
 
 from qfuzz.targets.host.branches import apply, outcomes, state_on
 from qfuzz.targets.host.growth import time_doubling  # noqa: F401
@@ -67,7 +67,8 @@ def misbinds_atan2(circuit: Any, bindings: Sequence[Mapping[str, float]]) -> boo
     for term in {term for angle in angles for term in sympify(angle).atoms(atan2)}:
         for values in bindings:
             y, x = (float(one.subs({Symbol(k): value / np.pi for k, value in values.items()})) for one in term.args)
-            turns = (float(bind(Circuit().add_phase(term / pi), values).phase) - np.arctan2(y, x) / np.pi) / 2
+            phase = float(bind(Circuit().add_phase(term / sympify("pi")), values).phase)
+            turns = (phase - np.arctan2(y, x) / np.pi) / 2
             if np.hypot(y, x) > 1e-6 and abs(turns - round(turns)) > 1e-6:
                 return True
     return False

@@ -10,7 +10,7 @@ from qfuzz.targets.tket.laws.gates import MATRICES, PAULIS
 
 _ALL, _FACTOR = Indices("n", "n"), among(1, -1, 1j, 0.5 - 2j)
 _STRING = Form("QubitPauliString(list(map(Qubit, $at)), $p)", "placed_on(pauli_matrix($p), $at, $n)", at=_ALL, p=PAULIS)
-_TENSOR = OneOf(QubitPauliTensor=Form("QubitPauliTensor($s, $c)", "$c * $s", s=_STRING, c=_FACTOR))
+_TENSOR = OneOf(QubitPauliTensor=Form("QubitPauliTensor(string=$s, coeff=$c)", "$c * $s", s=_STRING, c=_FACTOR))
 _TENSOR.grow(
     multiply=Form("$a * $b", "$a @ $b", weight=3, a=_TENSOR, b=_TENSOR),
     scale=Form("$c * $a", a=_TENSOR, c=_FACTOR),

@@ -1,4 +1,4 @@
-from qfuzz.crashes.reproducer.excerpts import import_alone, loading_alone
+from qfuzz.crashes.reproducer.excerpts import import_alone, loading_alone, operands_of
 from qfuzz.crashes.reproducer.proofs import same_text
 from qfuzz.oracles.verdict import Judgement, Kind, Verdict
 
@@ -26,3 +26,8 @@ def test_a_proof_by_text_ignores_addresses_in_gate_names():
     failure = Judgement(Verdict.FAIL, Kind.INVALID_OUTPUT, "the export:1: no reset in a gate")
     proof = same_text("gate g_139631928883152 q { reset q; }", failure)
     assert (status("gate g_140258636585808 q { reset q; }"), status("reset q;")) == (1, 0)
+
+
+def test_each_operand_can_stand_in_a_comprehension():
+    checks = operands_of("[1] + ([] if False else [2]) or [3]")
+    assert [eval(f"[one for one in {check} if one]") for check in checks] == [[1], [2], [3]]

@@ -48,6 +48,11 @@ def judgements(target, name, count, fault=""):
 
 
 @pytest.mark.parametrize("compiler", TABLES)
+def test_pi_is_the_number_that_a_reproducer_imports(targets, compiler):
+    assert targets[compiler].value_of("", "type(pi).__name__") == "float"
+
+
+@pytest.mark.parametrize("compiler", TABLES)
 def test_every_law_has_a_name_of_its_own_and_can_be_judged(targets, compiler):
     target = targets[compiler]
     laws = TABLES[compiler](target.compiler)

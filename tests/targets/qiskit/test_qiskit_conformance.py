@@ -67,7 +67,7 @@ broken._append(CircuitInstruction(IfElseOp((Clbit(), 1), body), broken.qubits))
         ),
         (STRAY, "malformed(circuit)", None),
         (STRAY, "malformed(broken)", "undeclared classical value"),
-        (JUMPING, "malformed(circuit)", None),
+        (JUMPING, "malformed(circuit) + [one for scope in scopes(circuit) for one in malformed(scope, True)]", None),
         (JUMPING, "malformed(circuit.data[0].operation.blocks[0])", "a jump is outside any loop"),
     ],
 )

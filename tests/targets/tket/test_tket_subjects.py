@@ -142,6 +142,8 @@ def test_a_composite_pass_shows_its_members(tket_target, tket_examiner, name, me
     alone = next(compiler.isolate(member, TRIANGLE, settings))
     assert [each.name for each in alone.steps] == [member]
     assert tket_examiner.judge(Case(TRIANGLE, alone)).verdict is Verdict.PASS
+    too_wide = Gate("unitary", (0, 1, 2, 3), data=Data(matrix=tuple(complex(at % 17 == 0) for at in range(256))))
+    assert not list(compiler.isolate(member, Program.of(4, [too_wide]), settings))
 
 
 @pytest.mark.parametrize("state", [[True, False], [False, True], [True] * 3])
