@@ -60,6 +60,7 @@ def triage(
     *,
     seconds: float = 10.0,
     timeout: float = 30.0,
+    limit: float | None = None,
     history: Sequence[Case] = (),
     known: Sequence[Finding] = (),
     origin: str = "",
@@ -68,13 +69,13 @@ def triage(
     """Reduction stops after `seconds` of CPU. A case that turns out to be one of `known` gets that finding's id.
 
     `history` holds what the host compiled before; it is kept only if the failure needs it. With `unlike`, the case
-    stays one on which that other build does something else.
+    stays one on which that other build does something else. `limit` is the CPU time of one attempt.
     """
     finding = untriaged(target, case, failure, origin=origin)
     is_hang = failure.kind is Kind.HANG
     # Reduction takes such a case to the edge of its limit, so it is not asked to be steady there.
     is_timed = is_hang or is_quality_check(case.settings, TIMING_PREFIX)
-    limit = timeout * FIRST_LIMIT_SHARE
+    limit = limit or timeout * FIRST_LIMIT_SHARE
     trial = Trial(target, failure, limit) if unlike is None else ChangeTrial(target, failure, limit, unlike)
     # A user's pass may set off the very failure of a bug of the SDK, which must not excuse it.
     is_own = target.compiler.offer(case.settings) is not None

@@ -71,14 +71,15 @@ class TriageQueue:
         self._running.add(group.id)
         self._hang_seconds += timeout * (example.kind is Kind.HANG)
         spare = self.budget.left - timeout * (example.kind is Kind.HANG)
+        seconds = min(REDUCTION_SECONDS, max(spare / 3, SHORTEST_REDUCTION))
         return Triage(
             group.request,
             group.id,
             example,
             tuple(self.index.known(*self.versions[group.request])),
-            float("inf") if self.settings.deterministic else min(REDUCTION_SECONDS, max(spare / 3, SHORTEST_REDUCTION)),
+            float("inf") if self.settings.deterministic else seconds,
             timeout,
-            timeout < self.settings.timeout,
+            timeout < self.settings.timeout and seconds < REDUCTION_SECONDS,
             group.change,
             tuple(self.index.known_changes(example.compiler, group.change) if group.change else ()),
         )

@@ -21,6 +21,7 @@ FIRST_GUESS = 0.001
 VAIN_DRAW = 2e-5  # CPU seconds of an attempt that leads to no check
 OUTLIER = 8  # times the mean; a subject's first call pays for lazy imports, which must not starve it
 GRACE = 2.0  # CPU seconds of outliers that a subject is forgiven in all; one that is often slow has to pay
+GRACE_FOR_HANGS = 3.0  # beside that, or one slow case would use up a cheap subject's time for many minutes
 
 
 def heft(program: Program) -> float:
@@ -59,14 +60,14 @@ class Pacer:
         return self._seconds[name] / self._attempts[name]
 
     def charge(
-        self, name: str, row: Row, seconds: float = VAIN_DRAW, weight: float = 1.0, *, in_full: bool = False
+        self, name: str, row: Row, seconds: float = VAIN_DRAW, weight: float = 1.0, *, hung: bool = False
     ) -> None:
         """Counts one attempt on a program of this heft, also in the subject's row."""
         charged = seconds / weight
         if name in self._slices:
-            if not in_full and charged > OUTLIER * FIRST_GUESS:
+            if charged > OUTLIER * FIRST_GUESS:
                 excess = charged - OUTLIER * max(self.mean(name), FIRST_GUESS)
-                if (forgiven := min(excess, GRACE - self._forgiven[name])) > 0:
+                if (forgiven := min(excess, GRACE + GRACE_FOR_HANGS * hung - self._forgiven[name])) > 0:
                     self._forgiven[name] += forgiven
                     row.forgiven += forgiven
                     charged -= forgiven
@@ -75,5 +76,5 @@ class Pacer:
         row.attempts += 1
         row.seconds += seconds
         row.charged += charged
-        if in_full:
+        if hung:
             row.hung += charged

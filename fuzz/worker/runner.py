@@ -275,7 +275,7 @@ class FuzzJobRunner:
             results.append(result)
             judgement = result.judgement
             hung = judgement is not None and judgement.kind is Kind.HANG
-            pacer.charge(subject, counts.subject[subject], spent, weight, in_full=hung)
+            pacer.charge(subject, counts.subject[subject], spent, weight, hung=hung)
             if judgement is not None:
                 counts.subject[subject].changed += result.changed
                 self._meetings[request, subject, features] += 1

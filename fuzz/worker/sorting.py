@@ -32,7 +32,7 @@ class Triage(Job[Triaged]):
     known: tuple[Finding, ...]
     seconds: float  # for reduction
     timeout: float  # after which a compilation is a hang
-    is_hurried: bool = False  # the timeout is shortened to fit the run
+    is_hurried: bool = False  # the reduction is shortened too, to fit the run
     change: Change | None = None  # as it looked at a glance
     known_changes: tuple[Finding, ...] = ()  # the findings that the other build lacks
 
@@ -75,7 +75,7 @@ def _triage_and_sort(
 ) -> tuple[Finding | None, Change | None]:
     target, example, change = session.target(job.request), job.example, job.change
     if job.request not in settings.others or change is None:
-        return _triage(target, job, None), change
+        return _triage(target, job, settings, None), change
 
     def settled(finding: Finding) -> Change:
         found = settled_likeness(own, other, finding.case, finding.judgement, finding.history)
@@ -84,7 +84,7 @@ def _triage_and_sort(
     own, other = _examiners(session, settings, job.request)
     change = change if change is Change.UNCHANGED else settled(example)
     is_one_sided = change in (Change.INTRODUCED, Change.FIXED)
-    finding = _triage(target, job, other.target if is_one_sided else None)
+    finding = _triage(target, job, settings, other.target if is_one_sided else None)
     if finding is not None and finding.script and not is_one_sided:
         # The other build may take the reduced case though it declined the whole, and reduction may slip to a new bug.
         reduced = settled(finding)
@@ -92,7 +92,7 @@ def _triage_and_sort(
     return finding, change
 
 
-def _triage(target: Target, job: Triage, unlike: Target | None) -> Finding | None:
+def _triage(target: Target, job: Triage, settings: JobSettings, unlike: Target | None) -> Finding | None:
     example = job.example
     finding = triage(
         target,
@@ -100,6 +100,7 @@ def _triage(target: Target, job: Triage, unlike: Target | None) -> Finding | Non
         example.judgement,
         seconds=job.seconds,
         timeout=job.timeout,
+        limit=None if job.is_hurried else settings.timeout * FIRST_LIMIT_SHARE,
         history=example.history,
         known=job.known if unlike is None else job.known_changes,
         origin=example.origin,

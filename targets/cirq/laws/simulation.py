@@ -166,6 +166,7 @@ NOISE = (
         "for one in noisy[1:-1]], "
         "len(pauli_weights(matrix_on(noisy[1:-1], $n)))]",
         "[True, True, [True] * int($p), 1]",
+        since="1.6",
         weight=0.3,
         n=Integer(2, 3),
         at=Wires(2, "n"),

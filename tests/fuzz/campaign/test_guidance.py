@@ -88,3 +88,10 @@ def test_a_slow_first_call_is_forgiven_and_a_subject_that_is_often_slow_pays():
         pacer.charge("subject", rows[-1], seconds)
     assert rows[0].charged < 0.01 and rows[0].seconds == 1.0
     assert rows[-1].charged == 1.0
+
+
+def test_one_hang_does_not_starve_a_cheap_subject_and_further_ones_are_charged():
+    pacer, rows = Pacer({"subject": Pace(1.0)}, timed=True), [Row() for _ in range(3)]
+    for row in rows:
+        pacer.charge("subject", row, 3.0, hung=True)
+    assert rows[0].charged < 0.01 and rows[-1].charged == 3.0

@@ -77,5 +77,6 @@ def test_the_wait_for_a_hang_shrinks_once_hangs_have_had_their_share(queue):
     for group in "abc":
         meet(queue, group, Kind.HANG)
         waits.append((job := queue.next_job(nothing_else=True)).timeout)
+        assert not job.is_hurried  # so a case that is merely slow is settled at once, and not tried again
         settle(queue, job, job.timeout)
     assert waits == [30, 15, SHORTEST_TIMEOUT]
