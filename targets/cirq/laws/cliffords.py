@@ -144,6 +144,7 @@ CLIFFORDS = (
         "turned(pauli_matrix($p), $k / 2)",
         phase=False,
         weight=0.3,
+        since="1.6",
         p=_LETTER,
         k=Integer(-5, 5),
     ),
