@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from qfuzz.crashes.triage.other_build import Likeness, likeness, settled_likenes
 from qfuzz.crashes.triage.steps import FIRST_LIMIT_SHARE, triage
 from qfuzz.oracles.examine import Examiner
 from qfuzz.oracles.verdict import Judgement, Kind
+from qfuzz.targets.compiler import Declined
 from qfuzz.targets.request import TargetRequest
 from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
@@ -108,6 +110,7 @@ def _triage(target: Target, job: Triage, settings: JobSettings, unlike: Target |
     )
     if finding.outcome is Outcome.DISMISSED and job.is_hurried:
         # A hurried reduction may end at a case that is merely slow, which does not clear the one that it began with.
-        is_cleared = Examiner(target, job.timeout).judge(example.case).kind is not Kind.HANG
-        return finding if is_cleared else None
+        with contextlib.suppress(Declined):  # its guard was what took so long
+            if Examiner(target, job.timeout).judge(example.case).kind is Kind.HANG:
+                return None
     return finding

@@ -173,7 +173,7 @@ _WIRES = (
         "QuantumCircuit variables",
         "qc = QuantumCircuit(1)\nfor name, add in zip('uvwx', $added):\n    add(name)\nidentifiers_in($kept)",
         "dict(zip('uvwx', $added))",
-        since="2.0",
+        since="2.1",
         weight=2,
         inner=FLAG,
         added=ListOf(_DECLARATION, 0, 4),
