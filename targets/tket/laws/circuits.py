@@ -116,6 +116,7 @@ CIRCUITS = (
         "for one in copy)]",
         "[True, sorted(one[:3] for one in m)]",
         weight=0.5,
+        requires="Circuit.from_json",
     ),
     _query(
         "DummyBox",
