@@ -124,7 +124,7 @@ def perhaps_redeclared(rng: random.Random, profile: Profile, program: Program) -
     edges = [0, *sorted(rng.sample(range(1, width), rng.randint(1, min(2, width - 1)))), width]
     loose = rng.randrange(len(edges) - 1)
     qregs = (
-        Register(f"part{index}", end - start, "loose" if index == loose else "register")
+        Register(("q", "qr", "anc")[index], end - start, "loose" if index == loose else "register")
         for index, (start, end) in enumerate(itertools.pairwise(edges))
     )
     return replace(program, qregs=tuple(qregs))

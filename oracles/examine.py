@@ -12,7 +12,7 @@ from qfuzz.oracles.claims import Given, claim_of, judge_by_passes, judge_claim, 
 from qfuzz.oracles.equivalence import WIDE_ABOVE, Output
 from qfuzz.oracles.limits import Undecided
 from qfuzz.oracles.reconsider import reconsidered
-from qfuzz.oracles.verdict import PASSED, Judgement, Kind, Verdict
+from qfuzz.oracles.verdict import PASSED, WRONG_MEANING, Judgement, Verdict
 from qfuzz.program.features import Feature, features_of
 from qfuzz.program.form import Program, per_program
 from qfuzz.program.walk import bound, count_ops
@@ -118,18 +118,20 @@ class Examination:
             if (judgement := self._judge_reply(reply, recipe, settings)) and isinstance(recipe.claim, Advice):
                 judgement = quality.as_advice(judgement)
             elif judgement:
-                judgement = self._worse_than_undone(judgement, recipe, settings)
+                judgement, reply = self._worse_than_undone(judgement, recipe, settings) or (judgement, reply)
                 from_zero = partial(self._judge_from_zero, reply, recipe, settings)
                 judgement = reconsidered(self.target, Case(self.program, settings), judgement, self.limit, from_zero)
             yield Result(judgement, reply)
 
-    def _worse_than_undone(self, judgement: Judgement, recipe: Recipe, settings: Settings) -> Judgement:
+    def _worse_than_undone(
+        self, judgement: Judgement, recipe: Recipe, settings: Settings
+    ) -> tuple[Judgement, Reply] | None:
         """A wrong result often leaves a pass's job undone too, and is then the failure to report."""
         if not judgement.symptom.startswith(UNDONE):
-            return judgement
+            return None
         (reply,) = self.target.run(self.program, [replace(recipe, problems="")], self.limit)
         meaning = self._judge_reply(reply, recipe, settings)
-        return meaning if meaning and meaning.kind in (Kind.MISCOMPILE, Kind.GLOBAL_PHASE) else judgement
+        return (meaning, reply) if meaning and meaning.kind in WRONG_MEANING else None
 
     def _judge_reply(self, reply: Reply, recipe: Recipe, settings: Settings) -> Judgement | None:
         if reply.kind is Unchanged:

@@ -71,10 +71,12 @@ class Tracer:
     def search(self, is_found: Callable[[], bool], until: float) -> None:
         """Offers many programs to the subjects that are likely to run the change, and those that have taken none."""
         for program in itertools.islice(self._programs, PROGRAMS_PER_SEARCH):
-            if self.clock() > until or is_found():
-                return
             open_ones = [name for name, trace in self.traces.items() if trace.is_likely or not trace.calls]
             open_ones = [name for name in open_ones if self.traces[name].wants_more(SEARCH_QUOTA)]
+            if found := is_found():  # one subject's luck must not shut out another that is as likely
+                open_ones = [name for name in open_ones if self.traces[name].is_likely and not self.traces[name].lines]
+            if self.clock() > until or (found and not open_ones):
+                return
             self._offer(program, open_ones, until)
             self._offer_tailored(open_ones, until)
 

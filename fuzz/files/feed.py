@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from qfuzz.crashes.text import one_line, plural
 from qfuzz.files.loading import Loaded, printable
 from qfuzz.oracles.equivalence import compare
 from qfuzz.oracles.limits import Undecided
-from qfuzz.program.form import Program
+from qfuzz.program.form import Gate, Program
 from qfuzz.program.walk import count_ops
 from qfuzz.store.corpus import Seeds
 from qfuzz.store.database import Store
@@ -54,8 +54,9 @@ class FileFeed:
             return []
         origin, program = self._waiting.popleft()
         self.repeats = REPEATS_WHEN_SMALL if count_ops(program) <= SMALL else 1
+        padding = (Gate("x", (0,)),) * 2 * bool(program.num_qubits)  # or they would be equal without being simulated
         try:
-            compare(program, program)
+            compare(program, replace(program, body=(*padding, *program.body)))
         except Undecided as reason:
             self._beyond_reference[origin] = str(reason)
         return [(origin, program)]

@@ -47,8 +47,8 @@ def test_importers_accept_their_dialects(importer):
             continue  # Cirq's importer crashes on a function of a gate's parameter, which is a campaign's to report
         try:
             loaded += len(text) < 2000 and load(text) is not None
-        except TypeError as error:  # a listed bug of Qiskit's, on binding a symbol that has cancelled
-            assert (importer, "unbound parameters {} is not numeric" in str(error)) == ("qiskit-3", True)
+        except TypeError as error:  # listed bugs of Qiskit's, on a symbol that has cancelled or is a controlled phase
+            assert importer == "qiskit-3" and re.search("unbound parameters {.*} is not numeric", str(error))
     assert loaded > 15
 
 

@@ -62,8 +62,6 @@ def is_spectator(op: Any) -> bool:
 
 def rounds_of(op: Any) -> tuple[list[Any], Any]:
     """A subcircuit's operations, and the condition that ends their repetition, if any; as Cirq's simulator has them."""
-    if op.repeat_until is None and op.repetitions == 1 and not (op.parent_path or op.repetition_ids):
-        return list(op._mapped_any_loop.all_operations()), None  # no key changes its scope, which is slow to find out
     if op.repeat_until is None:
         return list(op.mapped_circuit().all_operations()), None
     return list(op._mapped_single_loop().all_operations()), getattr(op, "_mapped_repeat_until", op.repeat_until)

@@ -13,6 +13,7 @@ from qiskit import qasm3
 from qfuzz.files.formats import open_format
 from qfuzz.files.generation import choose_generators, written_programs
 from qfuzz.files.sameness import judge
+from qfuzz.oracles.symbols import is_smooth
 from qfuzz.program.form import Program, Symbol
 from qfuzz.program.qasm import declared_names
 from qfuzz.program.walk import bind
@@ -89,7 +90,8 @@ def test_qiskit_loads_them_with_their_meaning(harvester, format_name):
         body = bind(ours.body, {name: Symbol(plain) for name, (_, plain) in symbols[index].items()})
         result = judge(Program(ours.qregs, ours.cregs, body), theirs)
         outcomes[written[index].file_name.partition("_")[0], result.verdict] += 1
-        if result.verdict != "equivalent":
+        is_all_that_can_be_said = not is_smooth(ours) and "within the tolerance at the values" in next(result.lines())
+        if result.verdict != "equivalent" and not is_all_that_can_be_said:
             problems.append(f"{index} {written[index].file_name}: {next(result.lines())}")
     print(format_name, sorted(outcomes.items()), *problems, sep="\n")
     assert not problems

@@ -138,7 +138,7 @@ class DropsFirstBit(TransformationPass):
         dag.remove_clbits(dag.clbits[0])
         return dag
 circuit, seen = QuantumCircuit([Qubit(), Clbit(), Clbit()]), []
-note = lambda *_, final_bits: seen.extend(final_bits)
+note = lambda *_, final_bits, **__: seen.extend(final_bits)
 PassManager([DropsFirstBit()]).run(circuit, callback=tracer(note, circuit, circuit.clbits, 1))
 """
     assert qiskit.evaluate(source, "seen == [circuit.clbits[1], None]").value is True

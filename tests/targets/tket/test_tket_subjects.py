@@ -8,7 +8,7 @@ import pytest
 from qfuzz.oracles.crash import judge_exception
 from qfuzz.oracles.verdict import Verdict
 from qfuzz.program.expressions import equals
-from qfuzz.program.form import Barrier, Bits, Data, Gate, If, Logic, Measure, Program, Register
+from qfuzz.program.form import Barrier, Bits, Data, Gate, If, Logic, Measure, Program, Register, While
 from qfuzz.targets.claims import SameCircuit
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.contract import Keeps
@@ -142,8 +142,8 @@ def test_a_composite_pass_shows_its_members(tket_target, tket_examiner, name, me
     alone = next(compiler.isolate(member, TRIANGLE, settings))
     assert [each.name for each in alone.steps] == [member]
     assert tket_examiner.judge(Case(TRIANGLE, alone)).verdict is Verdict.PASS
-    too_wide = Gate("unitary", (0, 1, 2, 3), data=Data(matrix=tuple(complex(at % 17 == 0) for at in range(256))))
-    assert not list(compiler.isolate(member, Program.of(4, [too_wide]), settings))
+    unbuildable = Program.of(1, [While(Bits((0,)), (Gate("x", (0,)),))], 1)
+    assert not list(compiler.isolate(member, unbuildable, settings))
 
 
 @pytest.mark.parametrize("state", [[True, False], [False, True], [True] * 3])
