@@ -143,7 +143,9 @@ def test_a_composite_pass_shows_its_members(tket_target, tket_examiner, name, me
     assert [each.name for each in alone.steps] == [member]
     assert tket_examiner.judge(Case(TRIANGLE, alone)).verdict is Verdict.PASS
     unbuildable = Program.of(1, [While(Bits((0,)), (Gate("x", (0,)),))], 1)
-    assert not list(compiler.isolate(member, unbuildable, settings))
+    for offered in list(compiler.isolate(member, unbuildable, settings)):  # only running it may be declined
+        with pytest.raises(Declined):
+            tket_examiner.judge(Case(unbuildable, offered))
 
 
 @pytest.mark.parametrize("state", [[True, False], [False, True], [True] * 3])
