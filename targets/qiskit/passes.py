@@ -569,7 +569,7 @@ PASSES = (
     _pass(
         "LightCone",
         _light_cone,
-        contract=lambda use: NO_MEANING if "observable" in use.options else DISTRIBUTION,
+        contract=lambda use: NO_MEANING if "observable" in use.options else DISTRIBUTION.allowing(GATE_FIDELITY),
         options={"observable": Option(_draw_observable, chance=1), "observed": Option((2, 3), default=1)},
         needs=lambda use: Fact.GATES_ONLY | Fact.BOUND if "observable" in use.options else 0,
         breaks=REMOVES,

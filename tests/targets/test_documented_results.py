@@ -129,3 +129,10 @@ def test_an_operation_that_cannot_be_read_is_an_invalid_output(targets):
         pytest.skip("this release of Qiskit makes no such operation")
     assert (judgement.kind, judgement.symptom) == ("invalid-output", "an operation cannot be read")
     script_of(targets["qiskit"], case, judgement)
+
+
+def test_a_light_cone_has_the_tolerance_of_the_commutation_checker(targets, monkeypatch):
+    case = case_of(program(gate("rx", 0, 2e-6), measure(0, 0)), "LightCone")
+    assert judge(targets["qiskit"], case).verdict == "pass"
+    spoil(monkeypatch, targets["qiskit"], "compiled.data.insert(0, (RXGate(1e-3), [0], []))")
+    assert judge(targets["qiskit"], case).verdict == "fail"

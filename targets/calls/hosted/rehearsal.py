@@ -92,7 +92,7 @@ class _Rehearsal(ast.NodeTransformer):
 
     def run(self, tree: ast.Module) -> None:
         scope = {"_call": self.call, "_value": self.value, "_owner": self.owner}
-        watched: ast.Module = self.visit(tree)
+        watched: Any = self.visit(tree)
         exec(compile(ast.fix_missing_locations(watched), "<calls>", "exec"), scope)
 
     def _vet(self, value: Any) -> None:
