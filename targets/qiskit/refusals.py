@@ -20,6 +20,11 @@ def _may_be_split(settings: Settings) -> bool:
     return not (is_drawn and device and device.edges) or len(components(device.num_qubits, device.edges)) > 1
 
 
+def _has_no_rotation(settings: Settings) -> bool:
+    basis = settings.device.basis if settings.device else ()
+    return bool(basis) and {"r", "rx", "ry", "rz", "p", "u", "u1", "u2", "u3"}.isdisjoint(basis)
+
+
 def _with_option(key: str) -> Callable[[Settings], bool]:
     return lambda settings: any(key in step.options for step in settings.steps)
 
@@ -56,6 +61,7 @@ REFUSALS = (
     Refusal("TranspilerError", r"SI units and dt unit must not be mixed when dt is not supplied"),
     Refusal("QiskitError", r"Cannot synthesize MCR. with unbound parameter"),
     Refusal("TranspilerError", r"not supported by the pass: \W*(rcccx|c3sx|mcx|mcphase)", ("ConvertToPauliRotations",)),
+    Refusal("QiskitError", r"Failed to decompose unitary", ("UnitarySynthesis",), when=_has_no_rotation),
     Refusal("TranspilerError", r"Number of qubits greater than device"),
     Refusal("TranspilerError", r"Time interval \d+ is not divisible by alignment (?!1 )", ("PadDynamicalDecoupling",)),
     Refusal(

@@ -98,3 +98,10 @@ def test_an_expression_that_aer_says_it_lacks_is_a_refusal():
     compiler, settings = planted_target().compiler, Settings((Step("AerSimulator.automatic"),))
     assert judge_exception(raised, compiler, settings).verdict == "refused"
     assert judge_exception(replace(raised, message="simulation failed"), compiler, settings).verdict == "fail"
+
+
+@pytest.mark.parametrize(("basis", "verdict"), [(("csdg", "h"), "refused"), (("csdg", "u"), "fail")])
+def test_synthesis_may_give_up_only_on_a_basis_without_rotations(basis, verdict):
+    raised = Raised(["QiskitError"], "Failed to decompose unitary", "compile", [["qiskit.transpiler", "run", 1]])
+    settings = Settings((Step("UnitarySynthesis"),), Device(2, basis=basis))
+    assert judge_exception(raised, planted_target().compiler, settings).verdict == verdict
