@@ -21,6 +21,8 @@ _MOMENTS_KEPT = "unequal('another number of moments', len(compiled), len(before)
 _INTERACTIONS_KEPT = "unequal('another number of two-qubit gates', interactions(compiled), interactions(before))"
 _Z = "isinstance({0}.gate, cirq.ZPowGate) and not cirq.is_parameterized({0})"
 _ELEMENTARY = "len(op.qubits) > 1 and op.gate not in (cirq.CNOT, cirq.CCNOT)"
+# These end by unrolling what an earlier `map_operations` has wrapped, whose inside they have not seen.
+_UNROLLING = ("eject_z", "eject_phased_paulis", "drop_diagonal_before_measurement")
 # These make no subcircuits, and enter none without `deep`.
 _SHALLOW = re.compile(
     r"align_|stratified_|drop_(empty|negligible)_|eject_phased_|merge_single_qubit_|synchronize_|insertion_sort_"
@@ -282,6 +284,8 @@ def effect_of(use: Use) -> str:
     if not use.compiler.since(SINCE) or use.entry.uncontracted or not use.state.has(Fact.NO_QUDITS):
         return ""
     name, checks = use.entry.name, [use.resolve(EFFECTS.get(use.entry.name, ""))]
+    if name in _UNROLLING and not use.is_first:
+        checks[0] += " * (not any('<mapped_circuit_op>' in op.tags for op in before.all_operations()))"
     if "tags_to_ignore" in use.options and name != "transformer":
         checks.append(f"ignored_but_changed(compiled, before{_ignoring(use)})")
     if _SHALLOW.match(name) and nested(use) and not {"deep", "rewriter"} & set(use.options):

@@ -239,8 +239,16 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
             program(H, For((0,), (gate("x", 1), H, gate("x", 1)))),
             step("merge_single_qubit_moments_to_phxz", deep=True),
         ),
+        ("cirq", program(gate("z", 0), gate("cz", 0, 1)), ["map_operations", "eject_z"]),
     ],
-    ids=["in a block", "uncovered by the pass itself", "too wide", "an empty gate", "a subcircuit that narrows"],
+    ids=[
+        "in a block",
+        "uncovered by the pass itself",
+        "too wide",
+        "an empty gate",
+        "a subcircuit that narrows",
+        "wrapped",
+    ],
 )
 def test_work_that_is_not_promised_may_be_left(targets, name, source, steps):
     assert judge(targets[name], row(source, steps, "")[0]).verdict == "pass"
