@@ -112,7 +112,9 @@ class Schedule:
         seconds, programs = self._cost.get((request, activity), (0.0, 0))
         # On a large cluster every worker gets a first job before any cost is known, and these must not all end at once.
         count = round(activities()[activity].first_job * max(1, length / 4))
-        if seconds:
+        if not (self._cost or self.options.deterministic) and length == JOB_SECONDS:
+            count = 1  # the first checks are shown when a job ends, and a new machine compiles kernels on the way
+        elif seconds:
             count = min(3 * programs, max(1, round(length * programs / seconds)))
         if self.programs_left is not None:
             count = min(count, max(1, self.programs_left // len(self.subjects)))

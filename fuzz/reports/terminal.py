@@ -71,7 +71,7 @@ class Display:
     def __init__(self, console: Console) -> None:
         self.console = console
         self._live: Live | None = None
-        self._shown_at = time.monotonic()
+        self._shown_at, self._has_shown_checks = time.monotonic(), False
 
     def __call__(self, event: Event) -> None:
         match event:
@@ -93,11 +93,13 @@ class Display:
 
     def _progress(self, progress: Progress) -> None:
         live = self.console.is_terminal and not self.console.is_dumb_terminal
-        if time.monotonic() - self._shown_at < (0.5 if live else PLAIN_LINE_EVERY):
+        is_due = time.monotonic() - self._shown_at >= (0.5 if live else PLAIN_LINE_EVERY)
+        if self._has_shown_checks and not is_due:
             return
-        self._shown_at = time.monotonic()
         verdicts = progress.tally.verdicts()
-        checks = sum(verdicts.values())
+        if not ((checks := sum(verdicts.values())) or is_due):  # the first checks are shown as soon as they come
+            return
+        self._shown_at, self._has_shown_checks = time.monotonic(), checks > 0
         parts = [clock(progress.elapsed), f"{checks:,} checks ({checks / progress.elapsed:,.0f}/s)"]
         parts += [] if live else [", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())]
         parts += [plural(progress.findings, "finding"), f"{progress.waiting} to triage"]

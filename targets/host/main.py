@@ -22,7 +22,7 @@ import warnings
 from pathlib import Path
 
 OUTPUT_TAIL = 8192
-COLLECT_AFTER = 50_000  # new objects; at Python's own pace, collecting is a good part of importing a compiler
+COLLECT_AFTER = 50_000  # new objects; at Python's own pace, collecting is a good part of a late import
 
 
 def reach_own_package() -> None:
@@ -62,6 +62,7 @@ def main() -> None:
     os.dup2(2, 1)
     warnings.simplefilter("ignore")
     gc.set_threshold(COLLECT_AFTER)
+    gc.disable()  # importing a compiler leaves little garbage, and giving it probes makes millions of objects
     reach_own_package()
     sys.path += folders
     from qfuzz.targets.host.answers import Died, encode
@@ -74,6 +75,7 @@ def main() -> None:
     recorder = Recorder(*json.loads(os.environ.pop(VARIABLE, "[]")))
     session = Session(importlib.import_module(adapter_name), recorder)
     imports = LateImports()
+    gc.enable()
     while True:
         recorder.catch_up()
         gc.freeze()  # keeps the children's collections off the pages that they share with us
