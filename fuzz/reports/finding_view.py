@@ -12,6 +12,7 @@ from qfuzz.crashes.reproducer.report import remarks_on, site_of
 from qfuzz.crashes.text import one_line, plural, printable
 from qfuzz.reports.terminal import headline, out_flag
 from qfuzz.store.records import Record
+from qfuzz.targets.laws.stored import in_words, inputs_of
 
 MOST_NEIGHBOURS = 5
 _CHANGES = {
@@ -26,12 +27,13 @@ def describe_record(record: Record, folder: Path, baseline: Baseline | None = No
     baseline = baseline or Baseline()
     finding, device = record.finding, record.finding.case.settings.device
     entry = baseline.covering(finding.id, finding.version) if record.is_accepted else None
+    inputs = inputs_of(finding.case.settings)
     facts = {
         "what": title_of(finding),
         "rank": rank_of(finding),
         "message": finding.judgement.message,
         "where": site_of(finding),
-        "settings": finding.case.settings.describe(),
+        "settings": finding.case.settings.describe() if inputs is None else in_words(inputs),
         "device": device and ", ".join(f"{name}={value}" for name, value in vars(device).items() if value),
         "witness": finding.witness,
         "seen": f"{plural(record.hits, 'time')}; this case came from {finding.origin or 'an unknown source'}",

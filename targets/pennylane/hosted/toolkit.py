@@ -59,7 +59,13 @@ def has_one_meaning(op: Any) -> bool:
     if not (isinstance(op, qml.ops.Pow) and op.z % 1 and op.has_matrix):
         return True
     matrix = op.matrix()
-    other = unitary(qml.tape.QuantumScript(op.decomposition()), op.wires) if op.has_decomposition else matrix
+    parts = op.decomposition() if op.has_decomposition else None
+    # By a bug of PennyLane's, a power of an evolution gives one operator in place of a list.
+    other = (
+        matrix
+        if parts is None
+        else unitary(qml.tape.QuantumScript(parts if isinstance(parts, list) else [parts]), op.wires)
+    )
     return np.allclose(matrix.conj().T @ other, np.eye(len(matrix)))
 
 

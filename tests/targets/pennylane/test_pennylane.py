@@ -93,6 +93,13 @@ def test_a_root_is_judged_only_where_pennylane_gives_it_one_meaning():
     assert isinstance(root(4.0), UnreadableOutput) and not isinstance(root(1.0), UnreadableOutput)
 
 
+def test_a_root_of_an_evolution_is_read_back():
+    roots = [Gate("ryy", (0, 1), (0.3,), (Power(0.5),), style=style) for style in range(len(SPELLINGS["ryy"]))]
+    programs = [Program.of(2, [root]) for root in roots]
+    evolution = next(program for program in programs if "qml.evolve(" in opened()[1].render(program))
+    assert judged(evolution, run(evolution)).verdict is Verdict.PASS
+
+
 def test_a_step_is_not_given_what_pennylane_promises_nothing_for():
     compiler, exponential = opened()[1], Program.of(1, [Gate("rx", (0,), (0.3,), style=3)])
     assert "qml.exp(" in compiler.render(exponential)
