@@ -1,4 +1,4 @@
-# Cirq 1.8.0: quantum_shannon_decomposition changes the global phase of [x], with several registers
+# Cirq 1.7.0: quantum_shannon_decomposition changes the global phase of [x; h], with several registers
 # Exits 1 while the bug is there, 0 once it is fixed, and 2 on anything else.
 import sys
 sys.excepthook = lambda *error: (sys.__excepthook__(*error), sys.exit(2))
@@ -14,7 +14,7 @@ def unitary(circuit, wires):
     return on_qubits.unitary(qubit_order=wires, qubits_that_should_be_present=wires)
 
 qubits = q = cirq.LineQubit.range(2) + cirq.GridQubit.rect(1, 1, top=1)
-circuit = cirq.Circuit(cirq.X(q[1]))
+circuit = cirq.Circuit(cirq.X(q[1]), cirq.H(q[0]))
 
 compiled = circuit.copy()
 matrix = unitary(compiled, qubits)

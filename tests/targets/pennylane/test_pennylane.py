@@ -94,9 +94,9 @@ def test_a_root_is_judged_only_where_pennylane_gives_it_one_meaning():
 
 
 def test_a_root_of_an_evolution_is_read_back():
-    roots = [Gate("ryy", (0, 1), (0.3,), (Power(0.5),), style=style) for style in range(len(SPELLINGS["ryy"]))]
-    programs = [Program.of(2, [root]) for root in roots]
-    evolution = next(program for program in programs if "qml.evolve(" in opened()[1].render(program))
+    roots = [Gate("ryy", (0, 1), (0.3,), (Power(0.5),), style=style) for style in range(40)]
+    sources = {opened()[1].render(program := Program.of(2, [root])): program for root in roots}
+    evolution = next(one for source, one in sources.items() if "qml.evolve(" in source and "lazy=" not in source)
     assert judged(evolution, run(evolution)).verdict is Verdict.PASS
 
 
