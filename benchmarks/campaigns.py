@@ -29,13 +29,13 @@ def totals(*arguments: object) -> Any:
 
 
 def run_for(
-    folder: Path, target: str, cpu_minutes: float, *, seed: int = 1, guided: bool = True, baseline: str | None = "none"
+    folder: Path, target: str, cpu_minutes: float, *, seed: int = 1, baseline: str | None = "none", **options: Any
 ) -> Summary:
     """The default campaign with one worker, unless the folder holds it already."""
     if not folder.exists():
         budget = 60 * cpu_minutes
         Campaign(
-            RunOptions(folder, (target,), cpu_seconds=budget, seed=seed, jobs=1, baseline=baseline, guided=guided)
+            RunOptions(folder, (target,), cpu_seconds=budget, seed=seed, jobs=1, baseline=baseline, **options)
         ).run()
     with Store(folder) as store:
         return summarise(store)

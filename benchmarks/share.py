@@ -16,6 +16,7 @@ from qfuzz.store.tally import NO_TARGET, Counts, Tally, Version
 from qfuzz.targets.request import TargetRequest, open_target
 
 CHEAP = 0.003  # CPU seconds inside the compiler for each check
+NOISE = {"noise and primitives", "noise models", "channels"}
 
 
 def main(folder: Path, minutes: float, targets: list[str]) -> None:
@@ -30,7 +31,8 @@ def main(folder: Path, minutes: float, targets: list[str]) -> None:
 
         checks = {subject: sum(total(verdict, {subject}) for verdict in Verdict) for subject in subjects}
         cheap = {subject for subject in subjects if total("compiler_seconds", {subject}) <= CHEAP * checks[subject]}
-        for label, names in (("cheap", cheap), ("costly", subjects.keys() - cheap)):
+        groups = {"cheap": cheap, "costly": subjects.keys() - cheap, "noise": NOISE & subjects.keys()}
+        for label, names in filter(lambda group: group[1], groups.items()):
             weight = sum(subjects[subject].share for subject in names) / sum(one.share for one in subjects.values())
             print(
                 f"  {len(names)} {label} subjects: {weight:.0%} of the weights,"
@@ -41,6 +43,8 @@ def main(folder: Path, minutes: float, targets: list[str]) -> None:
         for purpose in ("fuzz", "triage"):
             spent, inside = cpu.cpu[purpose], cpu.compilers[purpose]
             print(f"  {purpose}: {spent:.0f} CPU seconds, {inside:.0f} inside the compiler", flush=True)
+        wide = run_for(folder / f"{name}-wide", name, minutes / 4, baseline=None, generators=("wide",))
+        print(f"  wide programs alone: {describe(wide)}", flush=True)
 
 
 if __name__ == "__main__":
