@@ -9,6 +9,7 @@ from collections.abc import Callable
 
 from qfuzz.targets.compiler import CONSTRUCTION, Refusal
 from qfuzz.targets.devices import components
+from qfuzz.targets.qiskit.hardware import is_reachable
 from qfuzz.targets.settings import Settings
 
 _UNROLLERS = ("UnrollCustomDefinitions", "QuantumCircuit.control", CONSTRUCTION)  # they need a definition
@@ -20,9 +21,9 @@ def _may_be_split(settings: Settings) -> bool:
     return not (is_drawn and device and device.edges) or len(components(device.num_qubits, device.edges)) > 1
 
 
-def _has_no_rotation(settings: Settings) -> bool:
+def _has_no_euler_basis(settings: Settings) -> bool:
     basis = settings.device.basis if settings.device else ()
-    return bool(basis) and {"r", "rx", "ry", "rz", "p", "u", "u1", "u2", "u3"}.isdisjoint(basis)
+    return bool(basis) and not is_reachable(basis, entangling=False, by_synthesis=True)
 
 
 def _with_option(key: str) -> Callable[[Settings], bool]:
@@ -61,7 +62,7 @@ REFUSALS = (
     Refusal("TranspilerError", r"SI units and dt unit must not be mixed when dt is not supplied"),
     Refusal("QiskitError", r"Cannot synthesize MCR. with unbound parameter"),
     Refusal("TranspilerError", r"not supported by the pass: \W*(rcccx|c3sx|mcx|mcphase)", ("ConvertToPauliRotations",)),
-    Refusal("QiskitError", r"Failed to decompose unitary", ("UnitarySynthesis",), when=_has_no_rotation),
+    Refusal("QiskitError", r"Failed to decompose unitary", ("UnitarySynthesis",), when=_has_no_euler_basis),
     Refusal("TranspilerError", r"Number of qubits greater than device"),
     Refusal("TranspilerError", r"Time interval \d+ is not divisible by alignment (?!1 )", ("PadDynamicalDecoupling",)),
     Refusal(

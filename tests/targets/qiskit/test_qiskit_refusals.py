@@ -100,8 +100,11 @@ def test_an_expression_that_aer_says_it_lacks_is_a_refusal():
     assert judge_exception(replace(raised, message="simulation failed"), compiler, settings).verdict == "fail"
 
 
-@pytest.mark.parametrize(("basis", "verdict"), [(("csdg", "h"), "refused"), (("csdg", "u"), "fail")])
-def test_synthesis_may_give_up_only_on_a_basis_without_rotations(basis, verdict):
+@pytest.mark.parametrize(
+    ("basis", "verdict"),
+    [("csdg h", "refused"), ("rz", "refused"), ("rz h cx", "refused"), ("csdg u", "fail"), ("rz sx cx", "fail")],
+)
+def test_synthesis_may_give_up_only_without_an_euler_basis(basis, verdict):
     raised = Raised(["QiskitError"], "Failed to decompose unitary", "compile", [["qiskit.transpiler", "run", 1]])
-    settings = Settings((Step("UnitarySynthesis"),), Device(2, basis=basis))
+    settings = Settings((Step("UnitarySynthesis"),), Device(2, basis=tuple(basis.split())))
     assert judge_exception(raised, planted_target().compiler, settings).verdict == verdict
