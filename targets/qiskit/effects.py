@@ -93,7 +93,7 @@ def _consolidated(use: Use) -> str:
         return ""
     widths = _BLOCK_WIDTHS[use.options.get("collector", "none")]
     loose = _left("a gate is in no block", f"is_plain(item) and len(item.qubits) in {widths}", False)
-    test = f"item.name == 'unitary' and len(item.qubits) > {max(widths)}"
+    test = f"isinstance(item.operation, UnitaryGate) and len(item.qubits) > {max(widths)}"
     wide = f"({_left('a block is too wide', test, False)} if 'unitary' not in before.count_ops() else [])"
     return f"{loose} + {wide}"
 
@@ -195,7 +195,9 @@ EFFECTS: Mapping[str, Text] = {
         ),
     ),
     "LinearFunctionsToPermutations": _left(
-        "a permutation is left", "item.name == 'linear_function' and item.operation.is_permutation()", inside=False
+        "a permutation is left",
+        "isinstance(item.operation, LinearFunction) and item.operation.is_permutation()",
+        inside=False,
     ),
     "OptimizeAnnotated": _annotations,
     "TemplateOptimization": _template_used,
@@ -209,7 +211,9 @@ EFFECTS: Mapping[str, Text] = {
         _pairs("barriers are not merged", "a.name == b.name == 'barrier'", "before", inside=False)
         + " * (before.count_ops().get('barrier') == 2)"
     ),
-    "ElidePermutations": _left("a permutation is left", "item.name in ('swap', 'permutation')", inside=False),
+    "ElidePermutations": _left(
+        "a permutation is left", "isinstance(item.operation, (SwapGate, PermutationGate))", inside=False
+    ),
     "OptimizeSwapBeforeMeasure": _shortened_by(
         "undone('a final swap is left', (item.name for item, after in with_followers(before)"
         " if item.name == 'swap' and not any(after)))"

@@ -240,6 +240,7 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
             step("merge_single_qubit_moments_to_phxz", deep=True),
         ),
         ("cirq", program(gate("z", 0), gate("cz", 0, 1)), ["map_operations", "eject_z"]),
+        ("qiskit", program(Call(Definition("permutation", 3, ()), (2, 1, 0), style=3)), "ElidePermutations"),
     ],
     ids=[
         "in a block",
@@ -248,6 +249,7 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
         "an empty gate",
         "a subcircuit that narrows",
         "wrapped",
+        "a namesake",
     ],
 )
 def test_work_that_is_not_promised_may_be_left(targets, name, source, steps):
