@@ -58,6 +58,15 @@ def _cancels(names: tuple[str, ...]) -> str:
     return _shortened_by(_pairs("inverse gates are left", f"a.name in {names} and are_inverse(a, b)", "before", False))
 
 
+def _commuted_inverses(use: Use) -> str:
+    """By their matrices, gates that others cannot pass may cancel, and so uncover a pair that the sweep has passed."""
+    if "max_qubits" in use.options:
+        return ""
+    if use["matrix_based"]:
+        return _shortened_by(f"uncancelled(before, {_DIAGONAL})")
+    return f"uncancelled(compiled, {_DIAGONAL})"
+
+
 def _given(facts: int, effect: Text) -> Callable[[Use], str]:
     return lambda use: use.resolve(effect) if use.state.has(facts) else ""
 
@@ -171,10 +180,7 @@ EFFECTS: Mapping[str, Text] = {
     "unitary.clifford": lambda use: _NO_MATRIX_ADDED * (use.options.get("widest") != 2),
     "CommutativeCancellation": _cancels(("h", "y", "cx", "cy", "cz")),
     "CommutativeOptimization": _cancels(_INVERSES["self-inverse"]),
-    "CommutativeInverseCancellation": _given(
-        Fact.FLAT | Fact.NO_STORES,
-        lambda use: f"uncancelled(compiled, {_DIAGONAL})" * ("max_qubits" not in use.options),
-    ),
+    "CommutativeInverseCancellation": _given(Fact.FLAT | Fact.NO_STORES, _commuted_inverses),
     "InverseCancellation": lambda use: _cancels(_INVERSES.get(use.options.get("gates_to_cancel", "self-inverse"), ())),
     "RemoveIdentityEquivalent": _left(
         "an identity is left",

@@ -30,6 +30,7 @@ SCHEDULE = ("TrivialLayout", "SabreSwap", "BasisTranslator", "ALAPScheduleAnalys
 NO_PULSES = (
     "compiled.data = [one.replace(operation=Delay(4), params=[4]) if one.name == 'x' else one for one in compiled.data]"
 )
+NO_EVOLUTION = replace(gate("pauli_evolution", 0, 1, 0.0), data=Data(terms=(("II", 0.5), ("II", 0.5), ("ZZ", -1.0))))
 TWO_MORE = "compiled += [cirq.CZ(*qubits)] * 2"
 
 
@@ -241,6 +242,11 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
         ),
         ("cirq", program(gate("z", 0), gate("cz", 0, 1)), ["map_operations", "eject_z"]),
         ("qiskit", program(Call(Definition("permutation", 3, ()), (2, 1, 0), style=3)), "ElidePermutations"),
+        (
+            "qiskit",
+            program(gate("x", 1), NO_EVOLUTION, gate("x", 1), gate("crz", 0, 1, 0.0)),
+            step("CommutativeInverseCancellation", matrix_based=True),
+        ),
     ],
     ids=[
         "in a block",
@@ -250,6 +256,7 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
         "a subcircuit that narrows",
         "wrapped",
         "a namesake",
+        "uncovered by matrices",
     ],
 )
 def test_work_that_is_not_promised_may_be_left(targets, name, source, steps):

@@ -39,4 +39,6 @@ def changed_observable(compiled: Any, circuit: Any, letter: str, qubits: list[in
     for qubit in qubits:
         observable = observable.compose(Operator.from_label(letter), [qubit])
     before, after = ((Operator(one).adjoint() @ observable @ Operator(one)).data for one in (circuit, compiled))
-    return ["another expectation value"] * (not np.allclose(before, after, atol=1e-3))
+    return [f"another expectation value of a {'Pauli' if letter in 'XYZ' else 'projector'}"] * (
+        not np.allclose(before, after, atol=1e-3)
+    )

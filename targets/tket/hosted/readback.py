@@ -91,9 +91,7 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
         raise Unreadable(f"the operation {kind.name}")
     elif kind == OpType.QControlBox and len(args) > WIDEST_AS_MATRIX:  # its decomposition is under test
         body.append(_controlled(op, [place[arg] for arg in args]))
-    elif (
-        kind in _SUBCIRCUITS or kind.name.endswith("AssertionBox") or len(args) > WIDEST_AS_MATRIX or op.free_symbols()
-    ):
+    elif kind in _SUBCIRCUITS or kind.name.endswith("AssertionBox") or len(args) > WIDEST_AS_MATRIX or _is_symbolic(op):
         try:
             members = contents(op)
         except RuntimeError as error:
@@ -105,6 +103,13 @@ def _read_op(op: Any, args: list[Any], place: Mapping[Any, int], body: list[Any]
         except RuntimeError as error:  # as when an angle is complex
             raise Unreadable(f"a {kind.name} that has no matrix") from error
         body.append(matrix_gate(matrix, [place[arg] for arg in args]))
+
+
+def _is_symbolic(box: Any) -> bool:
+    try:
+        return bool(box.free_symbols())
+    except RuntimeError as error:  # as when an angle inside is no number
+        raise Unreadable(f"a {box.type.name} that TKET cannot unpack") from error
 
 
 def _controlled(box: Any, qubits: list[int]) -> Any:

@@ -46,3 +46,15 @@ def test_a_corrupt_circuit_is_malformed(tket_target, listing, rule):
     source = f"class Corrupt:\n    n_gates = 2\n    get_commands = lambda self: {listing}"
     sound, (problem,) = tket_target.evaluate(source, "[malformed(Circuit(1).X(0)), malformed(Corrupt())]").value
     assert sound == [] and problem.partition(":")[0] == rule
+
+
+def test_a_box_with_an_angle_that_is_no_number_is_unreadable_and_no_error(tket_target):
+    source = (
+        "name = sympy.Symbol('nan')\n"
+        "defined = CustomGateDef.define('g', Circuit(1).add_gate(OpType.Phase, [name], []).H(0), [name])\n"
+        "box = QControlBox(CircBox(Circuit(1).add_custom_gate(defined, [0], [0])), 1)\n"
+        "circuit = Circuit.from_dict(Circuit(2).add_gate(box, [0, 1]).to_dict())\n"
+        "qubits, bits = circuit.qubits, []"
+    )
+    (reply,) = tket_target.host.ask("compile", [{}], 10, build=source, bindings=[])
+    assert reply.answer.reason == "a QControlBox that TKET cannot unpack"
