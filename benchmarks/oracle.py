@@ -59,7 +59,8 @@ def seconds(source: QuantumCircuit, compiled: QuantumCircuit) -> tuple[float, fl
 
 def main() -> None:
     rng = random.Random(0)
-    seconds(warm := random_circuit(rng, 3, 30), warm)  # loads the kernel
+    warm = random_circuit(rng, 3, 30)
+    seconds(warm, transpile(warm, basis_gates=["u", "cx"], optimization_level=1))  # loads the kernel
     for width, gates, count in SIZES:
         sources = [random_circuit(rng, width, gates) for _ in range(count)]
         outputs = transpile(sources, basis_gates=["rz", "sx", "x", "cx"], optimization_level=1, num_processes=1)

@@ -200,6 +200,11 @@ def test_a_plug_in_is_held_to_its_offer(targets, offer, what):
     assert what in targets["qiskit"].value_of(source, f"broken_offer(circuit, 'mcx.2_clean_kg24', {offer})")[0]
 
 
+def test_a_plug_in_may_decline_a_plain_gate_with_the_name_of_its_object(targets):
+    source = "circuit = QuantumCircuit(3)\ncircuit.append(QFTGate(3).inverse().inverse(), range(3))"
+    assert targets["qiskit"].value_of(source, "broken_offer(circuit, 'qft.default')") == []
+
+
 def test_a_wrong_result_goes_before_an_undone_job(targets, monkeypatch):
     spoil(monkeypatch, targets["qiskit"], "compiled = circuit.copy()\ncompiled.x(0)")
     assert judge(targets["qiskit"], QISKIT[0][0]).kind == "miscompile"

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
+from qiskit.circuit import Gate, Instruction
 from qiskit.transpiler.passes.synthesis.plugin import HighLevelSynthesisPluginManager
 
 from qfuzz.targets.host.effects import above, undone
@@ -35,7 +36,8 @@ def broken_offer(
     `HighLevelSynthesis` hides a refusal, since it goes on to another method.
     """
     kind, _, name = plugin.partition(".")
-    op = next((item.operation for item in circuit.data if item.name == kind), None)
+    named = (item.operation for item in circuit.data if item.name == kind)
+    op = next((op for op in named if type(op) not in (Gate, Instruction)), None)  # two inversions leave only the name
     if op is None:
         return []
     size = getattr(op, "num_ctrl_qubits", 0) or getattr(op, "num_state_qubits", op.num_qubits)
