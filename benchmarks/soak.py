@@ -42,7 +42,8 @@ def main(folder: Path, minutes: int) -> None:
             marks.append((status["checks"], status["cpu_seconds"]["total"]))
             print(
                 f"minute {minute}: {marks[-1][0]:,} checks, {marks[-1][1]:.0f} CPU s, worker and hosts"
-                f" {max(memory[-1]):.0f} MB, coordinator {megabytes([coordinator]):.0f} MB",
+                f" {max(memory[-1]):.0f} MB, worker {megabytes(coordinator.children()):.0f} MB,"
+                f" coordinator {megabytes([coordinator]):.0f} MB",
                 flush=True,
             )
     for first in (10, minutes - 10):

@@ -1,7 +1,7 @@
 """What a program must be like when it is read from a file, which may be a stranger's.
 
 Targets write programs and settings into source. So a number must be a number, an operator must come from its table, and
-the text in any data must be a plain word. Only names and tags are free text, and targets quote those.
+the text in any data must be a plain word. Only names, tags and an importer's text are free, and targets quote those.
 """
 
 from __future__ import annotations

@@ -98,14 +98,20 @@ _RULES: Rules = {
 }
 
 
+def _without_export(step: Step) -> Step:
+    """An importer's option `text` is another compiler's export. It alone is free text, and is always quoted."""
+    is_export = isinstance(step.options, Data) and isinstance(step.options.get("text"), str)
+    return Step(step.name, step.options.without("text")) if is_export else step
+
+
 def decode_case(value: dict[str, Any]) -> Case:
     """From a file, which may be a stranger's. Raises `stored.Damaged`."""
     with reading("a stored case"):
         steps = tuple(Step(name, codec.decode(options)) for name, options in value["steps"])
         device = value["device"] and Device(**{name: codec.decode(item) for name, item in value["device"].items()})
-        check_annotations(settings := Settings(steps, device), Settings, _RULES)
+        check_annotations(Settings(tuple(map(_without_export, steps)), device), Settings, _RULES)
         check_stored(program := codec.decode(value["program"]))
-        return Case(program, settings, tuple(map(_value, value.get("recorded", ()))))
+        return Case(program, Settings(steps, device), tuple(map(_value, value.get("recorded", ()))))
 
 
 def device_of(fields: Any) -> Device:

@@ -11,7 +11,7 @@ from qfuzz.targets.settings import Case
 from qfuzz.targets.target import Target
 from qfuzz.worker.guide import Guide
 
-RECYCLE_AFTER = 60.0  # CPU seconds of one host process
+RECYCLE_AFTER = 30.0  # CPU seconds of one host process
 HISTORY = 400
 
 

@@ -41,7 +41,7 @@ _CONSTRUCTS = {
 }
 
 
-@functools.lru_cache(maxsize=512)
+@functools.lru_cache(maxsize=128)
 def meaning_of(text: str) -> Program:
     """Raises `Declined` for text that breaks the specification, which is its exporter's fault."""
     try:
