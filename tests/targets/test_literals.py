@@ -12,12 +12,13 @@ from qfuzz.crashes.baseline import choose_baseline
 from qfuzz.generators.base import Request
 from qfuzz.generators.registry import GENERATORS, nth_program
 from qfuzz.program import codec
-from qfuzz.program.form import Gate, Program
+from qfuzz.program.form import Data, Gate, Program
 from qfuzz.program.stored import Damaged
 from qfuzz.program.walk import count_ops
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.request import TargetRequest, open_target
-from qfuzz.targets.settings import Case, Settings, decode_case, encode_case
+from qfuzz.targets.settings import Case, Settings, Step, decode_case, encode_case
+from qfuzz.targets.steps.as_written import meaning_of
 from support.pins import RELEASES, compiler_for
 
 CALL = "open('MARK','w')"
@@ -150,6 +151,16 @@ def test_no_field_becomes_code(compiler):
                     leaks.setdefault((field, *(key for key in path[1:] if isinstance(key, str))), line.strip()[:150])
     assert rendered > 100
     assert not leaks, "\n".join(f"{field}: {line}" for field, line in leaks.items())
+
+
+def test_an_importers_text_stays_text(compiler):
+    program = meaning_of(text := 'OPENQASM 2.0;\ninclude "qelib1.inc";\nqreg q[1];\nh q[0];\n')
+    for name in compiler.subjects:
+        for comment in (one for one in HOSTILE if isinstance(one, str) and one.isprintable()):
+            stored = encode_case(Case(program, Settings((Step(name, Data(text=f"{text}// {comment}\n")),))))
+            sources = [source for source in sources_of(compiler, decode_case(stored)) if "MARK" in source]
+            assert not any(map(is_in_code, sources))
+            assert sources or name not in ("qasm2.loads", "circuit_from_qasm_str", "circuit_from_qasm")
 
 
 def test_the_decoder_gives_a_case_or_one_clear_error():

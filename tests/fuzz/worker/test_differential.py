@@ -1,5 +1,6 @@
 """The differential activity, on the three real compilers."""
 
+import json
 import random
 from dataclasses import replace
 
@@ -17,9 +18,11 @@ from qfuzz.program.form import Gate, Program
 from qfuzz.targets.compiler import Declined
 from qfuzz.targets.registry import installed_converters
 from qfuzz.targets.request import TargetRequest
+from qfuzz.targets.settings import decode_case, encode_case
 from qfuzz.targets.steps.as_written import meaning_of, text_for
 from qfuzz.targets.target import Target
 from qfuzz.worker import differential
+from qfuzz.worker.activities import activities
 from qfuzz.worker.lineage import Lineage
 from support.runners import examples, runner_on
 from support.snippets import program_of
@@ -60,6 +63,28 @@ def test_a_program_comes_out_of_three_compilers_with_its_meaning(targets):
     assert any(min(counts(runner, "hop", "pass")) >= 3 for runner, _ in routes)  # its own export, and the other two
     for runner, last in routes:
         assert not examples(runner) and last != PROGRAM and compare(PROGRAM, last).distance < 1e-6
+
+
+def cases_checked_by(runner):
+    return [case for request in runner.job.paces for case in runner.session.history(request)]
+
+
+def is_read_back(case):
+    return decode_case(json.loads(json.dumps(encode_case(case)))) == case
+
+
+def test_a_case_that_holds_an_export_is_read_back_from_a_store(targets):
+    cases = cases_checked_by(routed(targets, NAMES)[0])
+    assert any("text" in step.options for case in cases for step in case.settings.steps)
+    assert all(map(is_read_back, cases))
+
+
+@pytest.mark.parametrize("activity", activities())
+def test_what_any_activity_checks_is_read_back_from_a_store(targets, activity):
+    with runner_on(targets, activity, SUBJECTS) as runner:
+        for number in range(2):
+            activities()[activity].run(runner, number)
+    assert (cases := cases_checked_by(runner)) and all(map(is_read_back, cases))
 
 
 @pytest.mark.parametrize("deterministic", [False, True])
