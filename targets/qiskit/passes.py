@@ -534,7 +534,14 @@ PASSES = (
         needs=Fact.FLAT | Fact.LOWERED | Fact.BOUND,
         requires="z3-solver",
     ),
-    _pass("ElidePermutations", share=2, needs=Fact.VIRTUAL, wants=holding("swap", "permutation"), moves="layout"),
+    _pass(
+        "ElidePermutations",
+        share=2,
+        needs=Fact.VIRTUAL,
+        breaks=REWRITES | Fact.ROUTED,
+        wants=holding("swap", "permutation"),
+        moves="layout",
+    ),
     _pass(
         "OptimizeSwapBeforeMeasure",
         contract=DISTRIBUTION,

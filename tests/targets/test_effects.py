@@ -266,3 +266,9 @@ def test_a_script_proves(targets, monkeypatch, name, case, fault, symptom):
 )
 def test_work_that_is_not_promised_may_be_left(targets, name, source, steps):
     assert judge(targets[name], row(source, steps, "")[0]).verdict == "pass"
+
+
+def test_eliding_the_swaps_of_an_earlier_routing_may_uncouple_gates(targets):
+    steps = [step("SetLayout", layout=(0, 2, 1)), "LookaheadSwap", "copy.deepcopy", "ElidePermutations"]
+    case, _, _ = row(program(gate("cx", 1, 0)), steps, "", device=Device(3, ((0, 1), (1, 2))))
+    assert judge(targets["qiskit"], case).verdict == "pass"
