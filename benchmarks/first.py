@@ -1,4 +1,4 @@
-"""The CPU time until a first run on a new machine prints its first checks: no probes are cached, and no kernel compiled.
+"""The CPU time until a run prints its first checks on a new machine, with no probes cached and no kernel compiled.
 
 python benchmarks/first.py [OPTION...]
 
