@@ -6,6 +6,8 @@ from math import pi
 
 import pytest
 
+from qfuzz.crashes.reduce.trial import Trial
+from qfuzz.crashes.triage.blame import blame
 from qfuzz.crashes.triage.steps import prove, untriaged
 from qfuzz.oracles.examine import Examiner
 from qfuzz.program.form import Barrier, Bits, Call, Data, Definition, Delay, For, If, Reset
@@ -272,3 +274,14 @@ def test_eliding_the_swaps_of_an_earlier_routing_may_uncouple_gates(targets):
     steps = [step("SetLayout", layout=(0, 2, 1)), "LookaheadSwap", "copy.deepcopy", "ElidePermutations"]
     case, _, _ = row(program(gate("cx", 1, 0)), steps, "", device=Device(3, ((0, 1), (1, 2))))
     assert judge(targets["qiskit"], case).verdict == "pass"
+
+
+def test_translation_is_not_blamed_for_idle_time_that_was_never_padded(targets):
+    timing = Data(target=True, durations=(160, 80, 80), pulse_alignment=16, acquire_alignment=16)
+    source = program(gate("x", 0), Delay((1,), 333), Barrier((0, 1)))
+    case, _, _ = row(
+        source, step("transpile", scheduling_method="alap"), "", device=Device(2, None, False, ("u", "cx"), timing)
+    )
+    failure = judge(targets["qiskit"], case)
+    assert failure.symptom == "idle time is not padded"
+    assert blame(case, Trial(targets["qiskit"], failure, 10))[1] == "transpile"

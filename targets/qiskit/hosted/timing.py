@@ -16,8 +16,8 @@ def duration_of(item: Any, qubits: tuple[int, ...], target: Any) -> int:
 
 def mistimed(circuit: Any, target: Any, aligned: bool = False) -> list[str]:
     """In a padded circuit, delays alone bring the qubits of each instruction to the same time."""
-    if missing := unsupported(circuit, target):  # they have no duration
-        return missing
+    if missing := unsupported(circuit, target):  # or the pass that gives them a duration would seem to spoil the timing
+        return [*missing, "idle time is not padded: some instructions have no duration"]
     found, clocks = [], [0] * circuit.num_qubits
     for item, qubits in leaves(circuit):
         starts = {clocks[qubit] for qubit in qubits}
