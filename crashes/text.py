@@ -20,6 +20,12 @@ def one_line(text: str, longest: int = 200) -> str:
     return line if len(line) <= longest else line[: longest - 1] + "…"
 
 
+def first_lines(text: str, most: int) -> str:
+    """A cut is marked, or the rest would pass for a whole circuit."""
+    lines = text.splitlines()
+    return text if len(lines) <= most else "\n".join([*lines[:most], "…"])
+
+
 def without_local_paths(text: str, *folders: str) -> str:
     """Fit to publish: with no secret, and no path of the installation, the home, the current folder or `folders`."""
     text = re.sub(r"""(?<![^\s"'=@(<>`])[^\s"'=@(<>`]*/site-packages/""", "", mask(text))

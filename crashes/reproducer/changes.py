@@ -9,6 +9,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 
+from qfuzz.crashes.text import first_lines
 from qfuzz.oracles.equivalence import Output
 from qfuzz.program import form
 from qfuzz.program.expressions import format_radians
@@ -32,7 +33,7 @@ def changes_between(before: Output, after: Output) -> str:
     old, new = _listing(before), _listing(after)
     lines = [line for line in difflib.unified_diff(old, new, n=MOST_LINES // 8) if not line.startswith(("---", "+++"))]
     lines = ["…" if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in lines[1:]]
-    return "\n".join(lines[:MOST_LINES] + ["…"] * (len(lines) > MOST_LINES))
+    return first_lines("\n".join(lines), MOST_LINES)
 
 
 def effect_of(before: Output, after: Output) -> str:

@@ -59,8 +59,8 @@ class Evidence:
 
 
 def drawing(target: Target, source: str, name: str, limit: float = 30) -> str:
-    shown = target.value_of(source, f"{name} if isinstance({name}, str) else draw({name})", limit)
-    return str(shown or "")[:LONGEST_DRAWING]
+    shown = str(target.value_of(source, f"{name} if isinstance({name}, str) else draw({name})", limit) or "")
+    return shown[:LONGEST_DRAWING] + "…" * (len(shown) > LONGEST_DRAWING)
 
 
 def gather_evidence(examiner: Examiner, case: Case, failure: Judgement) -> Evidence:

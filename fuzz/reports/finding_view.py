@@ -9,12 +9,13 @@ from qfuzz.crashes.baseline import Baseline, Entry
 from qfuzz.crashes.description import rank_of, title_of
 from qfuzz.crashes.finding import Change
 from qfuzz.crashes.reproducer.report import remarks_on, site_of
-from qfuzz.crashes.text import one_line, plural, printable
+from qfuzz.crashes.text import first_lines, one_line, plural, printable
 from qfuzz.reports.terminal import headline, out_flag
 from qfuzz.store.records import Record
-from qfuzz.targets.laws.stored import in_words, inputs_of
+from qfuzz.targets.laws.stored import settings_in_words
 
 MOST_NEIGHBOURS = 5
+MOST_LINES = 60  # of a drawing; the HTML page has more
 _CHANGES = {
     Change.INTRODUCED: "introduced: the reference build does something else on this case",
     Change.FIXED: "fixed: the new version handles this case",
@@ -27,13 +28,12 @@ def describe_record(record: Record, folder: Path, baseline: Baseline | None = No
     baseline = baseline or Baseline()
     finding, device = record.finding, record.finding.case.settings.device
     entry = baseline.covering(finding.id, finding.version) if record.is_accepted else None
-    inputs = inputs_of(finding.case.settings)
     facts = {
         "what": title_of(finding),
         "rank": rank_of(finding),
         "message": finding.judgement.message,
         "where": site_of(finding),
-        "settings": finding.case.settings.describe() if inputs is None else in_words(inputs),
+        "settings": settings_in_words(finding.case.settings),
         "device": device and ", ".join(f"{name}={value}" for name, value in vars(device).items() if value),
         "witness": finding.witness,
         "seen": f"{plural(record.hits, 'time')}; this case came from {finding.origin or 'an unknown source'}",
@@ -46,7 +46,7 @@ def describe_record(record: Record, folder: Path, baseline: Baseline | None = No
         "fixed in": record.fixed_in,
     }
     lines = [headline(record), "", *(f"{name:9}{one_line(text, 600)}" for name, text in facts.items() if text)]
-    drawings = {"before": finding.before, "after": finding.after}
+    drawings = {"before": first_lines(finding.before, MOST_LINES), "after": first_lines(finding.after, MOST_LINES)}
     blocks = {"code": finding.code, "from the input (-) to the output (+)": finding.changes, **drawings}
     for heading, block in blocks.items():
         lines += ["", f"{heading}:", textwrap.indent(printable(block).rstrip(), "  ")] if block.strip() else []

@@ -61,3 +61,8 @@ def in_words(value: Any) -> str:
         return "…" if value is None else f"{value:.4g}" if isinstance(value, float) else str(value)
     parts = ", ".join(f"{key}={in_words(item)}" for key, item in value.items() if key != FORM)
     return f"{value.get(FORM, '')}({parts})" if parts else str(value.get(FORM, "…"))
+
+
+def settings_in_words(settings: Settings) -> str:
+    inputs = inputs_of(settings)
+    return settings.describe() if inputs is None else in_words(inputs)

@@ -34,6 +34,7 @@ from qfuzz.store.database import Store
 from qfuzz.store.facts import SUBJECTS
 from qfuzz.store.records import Record
 from qfuzz.store.tally import VERDICTS
+from qfuzz.targets.laws.stored import settings_in_words
 
 _FOLDER = Path(__file__).parent
 DARKEST = 5
@@ -141,6 +142,7 @@ def as_html(results: Results, background: Background | None = None) -> str:
         labels=Counter(view.label for view in findings),
         statuses=list(dict.fromkeys(name for view in findings for name in view.filters)),
         ranks=list(Rank),
+        settings_in_words=settings_in_words,
         headline_link=_headline_link(results, findings),
         moved=json.dumps({old: new for old, new in background.moved.items() if new in listed and old not in listed}),
         targets=target_views(tally, results.records, background.subjects),

@@ -10,11 +10,13 @@ from dataclasses import replace
 
 import pytest
 
+from qfuzz.program.form import Data
 from qfuzz.reports.page.render import Background, as_html
 from qfuzz.reports.results import Results
 from qfuzz.store import findings
 from qfuzz.store.database import Store
 from qfuzz.store.policy import Policy
+from qfuzz.targets.laws.stored import law_settings
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 FLAGS = (
@@ -149,3 +151,11 @@ def test_the_page_loads_nothing(results):
 def test_an_empty_campaign_has_a_page(tmp_path):
     with Store(tmp_path, create=True) as store:
         assert "nothing was checked" in as_html(Results.load(store, meetings=True))
+
+
+def test_the_inputs_of_a_law_are_shown_as_a_call(results):
+    record = results.records[0]
+    settings = law_settings("sums", Data({"left": Data({"form": "symbol", "name": "a"})}))
+    record = replace(record, finding=replace(record.finding, case=replace(record.finding.case, settings=settings)))
+    page = as_html(replace(results, summary=replace(results.summary, records=[record])))
+    assert "<code>(left=symbol(name=a))</code>" in page
