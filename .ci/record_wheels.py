@@ -13,10 +13,7 @@ from qfuzz.targets.wheels import packages_of
 baseline, digests = choose_baseline(None), {}
 for name in filter(baseline.accepted_on, compiler_names()):
     distribution = compiler_class(name).distribution
-    packages = packages_of(metadata.distribution(distribution))
-    if not packages:  # an extension inside another's package has no files to be known by
-        continue
-    (package,) = packages
+    (package,) = packages_of(metadata.distribution(distribution))
     listed = published_wheels(distribution)
     for release in {build.version for build in baseline.accepted_on(name)}:
         chosen = (wheel for wheel in listed if wheel.version == Version(release))

@@ -77,8 +77,8 @@ def recorded(installed: metadata.Distribution, package: str = "") -> Hashes:
 
 
 def packages_of(installed: metadata.Distribution) -> list[str]:
-    inits = (path.split("/") for path in recorded(installed))
-    return sorted(parts[0] for parts in inits if parts[1:] == ["__init__.py"])
+    """An extension's is the package that it extends. Some wheels ship their tests as a further one."""
+    return sorted({path.partition("/")[0] for path in recorded(installed) if path.endswith("/__init__.py")} - {"tests"})
 
 
 def has_every_file(site: Path) -> bool:

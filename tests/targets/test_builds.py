@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from qfuzz.crashes.baseline import choose_baseline
+from qfuzz.targets import wheels
 from qfuzz.targets.builds import Build, build_of, decode_build, encode_build
 from qfuzz.targets.companions import untested_line
 from qfuzz.targets.registry import DEFAULT_TARGETS, compiler_class, compiler_names
@@ -69,6 +70,12 @@ def test_the_shipped_baselines_releases_are_recognised_without_an_index():
 
     shipped = json.loads(SHIPPED_DIGESTS.read_text()).keys()
     assert releases(DEFAULT_TARGETS) <= shipped <= releases(compiler_names()), "run `make wheels`"
+
+
+@pytest.mark.parametrize("name", ["pytket-qiskit", "pytket-cirq"])
+def test_an_extension_is_known_by_its_files_in_the_package_that_it_extends(name):
+    assert wheels.packages_of(metadata.distribution(name)) == ["pytket"]
+    assert build(name).published
 
 
 def test_subjects_that_lack_a_package_are_named(tmp_path):
