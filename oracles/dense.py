@@ -8,7 +8,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from qfuzz.oracles import kernel
 from qfuzz.oracles.inputs import free_indices, further_input, product_state, random_inputs, simple_labels
 from qfuzz.oracles.limits import CHANCE, ROUNDING, Undecided
 from qfuzz.oracles.pair import Comparison, Goal, Pair
@@ -128,6 +127,8 @@ class Simulation:
         return float(np.max(np.sum(gaps, axis=0))) / 2
 
     def _state_distance(self, expected: Run, actual: Run) -> float:
+        from qfuzz.oracles import kernel
+
         shared = dict(self.pair.source.pending.items() & self.pair.output.pending.items())
         shared = {wire: bit for wire, bit in shared.items() if self.pair.result_mask >> bit & 1}
         first, second = (

@@ -1,13 +1,23 @@
-"""The compiled inner loops. Wire `w` is bit `w` of an amplitude's index; inputs and branches lie in the higher bits."""
+"""The compiled inner loops. Wire `w` is bit `w` of an amplitude's index; inputs and branches lie in the higher bits.
+
+Import this where it is called, so that a process that simulates nothing does not load numba.
+"""
 
 from __future__ import annotations
 
+import math
 from typing import Any
 
 import numpy as np
 from numba import njit
 
-NEGLIGIBLE_WEIGHT = 1e-20
+from qfuzz.oracles.limits import NEGLIGIBLE_WEIGHT
+
+
+@njit(cache=True)
+def _weight(amplitude: complex) -> float:
+    """Numba is slow to compile `**`."""
+    return amplitude.real * amplitude.real + amplitude.imag * amplitude.imag
 
 
 @njit(cache=True, fastmath=True)
@@ -71,8 +81,7 @@ def split(states: Any, wire: int, reset: bool) -> tuple[Any, Any]:
         wanted, weight = bit * (origin & 1), 0.0
         for index in range(states.shape[1]):
             if index & bit == wanted:
-                amplitude = states[origin >> 1, index]
-                weight += amplitude.real**2 + amplitude.imag**2
+                weight += _weight(states[origin >> 1, index])
         if weight > NEGLIGIBLE_WEIGHT:
             for index in range(states.shape[1]):
                 if index & bit == wanted:
@@ -94,12 +103,12 @@ def _add_to_basis(basis: Any, rank: int, vector: Any, coordinates: Any) -> int:
                 vector[index] -= overlap * basis[row, index]
     weight = 0.0
     for index in range(len(vector)):
-        weight += vector[index].real ** 2 + vector[index].imag ** 2
+        weight += _weight(vector[index])
     if weight < 1e-27 or rank == len(basis):
         return rank
-    coordinates[rank] = weight**0.5
+    coordinates[rank] = math.sqrt(weight)
     for index in range(len(vector)):
-        basis[rank, index] = vector[index] / weight**0.5
+        basis[rank, index] = vector[index] / math.sqrt(weight)
     return rank + 1
 
 
@@ -140,8 +149,8 @@ def mixture_distance(states: Any, members: Any, ends: Any, first_count: int, mea
             weight = 0.0
             for row in range(rank):
                 for column in range(rank):
-                    weight += difference[row, column].real ** 2 + difference[row, column].imag ** 2
-            total += (weight / 2) ** 0.5
+                    weight += _weight(difference[row, column])
+            total += math.sqrt(weight / 2)
             if outcome == 0:
                 break
             outcome = (outcome - 1) & measured

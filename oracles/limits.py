@@ -7,6 +7,7 @@ from dataclasses import dataclass
 EQUAL = 1e-6  # numerical decompositions in all three compilers stay below this
 ROUNDING = 1e-10  # a distance on random inputs above this may hide a larger one, so it is refined
 CHANCE = 1e-9  # that a bound from random states is wrong
+NEGLIGIBLE_WEIGHT = 1e-20  # of a measurement branch, which is then dropped
 
 
 def wrong_above(gates: int) -> float:

@@ -10,7 +10,6 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from qfuzz.oracles import kernel
 from qfuzz.oracles.limits import Budget, Undecided, Undefined
 from qfuzz.program import form
 from qfuzz.program.expressions import BadAngle, evaluate_angle
@@ -49,6 +48,8 @@ class Tape:
         return np.array(self._codes, dtype=np.int64), np.frombuffer(b"".join(self._matrices), dtype=np.complex128)
 
     def apply(self, states: Matrix) -> None:
+        from qfuzz.oracles import kernel
+
         kernel.run_tape(states.reshape(-1), *self._arrays)
 
     def _coded(self) -> Iterator[tuple[list[int], bytes]]:

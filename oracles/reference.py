@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from qfuzz.oracles import kernel
-from qfuzz.oracles.limits import THOROUGH, Budget, Undecided, Undefined
+from qfuzz.oracles.limits import NEGLIGIBLE_WEIGHT, THOROUGH, Budget, Undecided, Undefined
 from qfuzz.oracles.plan import Choice, Loop, Plan, Steps, Tape, lower
 from qfuzz.program import form
 from qfuzz.program.expressions import evaluate_value
@@ -124,6 +123,8 @@ class Run:
         return branches
 
     def _split(self, branches: Branches, wire: int, reset: bool) -> tuple[Matrix, list[int]]:
+        from qfuzz.oracles import kernel
+
         if 2 * branches.states.size > self.budget.amplitudes or 2 * len(branches.records) > MOST_BRANCHES:
             raise Undecided("the program has too many measurement branches")
         states, origins = kernel.split(branches.states, wire, reset)
@@ -168,7 +169,7 @@ class Run:
             if len(rows) > 1:
                 self.work += states.size * min(states.shape) * 4 + 30_000
                 _, scales, directions = np.linalg.svd(states, full_matrices=False)
-                states = (scales[:, None] * directions)[scales**2 > kernel.NEGLIGIBLE_WEIGHT]
+                states = (scales[:, None] * directions)[scales**2 > NEGLIGIBLE_WEIGHT]
             parts.append(Branches(np.ascontiguousarray(states), [record] * len(states)))
         return join(parts)
 

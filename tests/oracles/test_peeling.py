@@ -218,3 +218,8 @@ def test_narrow_programs_never_load_the_wide_kernels():
         "print([name for name in sys.modules if name.endswith('_kernel')])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_coordinator_does_not_load_numba():
+    script = "import sys, qfuzz.cli.main, qfuzz.campaign.coordinator; print('numba' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "False\n"
