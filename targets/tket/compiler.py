@@ -91,7 +91,10 @@ class Tket(StepCompiler):
     profile = PROFILE
     proof_words = WORDS
     binder = "Circuit.symbol_substitution"
-    binding_faults = {f"atan2 in {binder}": "misbinds_atan2"}  # noqa: RUF012
+    binding_faults = {  # noqa: RUF012
+        f"atan2 in {binder}": "misbinds_atan2",
+        f"open controls in {binder}": "misbinds_open_controls",
+    }
     seconds_per_program = 0.08
     refusals = REFUSALS
     # Native code raises RuntimeError for every cause, internal ones too, so that class is not listed.

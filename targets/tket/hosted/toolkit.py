@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from pytket.circuit import Bit, CircBox, Circuit, Conditional, OpType, Qubit
+from pytket.circuit import Bit, CircBox, Circuit, Conditional, OpType, QControlBox, Qubit
 from sympy import Symbol, atan2, sympify
 
 from qfuzz.targets.host.branches import apply, outcomes, state_on
@@ -57,12 +57,27 @@ def bind(circuit: Any, values: Mapping[str, float]) -> Any:
     return bound
 
 
-def misbinds_atan2(circuit: Any, bindings: Sequence[Mapping[str, float]]) -> bool:
-    """Whether substitution gives one of its atan2 terms a wrong value, as SymEngine does in some quadrants."""
-    angles = [circuit.phase]
+def plain_ops(circuit: Any) -> Iterator[Any]:
+    """Each command's operation, without its conditions."""
     for op in (command.op for command in circuit.get_commands()):
         while isinstance(op, Conditional):
             op = op.op
+        yield op
+
+
+def misbinds_open_controls(circuit: Any, bindings: Sequence[Mapping[str, float]]) -> bool:
+    """Whether substitution changes the state on which one of its control boxes acts."""
+    before, after = (
+        sorted(op.get_control_state() for op in plain_ops(one) if isinstance(op, QControlBox))
+        for one in (circuit, bind(circuit, bindings[0]))
+    )
+    return before != after
+
+
+def misbinds_atan2(circuit: Any, bindings: Sequence[Mapping[str, float]]) -> bool:
+    """Whether substitution gives one of its atan2 terms a wrong value, as SymEngine does in some quadrants."""
+    angles = [circuit.phase]
+    for op in plain_ops(circuit):
         angles += op.params if op.free_symbols() else ()
     for term in {term for angle in angles for term in sympify(angle).atoms(atan2)}:
         for values in bindings:
@@ -76,10 +91,7 @@ def misbinds_atan2(circuit: Any, bindings: Sequence[Mapping[str, float]]) -> boo
 
 def op_classes(circuit: Any) -> set[type]:
     classes: set[type] = set()
-    for command in circuit.get_commands():
-        op = command.op
-        while isinstance(op, Conditional):
-            op = op.op
+    for op in plain_ops(circuit):
         classes |= op_classes(op.get_circuit()) if isinstance(op, CircBox) else {type(op)}
     return classes
 

@@ -6,7 +6,7 @@ from qfuzz.crashes.baseline import choose_baseline
 from qfuzz.crashes.reduce.trial import Trial
 from qfuzz.crashes.triage.culprits import with_culprit
 from qfuzz.crashes.triage.replay import Replayed, replay
-from qfuzz.program.form import Data, Gate, Measure, Program, Register
+from qfuzz.program.form import Data, Gate, Measure, Program, Register, Symbol
 from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.settings import Case, Device, Settings, Step
 
@@ -28,6 +28,17 @@ def test_a_misbound_atan2_is_one_bug_whichever_pass_wrote_it():
         assert blamed[0] == "atan2 in Circuit.symbol_substitution"
         # These outputs hold an atan2 too, which is bound rightly.
         assert {culprit(target, LISTED[name]) for name in ("83c6a38d", "38a6c802", "3f8192b0")} == {None}
+
+
+def test_a_control_that_binding_closes_is_not_the_fault_of_the_step_that_opened_it():
+    program = replace(Program.of(1, [Gate("rx", (0,), (Symbol("a"),))]), bindings=(Data(a=1.0),))
+    with release("tket==2.18.5") as target:
+        blamed = [
+            culprit(target, replace(LISTED["373d6df4"], case=Case(program, Settings((step,)))))
+            for step in (Step("QControlBox", Data(control_state=(state,))) for state in (False, True))
+        ]
+    assert blamed[0][0] == "open controls in Circuit.symbol_substitution"
+    assert blamed[1] is None
 
 
 def test_a_preset_that_varies_is_blamed_on_its_first_pass_that_does():
