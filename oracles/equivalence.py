@@ -38,6 +38,7 @@ __all__ = [
 
 WIDE_ABOVE = 14  # wires in use
 TELLING = 0.05  # a witness that shows this distance is good enough
+MOST_SUPERPOSED = 8  # qubits of a witness for a dynamic program, each of which may double a script's branches
 
 
 @dataclass(frozen=True)
@@ -198,11 +199,24 @@ def find_witness(
         goal = Goal(tolerance, max(tolerance, min(TELLING, found.distance / 3)))
         found = found if found.label is not None else _first_difference(searches, pair, goal)
         if found.label is not None:
-            return _product_witness(pair, found)
+            return _product_witness(pair, _with_fewer_branches(pair, found, goal.sought))
     try:
         return _dense_witness(pair, tolerance)
     except MemoryError:
         raise Undecided("there is too little memory to search for one") from None
+
+
+def _with_fewer_branches(pair: Pair, found: Comparison, sought: float) -> Comparison:
+    """A basis state in place of a witness with many superposed qubits, where one shows the difference too."""
+    if pair.is_unitary or sum(letter not in "01" for letter in found.label or "") <= MOST_SUPERPOSED:
+        return found
+    with contextlib.suppress(Undecided, MemoryError):
+        simulation = dense.Simulation(pair)
+        for flipped in (None, *(wire for wire in range(pair.width) if not pair.zeroed >> wire & 1)):
+            label = "".join("01"[wire == flipped] for wire in range(pair.width))
+            if (plain := simulation.on(product_state(label))).exceeds(sought):
+                return plain._replace(label=label)
+    return found
 
 
 def _dense_witness(pair: Pair, tolerance: float) -> Witness:

@@ -18,12 +18,13 @@ from qfuzz.oracles.verdict import Kind, Verdict
 from qfuzz.oracles.wide import clifford, factored
 from qfuzz.program import codec
 from qfuzz.program.features import EVERYTHING
-from qfuzz.program.form import Control, Data, Gate, Program, Reset
+from qfuzz.program.form import Control, Data, Gate, Measure, Program, Reset
 from qfuzz.program.gates import GATES
 from qfuzz.program.validate import validate
 from qfuzz.targets import devices
 from qfuzz.targets.contract import DISTRIBUTION, FROM_ZERO, UP_TO_PHASE
 from qfuzz.targets.registry import compiler_class
+from qfuzz.targets.request import TargetRequest, open_target
 from qfuzz.targets.settings import Case, Device, Settings, Step
 from qfuzz.targets.target import Target
 from support.circuits import gate, measure, program, spoiling
@@ -200,3 +201,15 @@ def test_generated_wide_programs_can_be_judged():
         validate(one)
         assert EVERYTHING.admits(one)
         assert compare(one, one).distance < 1e-9
+
+
+def test_a_script_that_must_follow_the_branches_of_many_measurements_starts_from_a_basis_state():
+    # The pass writes classical logic, which only the script with branches can follow.
+    body = [gate("swap", 0, 2), *(Measure((qubit,), (qubit,)) for qubit in range(15))]
+    case = Case(Program.of(15, body, 15), Settings((Step("CliffordPushThroughMeasures"),)))
+    with open_target(TargetRequest("tket==2.18.5")) as target:
+        failure = Examiner(target, 10).judge(case)
+        finding = prove(target, untriaged(target, case, failure), 30)
+    assert failure.kind is Kind.MISCOMPILE
+    assert finding.outcome is Outcome.CONFIRMED
+    assert set(finding.witness.partition(">")[0]) <= set("|01")
