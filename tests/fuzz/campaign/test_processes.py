@@ -57,14 +57,14 @@ def test_a_worker_is_refused_runaway_memory_and_says_so():
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGTERM])
 def test_a_killed_worker_is_replaced_and_no_process_outlives_its_campaign(ending, tmp_path):
-    def programs():
+    def total(name):
         with Store(tmp_path / "qfuzz-out") as store:
-            return summarise(store).as_json()["programs"]
+            return summarise(store).as_json()[name]
 
     with subprocess.Popen([*COMMAND, *RUN, "--jobs", "1"], cwd=tmp_path, stdout=subprocess.PIPE, text=True) as run:
         try:
             assert run.stdout.readline().startswith("seed")
-            eventually(programs)
+            eventually(lambda: total("checks"))  # a run that is stopped before its first check is inconclusive
             family = psutil.Process(run.pid).children(recursive=True)
             psutil.Process(run.pid).children()[0].kill()
             eventually(lambda: all(map(is_gone, family)))
@@ -75,7 +75,7 @@ def test_a_killed_worker_is_replaced_and_no_process_outlives_its_campaign(ending
         run.communicate(timeout=60)
     assert run.returncode == (0 if ending == signal.SIGTERM else -signal.SIGKILL)
     eventually(lambda: all(map(is_gone, family)))
-    before = programs()
+    before = total("programs")
     assert qfuzz_json(*RUN, "--jobs", 1, "--programs", 5, cwd=tmp_path)["programs"] == before + 5
 
 
