@@ -13,6 +13,7 @@ from typing import Any, Literal
 from qfuzz.api.sdks import pair_up
 from qfuzz.api.symbolic_angles import formulas_of
 from qfuzz.crashes.reproducer.prove import describe_witness
+from qfuzz.crashes.text import first_lines
 from qfuzz.oracles.equivalence import WIDE_ABOVE, Comparison, Output, compare, find_place, find_witness
 from qfuzz.oracles.formulas import reading_for
 from qfuzz.oracles.limits import CAMPAIGN, EQUAL, THOROUGH, Undecided, wrong_above
@@ -233,12 +234,8 @@ def _explain(summary: list[str], pairing: Pairing, adapter: Any, values: Mapping
         lines.append(f"The qubits were taken to start on {starts} and to end on {ends}.")
     for title, circuit in (("before", pairing.before), ("after", pairing.after)) * draws:
         try:
-            drawing = adapter.draw(circuit).splitlines()
+            drawing = first_lines(adapter.draw(circuit), LONGEST_DRAWING).splitlines()
         except Exception as error:  # the SDKs' drawers have bugs too, which must not hide the verdict
             drawing = [f"(the SDK cannot draw it: {error!r})"]
-        lines += [
-            f"{title}:",
-            *(line[:200] for line in drawing[:LONGEST_DRAWING]),
-            *["…"] * (len(drawing) > LONGEST_DRAWING),
-        ]
+        lines += [f"{title}:", *(line[:200] for line in drawing)]
     return "\n".join(lines)
